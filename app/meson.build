@@ -1,0 +1,5 @@
+subdir('cli')
+if get_option('gui')
+  subdir('layout')
+  subdir('viewer')
+endif

@@ -1,0 +1,91 @@
+/* A bump allocator: many small blocks, all freed at once. */
+#include "base/arena.h"
+
+#include <string.h>
+
+enum
+{
+  FIRST_CHUNK_SIZE = 16 * 1024,
+  LARGEST_CHUNK_SIZE = 1024 * 1024,
+};
+
+struct DsArena
+{
+  char *next;
+  gsize room;
+  gsize chunk_size;
+  GSList *chunks;
+};
+
+DsArena *
+ds_arena_new (void)
+{
+  DsArena *arena = g_new0 (DsArena, 1);
+
+  arena->chunk_size = FIRST_CHUNK_SIZE;
+  return arena;
+}
+
+void
+ds_arena_free (DsArena *arena)
+{
+  g_slist_free_full (arena->chunks, g_free);
+  g_free (arena);
+}
+
+static char *
+add_chunk (DsArena *arena, gsize size)
+{
+  arena->chunks = g_slist_prepend (arena->chunks, g_malloc0 (size));
+  return arena->chunks->data;
+}
+
+gpointer
+ds_arena_alloc (DsArena *arena, gsize size)
+{
+  size = MAX ((size + 7) & ~(gsize) 7, 8);
+  if (G_UNLIKELY (size > arena->room))
+    {
+      if (size > arena->chunk_size / 4)
+        return add_chunk (arena, size);
+      arena->next = add_chunk (arena, arena->chunk_size);
+      arena->room = arena->chunk_size;
+      arena->chunk_size = MIN (2 * arena->chunk_size, LARGEST_CHUNK_SIZE);
+    }
+  arena->next += size;
+  arena->room -= size;
+  return arena->next - size;
+}
+
+gpointer
+ds_arena_copy (DsArena *arena, gconstpointer data, gsize size)
+{
+  gpointer copy = ds_arena_alloc (arena, size);
+
+  return size > 0 ? memcpy (copy, data, size) : copy;
+}
+
+char *
+ds_arena_strdup (DsArena *arena, const char *text)
+{
+  return ds_arena_copy (arena, text, strlen (text) + 1);
+}
+
+char *
+ds_arena_vprintf (DsArena *arena, const char *format, va_list arguments)
+{
+  g_autofree char *text = g_strdup_vprintf (format, arguments);
+
+  return ds_arena_strdup (arena, text);
+}
+
+char *
+ds_arena_printf (DsArena *arena, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  char *text = ds_arena_vprintf (arena, format, arguments);
+  va_end (arguments);
+  return text;
+}

@@ -1,0 +1,63 @@
+/* Writing models. A write is atomic: when it fails, the file at the path stays as it was. */
+#pragma once
+
+#include <dimscope/types.h>
+
+G_BEGIN_DECLS
+
+typedef enum
+{
+  DS_EXPORT_DEFAULT = 0,
+  DS_EXPORT_FOLD = 1 << 0,  /* replace constant shape arithmetic by initializers, and drop unused nodes */
+  DS_EXPORT_CLEAR = 1 << 1, /* write no value_info */
+} DsExportFlags;
+
+typedef enum
+{
+  DS_EXTRACT_DEFAULT = 0,
+  DS_EXTRACT_ANONYMIZE = 1 << 0, /* replace every name */
+} DsExtractFlags;
+
+/**
+ * ds_analysis_export:
+ * @warnings: (out) (optional) (transfer full): a sentence for each thing to know, such as an absent data
+ *   file
+ *
+ * Writes the edited model with its inferred shapes. @path may be the model's own file.
+ *
+ * Returns: %FALSE with @error set on failure
+ */
+DS_PUBLIC gboolean ds_analysis_export (const DsAnalysis *analysis, const char *path, DsExportFlags flags,
+                                       char ***warnings, GCancellable *cancellable, GError **error);
+
+/**
+ * ds_analysis_export_external:
+ * @location: (nullable): the one data file, relative to the folder of @path, or %NULL for a file per tensor
+ * @threshold: tensors of at least this many bytes go to external data
+ *
+ * Like ds_analysis_export(), and moves the weights to external data.
+ *
+ * Returns: %FALSE with @error set on failure
+ */
+DS_PUBLIC gboolean ds_analysis_export_external (const DsAnalysis *analysis, const char *path,
+                                                DsExportFlags flags, const char *location, gint64 threshold,
+                                                char ***warnings, GCancellable *cancellable, GError **error);
+
+/**
+ * ds_analysis_list_export_changes:
+ *
+ * Returns: (transfer full): a sentence for each way in which the export would differ from the model's file
+ */
+DS_PUBLIC char **ds_analysis_list_export_changes (const DsAnalysis *analysis, DsExportFlags flags);
+
+/**
+ * ds_analysis_extract:
+ *
+ * Writes a small model, without weights, that shows the same problem at @node.
+ *
+ * Returns: (transfer full): a sentence for each thing that the file still holds, or %NULL with @error set
+ */
+DS_PUBLIC char **ds_analysis_extract (const DsAnalysis *analysis, const DsNode *node, const char *path,
+                                      DsExtractFlags flags, GError **error);
+
+G_END_DECLS

@@ -1,0 +1,41 @@
+/* The library's opaque types and its errors. */
+#pragma once
+
+#include <gio/gio.h>
+
+G_BEGIN_DECLS
+
+#define DS_PUBLIC __attribute__ ((visibility ("default")))
+
+typedef struct DsModel DsModel;
+typedef struct DsGraph DsGraph;
+typedef struct DsNode DsNode;
+typedef struct DsTensor DsTensor;
+typedef struct DsEdits DsEdits;
+typedef struct DsAnalysis DsAnalysis;
+typedef struct DsProblem DsProblem;
+typedef struct DsCondition DsCondition;
+typedef struct DsSymbol DsSymbol;
+typedef struct DsStep DsStep;
+
+#define DS_ERROR (ds_error_quark ())
+
+/* Why a call failed. Failures to read or write a file come in GLib's own domains. */
+typedef enum
+{
+  DS_ERROR_NOT_A_MODEL, /* the file is not ONNX, or is damaged */
+  DS_ERROR_LIMIT,       /* the model is past a documented limit */
+  DS_ERROR_BAD_EDIT,    /* an edit is malformed, or names something that the model lacks */
+  DS_ERROR_REFUSED,     /* an edit is well formed, but the model cannot run with it */
+  DS_ERROR_CHANGED,     /* the model's file changed since it was opened */
+  DS_ERROR_EXPORT,      /* writing would lose or overwrite data */
+} DsError;
+
+/**
+ * ds_error_quark:
+ *
+ * Returns: the domain of #DsError
+ */
+DS_PUBLIC GQuark ds_error_quark (void);
+
+G_END_DECLS

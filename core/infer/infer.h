@@ -1,0 +1,65 @@
+/* The engine's entry, and what the rest of the library reads from its result. */
+#pragma once
+
+#include "expr/algebra.h"
+#include "infer/rule.h"
+
+#include <dimscope/dimscope.h>
+
+/* What the user states about one tensor, of any graph. */
+typedef struct
+{
+  const DsStatedType *type; /* replaces an input's declared type; of another tensor, fills in and checks */
+  const DsValue *constant;  /* makes an input a constant */
+  int n_names;
+  const DsStatedDim *names; /* by axis: names or pins dims that are otherwise unknown; neither leaves one */
+} DsTensorPremise;
+
+/* Called before each node's rule runs, again for each pass over a loop's body. */
+typedef void (*DsIntercept) (DsRule *rule, const DsNode *node, gpointer data);
+
+/* Edits in the engine's terms. Every field may be NULL or FALSE. */
+typedef struct
+{
+  DsArena *arena;      /* holds what the tables point to */
+  GHashTable *tensors; /* DsTensor -> DsTensorPremise */
+
+  /* name -> DsStatedDim: its number, or its new name, which is looked up in turn. It applies wherever the
+   * name is stated, and must have no cycle. An input dim without a name has ds_input_dim_name(). */
+  GHashTable *symbols;
+  GPtrArray *assumptions; /* the text of conditions */
+  gboolean freeze_defaults;
+  GPtrArray *rewrites; /* sentences for ds_analysis_get_rewrites() */
+  DsIntercept intercept;
+  gpointer intercept_data;
+} DsPremises;
+
+/* With all its tables, empty. The two arrays free their strings with g_free(). */
+DsPremises *ds_premises_new (void);
+void ds_premises_free (DsPremises *premises);
+
+/* The name that an input's dim gets if it has none, such as "extra_dim0". */
+char *ds_input_dim_name (const DsTensor *input, int axis);
+
+/* Takes `premises`, which may be NULL. Fails if cancelled, or if an assumption or a stated formula is
+ * malformed or names an unknown symbol. */
+DsAnalysis *ds_infer (DsModel *model, DsPremises *premises, GCancellable *cancellable, GError **error);
+
+/* For an interceptor: lets the rule see another value for one input. */
+void ds_rule_replace_input (DsRule *rule, int index, const DsValue *value);
+DsAlgebra *ds_rule_algebra (DsRule *rule);
+
+/* For an interceptor: the value so far of any tensor in scope. */
+const DsValue *ds_rule_tensor_value (DsRule *rule, const DsTensor *tensor);
+
+/* Never NULL. The dims of a tensor are never DS_UNKNOWN. In a loop's body it holds on every trip. Dims and
+ * items are as the walk left them: pass them through ds_simplify() for their final form. */
+const DsValue *ds_analysis_get_value (const DsAnalysis *analysis, const DsTensor *tensor);
+const DsPremises *ds_analysis_get_premises (const DsAnalysis *analysis);
+
+/* Working with an analysis's expressions changes its algebra, so hold this (recursive) lock meanwhile. */
+DsAlgebra *ds_analysis_lock (const DsAnalysis *analysis);
+void ds_analysis_unlock (const DsAnalysis *analysis);
+
+/* Whether a dead graph is dead because it cannot run on its inputs, and so would not load. */
+gboolean ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph);

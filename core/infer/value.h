@@ -1,0 +1,102 @@
+/* What is known of one tensor, sequence, optional or map. Immutable once a rule has output it. */
+#pragma once
+
+#include "expr/expr.h"
+#include "model/graph.h"
+
+/* A rank of -1 is unknown, so a loop over its dims does nothing. */
+typedef struct
+{
+  int rank;
+  DsExpr *dims;
+} DsShape;
+
+#define DS_UNRANKED ((DsShape){ -1, NULL })
+#define DS_SCALAR ((DsShape){ 0, NULL })
+
+/* Lives until the end of the enclosing block, which is enough for ds_rule_output(). */
+#define DS_SHAPE(...)                                                                                        \
+  ((DsShape){ (int) (sizeof ((DsExpr[]){ __VA_ARGS__ }) / sizeof (DsExpr)), (DsExpr[]){ __VA_ARGS__ } })
+
+/* Elements in row-major order, any of which may be DS_UNKNOWN. A length of -1 is unknown. */
+typedef struct
+{
+  int length;
+  const DsExpr *items;
+} DsList;
+
+typedef struct DsValue DsValue;
+
+/* The least and the greatest element, both of which occur unless the tensor is empty. */
+typedef struct
+{
+  DsExpr least, most;
+} DsExtremes;
+
+/* A sequence cut from one tensor: every piece but the last has `chunk` along `axis`. */
+typedef struct
+{
+  DsShape whole;
+  int axis;
+  DsExpr chunk;
+} DsPieces;
+
+typedef struct
+{
+  /* What all elements share; NULL if nothing is known. A dim in which they differ is DS_UNKNOWN. */
+  const DsValue *element;
+  DsExpr length;                 /* of an optional, 0 or 1; may be DS_UNKNOWN */
+  const DsValue *const *members; /* each element, if the length is a number up to DS_MAX_ITEMS; or NULL */
+  const DsPieces *pieces;        /* may be NULL */
+} DsContainer;
+
+struct DsValue
+{
+  DsKind kind;
+  DsElem elem;                  /* of a map, the key's */
+  DsShape shape;                /* unranked for containers */
+  const DsExpr *items;          /* NULL, or the elements of a static shape of at most DS_MAX_ITEMS */
+  const DsExtremes *extremes;   /* may be NULL; for tensors without items */
+  const DsContainer *container; /* never NULL for a sequence, an optional or a map */
+};
+
+/* Nothing is known. */
+extern const DsValue ds_value_unknown;
+
+/* A negative axis counts from the end. DS_UNKNOWN if there is no such axis. */
+static inline DsExpr
+ds_shape_dim (DsShape shape, int axis)
+{
+  if (axis < 0)
+    axis += shape.rank;
+  return axis >= 0 && axis < shape.rank ? shape.dims[axis] : DS_UNKNOWN;
+}
+
+/* Only for shapes that the rule made itself. Does nothing if there is no such axis. */
+static inline void
+ds_shape_set (DsShape shape, int axis, DsExpr dim)
+{
+  if (axis < 0)
+    axis += shape.rank;
+  if (axis >= 0 && axis < shape.rank)
+    shape.dims[axis] = dim;
+}
+
+static inline DsExpr
+ds_list_item (DsList list, int index)
+{
+  return index >= 0 && index < list.length ? list.items[index] : DS_UNKNOWN;
+}
+
+/* The dims from `start` up to `end`, both clamped. Shares them with `shape`; unranked if `shape` is. */
+DsShape ds_shape_slice (DsShape shape, int start, int end);
+DsExpr ds_shape_product (DsShape shape, int start, int end);
+
+/* The number of elements if the shape is static and has at most DS_MAX_ITEMS, or else -1. */
+int ds_shape_count_items (DsShape shape);
+
+/* Whether the length and every item are known integers. */
+gboolean ds_list_is_ints (DsList list);
+
+/* What holds of both. Dims and items that are not proved equal are DS_UNKNOWN. */
+const DsValue *ds_value_join (DsArena *arena, const DsValue *a, const DsValue *b);

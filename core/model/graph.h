@@ -1,0 +1,162 @@
+/* The index over a model's messages: names resolved, nodes sorted, function calls expanded. Immutable. */
+#pragma once
+
+#include "base/arena.h"
+#include "model/elem.h"
+#include "onnx.pb-c.h"
+
+#include <dimscope/model.h>
+
+typedef enum
+{
+  DS_KIND_UNKNOWN,
+  DS_KIND_TENSOR,
+  DS_KIND_SPARSE,
+  DS_KIND_SEQUENCE,
+  DS_KIND_OPTIONAL,
+  DS_KIND_MAP,
+} DsKind;
+
+/* A number, a name, or neither: -1 and NULL, which also stands for "?", "" and negative numbers. */
+typedef struct
+{
+  gint64 size;
+  const char *name;
+} DsStatedDim;
+
+/* A type as a file or a user states it. */
+typedef struct DsStatedType DsStatedType;
+struct DsStatedType
+{
+  DsKind kind;
+  DsElem elem; /* of a map, the key's */
+  int rank;    /* -1 if not stated */
+  const DsStatedDim *dims;
+  const DsStatedType *element; /* of a container; may be NULL */
+};
+
+/* NULL if `proto` is NULL or states nothing. */
+const DsStatedType *ds_stated_type_new (DsArena *arena, const Onnx__TypeProto *proto);
+
+struct DsTensor
+{
+  guint id;
+  DsRole role;
+  const char *name;
+  const DsGraph *graph;
+  const DsNode *producer;
+  guint n_consumers;
+  const DsNode **consumers;
+  gboolean is_output; /* of any graph */
+  const Onnx__TensorProto *initializer;
+  const Onnx__SparseTensorProto *sparse_initializer;
+  const DsStatedType *declared; /* from its graph's inputs, outputs or value_info; may be NULL */
+};
+
+struct DsNode
+{
+  guint id;
+  int opset; /* of its domain, as its model or function imports it; 0 if not imported */
+  const char *name;
+  const char *op;
+  const char *domain;
+  const DsGraph *graph;
+  const Onnx__NodeProto *proto;
+  guint n_inputs, n_outputs, n_captures, n_subgraphs, n_attributes;
+  const DsTensor **inputs; /* NULL where omitted, also where the call of this node's function omits it */
+  const DsTensor **outputs;
+  const DsTensor **captures;
+  const DsGraph **subgraphs;
+  const Onnx__AttributeProto **attributes; /* references to a function's attributes are resolved */
+};
+
+struct DsGraph
+{
+  guint id;
+  const char *name;
+  const DsNode *owner;
+  const char *attribute;               /* that holds it in `owner`; NULL for the main graph or a call */
+  const Onnx__GraphProto *proto;       /* NULL for a call */
+  const Onnx__FunctionProto *function; /* for a call, which is its owner's only subgraph */
+  gboolean in_function;                /* a call, or inside one: its messages are shared with other calls */
+  guint n_nodes, n_inputs, n_outputs, n_tensors;
+  const DsNode **nodes; /* sorted; the file's order is kept if it is valid */
+  const DsTensor **inputs;
+  const DsTensor **outputs;
+  const DsTensor **tensors; /* all that it defines */
+};
+
+/* A flaw in the graph's wiring, found while indexing. */
+typedef enum
+{
+  DS_FLAW_UNDEFINED,     /* `node`, or a graph's output if NULL, uses `tensor`, which nothing defines */
+  DS_FLAW_TWO_PRODUCERS, /* `node` defines `tensor` again; its output is a separate tensor */
+  DS_FLAW_CYCLE,         /* `node` runs before `tensor`, its input, is computed; once for each cycle */
+  DS_FLAW_RECURSION,     /* `node` calls a function from within itself, and has no subgraph */
+} DsFlawKind;
+
+typedef struct
+{
+  DsFlawKind kind;
+  const DsNode *node;
+  const DsTensor *tensor;
+} DsFlaw;
+
+/* Where the bytes that stayed on disk are. */
+typedef struct DsSource DsSource;
+
+/* What higher layers work out once for each model. */
+typedef struct
+{
+  gpointer data;
+  GDestroyNotify destroy;
+} DsModelCache;
+
+struct DsModel
+{
+  gatomicrefcount refs;
+  DsArena *arena;
+  DsModel *parent; /* that a derived model shares messages with */
+  DsSource *source;
+  const Onnx__ModelProto *proto;
+  guint n_graphs, n_nodes, n_tensors, n_flaws;
+  const DsGraph **graphs; /* the main graph first, and owners' graphs before their subgraphs */
+  const DsNode **nodes;
+  const DsTensor **tensors;
+  const DsFlaw *flaws;
+  GMutex cache_lock;
+  DsModelCache plan;    /* for infer/ */
+  DsModelCache rewrite; /* for edit/ */
+};
+
+/* Indexes `proto`, which may share messages with `parent`. Takes `arena`, which holds the new ones. */
+DsModel *ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsArena *arena, GError **error);
+
+/* NULL if absent. */
+const Onnx__AttributeProto *ds_node_find_attribute (const DsNode *node, const char *name);
+const DsGraph *ds_node_find_subgraph (const DsNode *node, const char *attribute);
+const char *ds_model_find_metadata (const DsModel *model, const char *key);
+
+/* Reading the elements of small constants. */
+
+typedef enum
+{
+  DS_READ_OK,
+  DS_READ_SKIPPED,   /* more than DS_MAX_ITEMS elements, or a type that holds no plain numbers */
+  DS_READ_MISSING,   /* in an external data file that is absent, too short or out of reach */
+  DS_READ_MALFORMED, /* the payload does not match the dims, or a dim is negative */
+} DsReadResult;
+
+/* `integer` for integer and bool types, `real` for floating-point ones. */
+typedef union
+{
+  gint64 integer;
+  double real;
+} DsNumber;
+
+/* `numbers` has room for DS_MAX_ITEMS. The payload's length is checked even when it is skipped. */
+DsReadResult ds_model_read_numbers (const DsModel *model, const Onnx__TensorProto *tensor, DsNumber *numbers,
+                                    guint *count);
+
+/* The external data file that holds `tensor`, or NULL. */
+const char *ds_tensor_proto_location (const Onnx__TensorProto *tensor);

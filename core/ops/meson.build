@@ -1,0 +1,5 @@
+subdir('control')
+subdir('microsoft')
+subdir('ml')
+subdir('nn')
+subdir('tensor')

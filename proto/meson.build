@@ -1,0 +1,1 @@
+proto_dep = dependency('libprotobuf-c')
