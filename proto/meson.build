@@ -1,1 +1,20 @@
-proto_dep = dependency('libprotobuf-c')
+protobuf_c_dep = dependency('libprotobuf-c')
+
+proto_generated = custom_target('onnx-schema',
+  input: 'onnx.proto',
+  output: ['onnx.pb-c.c', 'onnx.pb-c.h'],
+  command: [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+)
+
+proto_lib = static_library('dimscope-proto', proto_generated,
+  dependencies: protobuf_c_dep,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+proto_dep = declare_dependency(
+  sources: proto_generated[1],
+  link_with: proto_lib,
+  include_directories: include_directories('.'),
+  dependencies: protobuf_c_dep,
+)
