@@ -1,7 +1,7 @@
 public_inc = include_directories('include')
 core_inc = include_directories('.')
 
-core_sources = files('base/arena.c', 'base/error.c')
+core_sources = files('base/arena.c', 'base/error.c', 'base/nearest.c')
 subdir('expr')
 subdir('model')
 subdir('infer')

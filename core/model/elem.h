@@ -45,5 +45,8 @@ const char *ds_elem_name (DsElem elem);
 /* 0 for strings. */
 int ds_elem_bits (DsElem elem);
 gboolean ds_elem_is_integer (DsElem elem);
-gboolean ds_elem_is_signed (DsElem elem);
+gboolean ds_elem_is_signed (DsElem elem); /* only integers are */
 gboolean ds_elem_is_float (DsElem elem);
+
+/* Whether single elements can be read and written: bool, integers of 8 bits or more, floats of 16 or more. */
+gboolean ds_elem_is_plain (DsElem elem);

@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('build.c', 'elem.c', 'numbers.c', 'stated.c')
