@@ -1,1 +1,19 @@
-core_sources += files()
+core_sources += files(
+  'attention.c',
+  'conv.c',
+  'einsum.c',
+  'matmul.c',
+  'needs.c',
+  'nonstandard.c',
+  'normalization.c',
+  'pool.c',
+  'quantization.c',
+  'recurrent.c',
+  'resize.c',
+  'signal.c',
+  'tables.c',
+  'text.c',
+  'training.c',
+  'vision.c',
+  'window.c',
+)

@@ -1,0 +1,81 @@
+/* The standard Attention and RotaryEmbedding. */
+#include "ops/nn/needs.h"
+#include "ops/nn/tables.h"
+
+enum
+{
+  INPUT_QUERY,
+  INPUT_KEY,
+  INPUT_VALUE,
+  INPUT_MASK,
+  INPUT_PAST_KEY,
+  INPUT_PAST_VALUE,
+};
+
+typedef struct
+{
+  DsExpr batch, heads, length, size;
+} Heads;
+
+/* An input is [batch, heads, length, size], or [batch, length, heads * size] with the heads in an attribute.
+ */
+static Heads
+read_heads (DsRule *rule, int index, int rank, const char *attribute)
+{
+  if (rank < 0)
+    return (Heads){ DS_UNKNOWN, DS_UNKNOWN, DS_UNKNOWN, DS_UNKNOWN };
+
+  DsShape shape = ds_rule_input_ranked (rule, index, rank);
+  if (rank == 4)
+    return (Heads){ shape.dims[0], shape.dims[1], shape.dims[2], shape.dims[3] };
+
+  DsExpr heads = ds_count_attribute (rule, attribute, 0);
+  return (Heads){ shape.dims[0], heads, shape.dims[1], ds_floordiv (shape.dims[2], heads) };
+}
+
+static void
+infer_attention (DsRule *rule)
+{
+  int rank = -1;
+
+  for (int i = INPUT_QUERY; i <= INPUT_VALUE && rank < 0; i++)
+    rank = ds_input_of_rank (rule, i, 3, 4).rank;
+
+  Heads q = read_heads (rule, INPUT_QUERY, rank, "q_num_heads");
+  Heads k = read_heads (rule, INPUT_KEY, rank, "kv_num_heads");
+  Heads v = read_heads (rule, INPUT_VALUE, rank, "kv_num_heads");
+  DsExpr batch = ds_rule_equal (rule, q.batch, k.batch, N_("the batches of the query and the key"));
+  DsExpr total = ds_rule_equal (rule, k.length, v.length, N_("the lengths of the key and the value"));
+  DsElem elem = ds_common_type (rule, INPUT_QUERY, INPUT_KEY);
+
+  ds_rule_equal (rule, batch, v.batch, N_("the batches of the query and the value"));
+  if (ds_rule_has_input (rule, INPUT_PAST_KEY))
+    total = ds_add (ds_rule_input_ranked (rule, INPUT_PAST_KEY, 4).dims[2], total);
+
+  if (rank == 3)
+    ds_rule_output (rule, 0, elem, DS_SHAPE (batch, q.length, ds_mul (q.heads, v.size)));
+  else
+    ds_rule_output (rule, 0, elem, rank == 4 ? DS_SHAPE (batch, q.heads, q.length, v.size) : DS_UNRANKED);
+  ds_rule_output (rule, 1, elem, DS_SHAPE (batch, k.heads, total, q.size));
+  ds_rule_output (rule, 2, ds_rule_input_type (rule, INPUT_VALUE), DS_SHAPE (batch, k.heads, total, v.size));
+  ds_rule_output (rule, 3, elem, DS_SHAPE (batch, q.heads, q.length, total));
+}
+
+static void
+infer_rotary_embedding (DsRule *rule)
+{
+  DsShape x = ds_input_of_rank (rule, 0, 3, 4);
+
+  ds_need_shape (rule, 3, DS_SHAPE (ds_shape_dim (x, 0), ds_shape_dim (x, -2)),
+                 N_("the dims of position_ids and the input's batch and length"));
+  ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), x);
+}
+
+static const DsRuleEntry entries[] = {
+  { "Attention", 23, "FFG|TFG", infer_attention, DS_FAMILY_LAYER },
+  { "Attention", 24, "FFG|TFGl", infer_attention, DS_FAMILY_LAYER },
+  { "RotaryEmbedding", 23, "FFF|l", infer_rotary_embedding, DS_FAMILY_LAYER },
+  { NULL },
+};
+
+const DsRuleTable ds_attention_rules = { "", entries };

@@ -1,0 +1,166 @@
+/* Einsum: reads the equation, and gives each letter the size that its operands agree on. */
+#include "ops/nn/needs.h"
+#include "ops/nn/tables.h"
+
+#include <string.h>
+
+enum
+{
+  N_CHARACTERS = 128,
+};
+
+/* The subscripts of one operand, or of the output. */
+typedef struct
+{
+  char letters[DS_MAX_RANK];
+  int n_letters;
+  int ellipsis; /* how many letters come before it, or -1 */
+} Term;
+
+/* What the operands read so far say. */
+typedef struct
+{
+  DsExpr sizes[N_CHARACTERS];
+  int uses[N_CHARACTERS];
+  DsShape ellipsis;
+} Subscripts;
+
+/* Stops at a comma, at the arrow or at the end. FALSE at anything else that is no subscript. */
+static gboolean
+read_term (const char **text, Term *term)
+{
+  term->n_letters = 0;
+  term->ellipsis = -1;
+
+  while (TRUE)
+    if (g_ascii_isalpha (**text) && term->n_letters < DS_MAX_RANK)
+      term->letters[term->n_letters++] = *(*text)++;
+    else if (g_str_has_prefix (*text, "...") && term->ellipsis < 0)
+      {
+        term->ellipsis = term->n_letters;
+        *text += strlen ("...");
+      }
+    else
+      return **text == '\0' || **text == ',' || g_str_has_prefix (*text, "->");
+}
+
+static DsExpr
+dim_of_letter (const Term *term, DsShape shape, int position)
+{
+  gboolean from_end = term->ellipsis >= 0 && position >= term->ellipsis;
+
+  return ds_shape_dim (shape, from_end ? position - term->n_letters : position);
+}
+
+/* A letter that recurs in one operand takes a diagonal. Between operands, it broadcasts. */
+static void
+bind_operand (DsRule *rule, int index, const Term *term, Subscripts *known)
+{
+  DsShape shape = term->ellipsis < 0 ? ds_rule_input_ranked (rule, index, term->n_letters)
+                                     : ds_input_of_rank (rule, index, term->n_letters, DS_MAX_RANK);
+
+  for (int i = 0; i < term->n_letters; i++)
+    {
+      guchar letter = (guchar) term->letters[i];
+      int first = (int) ((const char *) memchr (term->letters, letter, (gsize) i + 1) - term->letters);
+      DsExpr dim = dim_of_letter (term, shape, i);
+
+      if (first < i)
+        ds_rule_equal (rule, dim_of_letter (term, shape, first), dim, N_("the sides of a diagonal"));
+      else if (known->uses[letter] > 0)
+        known->sizes[letter] = ds_rule_broadcast_dims (rule, known->sizes[letter], dim);
+      else
+        known->sizes[letter] = dim;
+      known->uses[letter]++;
+    }
+
+  if (term->ellipsis >= 0)
+    {
+      DsShape covered = ds_shape_slice (shape, term->ellipsis, term->ellipsis + shape.rank - term->n_letters);
+      known->ellipsis = ds_rule_broadcast (rule, known->ellipsis, covered);
+    }
+}
+
+/* With no arrow, the output is the ellipsis, then the letters that occur once, in order. */
+static Term
+implicit_output (const Subscripts *known)
+{
+  Term term = { .ellipsis = 0 };
+
+  for (int letter = 0; letter < N_CHARACTERS; letter++)
+    if (known->uses[letter] == 1)
+      term.letters[term.n_letters++] = (char) letter;
+  return term;
+}
+
+static DsShape
+output_shape (DsRule *rule, const Term *term, const Subscripts *known)
+{
+  DsShape lettered = ds_rule_new_shape (rule, term->n_letters);
+
+  for (int i = 0; i < term->n_letters; i++)
+    {
+      guchar letter = (guchar) term->letters[i];
+
+      if (known->uses[letter] == 0)
+        ds_rule_invalid (rule, _("the equation's output has the subscript %c, which no input has"), letter);
+      else if (memchr (term->letters, letter, (gsize) i) != NULL)
+        ds_rule_invalid (rule, _("the equation's output repeats the subscript %c"), letter);
+      else
+        lettered.dims[i] = known->sizes[letter];
+    }
+  if (term->ellipsis < 0)
+    return lettered;
+
+  DsShape front = ds_rule_concat_shapes (rule, ds_shape_slice (lettered, 0, term->ellipsis), known->ellipsis);
+  return ds_rule_concat_shapes (rule, front, ds_shape_slice (lettered, term->ellipsis, lettered.rank));
+}
+
+static DsShape
+refuse_equation (DsRule *rule, const char *equation)
+{
+  ds_rule_invalid (rule, _("the equation \"%s\" is malformed, or does not have one term for each input"),
+                            equation);
+  return DS_UNRANKED;
+}
+
+static DsShape
+solve (DsRule *rule, const char *equation)
+{
+  Subscripts known = { .ellipsis = DS_SCALAR };
+  const char *text = equation;
+  Term term;
+
+  for (int i = 0; i < ds_rule_n_inputs (rule); i++)
+    {
+      if ((i > 0 && *text++ != ',') || !read_term (&text, &term))
+        return refuse_equation (rule, equation);
+      bind_operand (rule, i, &term, &known);
+    }
+
+  if (g_str_has_prefix (text, "->"))
+    {
+      text += strlen ("->");
+      read_term (&text, &term);
+    }
+  else
+    term = implicit_output (&known);
+  return *text == '\0' ? output_shape (rule, &term, &known) : refuse_equation (rule, equation);
+}
+
+static void
+infer_einsum (DsRule *rule)
+{
+  g_auto (GStrv) words = g_strsplit (ds_rule_string (rule, "equation", ""), " ", -1);
+  g_autofree char *equation = g_strjoinv ("", words);
+  DsShape out = ds_rule_need_attribute (rule, "equation") ? solve (rule, equation) : DS_UNRANKED;
+
+  ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), out);
+}
+
+static const DsRuleEntry entries[] = {
+  { "Einsum", 12, "T|T*", infer_einsum, DS_FAMILY_LAYER },
+  { NULL },
+};
+
+const DsRuleTable ds_einsum_rules = { "", entries };

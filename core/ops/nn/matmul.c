@@ -1,0 +1,126 @@
+/* Matrix products and determinants. */
+#include "ops/nn/layers.h"
+#include "ops/nn/tables.h"
+
+/* ONNX Runtime does not compare the lengths of two vectors. */
+static DsShape
+dot_shape (DsRule *rule, DsExpr a, DsExpr b)
+{
+  if (ds_is (ds_eq (a, b), 0))
+    ds_rule_portability (rule, N_("the vectors differ in length, which the specification forbids"));
+  return DS_SCALAR;
+}
+
+DsShape
+ds_matmul_shape (DsRule *rule, DsShape a, DsShape b)
+{
+  if (a.rank == 0 || b.rank == 0)
+    ds_rule_conflict (rule, _("a scalar cannot take part in a matrix product"));
+  if (a.rank <= 0 || b.rank <= 0)
+    return DS_UNRANKED;
+  if (a.rank == 1 && b.rank == 1)
+    return dot_shape (rule, a.dims[0], b.dims[0]);
+
+  ds_rule_equal (rule, ds_shape_dim (a, -1), ds_shape_dim (b, b.rank == 1 ? 0 : -2), N_("the inner dims"));
+
+  /* A vector has no rows on the left, and no columns on the right. */
+  if (b.rank == 1)
+    return ds_shape_slice (a, 0, a.rank - 1);
+  if (b.rank == 2)
+    return ds_shape_with (rule, a, -1, b.dims[1]);
+
+  DsShape b_batch = ds_shape_slice (b, 0, b.rank - 2);
+  if (a.rank == 1)
+    return ds_rule_concat_shapes (rule, b_batch, DS_SHAPE (ds_shape_dim (b, -1)));
+
+  DsShape batch = ds_rule_broadcast (rule, ds_shape_slice (a, 0, a.rank - 2), b_batch);
+  return ds_rule_concat_shapes (rule, batch, DS_SHAPE (ds_shape_dim (a, -2), ds_shape_dim (b, -1)));
+}
+
+static DsShape
+product_of_inputs (DsRule *rule, int a, int b)
+{
+  return ds_matmul_shape (rule, ds_rule_input_shape (rule, a), ds_rule_input_shape (rule, b));
+}
+
+static void
+infer_matmul (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), product_of_inputs (rule, 0, 1));
+}
+
+static void
+infer_matmul_integer (DsRule *rule)
+{
+  ds_rule_output (rule, 0, DS_ELEM_INT32, product_of_inputs (rule, 0, 1));
+}
+
+/* QLinearMatMul: each operand is followed by its scale and zero point, and the output's come last. */
+static void
+infer_qlinear_matmul (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 7), product_of_inputs (rule, 0, 3));
+}
+
+static DsShape
+gemm_operand (DsRule *rule, int index, const char *transposed)
+{
+  DsShape shape = ds_rule_input_shape (rule, index);
+
+  /* ONNX Runtime takes a vector for one row, if it learns the rank only when it runs. */
+  if (index == 0 && shape.rank == 1)
+    {
+      ds_rule_portability (rule, N_("the first input is a vector, and the specification asks for a matrix"));
+      shape = ds_rule_concat_shapes (rule, DS_SHAPE (ds_int (1)), shape);
+    }
+  else
+    shape = ds_rule_input_ranked (rule, index, 2);
+
+  if (ds_rule_int (rule, transposed, 0) == 0)
+    return shape;
+
+  DsShape swapped = ds_shape_with (rule, shape, 0, shape.dims[1]);
+  swapped.dims[1] = shape.dims[0];
+  return swapped;
+}
+
+DsShape
+ds_gemm_shape (DsRule *rule, int a, int b, int c)
+{
+  DsShape left = gemm_operand (rule, a, "transA");
+  DsShape right = gemm_operand (rule, b, "transB");
+  DsShape out = ds_shape_with (rule, left, 1, right.dims[1]);
+
+  ds_rule_equal (rule, left.dims[1], right.dims[0], N_("the inner dims"));
+  if (ds_rule_has_input (rule, c))
+    ds_rule_broadcast_to (rule, ds_rule_input_shape (rule, c), out);
+  return out;
+}
+
+void
+ds_infer_gemm (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), ds_gemm_shape (rule, 0, 1, 2));
+}
+
+/* Det: one number for each square matrix in the last two axes. */
+static void
+infer_det (DsRule *rule)
+{
+  DsShape x = ds_input_of_rank (rule, 0, 2, DS_MAX_RANK);
+
+  ds_rule_equal (rule, ds_shape_dim (x, -2), ds_shape_dim (x, -1), N_("the matrix's rows and columns"));
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), ds_shape_slice (x, 0, x.rank - 2));
+}
+
+static const DsRuleEntry entries[] = {
+  { "Det", 11, "F", infer_det, DS_FAMILY_ARITHMETIC },
+  { "Gemm", 1, "TTT", ds_infer_gemm, DS_FAMILY_LAYER },
+  { "Gemm", 11, "TT|T", ds_infer_gemm, DS_FAMILY_LAYER },
+  { "MatMul", 1, "TT", infer_matmul, DS_FAMILY_LAYER },
+  { "MatMulInteger", 10, "TU|TU", infer_matmul_integer, DS_FAMILY_LAYER },
+  { "QLinearMatMul", 10, "TFTUFUFV", infer_qlinear_matmul, DS_FAMILY_LAYER },
+  { NULL },
+};
+
+const DsRuleTable ds_matmul_rules = { "", entries };

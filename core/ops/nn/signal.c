@@ -1,0 +1,109 @@
+/* Fourier transforms and their windows. The last axis holds a real number, or the two parts of a complex one.
+ */
+#include "ops/nn/needs.h"
+#include "ops/nn/tables.h"
+
+static DsExpr
+count_bins (DsExpr length, gboolean one_sided)
+{
+  return one_sided ? ds_add (ds_floordiv (length, ds_int (2)), ds_int (1)) : length;
+}
+
+/* An attribute before opset 20, and an input from then on. -1 if it is unknown. */
+static int
+dft_axis (DsRule *rule, int rank)
+{
+  if (ds_rule_opset (rule) < 20)
+    return ds_rule_axis (rule, "axis", 1, rank);
+
+  DsExpr axis = ds_rule_input_scalar (rule, 2, ds_int (-2));
+  return ds_is_int (axis) ? ds_rule_check_axis (rule, axis.constant, rank) : -1;
+}
+
+static void
+infer_dft (DsRule *rule)
+{
+  DsShape x = ds_input_of_rank (rule, 0, 2, DS_MAX_RANK);
+  gboolean one_sided = ds_rule_int (rule, "onesided", 0) != 0;
+  gboolean gives_reals = one_sided && ds_rule_int (rule, "inverse", 0) != 0;
+  int axis = dft_axis (rule, x.rank);
+  DsExpr given = axis >= 0 ? x.dims[axis] : DS_UNKNOWN;
+  DsExpr length =
+      ds_rule_input_scalar (rule, 1, gives_reals ? ds_mul (ds_sub (given, ds_int (1)), ds_int (2)) : given);
+  DsExpr bins = count_bins (ds_need_size (rule, length), one_sided && !gives_reals);
+  DsShape out = ds_rule_copy_shape (rule, x);
+
+  if (x.rank == 2 && !gives_reals)
+    {
+      ds_rule_portability (rule,
+                           N_("an input of rank 2 counts as a batch of real signals, and the output has one "
+                                    "more axis than the specification's"));
+      out = ds_rule_copy_shape (rule, DS_SHAPE (x.dims[0], bins, DS_UNKNOWN));
+    }
+
+  /* With no length and both sides, every axis keeps its size, whichever is transformed. */
+  for (int i = 0; i < out.rank - 1; i++)
+    if (i == axis || (axis < 0 && (one_sided || ds_rule_has_input (rule, 1))))
+      out.dims[i] = i == axis ? bins : DS_UNKNOWN;
+  ds_shape_set (out, -1, ds_int (gives_reals ? 1 : 2));
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
+}
+
+/* STFT: signals [batch, length, parts] give [batch, frames, bins, 2]. */
+static void
+infer_stft (DsRule *rule)
+{
+  DsShape signal = ds_input_of_rank (rule, 0, 2, 3);
+  DsExpr length = ds_shape_dim (signal, 1);
+  DsExpr step = ds_rule_input_scalar (rule, 1, DS_UNKNOWN);
+  DsExpr frame = ds_rule_input_scalar (rule, 3, length);
+
+  if (ds_rule_has_input (rule, 2))
+    {
+      DsExpr window = ds_rule_input_ranked (rule, 2, 1).dims[0];
+      frame = ds_rule_has_input (rule, 3)
+          ? ds_rule_equal (rule, window, frame, N_("the window and frame_length")) : window;
+    }
+  ds_rule_at_most (rule, frame, length, N_("the frame and the signal"));
+
+  DsExpr frames = ds_add (ds_floordiv (ds_sub (length, frame), step), ds_int (1));
+  DsExpr bins = count_bins (frame, ds_rule_int (rule, "onesided", 1) != 0);
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 0),
+                  DS_SHAPE (ds_shape_dim (signal, 0), ds_need_size (rule, frames), ds_need_size (rule, bins),
+                            ds_int (2)));
+}
+
+static DsExpr
+size_input (DsRule *rule, int index)
+{
+  return ds_need_size (rule, ds_rule_input_scalar (rule, index, DS_UNKNOWN));
+}
+
+static void
+infer_window (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_rule_type_attribute (rule, "output_datatype", DS_ELEM_FLOAT),
+                  DS_SHAPE (size_input (rule, 0)));
+}
+
+static void
+infer_mel_weight_matrix (DsRule *rule)
+{
+  DsExpr mel_bins = size_input (rule, 0);
+
+  ds_rule_output (rule, 0, ds_rule_type_attribute (rule, "output_datatype", DS_ELEM_FLOAT),
+                  DS_SHAPE (count_bins (size_input (rule, 1), TRUE), mel_bins));
+}
+
+static const DsRuleEntry entries[] = {
+  { "BlackmanWindow", 17, "i", infer_window, DS_FAMILY_ARITHMETIC },
+  { "DFT", 17, "F|i", infer_dft, DS_FAMILY_ARITHMETIC },
+  { "DFT", 20, "F|il", infer_dft, DS_FAMILY_ARITHMETIC },
+  { "HammingWindow", 17, "i", infer_window, DS_FAMILY_ARITHMETIC },
+  { "HannWindow", 17, "i", infer_window, DS_FAMILY_ARITHMETIC },
+  { "MelWeightMatrix", 17, "iiiFF", infer_mel_weight_matrix, DS_FAMILY_ARITHMETIC },
+  { "STFT", 17, "Fi|Fi", infer_stft, DS_FAMILY_ARITHMETIC },
+  { NULL },
+};
+
+const DsRuleTable ds_signal_rules = { "", entries };
