@@ -5,6 +5,14 @@ test_env = environment({
   'LANGUAGE': '',
 })
 
+test_args = ['--tap', '--keep-going']
+corpus_dir = meson.current_source_dir() / 'corpus'
+
+# A folder adds its program with one line, and gets tests/support with it:
+#   test_programs += {'tensor': files('test-reshape.c', 'test-slice.c')}
+# It is built at tests/test-tensor.
+test_programs = {}
+
 subdir('support')
 subdir('core/expr')
 subdir('core/model')
@@ -21,3 +29,8 @@ if get_option('gui')
 endif
 subdir('bench')
 subdir('fuzz')
+
+foreach name, sources : test_programs
+  program = executable('test-' + name, sources, dependencies: support_dep)
+  test(name, program, args: test_args, env: test_env, protocol: 'tap', suite: 'core', timeout: 300)
+endforeach

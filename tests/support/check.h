@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sketch.h"
+#include "test.h"
 
 /* `edits` is NULL, or flags as a shell would split them: "--set seq=4 --freeze-defaults". */
 DsAnalysis *analyze (const char *model, const char *edits);
