@@ -1,3 +1,4 @@
+subdir('common')
 subdir('cli')
 if get_option('gui')
   subdir('layout')
