@@ -1,0 +1,12 @@
+cli_sources = files(
+  'explain.c',
+  'extract.c',
+  'infer.c',
+  'json.c',
+  'main.c',
+  'options.c',
+  'output.c',
+  'report.c',
+  'request.c',
+  'scripts.c',
+)

@@ -1,0 +1,270 @@
+/* Writes the report of --json, one record a line. It is appended as text, since a tree of JSON nodes for
+ * 20,000 tensors takes longer to build than their shapes take to infer. */
+#include "json.h"
+
+#include "output.h"
+#include "report.h"
+
+static const char *const status_names[] = {
+  [DS_STATUS_STATIC] = "static",
+  [DS_STATUS_SYMBOLIC] = "symbolic",
+  [DS_STATUS_DATA_DEPENDENT] = "data_dependent",
+  [DS_STATUS_UNKNOWN] = "unknown",
+  [DS_STATUS_CONFLICT] = "conflict",
+};
+
+static const char *const role_names[] = {
+  [DS_ROLE_COMPUTED] = "computed", [DS_ROLE_INPUT] = "input",         [DS_ROLE_DEFAULT] = "default",
+  [DS_ROLE_CONSTANT] = "constant", [DS_ROLE_UNDEFINED] = "undefined",
+};
+
+static const char *const severity_names[] = {
+  [DS_SEVERITY_ERROR] = "error",
+  [DS_SEVERITY_WARNING] = "warning",
+  [DS_SEVERITY_NOTE] = "note",
+};
+
+static const char *
+name_cause (DsCause cause)
+{
+  /* No default, so that the compiler points here when a cause is added. */
+  switch (cause)
+    {
+    case DS_CAUSE_NO_RULE:
+      return "no_rule";
+    case DS_CAUSE_UNSHAPED_INPUT:
+      return "unshaped_input";
+    case DS_CAUSE_DATA:
+      return "data";
+    case DS_CAUSE_MISSING_DATA:
+      return "missing_data";
+    case DS_CAUSE_BUDGET:
+      return "budget";
+    case DS_CAUSE_CONFLICT:
+      return "conflict";
+    case DS_CAUSE_STALE_DECLARATION:
+      return "stale_declaration";
+    case DS_CAUSE_BROKEN_GRAPH:
+      return "broken_graph";
+    case DS_CAUSE_VARYING:
+      return "varying";
+    case DS_CAUSE_PORTABILITY:
+      return "portability";
+    }
+  return NULL;
+}
+
+/* Values. */
+
+static gboolean
+needs_no_escape (char c)
+{
+  return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+}
+
+static const char *
+append_special_character (GString *out, const char *at)
+{
+  gunichar c = g_utf8_get_char (at);
+
+  if (c == '"' || c == '\\' || c == '\n')
+    g_string_append_printf (out, "\\%c", c == '\n' ? 'n' : *at);
+  else if (is_control_character (c))
+    g_string_append_printf (out, "\\u%04x", c);
+  else
+    g_string_append_unichar (out, c);
+  return g_utf8_next_char (at);
+}
+
+/* Appends `before` as it is, and then `text` as a string, or null. */
+static void
+append_string (GString *out, const char *before, const char *text)
+{
+  g_string_append (out, before);
+  if (text == NULL)
+    {
+      g_string_append (out, "null");
+      return;
+    }
+  g_string_append_c (out, '"');
+  while (*text != '\0')
+    {
+      const char *end = text;
+
+      while (needs_no_escape (*end))
+        end++;
+      g_string_append_len (out, text, end - text);
+      text = *end != '\0' ? append_special_character (out, end) : end;
+    }
+  g_string_append_c (out, '"');
+}
+
+static void
+start_entry (GString *out)
+{
+  g_string_append (out, strchr ("[{", out->str[out->len - 1]) != NULL ? "\n  " : ",\n  ");
+}
+
+static void
+append_shape (GString *out, const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  int rank = ds_analysis_get_rank (analysis, tensor);
+
+  g_string_append (out, rank < 0 ? "null" : "[");
+  for (int axis = 0; axis < rank; axis++)
+    {
+      gint64 size;
+      const char *text = ds_analysis_get_dim (analysis, tensor, axis, &size);
+
+      g_string_append (out, axis > 0 ? ", " : "");
+      if (size >= 0)
+        g_string_append (out, text);
+      else
+        append_string (out, "", g_str_equal (text, "?") ? NULL : text);
+    }
+  g_string_append (out, rank < 0 ? "" : "]");
+}
+
+/* Members of the report. */
+
+static void
+append_tensors (GString *out, const DsAnalysis *analysis)
+{
+  guint count, totals[G_N_ELEMENTS (status_names)] = { 0 };
+  const DsTensor *const *tensors = ds_model_get_tensors (ds_analysis_get_model (analysis), &count);
+  g_autoptr (GString) list = g_string_new ("[");
+
+  for (guint i = 0; i < count; i++)
+    {
+      const DsGraph *graph = ds_tensor_get_graph (tensors[i]);
+      DsStatus status = ds_analysis_get_status (analysis, tensors[i]);
+
+      if (!ds_analysis_is_live (analysis, graph))
+        continue;
+      totals[status]++;
+      start_entry (list);
+      append_string (list, "{\"name\": ", ds_tensor_get_name (tensors[i]));
+      append_string (list, ", \"graph\": ", ds_graph_get_name (graph));
+      append_string (list, ", \"type\": ", ds_analysis_get_type_name (analysis, tensors[i]));
+      g_string_append (list, ", \"shape\": ");
+      append_shape (list, analysis, tensors[i]);
+      append_string (list, ", \"status\": ", status_names[status]);
+      append_string (list, ", \"role\": ", role_names[ds_tensor_get_role (tensors[i])]);
+      g_string_append_c (list, '}');
+    }
+
+  g_string_append (out, ",\n \"summary\": {");
+  for (gsize status = 0; status < G_N_ELEMENTS (totals); status++)
+    g_string_append_printf (out, "%s\"%s\": %u", status > 0 ? ", " : "", status_names[status],
+                            totals[status]);
+  g_string_append (out, "},\n \"tensors\": ");
+  g_string_append_len (out, list->str, (gssize) list->len);
+  g_string_append_c (out, ']');
+}
+
+static void
+append_fix (GString *out, const DsProblem *problem)
+{
+  DsEditKind kind;
+  gboolean complete;
+  const char *text = ds_problem_get_fix (problem, &kind, &complete);
+
+  g_string_append (out, ", \"fix\": ");
+  if (text == NULL)
+    {
+      g_string_append (out, "null");
+      return;
+    }
+  g_string_append_printf (out, "{\"flag\": \"--%s\"", ds_edit_kind_get_flag (kind));
+  append_string (out, ", \"argument\": ", kind != DS_EDIT_FREEZE_DEFAULTS ? text : NULL);
+  g_string_append_printf (out, ", \"complete\": %s}", complete ? "true" : "false");
+}
+
+static void
+append_problems (GString *out, const DsAnalysis *analysis, gboolean strict)
+{
+  guint count, n_affected;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  g_string_append (out, ",\n \"problems\": [");
+  for (guint i = 0; i < count; i++)
+    {
+      const DsNode *node = ds_problem_get_node (problems[i]);
+      const DsTensor *tensor = ds_problem_get_tensor (problems[i]);
+      g_autofree char *message = describe_problem (problems[i]);
+
+      ds_problem_get_affected (problems[i], &n_affected);
+      start_entry (out);
+      append_string (out, "{\"severity\": ", severity_names[judge_problem (problems[i], strict)]);
+      append_string (out, ", \"cause\": ", name_cause (ds_problem_get_cause (problems[i])));
+      append_string (out, ", \"node\": ", node != NULL ? ds_node_get_name (node) : "");
+      append_string (out, ", \"op\": ", node != NULL ? ds_node_get_op (node) : "");
+      append_string (out, ", \"graph\": ", node != NULL ? ds_graph_get_name (ds_node_get_graph (node)) : "");
+      append_string (out, ", \"tensor\": ", tensor != NULL ? ds_tensor_get_name (tensor) : "");
+      append_string (out, ", \"message\": ", message);
+      g_string_append_printf (out, ", \"affected\": %u", n_affected);
+      append_fix (out, problems[i]);
+      g_string_append_c (out, '}');
+    }
+  g_string_append_c (out, ']');
+}
+
+static void
+append_condition_list (GString *out, const char *key, const DsAnalysis *analysis,
+                       const DsCondition *const *(*get) (const DsAnalysis *analysis, guint *count))
+{
+  guint count;
+  const DsCondition *const *conditions = get (analysis, &count);
+
+  g_string_append_printf (out, ",\n \"%s\": [", key);
+  for (guint i = 0; i < count; i++)
+    {
+      const DsNode *node = ds_condition_get_node (conditions[i]);
+
+      start_entry (out);
+      append_string (out, "{\"expression\": ", ds_condition_get_expression (conditions[i]));
+      append_string (out, ", \"node\": ", node != NULL ? ds_node_get_name (node) : "");
+      g_string_append_c (out, '}');
+    }
+  g_string_append_c (out, ']');
+}
+
+static void
+append_all_definitions (GString *out, const DsAnalysis *analysis)
+{
+  g_auto (GStrv) pairs = ds_analysis_list_definitions (analysis);
+
+  g_string_append (out, ",\n \"definitions\": {");
+  for (char **pair = pairs; *pair != NULL; pair += 2)
+    {
+      start_entry (out);
+      append_string (out, "", pair[0]);
+      append_string (out, ": ", pair[1]);
+    }
+  g_string_append_c (out, '}');
+}
+
+void
+append_json (GString *out, const DsAnalysis *analysis, gboolean strict, const GPtrArray *unmet)
+{
+  g_string_append (out, "{\"version\": 1");
+  append_tensors (out, analysis);
+  append_problems (out, analysis, strict);
+  append_condition_list (out, "requirements", analysis, ds_analysis_get_requirements);
+  append_condition_list (out, "assumptions", analysis, ds_analysis_get_assumptions);
+  append_all_definitions (out, analysis);
+
+  g_string_append (out, ",\n \"rewrites\": [");
+  for (const char *const *rewrite = ds_analysis_get_rewrites (analysis); *rewrite != NULL; rewrite++)
+    {
+      start_entry (out);
+      append_string (out, "", *rewrite);
+    }
+  g_string_append (out, "],\n \"unmet\": [");
+  for (guint i = 0; i < unmet->len; i++)
+    {
+      start_entry (out);
+      append_string (out, "", ds_tensor_get_name (unmet->pdata[i]));
+    }
+  g_string_append (out, "]}\n");
+}

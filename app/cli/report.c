@@ -1,0 +1,308 @@
+/* Writes the parts of a report for people. */
+#include "report.h"
+
+#include "output.h"
+
+#include <glib/gi18n.h>
+
+enum
+{
+  MAX_ROWS = 12,
+  MAX_PROBLEMS = 20,
+  MAX_COLUMN_WIDTH = 48,
+};
+
+DsSeverity
+judge_problem (const DsProblem *problem, gboolean strict)
+{
+  DsSeverity severity = ds_problem_get_severity (problem);
+
+  return strict && severity == DS_SEVERITY_WARNING ? DS_SEVERITY_ERROR : severity;
+}
+
+gboolean
+has_errors (const DsAnalysis *analysis, gboolean strict)
+{
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  return count > 0 && judge_problem (problems[0], strict) == DS_SEVERITY_ERROR;
+}
+
+char *
+describe_problem (const DsProblem *problem)
+{
+  return g_strjoin ("\n", ds_problem_get_message (problem), ds_problem_get_advice (problem), NULL);
+}
+
+char *
+describe_type (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const char *type = ds_analysis_get_type_name (analysis, tensor);
+
+  if (ds_analysis_get_rank (analysis, tensor) < 0)
+    return type != NULL ? g_strdup_printf (_("%s of unknown rank"), type) : g_strdup (_("unknown type"));
+
+  g_autofree char *shape = ds_analysis_format_shape (analysis, tensor);
+  return g_strconcat (type != NULL ? type : "?", shape, NULL);
+}
+
+/* Tables of two columns, kept as their cells in turn. */
+
+static void
+add_row (GPtrArray *table, const char *left, const char *right)
+{
+  g_ptr_array_add (table, make_printable (left));
+  g_ptr_array_add (table, make_printable (right));
+}
+
+static int
+measure (const char *text)
+{
+  int width = 0;
+
+  for (; *text != '\0'; text = g_utf8_next_char (text))
+    width += 1 + g_unichar_iswide (g_utf8_get_char (text)) - g_unichar_iszerowidth (g_utf8_get_char (text));
+  return width;
+}
+
+static void
+append_table (GString *out, const GPtrArray *table)
+{
+  const char *const *cells = (const char *const *) table->pdata;
+  int width = 0;
+
+  for (guint i = 0; i < table->len; i += 2)
+    if (measure (cells[i]) <= MAX_COLUMN_WIDTH)
+      width = MAX (width, measure (cells[i]));
+  for (guint i = 0; i < table->len; i += 2)
+    append_line (out, "  %s%*s  %s", cells[i], MAX (0, width - measure (cells[i])), "", cells[i + 1]);
+}
+
+static void
+append_title (GString *out, const char *title)
+{
+  g_string_append_printf (out, "%s%s\n", out->len > 0 ? "\n" : "", title);
+}
+
+static void
+append_tensors (GString *out, const DsAnalysis *analysis, const DsTensor *const *tensors, guint count)
+{
+  g_autoptr (GPtrArray) table = g_ptr_array_new_with_free_func (g_free);
+  guint n_shown = count <= MAX_ROWS + 1 ? count : MAX_ROWS;
+  guint n_left = count - n_shown;
+
+  for (guint i = 0; i < n_shown; i++)
+    {
+      g_autofree char *type = describe_type (analysis, tensors[i]);
+
+      add_row (table, ds_tensor_get_name (tensors[i]), type);
+    }
+  append_table (out, table);
+  if (n_left > 0)
+    {
+      g_string_append (out, "  ");
+      append_line (out,
+                   ngettext ("… and %u more; --json lists all.", "… and %u more; --json lists all.", n_left),
+                   n_left);
+    }
+}
+
+/* Sections. */
+
+static char *
+describe_count (DsStatus status, guint count)
+{
+  switch (status)
+    {
+    case DS_STATUS_STATIC:
+      return g_strdup_printf (ngettext ("%u static", "%u static", count), count);
+    case DS_STATUS_SYMBOLIC:
+      return g_strdup_printf (ngettext ("%u symbolic", "%u symbolic", count), count);
+    case DS_STATUS_DATA_DEPENDENT:
+      return g_strdup_printf (ngettext ("%u data-dependent", "%u data-dependent", count), count);
+    case DS_STATUS_UNKNOWN:
+      return g_strdup_printf (ngettext ("%u unknown", "%u unknown", count), count);
+    default:
+      return g_strdup_printf (ngettext ("%u in conflict", "%u in conflict", count), count);
+    }
+}
+
+void
+append_summary (GString *out, const DsAnalysis *analysis)
+{
+  g_autoptr (GString) counts = g_string_new (NULL);
+  guint total = 0;
+
+  for (DsStatus status = DS_STATUS_STATIC; status <= DS_STATUS_CONFLICT; status++)
+    {
+      guint count = ds_analysis_count (analysis, status);
+      g_autofree char *text = describe_count (status, count);
+
+      /* Translators: this stands between the items of a list. */
+      const char *separator = _(", ");
+
+      if (count > 0)
+        g_string_append_printf (counts, "%s%s", total > 0 ? separator : "", text);
+      total += count;
+    }
+  if (total == 0)
+    append_line (out, "%s", _("The model has no tensors besides constants."));
+  else
+    append_line (out,
+                 ngettext ("%u tensor besides constants: %s.", "%u tensors besides constants: %s.", total),
+                 total, counts->str);
+}
+
+void
+append_inputs_and_outputs (GString *out, const DsAnalysis *analysis)
+{
+  const DsGraph *graph = ds_model_get_graph (ds_analysis_get_model (analysis));
+  guint n_inputs, n_outputs;
+  const DsTensor *const *inputs = ds_graph_get_inputs (graph, &n_inputs);
+  const DsTensor *const *outputs = ds_graph_get_outputs (graph, &n_outputs);
+  g_autoptr (GPtrArray) fed = g_ptr_array_new ();
+
+  /* Old models list every weight as an input, which would crowd out the real ones. */
+  for (DsRole role = DS_ROLE_INPUT; role <= DS_ROLE_DEFAULT; role++)
+    for (guint i = 0; i < n_inputs; i++)
+      if (ds_tensor_get_role (inputs[i]) == role)
+        g_ptr_array_add (fed, (gpointer) inputs[i]);
+  if (fed->len > 0)
+    append_title (out, _("Inputs"));
+  append_tensors (out, analysis, (const DsTensor *const *) fed->pdata, fed->len);
+  if (n_outputs > 0)
+    append_title (out, _("Outputs"));
+  append_tensors (out, analysis, outputs, n_outputs);
+}
+
+static void
+append_condition_list (GString *out, const char *title, const DsCondition *const *conditions, guint count)
+{
+  g_autoptr (GPtrArray) table = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint i = 0; i < count; i++)
+    {
+      const DsNode *node = ds_condition_get_node (conditions[i]);
+      g_autofree char *place =
+          node != NULL ? g_strdup_printf (_("at %s"), ds_node_get_name (node)) : g_strdup (_("as stated"));
+
+      add_row (table, ds_condition_get_expression (conditions[i]), place);
+    }
+  if (count > 0)
+    append_title (out, title);
+  append_table (out, table);
+}
+
+void
+append_conditions (GString *out, const DsAnalysis *analysis)
+{
+  guint n_requirements, n_assumptions;
+  const DsCondition *const *requirements = ds_analysis_get_requirements (analysis, &n_requirements);
+  const DsCondition *const *assumptions = ds_analysis_get_assumptions (analysis, &n_assumptions);
+
+  append_condition_list (out, _("Requirements (the model runs only if these hold)"), requirements,
+                                 n_requirements);
+  append_condition_list (out, _("Assumptions (the formulas take these for granted)"), assumptions,
+                                 n_assumptions);
+}
+
+void
+append_sentences (GString *out, const char *title, const char *const *sentences)
+{
+  if (sentences != NULL && sentences[0] != NULL)
+    append_title (out, title);
+  for (; sentences != NULL && *sentences != NULL; sentences++)
+    append_line (out, "  %s", *sentences);
+}
+
+static gboolean
+is_name_character (char c)
+{
+  return g_ascii_isalnum (c) || c == '_';
+}
+
+static gboolean
+mentions (const char *text, const char *name)
+{
+  for (const char *at = strstr (text, name); at != NULL && *at != '\0'; at = strstr (at + 1, name))
+    if ((at == text || !is_name_character (at[-1])) && !is_name_character (at[strlen (name)]))
+      return TRUE;
+  return FALSE;
+}
+
+void
+append_definitions (GString *out, const DsAnalysis *analysis)
+{
+  g_auto (GStrv) pairs = ds_analysis_list_definitions (analysis);
+  g_autofree gboolean *shown = g_new0 (gboolean, g_strv_length (pairs) + 1);
+  gsize start = out->len, before;
+
+  /* A definition may use further short names. */
+  do
+    {
+      before = out->len;
+      for (guint i = 0; pairs[i] != NULL; i += 2)
+        if (!shown[i] && mentions (out->str, pairs[i]))
+          {
+            if (out->len == start)
+              append_title (out, _("Definitions"));
+            append_line (out, "  %s = %s", pairs[i], pairs[i + 1]);
+            shown[i] = TRUE;
+          }
+    }
+  while (out->len > before);
+}
+
+/* Problems. */
+
+void
+append_problem (GString *out, const DsProblem *problem, gboolean strict)
+{
+  g_autofree char *text = describe_problem (problem);
+  DsSeverity severity = judge_problem (problem, strict);
+
+  if (severity == DS_SEVERITY_ERROR)
+    append_paragraph (out, _("error: %s"), text);
+  else if (severity == DS_SEVERITY_WARNING)
+    append_paragraph (out, _("warning: %s"), text);
+  else
+    append_paragraph (out, _("note: %s"), text);
+}
+
+void
+append_worst_problems (GString *out, const DsAnalysis *analysis, DsSeverity mildest, gboolean strict)
+{
+  guint count, n_left = 0;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  for (guint i = 0; i < count && judge_problem (problems[i], strict) <= mildest; i++)
+    if (i < MAX_PROBLEMS)
+      append_problem (out, problems[i], strict);
+    else
+      n_left++;
+  if (n_left > 0)
+    append_line (out,
+                 ngettext ("… and %u more problem; dimscope-cli explain lists all.",
+                           "… and %u more problems; dimscope-cli explain lists all.", n_left),
+                 n_left);
+}
+
+void
+append_shortfall (GString *out, const DsAnalysis *analysis, DsLevel level, const GPtrArray *tensors)
+{
+  guint count = tensors->len;
+  g_autofree char *text = g_strdup_printf (
+      level == DS_LEVEL_RANKED
+          ? ngettext ("%u tensor is not ranked: it lacks a type, a rank or a dim.",
+                      "%u tensors are not ranked: they lack a type, a rank or a dim.", count)
+      : level == DS_LEVEL_SYMBOLIC
+          ? ngettext ("%u tensor is not symbolic: its shape does not follow from the input dims.",
+                      "%u tensors are not symbolic: their shapes do not follow from the input dims.", count)
+          : ngettext ("%u tensor is not static: a dim is not a number.",
+                      "%u tensors are not static: a dim of each is not a number.", count),
+      count);
+
+  append_line (out, _("error: %s"), text);
+  append_tensors (out, analysis, (const DsTensor *const *) tensors->pdata, count);
+}
