@@ -16,7 +16,7 @@ append_all_problems (GString *out, const DsAnalysis *analysis)
   const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
 
   if (count == 0)
-    append_line (out, "%s", _("No problems."));
+    append_line (out, "%s", _ ("No problems."));
   for (guint i = 0; i < count; i++)
     append_problem (out, problems[i], FALSE);
   append_conditions (out, analysis);
@@ -29,9 +29,9 @@ append_trace (GString *out, const DsAnalysis *analysis, const DsTensor *tensor, 
 
   g_string_append_c (out, '\n');
   if (axis < 0)
-    append_line (out, "%s", _("The rank is unknown"));
+    append_line (out, "%s", _ ("The rank is unknown"));
   else
-    append_line (out, _("Axis %d is %s"), axis, ds_analysis_get_dim (analysis, tensor, axis, NULL));
+    append_line (out, _ ("Axis %d is %s"), axis, ds_analysis_get_dim (analysis, tensor, axis, NULL));
   for (guint i = 0; i < steps->len; i++)
     {
       int depth = (int) MIN (ds_step_get_depth (steps->pdata[i]), MAX_INDENT);
@@ -65,8 +65,8 @@ append_tensor (GString *out, const DsAnalysis *analysis, const DsTensor *tensor)
                contents != NULL ? contents : "");
   if (!ds_analysis_is_live (analysis, ds_tensor_get_graph (tensor)))
     {
-      append_line (out, _("It is in %s, which never runs."),
-                           ds_graph_get_name (ds_tensor_get_graph (tensor)));
+      append_line (out, _ ("It is in %s, which never runs."),
+                   ds_graph_get_name (ds_tensor_get_graph (tensor)));
       return;
     }
   for (int axis = rank < 0 ? -1 : 0; axis < MAX (rank, 0); axis++)

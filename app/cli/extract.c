@@ -18,7 +18,7 @@ run_extract (const Request *request, const DsAnalysis *analysis, GError **error)
     return EXIT_TROUBLE;
 
   g_autoptr (GString) result = g_string_new (NULL);
-  append_line (result, _("Wrote %s."), request->output);
-  append_sentences (result, _("What the file still holds"), (const char *const *) contents);
+  append_line (result, _ ("Wrote %s."), request->output);
+  append_sentences (result, _ ("What the file still holds"), (const char *const *) contents);
   return print_result (result, error) ? EXIT_DONE : EXIT_TROUBLE;
 }

@@ -18,7 +18,7 @@ print_report (const Request *request, const DsAnalysis *analysis, const GPtrArra
       append_inputs_and_outputs (report, analysis);
       append_conditions (report, analysis);
       append_definitions (report, analysis);
-      append_sentences (report, _("Rewritten"), ds_analysis_get_rewrites (analysis));
+      append_sentences (report, _ ("Rewritten"), ds_analysis_get_rewrites (analysis));
     }
   return print_result (report, error);
 }
@@ -59,7 +59,7 @@ print_remark (const char *remark)
 {
   g_autoptr (GString) message = g_string_new (NULL);
 
-  append_line (message, _("note: %s"), remark);
+  append_line (message, _ ("note: %s"), remark);
   print_messages (message);
 }
 
@@ -78,6 +78,6 @@ run_infer (const Request *request, const DsAnalysis *analysis, GError **error)
   if (request->output != NULL)
     return write_model (request, analysis, error) ? EXIT_DONE : EXIT_TROUBLE;
   if (request->fold || request->clear)
-    print_remark (_("--fold and --clear change the written model, and no -o was given."));
+    print_remark (_ ("--fold and --clear change the written model, and no -o was given."));
   return EXIT_DONE;
 }

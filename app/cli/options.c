@@ -27,8 +27,9 @@ options_parse (GOptionContext *context, Request *request, char **arguments, GErr
   gboolean help = FALSE;
   char **operands = NULL;
   const GOptionEntry entries[] = {
-    { "help", 'h', 0, G_OPTION_ARG_NONE, &help, N_("Show this help") },
-      { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands }, G_OPTION_ENTRY_NULL,
+    { "help", 'h', 0, G_OPTION_ARG_NONE, &help, N_ ("Show this help") },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &operands },
+    G_OPTION_ENTRY_NULL,
   };
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
@@ -59,6 +60,6 @@ gboolean
 add_edit (Request *request, DsEditKind kind, const char *text, GError **error)
 {
   if (text != NULL && !g_utf8_validate (text, -1, NULL))
-    return refuse_usage (error, _("The argument of --%s is not UTF-8 text."), ds_edit_kind_get_flag (kind));
+    return refuse_usage (error, _ ("The argument of --%s is not UTF-8 text."), ds_edit_kind_get_flag (kind));
   return ds_edits_add (request->edits, kind, text, error);
 }

@@ -78,8 +78,8 @@ print_result (const GString *text, GError **error)
     return TRUE;
 
   int code = errno;
-  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code),
-               _("Cannot write to standard output: %s"), g_strerror (code));
+  g_set_error (error, G_IO_ERROR, g_io_error_from_errno (code), _ ("Cannot write to standard output: %s"),
+               g_strerror (code));
   return FALSE;
 }
 
@@ -95,7 +95,7 @@ print_warnings (char **warnings)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (; warnings != NULL && *warnings != NULL; warnings++)
-    append_paragraph (text, _("warning: %s"), *warnings);
+    append_paragraph (text, _ ("warning: %s"), *warnings);
   print_messages (text);
 }
 
@@ -104,9 +104,9 @@ print_error (const GError *error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
 
-  append_paragraph (text, _("error: %s"), error->message);
+  append_paragraph (text, _ ("error: %s"), error->message);
   if (error->domain == G_OPTION_ERROR)
-    append_line (text, "  %s", _("Run dimscope-cli --help for the usage."));
+    append_line (text, "  %s", _ ("Run dimscope-cli --help for the usage."));
   print_messages (text);
   return g_error_matches (error, DS_ERROR, DS_ERROR_REFUSED) ? EXIT_NOT_MET : EXIT_TROUBLE;
 }

@@ -41,7 +41,7 @@ describe_type (const DsAnalysis *analysis, const DsTensor *tensor)
   const char *type = ds_analysis_get_type_name (analysis, tensor);
 
   if (ds_analysis_get_rank (analysis, tensor) < 0)
-    return type != NULL ? g_strdup_printf (_("%s of unknown rank"), type) : g_strdup (_("unknown type"));
+    return type != NULL ? g_strdup_printf (_ ("%s of unknown rank"), type) : g_strdup (_ ("unknown type"));
 
   g_autofree char *shape = ds_analysis_format_shape (analysis, tensor);
   return g_strconcat (type != NULL ? type : "?", shape, NULL);
@@ -140,14 +140,14 @@ append_summary (GString *out, const DsAnalysis *analysis)
       g_autofree char *text = describe_count (status, count);
 
       /* Translators: this stands between the items of a list. */
-      const char *separator = _(", ");
+      const char *separator = _ (", ");
 
       if (count > 0)
         g_string_append_printf (counts, "%s%s", total > 0 ? separator : "", text);
       total += count;
     }
   if (total == 0)
-    append_line (out, "%s", _("The model has no tensors besides constants."));
+    append_line (out, "%s", _ ("The model has no tensors besides constants."));
   else
     append_line (out,
                  ngettext ("%u tensor besides constants: %s.", "%u tensors besides constants: %s.", total),
@@ -169,10 +169,10 @@ append_inputs_and_outputs (GString *out, const DsAnalysis *analysis)
       if (ds_tensor_get_role (inputs[i]) == role)
         g_ptr_array_add (fed, (gpointer) inputs[i]);
   if (fed->len > 0)
-    append_title (out, _("Inputs"));
+    append_title (out, _ ("Inputs"));
   append_tensors (out, analysis, (const DsTensor *const *) fed->pdata, fed->len);
   if (n_outputs > 0)
-    append_title (out, _("Outputs"));
+    append_title (out, _ ("Outputs"));
   append_tensors (out, analysis, outputs, n_outputs);
 }
 
@@ -185,7 +185,7 @@ append_condition_list (GString *out, const char *title, const DsCondition *const
     {
       const DsNode *node = ds_condition_get_node (conditions[i]);
       g_autofree char *place =
-          node != NULL ? g_strdup_printf (_("at %s"), ds_node_get_name (node)) : g_strdup (_("as stated"));
+          node != NULL ? g_strdup_printf (_ ("at %s"), ds_node_get_name (node)) : g_strdup (_ ("as stated"));
 
       add_row (table, ds_condition_get_expression (conditions[i]), place);
     }
@@ -201,10 +201,10 @@ append_conditions (GString *out, const DsAnalysis *analysis)
   const DsCondition *const *requirements = ds_analysis_get_requirements (analysis, &n_requirements);
   const DsCondition *const *assumptions = ds_analysis_get_assumptions (analysis, &n_assumptions);
 
-  append_condition_list (out, _("Requirements (the model runs only if these hold)"), requirements,
-                                 n_requirements);
-  append_condition_list (out, _("Assumptions (the formulas take these for granted)"), assumptions,
-                                 n_assumptions);
+  append_condition_list (out, _ ("Requirements (the model runs only if these hold)"), requirements,
+                         n_requirements);
+  append_condition_list (out, _ ("Assumptions (the formulas take these for granted)"), assumptions,
+                         n_assumptions);
 }
 
 void
@@ -246,7 +246,7 @@ append_definitions (GString *out, const DsAnalysis *analysis)
         if (!shown[i] && mentions (out->str, pairs[i]))
           {
             if (out->len == start)
-              append_title (out, _("Definitions"));
+              append_title (out, _ ("Definitions"));
             append_line (out, "  %s = %s", pairs[i], pairs[i + 1]);
             shown[i] = TRUE;
           }
@@ -263,11 +263,11 @@ append_problem (GString *out, const DsProblem *problem, gboolean strict)
   DsSeverity severity = judge_problem (problem, strict);
 
   if (severity == DS_SEVERITY_ERROR)
-    append_paragraph (out, _("error: %s"), text);
+    append_paragraph (out, _ ("error: %s"), text);
   else if (severity == DS_SEVERITY_WARNING)
-    append_paragraph (out, _("warning: %s"), text);
+    append_paragraph (out, _ ("warning: %s"), text);
   else
-    append_paragraph (out, _("note: %s"), text);
+    append_paragraph (out, _ ("note: %s"), text);
 }
 
 void
@@ -303,6 +303,6 @@ append_shortfall (GString *out, const DsAnalysis *analysis, DsLevel level, const
                       "%u tensors are not static: a dim of each is not a number.", count),
       count);
 
-  append_line (out, _("error: %s"), text);
+  append_line (out, _ ("error: %s"), text);
   append_tensors (out, analysis, (const DsTensor *const *) tensors->pdata, count);
 }

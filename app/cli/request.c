@@ -41,7 +41,7 @@ on_require (const char *flag, const char *word, gpointer data, GError **error)
         request->has_level = TRUE;
         return TRUE;
       }
-  return refuse_usage (error, _("--require takes ranked, symbolic or static, not “%s”."), word);
+  return refuse_usage (error, _ ("--require takes ranked, symbolic or static, not “%s”."), word);
 }
 
 #define CALLBACK_OPTION(name, function, help, argument)                                                      \
@@ -50,27 +50,18 @@ on_require (const char *flag, const char *word, gpointer data, GError **error)
   }
 
 static const GOptionEntry edit_entries[] = {
-  CALLBACK_OPTION (
-      "set", on_edit, N_("Pin or rename a symbol everywhere"), "seq=128"),
-      CALLBACK_OPTION (
-          "shape", on_edit, N_("Give inputs their shapes"), "image:1x3xHxW"),
-          CALLBACK_OPTION (
-              "value", on_edit, N_("Turn a small input into a constant"), "size=[224,224]"),
-              { "freeze-defaults", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_edit,
-                N_("Treat inputs that have a default as constants") },
-                CALLBACK_OPTION (
-                    "dynamic", on_edit, N_("Make a fixed input axis dynamic"), "image:0=batch"),
-                    CALLBACK_OPTION (
-                        "name", on_edit, N_("Name an axis of any tensor"), "boxes:0=count"),
-                        CALLBACK_OPTION (
-                            "declare", on_edit,
-                            N_("State a type that no rule can know"), "y=float[batch,4]"),
-                            CALLBACK_OPTION (
-                                "assume", on_edit, N_("State a fact about the symbols"), "'seq <= 512'"),
-                                CALLBACK_OPTION ("edits", on_edits_file,
-                                                 N_("Replay edits saved from the window"), N_("FILE")),
-                                                 G_OPTION_ENTRY_NULL,
-                                };
+  CALLBACK_OPTION ("set", on_edit, N_ ("Pin or rename a symbol everywhere"), "seq=128"),
+  CALLBACK_OPTION ("shape", on_edit, N_ ("Give inputs their shapes"), "image:1x3xHxW"),
+  CALLBACK_OPTION ("value", on_edit, N_ ("Turn a small input into a constant"), "size=[224,224]"),
+  { "freeze-defaults", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_edit,
+    N_ ("Treat inputs that have a default as constants") },
+  CALLBACK_OPTION ("dynamic", on_edit, N_ ("Make a fixed input axis dynamic"), "image:0=batch"),
+  CALLBACK_OPTION ("name", on_edit, N_ ("Name an axis of any tensor"), "boxes:0=count"),
+  CALLBACK_OPTION ("declare", on_edit, N_ ("State a type that no rule can know"), "y=float[batch,4]"),
+  CALLBACK_OPTION ("assume", on_edit, N_ ("State a fact about the symbols"), "'seq <= 512'"),
+  CALLBACK_OPTION ("edits", on_edits_file, N_ ("Replay edits saved from the window"), N_ ("FILE")),
+  G_OPTION_ENTRY_NULL,
+};
 
 /* Reads the edits, the command's own options and the model. A second operand goes to `second`, if given. */
 static gboolean
@@ -80,7 +71,7 @@ parse_command (Request *request, char **arguments, const char *usage, const char
   g_autoptr (GOptionContext) context = options_new (usage, summary, entries, request);
 
   g_option_context_add_main_entries (context, edit_entries, GETTEXT_PACKAGE);
-  g_option_context_set_description (context, _("Each edit may repeat. A MODEL of “-” is standard input."));
+  g_option_context_set_description (context, _ ("Each edit may repeat. A MODEL of “-” is standard input."));
 
   g_auto (GStrv) operands = options_parse (context, request, arguments, error);
   guint most = second != NULL ? 2 : 1;
@@ -88,9 +79,9 @@ parse_command (Request *request, char **arguments, const char *usage, const char
   if (operands == NULL || request->help != NULL)
     return operands != NULL;
   if (operands[0] == NULL)
-    return refuse_usage (error, _("No model was given."));
+    return refuse_usage (error, _ ("No model was given."));
   if (g_strv_length (operands) > most)
-    return refuse_usage (error, _("Unexpected argument “%s”."), operands[most]);
+    return refuse_usage (error, _ ("Unexpected argument “%s”."), operands[most]);
   request->model = g_strdup (operands[0]);
   if (second != NULL)
     *second = g_strdup (operands[1]);
@@ -101,21 +92,21 @@ static gboolean
 parse_infer (Request *request, char **arguments, GError **error)
 {
   const GOptionEntry entries[] = {
-    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &request->output,
-      N_("Write the model with its shapes"), "OUT" },
-      { "fold", 0, 0, G_OPTION_ARG_NONE, &request->fold,
-        N_("Replace constant shape arithmetic by its values") },
-        { "clear", 0, 0, G_OPTION_ARG_NONE, &request->clear, N_("Write the model without value_info") },
-          CALLBACK_OPTION (
-              "require", on_require, N_("Fail unless all is ranked, symbolic or static"), N_("LEVEL")),
-              { "strict", 0, 0, G_OPTION_ARG_NONE, &request->strict, N_("Make every warning an error") },
-                { "json", 0, 0, G_OPTION_ARG_NONE, &request->json, N_("Report as JSON, with every tensor") },
-                  G_OPTION_ENTRY_NULL,
-              };
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &request->output, N_ ("Write the model with its shapes"),
+      "OUT" },
+    { "fold", 0, 0, G_OPTION_ARG_NONE, &request->fold,
+      N_ ("Replace constant shape arithmetic by its values") },
+    { "clear", 0, 0, G_OPTION_ARG_NONE, &request->clear, N_ ("Write the model without value_info") },
+    CALLBACK_OPTION ("require", on_require, N_ ("Fail unless all is ranked, symbolic or static"),
+                     N_ ("LEVEL")),
+    { "strict", 0, 0, G_OPTION_ARG_NONE, &request->strict, N_ ("Make every warning an error") },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &request->json, N_ ("Report as JSON, with every tensor") },
+    G_OPTION_ENTRY_NULL,
+  };
 
   request->command = run_infer;
-  return parse_command (request, arguments, "infer MODEL",
-                        _("Infer every shape, and report on the model."), entries, NULL, error);
+  return parse_command (request, arguments, "infer MODEL", _ ("Infer every shape, and report on the model."),
+                        entries, NULL, error);
 }
 
 static gboolean
@@ -125,56 +116,57 @@ parse_explain (Request *request, char **arguments, GError **error)
 
   request->command = run_explain;
   return parse_command (request, arguments, "explain MODEL [TENSOR]",
-                        _("Tell how each dim of a tensor arose, or list all the problems."), entries,
-                           &request->tensor, error);
+                        _ ("Tell how each dim of a tensor arose, or list all the problems."), entries,
+                        &request->tensor, error);
 }
 
 static gboolean
 parse_extract (Request *request, char **arguments, GError **error)
 {
   const GOptionEntry entries[] = {
-    { "node", 0, 0, G_OPTION_ARG_FILENAME, &request->node, N_("The node that has the problem"), "NAME" },
-      { "output", 'o', 0, G_OPTION_ARG_FILENAME, &request->output,
-        N_("Where to write the reproducer"), "OUT" },
-        { "anonymize", 0, 0, G_OPTION_ARG_NONE, &request->anonymize, N_("Replace every name") },
-          G_OPTION_ENTRY_NULL,
-      };
+    { "node", 0, 0, G_OPTION_ARG_FILENAME, &request->node, N_ ("The node that has the problem"), "NAME" },
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &request->output, N_ ("Where to write the reproducer"),
+      "OUT" },
+    { "anonymize", 0, 0, G_OPTION_ARG_NONE, &request->anonymize, N_ ("Replace every name") },
+    G_OPTION_ENTRY_NULL,
+  };
 
   request->command = run_extract;
   if (!parse_command (request, arguments, "extract MODEL --node NAME -o OUT",
-                      _("Write a small model, without weights, that shows the problem at one node."),
-                         entries, NULL, error))
+                      _ ("Write a small model, without weights, that shows the problem at one node."),
+                      entries, NULL, error))
     return FALSE;
   if (request->help == NULL && (request->node == NULL || request->output == NULL))
-    return refuse_usage (error, _("extract needs both --node NAME and -o OUT."));
+    return refuse_usage (error, _ ("extract needs both --node NAME and -o OUT."));
   return TRUE;
 }
 
 static char *
 describe_program (void)
 {
-  return g_strconcat (_("Usage:"),
+  return g_strconcat (
+      _ ("Usage:"),
       "\n"
       "  dimscope-cli infer   MODEL [EDIT...] [-o OUT] [--fold] [--clear] [--require LEVEL] [--strict] [--json]\n"
       "  dimscope-cli explain MODEL [EDIT...] [TENSOR]\n"
       "  dimscope-cli extract MODEL [EDIT...] --node NAME -o OUT [--anonymize]\n"
       "  dimscope-cli --version\n\n",
-      _("Infers, explains and edits the shapes of an ONNX model. Each command has its own --help."), "\n\n",
-         _("Edits:"),
-            "\n"
-            "  --set seq=128             --shape image:1x3xHxW   --value use_cache=true\n"
-            "  --dynamic image:0=batch   --name boxes:0=count    --declare y=float[batch,4]\n"
-            "  --assume 'seq <= 512'     --freeze-defaults       --edits FILE\n\n",
-            _("In place of ONNX Runtime’s symbolic_shape_infer.py and make_dynamic_shape_fixed:"),
-               "\n"
-               "  dimscope-cli --input MODEL --output OUT [--auto_merge] [--save_as_external_data] ...\n"
-               "  dimscope-cli --dim_param NAME --dim_value SIZE MODEL OUT\n"
-               "  dimscope-cli --input_name NAME --input_shape 1,3,224,224 MODEL OUT\n\n",
-               _("Exit status:\n"
-        "  0  done, even if some shapes stay unknown\n"
-        "  1  the model cannot run with these dims, or --require or --strict is not met\n"
-        "  2  bad usage, unreadable input or failed write"),
-                  "\n", NULL);
+      _ ("Infers, explains and edits the shapes of an ONNX model. Each command has its own --help."), "\n\n",
+      _ ("Edits:"),
+      "\n"
+      "  --set seq=128             --shape image:1x3xHxW   --value use_cache=true\n"
+      "  --dynamic image:0=batch   --name boxes:0=count    --declare y=float[batch,4]\n"
+      "  --assume 'seq <= 512'     --freeze-defaults       --edits FILE\n\n",
+      _ ("In place of ONNX Runtime’s symbolic_shape_infer.py and make_dynamic_shape_fixed:"),
+      "\n"
+      "  dimscope-cli --input MODEL --output OUT [--auto_merge] [--save_as_external_data] ...\n"
+      "  dimscope-cli --dim_param NAME --dim_value SIZE MODEL OUT\n"
+      "  dimscope-cli --input_name NAME --input_shape 1,3,224,224 MODEL OUT\n\n",
+      _ ("Exit status:\n"
+         "  0  done, even if some shapes stay unknown\n"
+         "  1  the model cannot run with these dims, or --require or --strict is not met\n"
+         "  2  bad usage, unreadable input or failed write"),
+      "\n", NULL);
 }
 
 static gboolean
@@ -183,7 +175,7 @@ parse_any_form (Request *request, char **arguments, GError **error)
   const char *first = arguments[0];
 
   if (first == NULL)
-    return refuse_usage (error, _("No command was given: use infer, explain or extract."));
+    return refuse_usage (error, _ ("No command was given: use infer, explain or extract."));
   if (g_str_equal (first, "infer"))
     return parse_infer (request, arguments + 1, error);
   if (g_str_equal (first, "explain"))
@@ -200,7 +192,7 @@ parse_any_form (Request *request, char **arguments, GError **error)
   else if (g_str_equal (first, "--version"))
     request->help = g_strdup ("dimscope-cli " PACKAGE_VERSION "\n");
   else
-    return refuse_usage (error, _("“%s” is no command: start with infer, explain or extract."), first);
+    return refuse_usage (error, _ ("“%s” is no command: start with infer, explain or extract."), first);
   return TRUE;
 }
 
@@ -211,10 +203,10 @@ request_parse (Request *request, char **arguments, GError **error)
   if (!parse_any_form (request, arguments, error))
     return FALSE;
   if (g_strcmp0 (request->output, "-") == 0 || g_strcmp0 (request->output, "") == 0)
-    return refuse_usage (error, _("The output must be the path of a file."));
+    return refuse_usage (error, _ ("The output must be the path of a file."));
   if (!g_utf8_validate (request->tensor != NULL ? request->tensor : "", -1, NULL)
       || !g_utf8_validate (request->node != NULL ? request->node : "", -1, NULL))
-    return refuse_usage (error, _("The name is not UTF-8 text."));
+    return refuse_usage (error, _ ("The name is not UTF-8 text."));
   return TRUE;
 }
 

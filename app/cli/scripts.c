@@ -43,39 +43,38 @@ parse_inference_script_form (Request *request, char **arguments, GError **error)
   gint64 int_max = 0;
   int verbosity = 0;
   g_autofree char *location = NULL;
-  const char *unneeded = N_("Accepted, and changes nothing: Dimscope never guesses");
+  const char *unneeded = N_ ("Accepted, and changes nothing: Dimscope never guesses");
   const GOptionEntry entries[] = {
-    { "input", 0, 0, G_OPTION_ARG_FILENAME, &request->model, N_("The model to read"), "MODEL" },
-      { "output", 0, 0, G_OPTION_ARG_FILENAME, &request->output,
-        N_("Write the model with its shapes"), "OUT" },
-        { "auto_merge", 0, 0, G_OPTION_ARG_NONE, &guess, unneeded },
-        { "guess_output_rank", 0, 0, G_OPTION_ARG_NONE, &guess, unneeded },
-        { "int_max", 0, 0, G_OPTION_ARG_INT64, &int_max, unneeded, "N" },
-        { "verbose", 0, 0, G_OPTION_ARG_INT, &verbosity, N_("Print the report, if above 0"), "N" },
-          { "save_as_external_data", 0, 0, G_OPTION_ARG_NONE, &request->external,
-            N_("Move the weights to external data") },
-            { "all_tensors_to_one_file", 0, 0, G_OPTION_ARG_NONE, &one_file,
-              N_("Use one file for all weights") },
-              { "external_data_location", 0, 0, G_OPTION_ARG_FILENAME, &location,
-                N_("That file’s name, OUT.data by default"), N_("FILE") },
-                { "external_data_size_threshold", 0, 0, G_OPTION_ARG_INT64, &request->external_threshold,
-                  N_("Keep tensors of fewer bytes inline, 1024 by default"), "N" },
-                  G_OPTION_ENTRY_NULL,
-               };
+    { "input", 0, 0, G_OPTION_ARG_FILENAME, &request->model, N_ ("The model to read"), "MODEL" },
+    { "output", 0, 0, G_OPTION_ARG_FILENAME, &request->output, N_ ("Write the model with its shapes"),
+      "OUT" },
+    { "auto_merge", 0, 0, G_OPTION_ARG_NONE, &guess, unneeded },
+    { "guess_output_rank", 0, 0, G_OPTION_ARG_NONE, &guess, unneeded },
+    { "int_max", 0, 0, G_OPTION_ARG_INT64, &int_max, unneeded, "N" },
+    { "verbose", 0, 0, G_OPTION_ARG_INT, &verbosity, N_ ("Print the report, if above 0"), "N" },
+    { "save_as_external_data", 0, 0, G_OPTION_ARG_NONE, &request->external,
+      N_ ("Move the weights to external data") },
+    { "all_tensors_to_one_file", 0, 0, G_OPTION_ARG_NONE, &one_file, N_ ("Use one file for all weights") },
+    { "external_data_location", 0, 0, G_OPTION_ARG_FILENAME, &location,
+      N_ ("That file’s name, OUT.data by default"), N_ ("FILE") },
+    { "external_data_size_threshold", 0, 0, G_OPTION_ARG_INT64, &request->external_threshold,
+      N_ ("Keep tensors of fewer bytes inline, 1024 by default"), "N" },
+    G_OPTION_ENTRY_NULL,
+  };
   g_autoptr (GOptionContext) context =
-      options_new (NULL, _("Infer every shape, with the flags of ONNX Runtime’s symbolic_shape_infer.py."),
-                            entries, NULL);
+      options_new (NULL, _ ("Infer every shape, with the flags of ONNX Runtime’s symbolic_shape_infer.py."),
+                   entries, NULL);
 
   request->external_threshold = 1024;
   g_auto (GStrv) operands = options_parse (context, request, arguments, error);
   if (operands == NULL || request->help != NULL)
     return operands != NULL;
   if (operands[0] != NULL)
-    return refuse_usage (error, _("Unexpected argument “%s”."), operands[0]);
+    return refuse_usage (error, _ ("Unexpected argument “%s”."), operands[0]);
   if (request->model == NULL)
-    return refuse_usage (error, _("No model was given."));
+    return refuse_usage (error, _ ("No model was given."));
   if (request->external_threshold < 0)
-    return refuse_usage (error, _("--external_data_size_threshold cannot be negative."));
+    return refuse_usage (error, _ ("--external_data_size_threshold cannot be negative."));
 
   request->command = run_infer;
   request->quiet = verbosity <= 0;
@@ -96,13 +95,13 @@ static gboolean
 pin_symbols (Request *request, char **names, char **sizes, GError **error)
 {
   if (count_words (names) != count_words (sizes))
-    return refuse_usage (error, _("Each --dim_param needs one --dim_value."));
+    return refuse_usage (error, _ ("Each --dim_param needs one --dim_value."));
   for (guint i = 0; i < count_words (names); i++)
     {
       g_autofree char *text = g_strconcat (names[i], "=", g_strstrip (sizes[i]), NULL);
 
       if (!g_ascii_string_to_signed (sizes[i], 10, 0, G_MAXINT64, NULL, NULL))
-        return refuse_usage (error, _("--dim_value takes a whole number from 0 up, not “%s”."), sizes[i]);
+        return refuse_usage (error, _ ("--dim_value takes a whole number from 0 up, not “%s”."), sizes[i]);
       if (!add_edit (request, DS_EDIT_SET, text, error))
         return FALSE;
     }
@@ -113,7 +112,7 @@ static gboolean
 shape_inputs (Request *request, char **names, char **shapes, GError **error)
 {
   if (count_words (names) != count_words (shapes))
-    return refuse_usage (error, _("Each --input_name needs one --input_shape."));
+    return refuse_usage (error, _ ("Each --input_name needs one --input_shape."));
   for (guint i = 0; i < count_words (names); i++)
     {
       g_autofree char *text = g_strconcat (names[i], ":", shapes[i], NULL);
@@ -132,23 +131,23 @@ parse_fixing_script_form (Request *request, char **arguments, GError **error)
   g_auto (GStrv) inputs = NULL;
   g_auto (GStrv) shapes = NULL;
   const GOptionEntry entries[] = {
-    { "dim_param", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &symbols, N_("A symbol to pin"), "NAME" },
-      { "dim_value", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sizes, N_("The size for that symbol"), "SIZE" },
-        { "input_name", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs, N_("An input to give a shape"), "NAME" },
-          { "input_shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shapes,
-            N_("The shape for that input"), "1,3,224,224" },
-            G_OPTION_ENTRY_NULL,
-        };
+    { "dim_param", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &symbols, N_ ("A symbol to pin"), "NAME" },
+    { "dim_value", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &sizes, N_ ("The size for that symbol"), "SIZE" },
+    { "input_name", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs, N_ ("An input to give a shape"), "NAME" },
+    { "input_shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &shapes, N_ ("The shape for that input"),
+      "1,3,224,224" },
+    G_OPTION_ENTRY_NULL,
+  };
   g_autoptr (GOptionContext) context = options_new (
       "MODEL OUT",
-      _("Pin sizes, with the flags of ONNX Runtime’s make_dynamic_shape_fixed. Each may repeat."), entries,
-         NULL);
+      _ ("Pin sizes, with the flags of ONNX Runtime’s make_dynamic_shape_fixed. Each may repeat."), entries,
+      NULL);
   g_auto (GStrv) operands = options_parse (context, request, arguments, error);
 
   if (operands == NULL || request->help != NULL)
     return operands != NULL;
   if (g_strv_length (operands) != 2)
-    return refuse_usage (error, _("Give two paths: the model to read, and the model to write."));
+    return refuse_usage (error, _ ("Give two paths: the model to read, and the model to write."));
 
   request->command = run_infer;
   request->quiet = TRUE;
