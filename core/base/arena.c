@@ -14,6 +14,7 @@ struct DsArena
   char *next;
   gsize room;
   gsize chunk_size;
+  gsize size;
   GSList *chunks;
 };
 
@@ -33,11 +34,24 @@ ds_arena_free (DsArena *arena)
   g_free (arena);
 }
 
+gsize
+ds_arena_get_size (const DsArena *arena)
+{
+  return arena->size;
+}
+
+gpointer
+ds_arena_adopt (DsArena *arena, gpointer block, gsize size)
+{
+  arena->chunks = g_slist_prepend (arena->chunks, block);
+  arena->size += size;
+  return block;
+}
+
 static char *
 add_chunk (DsArena *arena, gsize size)
 {
-  arena->chunks = g_slist_prepend (arena->chunks, g_malloc0 (size));
-  return arena->chunks->data;
+  return ds_arena_adopt (arena, g_malloc0 (size), size);
 }
 
 gpointer

@@ -8,6 +8,12 @@ typedef struct DsArena DsArena;
 DsArena *ds_arena_new (void);
 void ds_arena_free (DsArena *arena);
 
+/* The bytes that the arena holds so far. */
+gsize ds_arena_get_size (const DsArena *arena);
+
+/* Makes a block from g_malloc() part of the arena, and returns it. */
+gpointer ds_arena_adopt (DsArena *arena, gpointer block, gsize size);
+
 /* Zeroed, and aligned to 8 bytes. */
 gpointer ds_arena_alloc (DsArena *arena, gsize size) G_GNUC_MALLOC;
 gpointer ds_arena_copy (DsArena *arena, gconstpointer data, gsize size);

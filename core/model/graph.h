@@ -3,6 +3,7 @@
 
 #include "base/arena.h"
 #include "model/elem.h"
+#include "model/source.h"
 #include "onnx.pb-c.h"
 
 #include <dimscope/model.h>
@@ -102,9 +103,6 @@ typedef struct
   const DsTensor *tensor;
 } DsFlaw;
 
-/* Where the bytes that stayed on disk are. */
-typedef struct DsSource DsSource;
-
 /* What higher layers work out once for each model. */
 typedef struct
 {
@@ -116,8 +114,8 @@ struct DsModel
 {
   gatomicrefcount refs;
   DsArena *arena;
-  DsModel *parent; /* that a derived model shares messages with */
-  DsSource *source;
+  DsModel *parent;  /* that a derived model shares messages with */
+  DsSource *source; /* where the bytes that stayed on disk are; a derived model has its parent's */
   const Onnx__ModelProto *proto;
   guint n_graphs, n_nodes, n_tensors, n_flaws;
   const DsGraph **graphs; /* the main graph first, and owners' graphs before their subgraphs */
@@ -136,6 +134,7 @@ DsModel *ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsAren
 const Onnx__AttributeProto *ds_node_find_attribute (const DsNode *node, const char *name);
 const DsGraph *ds_node_find_subgraph (const DsNode *node, const char *attribute);
 const char *ds_model_find_metadata (const DsModel *model, const char *key);
+const char *ds_entries_find (Onnx__StringStringEntryProto *const *entries, gsize count, const char *key);
 
 /* Reading the elements of small constants. */
 
@@ -154,7 +153,8 @@ typedef union
   double real;
 } DsNumber;
 
-/* `numbers` has room for DS_MAX_ITEMS. The payload's length is checked even when it is skipped. */
+/* `numbers` has room for DS_MAX_ITEMS. The payload's length is checked even when it is skipped. Only external
+ * data needs `model`. */
 DsReadResult ds_model_read_numbers (const DsModel *model, const Onnx__TensorProto *tensor, DsNumber *numbers,
                                     guint *count);
 

@@ -1,1 +1,21 @@
-core_sources += files('build.c', 'elem.c', 'numbers.c', 'stated.c')
+core_sources += files(
+  'build.c',
+  'describe.c',
+  'elem.c',
+  'external.c',
+  'filter.c',
+  'functions.c',
+  'graph.c',
+  'index.c',
+  'merge.c',
+  'model.c',
+  'numbers.c',
+  'order.c',
+  'payload.c',
+  'read.c',
+  'sniff.c',
+  'source.c',
+  'stated.c',
+  'text.c',
+  'visit.c',
+)

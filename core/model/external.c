@@ -1,0 +1,113 @@
+/* External data: the files beside a model that hold its weights. */
+#include "model/external.h"
+
+#include "base/i18n.h"
+#include "model/text.h"
+
+#include <stdlib.h>
+
+static const char *
+find_key (const Onnx__TensorProto *tensor, const char *key)
+{
+  return ds_entries_find (tensor->external_data, tensor->n_external_data, key);
+}
+
+const char *
+ds_tensor_proto_location (const Onnx__TensorProto *tensor)
+{
+  if (tensor->data_location != ONNX__TENSOR_PROTO__DATA_LOCATION__EXTERNAL)
+    return NULL;
+
+  const char *location = find_key (tensor, "location");
+  return location != NULL ? location : "";
+}
+
+static gboolean
+parse_size (const char *text, gint64 *size)
+{
+  return text == NULL || text[0] == '\0'
+         || g_ascii_string_to_signed (text, 10, 0, G_MAXINT64 / 2, size, NULL);
+}
+
+gboolean
+ds_tensor_proto_get_range (const Onnx__TensorProto *tensor, gint64 *offset, gint64 *length)
+{
+  *offset = 0;
+  *length = -1;
+  return parse_size (find_key (tensor, "offset"), offset) && parse_size (find_key (tensor, "length"), length);
+}
+
+/* Resolves the links in as much of `path` as exists. */
+static GFile *
+follow_links (const char *path)
+{
+  g_autofree char *existing = g_strdup (path);
+  char *real;
+
+  while ((real = realpath (existing, NULL)) == NULL && strrchr (existing, '/') > existing)
+    *strrchr (existing, '/') = '\0';
+
+  GFile *file = real != NULL ? g_file_new_build_filename (real, path + strlen (existing), NULL)
+                             : g_file_new_for_path (path);
+  free (real);
+  return file;
+}
+
+/* A model that is itself a link, as in Hugging Face's cache, may also keep its data beside its target. */
+static gboolean
+stays_beside (const char *model_path, const char *folder_path, const char *path)
+{
+  g_autoptr (GFile) file = follow_links (path);
+  g_autoptr (GFile) folder = follow_links (folder_path);
+  g_autoptr (GFile) model = follow_links (model_path);
+  g_autoptr (GFile) real_folder = g_file_get_parent (model);
+
+  return g_file_has_prefix (file, folder) || (real_folder != NULL && g_file_has_prefix (file, real_folder));
+}
+
+static gboolean
+climbs_out (const char *location)
+{
+  g_auto (GStrv) parts = g_strsplit_set (location, "/\\", -1);
+  int depth = 0;
+
+  for (guint i = 0; parts[i] != NULL && depth >= 0; i++)
+    if (g_str_equal (parts[i], ".."))
+      depth--;
+    else if (parts[i][0] != '\0' && !g_str_equal (parts[i], "."))
+      depth++;
+  return depth <= 0 || g_path_is_absolute (location);
+}
+
+char *
+ds_external_resolve (const char *model_path, const char *location, GError **error)
+{
+  g_autoptr (GString) bytes = ds_text_unescape (location, strlen (location));
+  g_autofree char *model = g_canonicalize_filename (model_path, NULL);
+  g_autofree char *folder = g_path_get_dirname (model);
+  const char *name = bytes != NULL ? bytes->str : location;
+  g_autofree char *path = g_canonicalize_filename (name, folder);
+
+  if (!climbs_out (name) && stays_beside (model, folder, path))
+    return g_steal_pointer (&path);
+  g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
+               _ ("The external data location '%s' reaches outside the model's folder."), location);
+  return NULL;
+}
+
+DsSource *
+ds_external_open (const DsModel *model, const char *location, GError **error)
+{
+  const char *model_path = ds_source_get_path (model->source);
+
+  if (model_path == NULL)
+    {
+      g_set_error (error, G_IO_ERROR, G_IO_ERROR_NOT_FOUND,
+                   _ ("The model was not read from a folder, so its data file '%s' cannot be found."),
+                   location);
+      return NULL;
+    }
+
+  g_autofree char *path = ds_external_resolve (model_path, location, error);
+  return path != NULL ? ds_source_open (path, NULL, NULL, error) : NULL;
+}

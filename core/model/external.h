@@ -1,0 +1,14 @@
+/* External data: the files beside a model that hold its weights. */
+#pragma once
+
+#include "model/graph.h"
+
+/* Where in its data file a tensor is. The length is -1 if not stated. FALSE if either is malformed. */
+gboolean ds_tensor_proto_get_range (const Onnx__TensorProto *tensor, gint64 *offset, gint64 *length);
+
+/* The path of `location` beside the model at `model_path`. Fails with DS_ERROR_EXPORT if it leads out of
+ * that folder, by its own text or through a link. The file need not exist. */
+char *ds_external_resolve (const char *model_path, const char *location, GError **error);
+
+/* Fails with G_IO_ERROR_NOT_FOUND if the file is absent, as it is for a model that has no path. */
+DsSource *ds_external_open (const DsModel *model, const char *location, GError **error);
