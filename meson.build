@@ -46,4 +46,10 @@ subdir('core')
 subdir('data')
 subdir('app')
 subdir('po')
-subdir('tests')
+
+# All that build-aux/run needs.
+alias_target('programs', programs + translations)
+
+if get_option('tests')
+  subdir('tests')
+endif
