@@ -1,0 +1,176 @@
+/* --set, --name and --declare: edits of symbols, and of tensors anywhere in the model. */
+#include "base/nearest.h"
+#include "edit/carry.h"
+#include "edit/draft.h"
+
+static void
+name_inner_axis (DsDraft *draft, const DsTensor *tensor, int axis, DsStatedDim dim)
+{
+  DsTensorPremise *premise = ds_draft_ensure_premise (draft, tensor);
+  int count = MAX (premise->n_names, axis + 1);
+  DsStatedDim *names = ds_arena_array (draft->arena, DsStatedDim, count);
+
+  for (int i = 0; i < count; i++)
+    names[i] = i < premise->n_names ? premise->names[i] : (DsStatedDim){ -1, NULL };
+  names[axis] = dim;
+  premise->names = names;
+  premise->n_names = count;
+  if (dim.name != NULL)
+    g_hash_table_add (draft->names, (gpointer) dim.name);
+}
+
+/* A symbol that only inference knows is stated at its origin, and is then like any other. */
+static gboolean
+state_generated_symbol (DsDraft *draft, const char *name, GError **error)
+{
+  g_autoptr (DsAnalysis) analysis = ds_draft_analyze (draft, error);
+  DsNearest nearest = { name };
+  guint count;
+
+  if (analysis == NULL)
+    return FALSE;
+
+  const DsSymbol *const *symbols = ds_analysis_get_symbols (analysis, &count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      ds_nearest_offer (&nearest, ds_symbol_get_name (symbols[i]));
+      if (!g_str_equal (ds_symbol_get_name (symbols[i]), name))
+        continue;
+
+      int axis;
+      const DsTensor *origin =
+          ds_model_find_counterpart (draft->model, ds_symbol_get_origin (symbols[i], &axis));
+
+      if (origin != NULL && axis >= 0)
+        {
+          name_inner_axis (draft, origin, axis, (DsStatedDim){ -1, name });
+          return TRUE;
+        }
+      return ds_bad_edit (error, _ ("“%s” is not the size of an axis, so it cannot be set."), name);
+    }
+  if (nearest.best == NULL)
+    return ds_bad_edit (error, _ ("The model has no symbol “%s”: all its dims are fixed."), name);
+  return ds_bad_edit (error, _ ("The model has no symbol “%s”. Did you mean “%s”?"), name, nearest.best);
+}
+
+/* An axis that --shape pinned goes along with its symbol again. */
+static void
+forget_asked_sizes (DsDraft *draft, const char *name)
+{
+  const char *symbol = ds_draft_resolve (draft, name);
+
+  for (guint i = 0; i < draft->n_inputs; i++)
+    for (int k = 0; k < draft->inputs[i].type.rank; k++)
+      {
+        DsDraftAxis *axis = &draft->inputs[i].axes[k];
+
+        if (axis->asked >= 0 && g_str_equal (ds_draft_resolve (draft, axis->symbol), symbol))
+          axis->asked = -1;
+      }
+}
+
+gboolean
+ds_apply_set (DsDraft *draft, const DsClause *clause, GError **error)
+{
+  if (!g_hash_table_contains (draft->names, clause->target)
+      && !state_generated_symbol (draft, clause->target, error))
+    return FALSE;
+  forget_asked_sizes (draft, clause->target);
+  if (clause->dim.name != NULL)
+    return ds_draft_check_dim (draft, clause->dim, error)
+           && ds_draft_rename (draft, clause->target, clause->dim.name, error);
+  ds_draft_pin (draft, clause->target, clause->dim.size);
+  return TRUE;
+}
+
+/* Only an axis that counts from the end needs the rank now, at the cost of an inference. */
+static gboolean
+resolve_inner_axis (DsDraft *draft, const DsTensor *tensor, int *axis, GError **error)
+{
+  if (*axis >= 0)
+    return TRUE;
+
+  g_autoptr (DsAnalysis) analysis = ds_draft_analyze (draft, error);
+
+  if (analysis == NULL)
+    return FALSE;
+
+  const DsTensor *analyzed = ds_model_find_counterpart (ds_analysis_get_model (analysis), tensor);
+
+  return ds_check_axis (tensor, analyzed != NULL ? ds_analysis_get_rank (analysis, analyzed) : -1, axis,
+                        error);
+}
+
+static const DsTensor *
+find_variable_tensor (DsDraft *draft, const char *name, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+  const DsTensor *tensor = ds_model_find_tensor (draft->model, name, &failure);
+
+  if (tensor == NULL)
+    ds_bad_edit (error, "%s", failure->message);
+  else if (tensor->role == DS_ROLE_CONSTANT)
+    ds_bad_edit (error, _ ("“%s” is a constant, so its type and shape cannot change."), name);
+  else
+    return tensor;
+  return NULL;
+}
+
+gboolean
+ds_apply_name (DsDraft *draft, const DsClause *clause, GError **error)
+{
+  const DsTensor *tensor = find_variable_tensor (draft, clause->target, error);
+  DsDraftInput *input = ds_draft_get_input (draft, tensor);
+  int axis = clause->axis;
+
+  if (tensor == NULL)
+    return FALSE;
+  if (input != NULL)
+    return ds_check_axis (tensor, input->type.rank, &axis, error)
+           && ds_draft_set_axis (draft, input, axis, clause->dim, error);
+  if (!resolve_inner_axis (draft, tensor, &axis, error))
+    return FALSE;
+  name_inner_axis (draft, tensor, axis, clause->dim);
+  return TRUE;
+}
+
+gboolean
+ds_draft_check_names (const DsAnalysis *analysis, GError **error)
+{
+  GHashTableIter iter;
+  gpointer key, value;
+
+  g_hash_table_iter_init (&iter, ds_analysis_get_premises (analysis)->tensors);
+  while (g_hash_table_iter_next (&iter, &key, &value))
+    {
+      const DsTensor *tensor = key;
+      int axis = ((const DsTensorPremise *) value)->n_names - 1;
+
+      if (axis >= 0 && ds_analysis_is_live (analysis, tensor->graph)
+          && ds_analysis_get_rank (analysis, tensor) >= 0
+          && !ds_check_axis (tensor, ds_analysis_get_rank (analysis, tensor), &axis, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+ds_apply_declare (DsDraft *draft, const DsClause *clause, GError **error)
+{
+  const DsTensor *tensor = find_variable_tensor (draft, clause->target, error);
+  DsDraftInput *input = ds_draft_get_input (draft, tensor);
+
+  if (tensor == NULL)
+    return FALSE;
+  if (input != NULL)
+    {
+      ds_draft_set_input_type (draft, input, &clause->type);
+      input->is_restated = input->is_declared = TRUE;
+      return TRUE;
+    }
+  ds_draft_add_names (draft, &clause->type);
+  ds_draft_ensure_premise (draft, tensor)->type =
+      ds_arena_copy (draft->arena, &clause->type, sizeof clause->type);
+  return TRUE;
+}

@@ -1,0 +1,11 @@
+/* Carries premises over to a model that was derived from theirs. */
+#pragma once
+
+#include "infer/infer.h"
+
+/* A copy that shares nothing with `premises`, which may be NULL. Tensors are matched by name, and those that
+ * `model` lacks are left out. */
+DsPremises *ds_premises_carry (const DsPremises *premises, const DsModel *model);
+
+/* The tensor of `model` that stands for `tensor`, or NULL. */
+const DsTensor *ds_model_find_counterpart (const DsModel *model, const DsTensor *tensor);
