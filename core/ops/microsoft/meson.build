@@ -1,1 +1,11 @@
-core_sources += files()
+core_sources += files(
+  'attention.c',
+  'fused.c',
+  'generation.c',
+  'image.c',
+  'matmul.c',
+  'quantization.c',
+  'tables.c',
+  'transformer.c',
+  'utility.c',
+)

@@ -1,1 +1,6 @@
-core_sources += files()
+core_sources += files(
+  'features.c',
+  'maps.c',
+  'predictors.c',
+  'tables.c',
+)

@@ -32,5 +32,6 @@ void ds_infer_gemm (DsRule *rule);
 void ds_infer_pool (DsRule *rule);
 void ds_infer_global_pool (DsRule *rule);
 void ds_infer_grid_sample (DsRule *rule);
+void ds_infer_loss (DsRule *rule);
 void ds_infer_quantize_linear (DsRule *rule);
 void ds_infer_dequantize_linear (DsRule *rule);

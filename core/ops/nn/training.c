@@ -1,19 +1,20 @@
 /* Losses, optimisers and gradients. */
-#include "ops/nn/needs.h"
+#include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
 
 /* Scores [N, C, D...] and labels [N, D...] give a loss for each label, or their sum or mean.
  * SoftmaxCrossEntropyLoss also gives the logarithms of the probabilities. */
-static void
-infer_loss (DsRule *rule)
+void
+ds_infer_loss (DsRule *rule)
 {
   DsShape scores = ds_input_of_rank (rule, 0, 2, DS_MAX_RANK);
   DsShape labels =
       scores.rank >= 0 ? ds_rule_input_ranked (rule, 1, scores.rank - 1) : ds_rule_input_shape (rule, 1);
+  DsElem elem = ds_rule_type_attribute (rule, "output_type", ds_rule_input_type (rule, 0));
   gboolean reduces = !g_str_equal (ds_rule_string (rule, "reduction", "mean"), "none");
 
-  ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), reduces ? DS_SCALAR : labels);
-  ds_rule_output (rule, 1, ds_rule_input_type (rule, 0), scores);
+  ds_rule_output (rule, 0, elem, reduces ? DS_SCALAR : labels);
+  ds_rule_output (rule, 1, elem, scores);
 }
 
 static void
@@ -58,8 +59,8 @@ infer_gradient (DsRule *rule)
 }
 
 static const DsRuleEntry loss_entries[] = {
-  { "NegativeLogLikelihoodLoss", 12, "Fi|F", infer_loss, DS_FAMILY_POOLING },
-  { "SoftmaxCrossEntropyLoss", 12, "Fi|F", infer_loss, DS_FAMILY_POOLING },
+  { "NegativeLogLikelihoodLoss", 12, "Fi|F", ds_infer_loss, DS_FAMILY_POOLING },
+  { "SoftmaxCrossEntropyLoss", 12, "Fi|F", ds_infer_loss, DS_FAMILY_POOLING },
   { NULL },
 };
 

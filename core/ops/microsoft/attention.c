@@ -1,0 +1,253 @@
+/* The fused attention layers, with their caches of past keys and values.
+ *
+ * A cache either grows by the new tokens, or is a buffer of fixed length that past and present share. */
+#include "ops/microsoft/tables.h"
+#include "ops/nn/needs.h"
+
+/* The width of the values, among the queries, keys and values that one matrix projects. */
+static DsExpr
+projected_width (DsRule *rule, int weights)
+{
+  DsList widths = ds_rule_numbers (rule, "qkv_hidden_sizes");
+
+  if (widths.length <= 0)
+    return ds_floordiv (ds_rule_input_ranked (rule, weights, 2).dims[1], ds_int (3));
+  if (widths.length != 3)
+    ds_rule_invalid (rule, _("attribute %s must have length %d"), "qkv_hidden_sizes", 3);
+  return ds_need_size (rule, ds_list_item (widths, 2));
+}
+
+/* Tokens [batch, length, features] and their weights. One cache [2, batch, heads, length, size] holds
+ * both keys and values. */
+static void
+infer_self_attention (DsRule *rule, DsElem elem, int past)
+{
+  DsShape x = ds_rule_input_ranked (rule, 0, 3);
+  DsExpr heads = ds_count_attribute (rule, "num_heads", 0);
+  DsExpr width = projected_width (rule, 1);
+  DsExpr batch = x.dims[0];
+  DsExpr cached = x.dims[1];
+
+  ds_rule_equal (rule, x.dims[2], ds_rule_input_ranked (rule, 1, 2).dims[0],
+                 N_("the input's features and the weights' rows"));
+  if (ds_rule_has_input (rule, past))
+    {
+      DsShape cache = ds_rule_input_ranked (rule, past, 5);
+      gboolean is_shared = ds_rule_int (rule, "past_present_share_buffer", 0) != 0;
+
+      batch = ds_rule_equal (rule, batch, cache.dims[1], N_("the batches of the input and the cache"));
+      cached = is_shared ? cache.dims[3] : ds_add (cache.dims[3], cached);
+    }
+
+  ds_rule_output (rule, 0, elem, DS_SHAPE (batch, x.dims[1], width));
+  ds_rule_output (rule, 1, elem, DS_SHAPE (ds_int (2), batch, heads, cached, ds_floordiv (width, heads)));
+}
+
+static void
+infer_attention (DsRule *rule)
+{
+  infer_self_attention (rule, ds_common_type (rule, 0, 1), 4);
+}
+
+static void
+infer_quantized_attention (DsRule *rule)
+{
+  infer_self_attention (rule, ds_common_type (rule, 2, 3), 8);
+}
+
+/* What MultiHeadAttention's queries, keys and values say, in whichever layout they come. */
+typedef struct
+{
+  DsExpr batch, heads, query_length, key_length;
+  DsExpr key_size, value_size; /* of one head */
+} Operands;
+
+/* The query is [batch, length, heads * size]. With no key, it packs all three: [batch, length, heads, 3,
+ * size], or [batch, length, 3 * heads * size]. The key is like the query, or [batch, heads, length, size], or
+ * packs the value: [batch, length, heads, 2, size]. */
+static Operands
+read_operands (DsRule *rule)
+{
+  DsShape query = ds_input_of_rank (rule, 0, 3, 5);
+  DsShape key = ds_input_of_rank (rule, 1, 3, 5);
+  DsShape value = ds_input_of_rank (rule, 2, 3, 4);
+  Operands self = { .heads = ds_count_attribute (rule, "num_heads", 0),
+                    .query_length = ds_shape_dim (query, 1) };
+  gboolean is_packed = !ds_rule_has_input (rule, 1);
+
+  self.batch = ds_rule_equal (rule, ds_shape_dim (query, 0), ds_shape_dim (key, 0),
+                              N_("the batches of the query and the key"));
+  self.key_length = is_packed ? self.query_length : ds_shape_dim (key, key.rank == 4 ? 2 : 1);
+  self.key_size = ds_shape_dim (query, -1);
+  if (query.rank == 3)
+    self.key_size = ds_floordiv (self.key_size, ds_mul (self.heads, ds_int (is_packed ? 3 : 1)));
+
+  self.value_size = ds_rule_has_input (rule, 2) ? ds_shape_dim (value, -1) : self.key_size;
+  if (value.rank == 3)
+    self.value_size = ds_floordiv (self.value_size, self.heads);
+  return self;
+}
+
+/* The past keys, the past values and the length in use of a shared buffer are inputs in a row. */
+static void
+infer_multi_head (DsRule *rule, int past_key)
+{
+  Operands in = read_operands (rule);
+  DsElem elem = ds_common_type (rule, 0, 1);
+  DsExpr attended = in.key_length;
+  DsExpr cached = in.key_length;
+
+  if (ds_rule_has_input (rule, past_key))
+    {
+      DsExpr past = ds_rule_input_ranked (rule, past_key, 4).dims[2];
+      gboolean is_shared = ds_rule_has_input (rule, past_key + 2);
+
+      attended = ds_add (ds_rule_input_scalar (rule, past_key + 2, past), in.key_length);
+      cached = is_shared ? past : attended;
+    }
+
+  ds_rule_output (rule, 0, elem, DS_SHAPE (in.batch, in.query_length, ds_mul (in.heads, in.value_size)));
+  ds_rule_output (rule, 1, elem, DS_SHAPE (in.batch, in.heads, cached, in.key_size));
+  ds_rule_output (rule, 2, elem, DS_SHAPE (in.batch, in.heads, cached, in.value_size));
+
+  /* Only the model's declaration gives the type of the scores. */
+  ds_rule_output (rule, 3, DS_ELEM_UNKNOWN, DS_SHAPE (in.batch, in.heads, in.query_length, attended));
+}
+
+static void
+infer_multi_head_attention (DsRule *rule)
+{
+  infer_multi_head (rule, 6);
+}
+
+static void
+infer_decoder_masked_multi_head_attention (DsRule *rule)
+{
+  infer_multi_head (rule, 5);
+}
+
+/* The size of a head. With no key, the query packs the heads of the queries, the keys and the values. */
+static DsExpr
+grouped_head_size (DsRule *rule, DsExpr width, DsExpr heads, DsExpr kv_heads)
+{
+  ds_need_quotient (rule, heads, kv_heads, N_("num_heads must be a multiple of kv_num_heads"));
+  if (!ds_rule_has_input (rule, 1))
+    heads = ds_add (heads, ds_mul (ds_int (2), kv_heads));
+  return ds_floordiv (width, heads);
+}
+
+/* The cache grows to the total length, unless it is a shared buffer that is longer already. */
+static void
+infer_group_query_attention (DsRule *rule)
+{
+  DsShape query = ds_rule_input_ranked (rule, 0, 3);
+  DsShape past = ds_rule_input_ranked (rule, 3, 4);
+  DsElem elem = ds_common_type (rule, 0, 3);
+  DsExpr heads = ds_count_attribute (rule, "num_heads", 0);
+  DsExpr kv_heads = ds_count_attribute (rule, "kv_num_heads", 0);
+  DsExpr size = ds_either (grouped_head_size (rule, query.dims[2], heads, kv_heads), past.dims[3]);
+  DsExpr batch =
+      ds_rule_equal (rule, query.dims[0], past.dims[0], N_("the batches of the input and the cache"));
+  DsExpr total = ds_need_size (rule, ds_rule_input_scalar (rule, 6, DS_UNKNOWN));
+  DsExpr cached = ds_rule_has_input (rule, 3) ? ds_max (past.dims[2], total) : total;
+
+  ds_rule_equal (rule, past.dims[1], kv_heads, N_("the cache's heads and kv_num_heads"));
+  ds_rule_equal (rule, past.dims[3], size, N_("the sizes of a head in the cache and in the query"));
+
+  ds_rule_output (rule, 0, elem, DS_SHAPE (batch, query.dims[1], ds_mul (heads, size)));
+  for (int i = 1; i <= 2; i++)
+    ds_rule_output (rule, i, ds_common_type (rule, 3, 0), DS_SHAPE (batch, kv_heads, cached, size));
+  ds_rule_output (rule, 3, elem, DS_SHAPE (batch, heads, query.dims[1], total));
+}
+
+/* SparseAttention and PagedAttention write into their caches. */
+static void
+infer_attention_in_place (DsRule *rule, int rank)
+{
+  DsShape query = ds_rule_input_ranked (rule, 0, rank);
+  DsExpr heads = ds_count_attribute (rule, "num_heads", 0);
+  DsExpr size =
+      grouped_head_size (rule, query.dims[rank - 1], heads, ds_count_attribute (rule, "kv_num_heads", 0));
+  DsElem elem = ds_common_type (rule, 0, 3);
+
+  ds_rule_output (rule, 0, elem, ds_shape_with (rule, query, -1, ds_mul (heads, size)));
+  ds_rule_output (rule, 1, elem, ds_rule_input_ranked (rule, 3, 4));
+  ds_rule_output (rule, 2, elem, ds_rule_input_ranked (rule, 4, 4));
+}
+
+static void
+infer_sparse_attention (DsRule *rule)
+{
+  infer_attention_in_place (rule, 3);
+}
+
+static void
+infer_paged_attention (DsRule *rule)
+{
+  infer_attention_in_place (rule, 2);
+}
+
+/* DecoderAttention: [length, batch, width]. Its flags decide between its own keys, the given ones and the
+ * cache. */
+static void
+infer_decoder_attention (DsRule *rule)
+{
+  DsShape query = ds_rule_input_ranked (rule, 0, 3);
+  DsExpr heads = ds_count_attribute (rule, "num_heads", 0);
+  DsElem elem = ds_common_type (rule, 0, 1);
+
+  ds_rule_output (rule, 0, elem, query);
+  ds_rule_blame_data (rule);
+  for (int i = 1; i <= 2; i++)
+    ds_rule_output (rule, i, elem,
+                    DS_SHAPE (query.dims[1], heads, DS_UNKNOWN, ds_floordiv (query.dims[2], heads)));
+}
+
+static void
+infer_ordered_attention (DsRule *rule)
+{
+  DsExpr width = ds_shape_dim (ds_rule_input_shape (rule, 7), 1);
+
+  ds_rule_output (rule, 0, DS_ELEM_INT8, ds_shape_with (rule, ds_rule_input_ranked (rule, 0, 3), 2, width));
+}
+
+/* The packed layers take [tokens, features], with the padding removed. */
+static void
+infer_packed_attention (DsRule *rule)
+{
+  DsExpr tokens = ds_rule_input_ranked (rule, 0, 2).dims[0];
+
+  ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), DS_SHAPE (tokens, projected_width (rule, 1)));
+}
+
+/* With no value, the query is [tokens, heads, 3, size]. */
+static void
+infer_packed_multi_head_attention (DsRule *rule)
+{
+  DsShape query = ds_rule_input_ranked (rule, 0, ds_rule_has_input (rule, 2) ? 2 : 4);
+  DsExpr width =
+      query.rank == 2 ? ds_rule_input_ranked (rule, 2, 2).dims[1] : ds_mul (query.dims[1], query.dims[3]);
+
+  ds_rule_output (rule, 0, ds_common_type (rule, 0, 2), DS_SHAPE (query.dims[0], width));
+}
+
+static const DsRuleEntry entries[] = {
+  { "Attention", 1, "FF|FiFFi", infer_attention, DS_FAMILY_LAYER },
+  { "DecoderAttention", 1, "FFFFF|bFFbbbb", infer_decoder_attention, DS_FAMILY_LAYER },
+  { "DecoderMaskedMultiHeadAttention", 1, "F|FFiFFFiiiF", infer_decoder_masked_multi_head_attention,
+    DS_FAMILY_LAYER },
+  { "DecoderMaskedSelfAttention", 1, "FFF|iFFiii", infer_attention, DS_FAMILY_LAYER },
+  { "GroupQueryAttention", 1, "F|FF..iiFFlFF.*", infer_group_query_attention, DS_FAMILY_LAYER },
+  { "LongformerAttention", 1, "FFFFFFi", ds_infer_like_input, DS_FAMILY_LAYER },
+  { "MultiHeadAttention", 1, "F|FFFiFFFii", infer_multi_head_attention, DS_FAMILY_LAYER },
+  { "PackedAttention", 1, "FFFii|F", infer_packed_attention, DS_FAMILY_LAYER },
+  { "PackedMultiHeadAttention", 1, "F|FFFiiF", infer_packed_multi_head_attention, DS_FAMILY_LAYER },
+  { "PagedAttention", 1, "F|FFFFiiiFF", infer_paged_attention, DS_FAMILY_LAYER },
+  { "QAttention", 1, "TUFFF|iTUF", infer_quantized_attention, DS_FAMILY_LAYER },
+  { "QOrderedAttention", 1, "T|.*", infer_ordered_attention, DS_FAMILY_LAYER },
+  { "QOrderedLongformerAttention", 1, "T|.*", ds_infer_like_input, DS_FAMILY_LAYER },
+  { "SparseAttention", 1, "F|FFFFiiiiFF", infer_sparse_attention, DS_FAMILY_LAYER },
+  { NULL },
+};
+
+const DsRuleTable ds_microsoft_attention_rules = { "com.microsoft", entries };

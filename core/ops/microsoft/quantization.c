@@ -1,0 +1,178 @@
+/* Elementwise and indexing operators on quantised tensors. A QLinear operand is followed by its scale and
+ * its zero point. */
+#include "ops/microsoft/tables.h"
+#include "ops/nn/layers.h"
+
+static DsShape
+broadcast_inputs (DsRule *rule, int a, int b)
+{
+  return ds_rule_broadcast (rule, ds_rule_input_shape (rule, a), ds_rule_input_shape (rule, b));
+}
+
+static void
+infer_qlinear_binary (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_common_type (rule, 0, 3), broadcast_inputs (rule, 0, 3));
+}
+
+static void
+infer_mul_integer (DsRule *rule)
+{
+  ds_rule_output (rule, 0, DS_ELEM_INT32, broadcast_inputs (rule, 0, 2));
+}
+
+static void
+infer_qlinear_where (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_common_type (rule, 1, 4),
+                  ds_rule_broadcast (rule, ds_rule_input_shape (rule, 0), broadcast_inputs (rule, 1, 4)));
+}
+
+/* The output's scale and zero point come first. */
+static void
+infer_qlinear_concat (DsRule *rule)
+{
+  int rank = -1;
+
+  for (int i = 2; i < ds_rule_n_inputs (rule) && rank < 0; i += 3)
+    rank = ds_rule_input_shape (rule, i).rank;
+
+  int axis = ds_rule_need_attribute (rule, "axis") ? ds_rule_axis (rule, "axis", 0, rank) : -1;
+  DsShape out = ds_rule_new_shape (rule, axis >= 0 ? rank : -1);
+
+  ds_shape_set (out, axis, ds_int (0));
+  for (int i = 2; i < ds_rule_n_inputs (rule) && axis >= 0; i += 3)
+    {
+      DsShape part = ds_rule_input_ranked (rule, i, rank);
+
+      for (int k = 0; k < rank; k++)
+        out.dims[k] = k == axis ? ds_add (out.dims[k], part.dims[k])
+                                : ds_rule_equal (rule, out.dims[k], part.dims[k],
+                                                 N_("the dims beside the joined axis"));
+    }
+  ds_rule_output (rule, 0, ds_common_type (rule, 1, 2), out);
+}
+
+static DsShape
+reduced_shape (DsRule *rule)
+{
+  DsShape x = ds_rule_input_shape (rule, 0);
+  DsList axes = ds_rule_numbers (rule, "axes");
+  gboolean keeps = ds_rule_int (rule, "keepdims", 1) != 0;
+  gboolean is_reduced[DS_MAX_RANK] = { FALSE };
+
+  for (int i = 0; i < axes.length; i++)
+    {
+      int axis = ds_rule_check_axis (rule, axes.items[i].constant, x.rank);
+      if (axis < 0)
+        return DS_UNRANKED;
+      is_reduced[axis] = TRUE;
+    }
+
+  DsShape out = ds_rule_new_shape (rule, x.rank);
+  int rank = 0;
+  for (int i = 0; i < x.rank; i++)
+    if (axes.length > 0 && !is_reduced[i])
+      out.dims[rank++] = x.dims[i];
+    else if (keeps)
+      out.dims[rank++] = ds_int (1);
+  return ds_shape_slice (out, 0, rank);
+}
+
+static void
+infer_qlinear_reduce_mean (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), reduced_shape (rule));
+}
+
+static void
+infer_reduce_sum_integer (DsRule *rule)
+{
+  DsElem from = ds_rule_input_type (rule, 0);
+  DsElem to = from == DS_ELEM_UINT8 ? DS_ELEM_UINT32 : DS_ELEM_INT32;
+
+  ds_rule_output (rule, 0, from == DS_ELEM_UNKNOWN ? from : to, reduced_shape (rule));
+}
+
+/* GatherBlockQuantized is Gather with dequantisation. Data of uint8 packs several values into a byte. */
+static void
+infer_gather_block_quantized (DsRule *rule)
+{
+  DsShape data = ds_rule_input_shape (rule, 0);
+  DsElem stored = ds_rule_input_type (rule, 0);
+  int axis = ds_rule_axis (rule, "gather_axis", 0, data.rank);
+  DsShape out = DS_UNRANKED;
+
+  if (axis >= 0)
+    {
+      out = ds_rule_concat_shapes (rule, ds_shape_slice (data, 0, axis), ds_rule_input_shape (rule, 1));
+      out = ds_rule_concat_shapes (rule, out, ds_shape_slice (data, axis + 1, data.rank));
+    }
+  if (stored == DS_ELEM_UINT8 || stored == DS_ELEM_UNKNOWN)
+    {
+      DsExpr per_byte = stored == DS_ELEM_UINT8
+                            ? ds_floordiv (ds_int (8), ds_count_attribute (rule, "bits", 4))
+                            : DS_UNKNOWN;
+      out = ds_shape_with (rule, out, -1, ds_mul (ds_shape_dim (out, -1), per_byte));
+    }
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 2), out);
+}
+
+static void
+infer_quantize_with_order (DsRule *rule)
+{
+  ds_rule_output (rule, 0, DS_ELEM_INT8, ds_rule_input_shape (rule, 0));
+}
+
+static void
+infer_dequantize_with_order (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_rule_type_attribute (rule, "to", DS_ELEM_UNKNOWN),
+                  ds_rule_input_shape (rule, 0));
+}
+
+/* Block floating point is a run of bytes, with the shape and the strides beside it. */
+static void
+infer_quantize_bfp (DsRule *rule)
+{
+  DsShape x = ds_rule_input_shape (rule, 0);
+  DsExpr rank = x.rank >= 0 ? ds_int (x.rank) : DS_UNKNOWN;
+  DsExpr *dims = ds_rule_output_items (rule, 1, DS_ELEM_INT64, DS_SHAPE (rank));
+
+  for (int i = 0; dims != NULL && i < x.rank; i++)
+    dims[i] = x.dims[i];
+  ds_rule_output (rule, 0, DS_ELEM_UINT8, DS_SHAPE (ds_rule_data_dim (rule, DS_UNKNOWN)));
+  ds_rule_output (rule, 2, DS_ELEM_INT64, DS_SHAPE (rank));
+}
+
+static void
+infer_dequantize_bfp (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_rule_type_attribute (rule, "dtype", DS_ELEM_FLOAT),
+                  ds_shape_from_input (rule, 1));
+}
+
+static const DsRuleEntry entries[] = {
+  { "DequantizeBFP", 1, "Tll", infer_dequantize_bfp, DS_FAMILY_QUANTIZATION },
+  { "DequantizeLinear", 1, "TF|T", ds_infer_dequantize_linear, DS_FAMILY_QUANTIZATION },
+  { "DequantizeWithOrder", 1, "TF", infer_dequantize_with_order, DS_FAMILY_QUANTIZATION },
+  { "GatherBlockQuantized", 1, "TiF|T", infer_gather_block_quantized, DS_FAMILY_QUANTIZATION },
+  { "MulInteger", 1, "T|TTT", infer_mul_integer, DS_FAMILY_ARITHMETIC },
+  { "QLinearAdd", 1, "TF|TTFTFT", infer_qlinear_binary, DS_FAMILY_ARITHMETIC },
+  { "QLinearConcat", 1, "FT.*", infer_qlinear_concat, DS_FAMILY_SHAPE },
+  { "QLinearLeakyRelu", 1, "TF|TFT", ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QLinearMul", 1, "TF|TTFTFT", infer_qlinear_binary, DS_FAMILY_ARITHMETIC },
+  { "QLinearReduceMean", 1, "TF|TFT", infer_qlinear_reduce_mean, DS_FAMILY_POOLING },
+  { "QLinearSigmoid", 1, "TF|TFT", ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QLinearSoftmax", 1, "TF|TFT", ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QLinearWhere", 1, "bTFTTFTFT", infer_qlinear_where, DS_FAMILY_ARITHMETIC },
+  { "QOrderedGelu", 1, "TFF", ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QOrderedLayerNormalization", 1, "TFG|GF", ds_infer_like_input, DS_FAMILY_NORMALIZATION },
+  { "QuantizeBFP", 1, "F", infer_quantize_bfp, DS_FAMILY_QUANTIZATION },
+  { "QuantizeLinear", 1, "FF|T", ds_infer_quantize_linear, DS_FAMILY_QUANTIZATION },
+  { "QuantizeWithOrder", 1, "FG", infer_quantize_with_order, DS_FAMILY_QUANTIZATION },
+  { "ReduceSumInteger", 1, "T", infer_reduce_sum_integer, DS_FAMILY_POOLING },
+  { NULL },
+};
+
+const DsRuleTable ds_microsoft_quantization_rules = { "com.microsoft", entries };
