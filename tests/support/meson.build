@@ -16,3 +16,5 @@ support_lib = static_library('support',
 support_dep = declare_dependency(link_with: support_lib, include_directories: '.', dependencies: core_dep)
 
 sketch = executable('sketch', 'sketch-main.c', dependencies: support_dep)
+
+test_programs += {'checks': files('test-support.c')}

@@ -1,0 +1,12 @@
+test('cli',
+  executable('test-cli', 'shell.c', 'test-commands.c', 'test-json.c', 'test-scripts.c', 'test-usage.c',
+    c_args: '-DCLI_PROGRAM="@0@"'.format(dimscope_cli.full_path()),
+    dependencies: [support_dep, json_dep],
+  ),
+  args: test_args,
+  depends: [dimscope_cli, translations],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'cli',
+  timeout: 300,
+)
