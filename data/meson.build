@@ -1,5 +1,6 @@
 datadir = get_option('datadir')
 completion_dir = datadir / 'bash-completion/completions'
+desktop_files = []
 
 install_man('man/dimscope-cli.1')
 install_data('completion/dimscope-cli', install_dir: completion_dir)
@@ -18,7 +19,7 @@ foreach file : [
   ['.metainfo.xml.in', '.metainfo.xml', 'xml', 'metainfo'],
   ['.mime.xml.in', '.xml', 'xml', 'mime/packages'],
 ]
-  i18n.merge_file(
+  desktop_files += i18n.merge_file(
     input: app_id + file[0],
     output: app_id + file[1],
     type: file[2],

@@ -6,6 +6,7 @@ test_env = environment({
 })
 
 test_args = ['--tap', '--keep-going']
+json_dep = dependency('json-glib-1.0')
 corpus_dir = meson.current_source_dir() / 'corpus'
 
 # A folder adds its program with one line, and gets tests/support with it:
@@ -22,11 +23,13 @@ subdir('core/ops/nn')
 subdir('core/ops/ml')
 subdir('core/ops/microsoft')
 subdir('core/edit')
+subdir('corpus')
 subdir('app/cli')
 if get_option('gui')
   subdir('app/layout')
   subdir('app/viewer')
 endif
+subdir('install')
 subdir('bench')
 subdir('fuzz')
 

@@ -63,8 +63,8 @@ grade_dim (Grading *grading, const DsTensor *tensor, int axis, gint64 size)
   if (isnan (claim))
     sizes_set (grading->with_new_symbols, dim, size);
   else if (claim != (long double) size)
-    complain (grading, "WRONG: axis %d of %s is %s = %.0Lf, but was %" G_GINT64_FORMAT, axis, name, dim, claim,
-              size);
+    complain (grading, "WRONG: axis %d of %s is %s = %.0Lf, but was %" G_GINT64_FORMAT, axis, name, dim,
+              claim, size);
 }
 
 static int
@@ -128,7 +128,8 @@ grade_run (const char *name, JsonObject *truth, guint run, const DsAnalysis *ana
 {
   g_autoptr (Sizes) from_inputs = truth_get_sizes (truth, run, analysis);
   g_autoptr (Sizes) with_new_symbols = truth_get_sizes (truth, run, analysis);
-  Grading grading = { analysis, run, !g_strv_contains (partly_knowable, name), from_inputs, with_new_symbols };
+  Grading grading = { analysis, run, !g_strv_contains (partly_knowable, name), from_inputs,
+                      with_new_symbols };
 
   json_object_foreach_member (json_object_get_object_member (truth, "tensors"), grade_tensor, &grading);
   grade_findings (&grading);

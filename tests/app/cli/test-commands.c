@@ -17,7 +17,8 @@ TEST (report_is_short_for_many_inputs)
 {
   g_autoptr (Shell) shell = shell_new (NULL);
 
-  run (shell, 0, "dimscope-cli infer \"$CORPUS\"/models/llama-32.onnx >report && test $(wc -l <report) -lt 60");
+  run (shell, 0,
+       "dimscope-cli infer \"$CORPUS\"/models/llama-32.onnx >report && test $(wc -l <report) -lt 60");
   run (shell, 0, "grep 'more; --json lists all' report");
 }
 
@@ -208,7 +209,8 @@ TEST (extract_saves_a_fault)
 {
   g_autoptr (Shell) shell = shell_new (NULL);
 
-  run (shell, 0, "dimscope-cli extract \"$CORPUS\"/models/bert.onnx --set seq=513 --node /m/Expand -o r.onnx");
+  run (shell, 0,
+       "dimscope-cli extract \"$CORPUS\"/models/bert.onnx --set seq=513 --node /m/Expand -o r.onnx");
   expect_text (shell->out, "What the file still holds\n  ");
   run (shell, 0, "test $(wc -c <r.onnx) -lt 20000");
   run (shell, 1, "dimscope-cli infer r.onnx");
@@ -216,7 +218,8 @@ TEST (extract_saves_a_fault)
 
 TEST (extract_anonymizes)
 {
-  g_autoptr (Shell) shell = shell_new ("input secret: float[N,5]; const w: float[4,2]; y = MatMul(secret, w);");
+  g_autoptr (Shell) shell =
+      shell_new ("input secret: float[N,5]; const w: float[4,2]; y = MatMul(secret, w);");
 
   run (shell, 0, "dimscope-cli extract m.onnx --node /y -o r.onnx && grep -q secret r.onnx");
   run (shell, 0, "dimscope-cli extract m.onnx --node /y --anonymize -o r.onnx && ! grep -q secret r.onnx");

@@ -1,14 +1,16 @@
 /* The flags of ONNX Runtime's two scripts. */
 #include "shell.h"
 
-#define WEIGHTY_MODEL "input x: float[N,64]; const w: float[64,64]; const b: float[64]; y = Add(MatMul(x, w), b);"
+#define WEIGHTY_MODEL                                                                                        \
+  "input x: float[N,64]; const w: float[64,64]; const b: float[64]; y = Add(MatMul(x, w), b);"
 
 TEST (symbolic_shape_infer)
 {
   g_autoptr (Shell) shell = shell_new (PLAIN_MODEL);
 
-  run (shell, 0, "dimscope-cli --auto_merge --input m.onnx --output=out.onnx --int_max 2147483647 "
-                 "--guess_output_rank --verbose 0");
+  run (shell, 0,
+       "dimscope-cli --auto_merge --input m.onnx --output=out.onnx --int_max 2147483647 "
+       "--guess_output_rank --verbose 0");
   g_assert_cmpstr (shell->out, ==, "");
   expect_declared (shell, "out.onnx", "a", "float[N,3,H]");
   run (shell, 0, "dimscope-cli --input=m.onnx --verbose 3");
@@ -27,7 +29,8 @@ TEST (incomplete_inference_exits_1_with_the_cause)
 {
   g_autoptr (Shell) shell = shell_new (CUSTOM_MODEL);
 
-  run_refused (shell, 1, "dimscope-cli --input m.onnx --output out.onnx --guess_output_rank", "com.acme::Mine");
+  run_refused (shell, 1, "dimscope-cli --input m.onnx --output out.onnx --guess_output_rank",
+               "com.acme::Mine");
   run (shell, 0, "test ! -e out.onnx");
 }
 
@@ -35,12 +38,15 @@ TEST (external_data)
 {
   g_autoptr (Shell) shell = shell_new (WEIGHTY_MODEL);
 
-  run (shell, 0, "mkdir each; dimscope-cli --input m.onnx --output each/o.onnx --save_as_external_data "
-                 "--external_data_size_threshold 0; test $(ls each | wc -l) = 3");
-  run (shell, 0, "dimscope-cli --input m.onnx --output a.onnx --save_as_external_data --all_tensors_to_one_file "
-                 "--external_data_location weights.bin && test $(wc -c <weights.bin) = 16384");
-  run (shell, 0, "dimscope-cli --input m.onnx --output b.onnx --save_as_external_data --all_tensors_to_one_file "
-                 "--external_data_location ./ && test -s b.onnx.data");
+  run (shell, 0,
+       "mkdir each; dimscope-cli --input m.onnx --output each/o.onnx --save_as_external_data "
+       "--external_data_size_threshold 0; test $(ls each | wc -l) = 3");
+  run (shell, 0,
+       "dimscope-cli --input m.onnx --output a.onnx --save_as_external_data --all_tensors_to_one_file "
+       "--external_data_location weights.bin && test $(wc -c <weights.bin) = 16384");
+  run (shell, 0,
+       "dimscope-cli --input m.onnx --output b.onnx --save_as_external_data --all_tensors_to_one_file "
+       "--external_data_location ./ && test -s b.onnx.data");
   run_refused (shell, 2, "dimscope-cli --input m.onnx --external_data_size_threshold -1", "negative");
 }
 
@@ -58,7 +64,8 @@ TEST (shapes_inputs)
 {
   g_autoptr (Shell) shell = shell_new ("input \"x:0\": float[?,?]; input m: float[?]; y = Add(\"x:0\", m);");
 
-  run (shell, 0, "dimscope-cli --input_name x:0 --input_shape 2,5 --input_name m --input_shape 5 m.onnx o.onnx");
+  run (shell, 0,
+       "dimscope-cli --input_name x:0 --input_shape 2,5 --input_name m --input_shape 5 m.onnx o.onnx");
   expect_declared (shell, "o.onnx", "y", "float[2,5]");
 }
 

@@ -68,7 +68,8 @@ TEST (bad_files)
   run_refused (shell, 2, "dimscope-cli infer .", "folder");
   run_refused (shell, 2, ": >e.onnx; dimscope-cli infer e.onnx", "empty");
   run_refused (shell, 2, "echo '<!DOCTYPE html>' >h.onnx; dimscope-cli infer h.onnx", "HTML");
-  run_refused (shell, 2, "head -c 40 m.onnx >t.onnx; echo old >out; dimscope-cli infer t.onnx -o out", "t.onnx");
+  run_refused (shell, 2, "head -c 40 m.onnx >t.onnx; echo old >out; dimscope-cli infer t.onnx -o out",
+               "t.onnx");
   run (shell, 0, "test $(cat out) = old");
 }
 
@@ -127,8 +128,9 @@ TEST (control_characters_are_spelt_out)
   g_autoptr (Shell) shell = shell_new ("input \"x\\033[2J\\r\": float[\"n\302\233\"];"
                                        "\"y\\nerror: forged\" = com.acme::\"Op\\007\"(\"x\\033[2J\\r\");");
 
-  run (shell, 0, "dimscope-cli infer m.onnx 2>&1; dimscope-cli explain m.onnx 'y\nerror: forged';"
-                 "dimscope-cli explain m.onnx 'x\033[2J' 2>&1; true");
+  run (shell, 0,
+       "dimscope-cli infer m.onnx 2>&1; dimscope-cli explain m.onnx 'y\nerror: forged';"
+       "dimscope-cli explain m.onnx 'x\033[2J' 2>&1; true");
   expect_text (shell->out, "x\\x1b[2J\\x0d");
   expect_no_text (shell->out, "\nerror: forged");
   expect_no_text (shell->out, "\302\233");
