@@ -7,6 +7,7 @@ subdir('model')
 subdir('infer')
 subdir('ops')
 subdir('edit')
+subdir('export')
 
 core_lib = static_library('dimscope-core', core_sources,
   include_directories: [config_inc, public_inc, core_inc],

@@ -51,11 +51,7 @@ ds_build_tensor (DsArena *arena, const char *name, DsElem elem, int rank, const 
   tensor->has_raw_data = TRUE;
   tensor->raw_data = (ProtobufCBinaryData){ count * width, ds_arena_alloc (arena, count * width) };
   for (gsize i = 0; i < count; i++)
-    {
-      guint64 bits = GUINT64_TO_LE (ds_number_to_bits (numbers[i], elem));
-
-      memcpy (tensor->raw_data.data + i * width, &bits, width);
-    }
+    ds_number_store (numbers[i], elem, tensor->raw_data.data, i);
   return tensor;
 }
 

@@ -79,6 +79,20 @@ climbs_out (const char *location)
   return depth <= 0 || g_path_is_absolute (location);
 }
 
+static gboolean
+fail_outside (const char *location, GError **error)
+{
+  g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
+               _ ("The external data location '%s' is not inside the model's folder."), location);
+  return FALSE;
+}
+
+gboolean
+ds_external_check (const char *location, GError **error)
+{
+  return !climbs_out (location) || fail_outside (location, error);
+}
+
 char *
 ds_external_resolve (const char *model_path, const char *location, GError **error)
 {
@@ -90,8 +104,7 @@ ds_external_resolve (const char *model_path, const char *location, GError **erro
 
   if (!climbs_out (name) && stays_beside (model, folder, path))
     return g_steal_pointer (&path);
-  g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
-               _ ("The external data location '%s' reaches outside the model's folder."), location);
+  fail_outside (location, error);
   return NULL;
 }
 

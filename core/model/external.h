@@ -6,6 +6,9 @@
 /* Where in its data file a tensor is. The length is -1 if not stated. FALSE if either is malformed. */
 gboolean ds_tensor_proto_get_range (const Onnx__TensorProto *tensor, gint64 *offset, gint64 *length);
 
+/* Fails with DS_ERROR_EXPORT if the text of `location` leads out of the model's folder. */
+gboolean ds_external_check (const char *location, GError **error);
+
 /* The path of `location` beside the model at `model_path`. Fails with DS_ERROR_EXPORT if it leads out of
  * that folder, by its own text or through a link. The file need not exist. */
 char *ds_external_resolve (const char *model_path, const char *location, GError **error);

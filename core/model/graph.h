@@ -103,6 +103,9 @@ typedef struct
   const DsTensor *tensor;
 } DsFlaw;
 
+/* The memory of a model, which lasts as long as any model that was derived from it. */
+typedef struct DsStorage DsStorage;
+
 /* What higher layers work out once for each model. */
 typedef struct
 {
@@ -113,8 +116,8 @@ typedef struct
 struct DsModel
 {
   gatomicrefcount refs;
+  DsStorage *storage; /* owns the next two */
   DsArena *arena;
-  DsModel *parent;  /* that a derived model shares messages with */
   DsSource *source; /* where the bytes that stayed on disk are; a derived model has its parent's */
   const Onnx__ModelProto *proto;
   guint n_graphs, n_nodes, n_tensors, n_flaws;
@@ -127,7 +130,8 @@ struct DsModel
   DsModelCache rewrite; /* for edit/ */
 };
 
-/* Indexes `proto`, which may share messages with `parent`. Takes `arena`, which holds the new ones. */
+/* Indexes `proto`, which may share messages with `parent`. Takes `arena`, which holds the new ones.
+ * Holds no reference to `parent` itself, which may therefore keep the result. */
 DsModel *ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsArena *arena, GError **error);
 
 /* NULL if absent. */
@@ -157,6 +161,10 @@ typedef union
  * data needs `model`. */
 DsReadResult ds_model_read_numbers (const DsModel *model, const Onnx__TensorProto *tensor, DsNumber *numbers,
                                     guint *count);
+
+/* The elements of a constant in their raw, little-endian form, wherever they are stored. NULL if they take
+ * more than `most` bytes, are strings, or are missing or malformed. */
+GBytes *ds_model_read_payload (const DsModel *model, const Onnx__TensorProto *tensor, gsize most);
 
 /* The external data file that holds `tensor`, or NULL. */
 const char *ds_tensor_proto_location (const Onnx__TensorProto *tensor);

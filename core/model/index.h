@@ -3,8 +3,8 @@
 
 #include "model/graph.h"
 
-/* A model without messages yet. Takes `arena`. */
-DsModel *ds_model_alloc (DsArena *arena);
+/* A model without messages yet. Takes `source`. */
+DsModel *ds_model_alloc (DsSource *source);
 
 /* Builds the graphs from model->proto. */
 gboolean ds_model_index (DsModel *model, GError **error);

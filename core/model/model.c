@@ -4,24 +4,50 @@
 #include "base/nearest.h"
 #include "model/index.h"
 
-DsModel *
-ds_model_alloc (DsArena *arena)
+struct DsStorage
+{
+  DsArena *arena;
+  DsSource *source; /* or else `parent` */
+  DsStorage *parent;
+};
+
+static void
+storage_clear (gpointer data)
+{
+  DsStorage *storage = data;
+
+  ds_arena_free (storage->arena);
+  if (storage->parent != NULL)
+    g_atomic_rc_box_release_full (storage->parent, storage_clear);
+  else
+    ds_source_free (storage->source);
+}
+
+static DsModel *
+model_new (DsStorage storage, DsSource *source)
 {
   DsModel *model = g_new0 (DsModel, 1);
 
   g_atomic_ref_count_init (&model->refs);
   g_mutex_init (&model->cache_lock);
-  model->arena = arena;
+  model->storage = g_atomic_rc_box_dup (sizeof storage, &storage);
+  model->arena = storage.arena;
+  model->source = source;
   return model;
+}
+
+DsModel *
+ds_model_alloc (DsSource *source)
+{
+  return model_new ((DsStorage){ ds_arena_new (), source }, source);
 }
 
 DsModel *
 ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsArena *arena, GError **error)
 {
-  g_autoptr (DsModel) model = ds_model_alloc (arena);
+  g_autoptr (DsModel) model =
+      model_new ((DsStorage){ arena, NULL, g_atomic_rc_box_acquire (parent->storage) }, parent->source);
 
-  model->parent = ds_model_ref (parent);
-  model->source = parent->source;
   model->proto = proto;
   return ds_model_index (model, error) ? g_steal_pointer (&model) : NULL;
 }
@@ -49,11 +75,7 @@ ds_model_unref (DsModel *model)
   clear_cache (&model->rewrite);
   clear_cache (&model->plan);
   g_mutex_clear (&model->cache_lock);
-  ds_arena_free (model->arena);
-  if (model->parent != NULL)
-    ds_model_unref (model->parent);
-  else
-    ds_source_free (model->source);
+  g_atomic_rc_box_release_full (model->storage, storage_clear);
   g_free (model);
 }
 

@@ -84,8 +84,8 @@ half_to_bits (double real, int fraction_bits)
   return sign | MIN (((guint) (exponent - 1) << fraction_bits) + digits, infinity);
 }
 
-guint64
-ds_number_to_bits (DsNumber number, DsElem elem)
+static guint64
+to_bits (DsNumber number, DsElem elem)
 {
   switch (elem)
     {
@@ -102,6 +102,15 @@ ds_number_to_bits (DsNumber number, DsElem elem)
     default:
       return (guint64) number.integer;
     }
+}
+
+void
+ds_number_store (DsNumber number, DsElem elem, guint8 *raw, gsize index)
+{
+  guint64 bits = GUINT64_TO_LE (to_bits (number, elem));
+  gsize width = ds_elem_bits (elem) / 8;
+
+  memcpy (raw + index * width, &bits, width);
 }
 
 DsNumber

@@ -7,6 +7,6 @@
 gint64 ds_tensor_proto_count (const Onnx__TensorProto *tensor);
 gint64 ds_tensor_proto_byte_size (const Onnx__TensorProto *tensor);
 
-/* For a plain type. A real is rounded to the nearest that the type holds. */
-guint64 ds_number_to_bits (DsNumber number, DsElem elem);
+/* Writes one element of a plain type in the raw form, rounding a real to the nearest that the type holds. */
+void ds_number_store (DsNumber number, DsElem elem, guint8 *raw, gsize index);
 DsNumber ds_number_from_bits (guint64 bits, DsElem elem);

@@ -1,4 +1,6 @@
-/* Reads the elements of small constants, from whichever field or file holds them. */
+/* Reads the elements of constants, from whichever field or file holds them. */
+#include "model/payload.h"
+
 #include "base/limits.h"
 #include "model/external.h"
 #include "model/numbers.h"
@@ -160,4 +162,91 @@ ds_model_read_numbers (const DsModel *model, const Onnx__TensorProto *tensor, Ds
       return DS_READ_SKIPPED;
   *count = length;
   return DS_READ_OK;
+}
+
+gboolean
+ds_tensor_proto_find_stashed (const Onnx__TensorProto *tensor, gint64 *offset)
+{
+  gint64 size = ds_tensor_proto_byte_size (tensor);
+  TypedField typed = get_typed_field (tensor, ds_elem_from_number (tensor->data_type), 0, 0);
+  DsStash stash;
+
+  for (guint i = tensor->base.n_unknown_fields; i-- > 0;)
+    if (ds_stash_read (&tensor->base.unknown_fields[i], &stash) && stash.n_fields == 1
+        && stash.payload_size == size
+        && (stash.number == DS_PAYLOAD_RAW || (stash.number == typed.number && typed.least_size > 1)))
+      {
+        *offset = stash.end - size;
+        return TRUE;
+      }
+  return FALSE;
+}
+
+static GBytes *
+read_range (const DsSource *source, gint64 offset, gint64 size)
+{
+  g_autofree guint8 *bytes = g_malloc (size);
+
+  if (source == NULL || !ds_source_read (source, offset, bytes, size, NULL))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&bytes), size);
+}
+
+static GBytes *
+encode_typed (const Onnx__TensorProto *tensor, DsElem elem, gint64 count, gint64 size)
+{
+  TypedField field = get_typed_field (tensor, elem, count, size);
+
+  if (field.count != count || !ds_elem_is_plain (elem))
+    return NULL;
+
+  guint8 *bytes = g_malloc (size);
+  for (guint i = 0; i < count; i++)
+    ds_number_store (decode_typed (tensor, field.number, elem, i), elem, bytes, i);
+  return g_bytes_new_take (bytes, size);
+}
+
+/* For elements that stayed in the source, in any form but the raw one. */
+static GBytes *
+load_typed (const DsModel *model, const DsStash *stash, DsElem elem, gint64 count, gint64 size)
+{
+  g_autoptr (GBytes) fields = read_range (model->source, stash->start, stash->end - stash->start);
+  Onnx__TensorProto *loaded = fields != NULL ? onnx__tensor_proto__unpack (NULL, g_bytes_get_size (fields),
+                                                                           g_bytes_get_data (fields, NULL))
+                                             : NULL;
+  GBytes *bytes = loaded != NULL ? encode_typed (loaded, elem, count, size) : NULL;
+
+  onnx__tensor_proto__free_unpacked (loaded, NULL);
+  return bytes;
+}
+
+GBytes *
+ds_model_read_payload (const DsModel *model, const Onnx__TensorProto *tensor, gsize most)
+{
+  DsElem elem = ds_elem_from_number (tensor->data_type);
+  gint64 count = ds_tensor_proto_count (tensor);
+  gint64 size = ds_tensor_proto_byte_size (tensor);
+  gint64 offset, length;
+  DsStash stash;
+
+  if (size < 0 || (gsize) size > most || ds_elem_bits (elem) == 0)
+    return NULL;
+  if (ds_tensor_proto_location (tensor) != NULL)
+    {
+      g_autoptr (DsSource) file = ds_external_open (model, ds_tensor_proto_location (tensor), NULL);
+
+      return ds_tensor_proto_get_range (tensor, &offset, &length) ? read_range (file, offset, size) : NULL;
+    }
+  if ((gint64) tensor->raw_data.len == size)
+    return g_bytes_new (tensor->raw_data.data, size);
+  if (ds_tensor_proto_find_stashed (tensor, &offset))
+    return read_range (model->source, offset, size);
+
+  TypedField field = get_typed_field (tensor, elem, count, size);
+  if (!has_right_length (tensor, field, size))
+    return NULL;
+  for (guint i = 0; i < tensor->base.n_unknown_fields; i++)
+    if (ds_stash_read (&tensor->base.unknown_fields[i], &stash) && stash.number == field.number)
+      return load_typed (model, &stash, elem, count, size);
+  return encode_typed (tensor, elem, count, size);
 }

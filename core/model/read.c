@@ -91,10 +91,9 @@ unpack (const DsSource *source, DsArena *arena, GCancellable *cancellable, GErro
 static DsModel *
 load (DsSource *source, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (DsModel) model = ds_model_alloc (ds_arena_new ());
+  g_autoptr (DsModel) model = ds_model_alloc (source);
   g_autoptr (GError) failure = NULL;
 
-  model->source = source;
   model->proto = unpack (source, model->arena, cancellable, &failure);
   if (model->proto != NULL)
     return ds_source_check (source, error) && ds_model_index (model, error) ? g_steal_pointer (&model) : NULL;

@@ -1,0 +1,206 @@
+/* Writes what an analysis knows into a copy of its model's messages: types, and the order of nodes. */
+#include "export/annotate.h"
+
+#include "export/types.h"
+#include "model/build.h"
+
+typedef struct
+{
+  const DsAnalysis *analysis;
+  DsArena *arena;
+  DsTypeWriter *types;
+  gboolean clear;
+  gboolean is_edited;
+  DsAnnotationCounts *counts;
+} Annotator;
+
+static Onnx__GraphProto *annotate_graph (Annotator *annotator, const DsGraph *graph);
+
+static Onnx__ValueInfoProto *
+with_type (DsArena *arena, Onnx__ValueInfoProto *info, Onnx__TypeProto *type)
+{
+  if (type == info->type)
+    return info;
+  info = ds_build_copy (arena, info);
+  info->type = type;
+  return info;
+}
+
+/* `info` is an input, an output or a value_info of `graph`. */
+static Onnx__ValueInfoProto *
+refresh (Annotator *annotator, const DsGraph *graph, const DsTensor *tensor, Onnx__ValueInfoProto *info)
+{
+  Onnx__TypeProto *type = info->type;
+
+  /* Nothing is inferred in a dead branch, and after an edit its old shapes might keep the model from loading.
+   */
+  if (ds_analysis_is_live (annotator->analysis, graph))
+    type = ds_type_writer_inferred (annotator->types, tensor, type);
+  else if (annotator->is_edited)
+    type = ds_type_writer_unshaped (annotator->types, type);
+  annotator->counts->changed += type != info->type;
+  return with_type (annotator->arena, info, type);
+}
+
+static Onnx__ValueInfoProto *
+refresh_model_input (Annotator *annotator, const DsTensor *input, Onnx__ValueInfoProto *info)
+{
+  Onnx__TypeProto *type = ds_type_writer_input (annotator->types, input, info->type);
+
+  if (type != info->type && annotator->counts->inputs != NULL)
+    g_ptr_array_add (annotator->counts->inputs, (gpointer) input);
+  return with_type (annotator->arena, info, type);
+}
+
+static gboolean
+is_model_input (const DsTensor *tensor)
+{
+  return tensor->graph->owner == NULL && (tensor->role == DS_ROLE_INPUT || tensor->role == DS_ROLE_DEFAULT);
+}
+
+static void
+annotate_interface (Annotator *annotator, const DsGraph *graph, Onnx__GraphProto *proto)
+{
+  proto->input = ds_arena_copy (annotator->arena, proto->input, proto->n_input * sizeof (gpointer));
+  for (guint i = 0; i < graph->n_inputs; i++)
+    proto->input[i] = graph->owner == NULL
+                          ? refresh_model_input (annotator, graph->inputs[i], proto->input[i])
+                          : refresh (annotator, graph, graph->inputs[i], proto->input[i]);
+
+  proto->output = ds_arena_copy (annotator->arena, proto->output, proto->n_output * sizeof (gpointer));
+  for (guint i = 0; i < graph->n_outputs; i++)
+    proto->output[i] = refresh (annotator, graph, graph->outputs[i], proto->output[i]);
+}
+
+/* NULL if the tensor needs no entry. */
+static Onnx__ValueInfoProto *
+make_value_info (Annotator *annotator, const DsTensor *tensor, GHashTable *old_infos, GHashTable *outputs)
+{
+  Onnx__ValueInfoProto *info = NULL;
+
+  if (g_hash_table_size (old_infos) > 0
+      && g_hash_table_steal_extended (old_infos, tensor->name, NULL, (gpointer *) &info))
+    return is_model_input (tensor) ? with_type (annotator->arena, info,
+                                                ds_type_writer_input (annotator->types, tensor, info->type))
+                                   : refresh (annotator, tensor->graph, tensor, info);
+  if (tensor->producer == NULL || (tensor->is_output && g_hash_table_contains (outputs, tensor))
+      || !ds_analysis_is_live (annotator->analysis, tensor->graph))
+    return NULL;
+
+  Onnx__TypeProto *type = ds_type_writer_inferred (annotator->types, tensor, NULL);
+  if (type == NULL)
+    return NULL;
+  info = ds_build_message (annotator->arena, &onnx__value_info_proto__descriptor);
+  info->name = (char *) tensor->name;
+  info->type = type;
+  annotator->counts->added++;
+  return info;
+}
+
+static void
+add_value_info (Onnx__GraphProto *proto, Onnx__ValueInfoProto *info)
+{
+  if (info != NULL)
+    proto->value_info[proto->n_value_info++] = info;
+}
+
+/* Entries follow the order of the nodes. Those for tensors that the graph does not define are dropped. */
+static void
+annotate_tensors (Annotator *annotator, const DsGraph *graph, Onnx__GraphProto *proto)
+{
+  g_autoptr (GHashTable) old_infos = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) outputs = g_hash_table_new (NULL, NULL);
+
+  for (gsize i = proto->n_value_info; i-- > 0;)
+    if (proto->value_info[i]->name != NULL)
+      g_hash_table_insert (old_infos, proto->value_info[i]->name, proto->value_info[i]);
+  for (guint i = 0; i < graph->n_outputs; i++)
+    g_hash_table_add (outputs, (gpointer) graph->outputs[i]);
+
+  proto->n_value_info = 0;
+  proto->value_info = ds_arena_array (annotator->arena, Onnx__ValueInfoProto *, graph->n_tensors);
+  for (guint i = 0; i < graph->n_tensors; i++)
+    if (graph->tensors[i]->producer == NULL)
+      add_value_info (proto, make_value_info (annotator, graph->tensors[i], old_infos, outputs));
+  for (guint i = 0; i < graph->n_nodes; i++)
+    for (guint j = 0; j < graph->nodes[i]->n_outputs; j++)
+      if (graph->nodes[i]->outputs[j] != NULL)
+        add_value_info (proto, make_value_info (annotator, graph->nodes[i]->outputs[j], old_infos, outputs));
+  annotator->counts->removed += g_hash_table_size (old_infos);
+}
+
+static Onnx__NodeProto *
+annotate_node (Annotator *annotator, const DsNode *node)
+{
+  if (node->n_subgraphs == 0 || node->subgraphs[0]->in_function)
+    return (Onnx__NodeProto *) node->proto;
+
+  Onnx__NodeProto *proto = ds_build_copy (annotator->arena, node->proto);
+  for (guint i = 0; i < node->n_subgraphs; i++)
+    ds_build_replace_graph (annotator->arena, proto, node->subgraphs[i]->proto,
+                            annotate_graph (annotator, node->subgraphs[i]));
+  return proto;
+}
+
+static Onnx__GraphProto *
+annotate_graph (Annotator *annotator, const DsGraph *graph)
+{
+  Onnx__GraphProto *proto = ds_build_copy (annotator->arena, graph->proto);
+  gboolean was_sorted = TRUE;
+
+  annotate_interface (annotator, graph, proto);
+  if (annotator->clear)
+    {
+      annotator->counts->removed += proto->n_value_info;
+      proto->n_value_info = 0;
+    }
+  else
+    annotate_tensors (annotator, graph, proto);
+
+  proto->node = ds_arena_array (annotator->arena, Onnx__NodeProto *, graph->n_nodes);
+  for (guint i = 0; i < graph->n_nodes; i++)
+    {
+      proto->node[i] = annotate_node (annotator, graph->nodes[i]);
+      was_sorted &= graph->nodes[i]->proto == graph->proto->node[i];
+    }
+  annotator->counts->sorted += !was_sorted;
+  return proto;
+}
+
+static void
+clear_functions (Annotator *annotator, Onnx__ModelProto *proto)
+{
+  proto->functions =
+      ds_arena_copy (annotator->arena, proto->functions, proto->n_functions * sizeof (gpointer));
+  for (gsize i = 0; i < proto->n_functions; i++)
+    {
+      annotator->counts->removed += proto->functions[i]->n_value_info;
+      proto->functions[i] = ds_build_copy (annotator->arena, proto->functions[i]);
+      proto->functions[i]->n_value_info = 0;
+    }
+}
+
+static gboolean
+has_edits (const DsPremises *premises)
+{
+  return (premises->tensors != NULL && g_hash_table_size (premises->tensors) > 0)
+         || (premises->symbols != NULL && g_hash_table_size (premises->symbols) > 0)
+         || (premises->assumptions != NULL && premises->assumptions->len > 0)
+         || (premises->rewrites != NULL && premises->rewrites->len > 0);
+}
+
+const Onnx__ModelProto *
+ds_annotate (const DsAnalysis *analysis, DsArena *arena, gboolean clear, DsAnnotationCounts *counts)
+{
+  const DsModel *model = ds_analysis_get_model (analysis);
+  g_autoptr (DsTypeWriter) types = ds_type_writer_new (analysis, arena);
+  Annotator annotator = { analysis, arena, types, clear, has_edits (ds_analysis_get_premises (analysis)),
+                          counts };
+  Onnx__ModelProto *proto = ds_build_copy (arena, model->proto);
+
+  proto->graph = annotate_graph (&annotator, model->graphs[0]);
+  if (clear)
+    clear_functions (&annotator, proto);
+  ds_type_writer_define (types, proto);
+  return proto;
+}

@@ -1,0 +1,190 @@
+/* Streams a list of pieces to a file, atomically. */
+#include "export/content.h"
+
+#include "base/i18n.h"
+#include "model/external.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <unistd.h>
+
+enum
+{
+  BLOCK_SIZE = 256 * 1024,
+};
+
+/* Takes the next block. It may return FALSE without an error, to stop. */
+typedef gboolean (*Sink) (const guint8 *block, gsize size, gpointer data, GError **error);
+
+/* The external data file that was last read from. */
+typedef struct
+{
+  const char *location;
+  DsSource *file;
+} DataFile;
+
+typedef struct
+{
+  int fd;
+  const char *path;
+} Output;
+
+typedef struct
+{
+  const DsSource *file;
+  gint64 offset;
+  guint8 *block;
+} Comparison;
+
+DsContent *
+ds_content_new (const DsModel *model)
+{
+  DsContent *content = g_new0 (DsContent, 1);
+
+  content->model = model;
+  content->pieces = g_array_new (FALSE, FALSE, sizeof (DsPiece));
+  return content;
+}
+
+void
+ds_content_free (DsContent *content)
+{
+  g_array_unref (content->pieces);
+  g_free (content);
+}
+
+void
+ds_content_append (DsContent *content, DsPiece piece)
+{
+  g_array_append_val (content->pieces, piece);
+  content->size += piece.size;
+}
+
+static void
+data_file_clear (DataFile *data)
+{
+  g_clear_pointer (&data->file, ds_source_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DataFile, data_file_clear)
+
+static const DsSource *
+find_source (const DsModel *model, const char *location, DataFile *last, GError **error)
+{
+  if (location == NULL)
+    return model->source;
+  if (g_strcmp0 (location, last->location) != 0)
+    {
+      data_file_clear (last);
+      *last = (DataFile){ location, ds_external_open (model, location, error) };
+    }
+  return last->file;
+}
+
+static gboolean
+stream (const DsContent *content, Sink sink, gpointer data, GCancellable *cancellable, GError **error)
+{
+  g_autofree guint8 *buffer = g_malloc (BLOCK_SIZE);
+  g_auto (DataFile) last = { 0 };
+
+  for (guint i = 0; i < content->pieces->len; i++)
+    {
+      const DsPiece *piece = &g_array_index (content->pieces, DsPiece, i);
+      const DsSource *source = find_source (content->model, piece->location, &last, error);
+
+      if (source == NULL)
+        return FALSE;
+      for (gint64 done = 0; done < piece->size; done += BLOCK_SIZE)
+        {
+          gsize size = MIN (piece->size - done, BLOCK_SIZE);
+
+          if (g_cancellable_set_error_if_cancelled (cancellable, error)
+              || (piece->data == NULL && !ds_source_read (source, piece->offset + done, buffer, size, error))
+              || !sink (piece->data != NULL ? (const guint8 *) piece->data + done : buffer, size, data,
+                        error))
+            return FALSE;
+        }
+    }
+  return ds_source_check (content->model->source, error);
+}
+
+static gboolean
+write_block (const guint8 *block, gsize size, gpointer data, GError **error)
+{
+  const Output *output = data;
+
+  return ds_write_all (output->fd, block, size) || ds_fail_to_write (output->path, error);
+}
+
+/* Closes the file, whatever happens. */
+static gboolean
+fill (const DsContent *content, Output output, gboolean sync, GCancellable *cancellable, GError **error)
+{
+  if (output.fd < 0)
+    return ds_fail_to_write (output.path, error);
+
+  gboolean ok = stream (content, write_block, &output, cancellable, error)
+                && (!sync || fsync (output.fd) == 0 || ds_fail_to_write (output.path, error));
+  return close (output.fd) == 0 || !ok ? ok : ds_fail_to_write (output.path, error);
+}
+
+/* GLib's atomic writes either need the whole contents in memory, or fall back on writing in place. */
+gboolean
+ds_content_write (const DsContent *content, const char *path, GCancellable *cancellable, GError **error)
+{
+  struct stat old;
+  gboolean exists = stat (path, &old) == 0;
+
+  if (exists && !S_ISREG (old.st_mode))
+    return fill (content, (Output){ g_open (path, O_WRONLY | O_CLOEXEC, 0), path }, FALSE, cancellable,
+                 error);
+
+  /* A link stays a link, and its target gets the new contents. */
+  g_autofree char *target = exists ? realpath (path, NULL) : g_strdup (path);
+  if (target == NULL || (exists && g_access (target, W_OK) != 0))
+    return ds_fail_to_write (path, error);
+
+  g_autofree char *folder = g_path_get_dirname (target);
+  g_autofree char *temporary = g_build_filename (folder, ".dimscope-XXXXXX", NULL);
+  int fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
+  if (fd < 0)
+    return ds_fail_to_write (path, error);
+  if (exists)
+    fchmod (fd, old.st_mode & 0777);
+
+  /* Only an old file can be lost to a power cut, so a new one need not wait for the disk. */
+  if (!fill (content, (Output){ fd, path }, exists, cancellable, error)
+      || (g_rename (temporary, target) != 0 && !ds_fail_to_write (path, error)))
+    {
+      g_unlink (temporary);
+      return FALSE;
+    }
+  ds_source_note_export (content->model->source, target);
+  return TRUE;
+}
+
+static gboolean
+compare_block (const guint8 *block, gsize size, gpointer data, GError **error)
+{
+  Comparison *comparison = data;
+
+  comparison->offset += (gint64) size;
+  return ds_source_read (comparison->file, comparison->offset - (gint64) size, comparison->block, size, error)
+         && memcmp (block, comparison->block, size) == 0;
+}
+
+gboolean
+ds_content_compare (const DsContent *content, const DsSource *file, gboolean *is_equal,
+                    GCancellable *cancellable, GError **error)
+{
+  g_autofree guint8 *block = g_malloc (BLOCK_SIZE);
+  Comparison comparison = { file, 0, block };
+  GError *failure = NULL;
+
+  *is_equal = ds_source_get_size (file) == content->size
+              && stream (content, compare_block, &comparison, cancellable, &failure);
+  if (failure != NULL)
+    g_propagate_error (error, failure);
+  return failure == NULL;
+}

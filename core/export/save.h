@@ -1,0 +1,10 @@
+/* Writes a model's messages to a file, and its external data beside it. */
+#pragma once
+
+#include "export/relocate.h"
+
+/* `proto` may share messages with `model`. `relocation` may be NULL. Data files are only ever added, and
+ * are removed again on failure. Sentences for the user go to `warnings`. */
+gboolean ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
+                  const DsRelocation *relocation, GStrvBuilder *warnings, GCancellable *cancellable,
+                  GError **error);
