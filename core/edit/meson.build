@@ -7,6 +7,9 @@ core_sources += files(
   'draft.c',
   'edits-file.c',
   'edits.c',
+  'fold.c',
+  'rebuild-write.c',
+  'rebuild.c',
   'syntax.c',
   'words.c',
 )
