@@ -31,6 +31,7 @@ typedef struct DsValue DsValue;
 typedef struct
 {
   DsExpr least, most;
+  gint64 step; /* unless 0, what each element adds to the one before it, in row-major order */
 } DsExtremes;
 
 /* A sequence cut from one tensor: every piece but the last has `chunk` along `axis`. */
