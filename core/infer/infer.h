@@ -18,7 +18,7 @@ typedef struct
 /* Called before each node's rule runs, again for each pass over a loop's body. */
 typedef void (*DsIntercept) (DsRule *rule, const DsNode *node, gpointer data);
 
-/* Edits in the engine's terms. Every field may be NULL or FALSE. */
+/* Edits in the engine's terms. */
 typedef struct
 {
   DsArena *arena;      /* holds what the tables point to */
@@ -29,7 +29,8 @@ typedef struct
   GHashTable *symbols;
   GPtrArray *assumptions; /* the text of conditions */
   gboolean freeze_defaults;
-  GPtrArray *rewrites; /* sentences for ds_analysis_get_rewrites() */
+  gboolean ignore_declarations; /* all but those of the inputs, and of the outputs of nodes with no rule */
+  GPtrArray *rewrites;          /* sentences for ds_analysis_get_rewrites() */
   DsIntercept intercept;
   gpointer intercept_data;
 } DsPremises;
@@ -44,6 +45,8 @@ char *ds_input_dim_name (const DsTensor *input, int axis);
 /* Takes `premises`, which may be NULL. Fails if cancelled, or if an assumption or a stated formula is
  * malformed or names an unknown symbol. */
 DsAnalysis *ds_infer (DsModel *model, DsPremises *premises, GCancellable *cancellable, GError **error);
+
+gboolean ds_node_has_rule (const DsNode *node);
 
 /* For an interceptor: lets the rule see another value for one input. */
 void ds_rule_replace_input (DsRule *rule, int index, const DsValue *value);

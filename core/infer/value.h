@@ -51,6 +51,13 @@ typedef struct
   const DsPieces *pieces;        /* may be NULL */
 } DsContainer;
 
+/* One of two values that have too little in common to be joined, such as two ranks. Rules never see it. */
+typedef struct
+{
+  const DsExpr *condition; /* may point to DS_UNKNOWN; choices that share the pointer are made together */
+  const DsValue *then, *otherwise;
+} DsChoice;
+
 struct DsValue
 {
   DsKind kind;
@@ -59,6 +66,7 @@ struct DsValue
   const DsExpr *items;          /* NULL, or the elements of a static shape of at most DS_MAX_ITEMS */
   const DsExtremes *extremes;   /* may be NULL; for tensors without items */
   const DsContainer *container; /* never NULL for a sequence, an optional or a map */
+  const DsChoice *choice;       /* may be NULL; the other fields hold either way */
 };
 
 /* Nothing is known. */
@@ -101,3 +109,34 @@ gboolean ds_list_is_ints (DsList list);
 
 /* What holds of both. Dims and items that are not proved equal are DS_UNKNOWN. */
 const DsValue *ds_value_join (DsArena *arena, const DsValue *a, const DsValue *b);
+
+/* Whether both say the same, DS_UNKNOWN included. */
+gboolean ds_value_same (const DsValue *a, const DsValue *b);
+
+/* The tensor inside any containers, or ds_value_unknown. */
+const DsValue *ds_value_innermost (const DsValue *value);
+
+/* Whether it has items, none of which is DS_UNKNOWN. */
+gboolean ds_value_has_all_items (const DsValue *value);
+
+/* A value's cells are the expressions in it. These two rebuild it cell by cell, and drop its choice. */
+
+typedef enum
+{
+  DS_CELL_SIZE,
+  DS_CELL_ITEM,
+  DS_CELL_SHARED, /* of what all the elements of a container share */
+} DsCell;
+
+typedef DsExpr (*DsCellMap) (DsExpr e, gpointer data);
+typedef DsExpr (*DsCellMerge) (DsExpr a, DsExpr b, DsCell cell, gpointer data);
+
+/* Numbers are passed over. Gives `value` itself if nothing changes. */
+const DsValue *ds_value_map (DsArena *arena, const DsValue *value, DsCellMap map, gpointer data);
+
+/* What differs in structure (kind, type, rank, number of items) is lost. */
+const DsValue *ds_value_merge (DsArena *arena, const DsValue *a, const DsValue *b, DsCellMerge merge,
+                               gpointer data);
+
+const DsValue *ds_value_simplify (DsArena *arena, const DsValue *value);
+const DsValue *ds_value_without_contents (DsArena *arena, const DsValue *value);

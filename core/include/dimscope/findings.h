@@ -194,6 +194,14 @@ DS_PUBLIC guint ds_step_get_depth (const DsStep *step);
 DS_PUBLIC const char *ds_step_get_text (const DsStep *step);
 
 /**
+ * ds_step_get_axis:
+ *
+ * Returns: the axis that the step is about, of the last tensor of its path, or -1 if it is about that
+ *   tensor's contents or rank
+ */
+DS_PUBLIC int ds_step_get_axis (const DsStep *step);
+
+/**
  * ds_step_get_path:
  *
  * Returns: (transfer none): the tensors that passed the dim on, ending with the one where the step happens;

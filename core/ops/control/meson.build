@@ -1,1 +1,1 @@
-core_sources += files()
+core_sources += files('control.c', 'if.c', 'induction.c', 'loop.c', 'scan.c', 'sequence-map.c')

@@ -1,0 +1,225 @@
+/* What an analysis tells of each tensor. */
+#include "infer/state.h"
+
+#define MAX_SHOWN_ITEMS 64
+
+DsModel *
+ds_analysis_get_model (const DsAnalysis *analysis)
+{
+  return analysis->model;
+}
+
+const DsPremises *
+ds_analysis_get_premises (const DsAnalysis *analysis)
+{
+  return analysis->premises;
+}
+
+const char *const *
+ds_analysis_get_rewrites (const DsAnalysis *analysis)
+{
+  return analysis->rewrites;
+}
+
+DsAlgebra *
+ds_analysis_lock (const DsAnalysis *analysis)
+{
+  g_rec_mutex_lock ((GRecMutex *) &analysis->lock);
+  return analysis->algebra;
+}
+
+void
+ds_analysis_unlock (const DsAnalysis *analysis)
+{
+  g_rec_mutex_unlock ((GRecMutex *) &analysis->lock);
+}
+
+guint
+ds_analysis_count (const DsAnalysis *analysis, DsStatus status)
+{
+  return (guint) status < G_N_ELEMENTS (analysis->counts) ? analysis->counts[status] : 0;
+}
+
+gboolean
+ds_analysis_is_live (const DsAnalysis *analysis, const DsGraph *graph)
+{
+  for (; graph->owner; graph = graph->owner->graph)
+    if (analysis->reaches[graph->id] < DS_REACH_MAYBE)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph)
+{
+  return analysis->reaches[graph->id] == DS_REACH_INVALID;
+}
+
+const DsValue *
+ds_analysis_get_value (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsValue *value = ds_slot (analysis, tensor)->value;
+
+  return value ? value : &ds_value_unknown;
+}
+
+DsStatus
+ds_analysis_get_status (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  return ds_slot (analysis, tensor)->status;
+}
+
+const char *
+ds_analysis_get_type_name (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsValue *value = ds_analysis_get_value (analysis, tensor);
+  const char *name;
+
+  if (!value->container)
+    return value->elem ? ds_elem_name (value->elem) : NULL;
+  ds_analysis_lock (analysis);
+  name = ds_describe_type ((DsAnalysis *) analysis, value);
+  ds_analysis_unlock (analysis);
+  return name;
+}
+
+int
+ds_analysis_get_rank (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  return ds_value_innermost (ds_slot (analysis, tensor)->value)->shape.rank;
+}
+
+const char *
+ds_analysis_get_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis, gint64 *size)
+{
+  static const DsForm absent = { { 0, &ds_terms_unknown }, "?" };
+  const DsForm *form = &absent;
+
+  if (axis >= 0 && axis < ds_analysis_get_rank (analysis, tensor))
+    form = ds_slot (analysis, tensor)->forms[axis];
+  if (size)
+    *size = ds_is_int (form->size) ? form->size.constant : -1;
+  return form->text;
+}
+
+char *
+ds_analysis_format_shape (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  int rank = ds_analysis_get_rank (analysis, tensor);
+  GString *text;
+
+  if (rank < 0)
+    return g_strdup ("?");
+  text = g_string_new ("[");
+  for (int axis = 0; axis < rank; axis++)
+    {
+      g_string_append (text, axis ? ", " : "");
+      g_string_append (text, ds_analysis_get_dim (analysis, tensor, axis, NULL));
+    }
+  return g_string_free (g_string_append_c (text, ']'), FALSE);
+}
+
+static void
+append_item (GString *text, DsAlgebra *algebra, DsElem elem, DsExpr item)
+{
+  char digits[G_ASCII_DTOSTR_BUF_SIZE];
+  double number;
+
+  if (elem == DS_ELEM_BOOL && ds_is_int (item))
+    g_string_append (text, item.constant ? "true" : "false");
+  else if (ds_elem_is_float (elem) && ds_to_double (item, &number))
+    g_string_append (text, g_ascii_formatd (digits, sizeof digits, "%.7g", number));
+  else
+    g_string_append (text, ds_print (algebra, item));
+}
+
+char *
+ds_analysis_format_contents (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsValue *value = ds_analysis_get_value (analysis, tensor);
+  int count = ds_shape_count_items (value->shape);
+  gboolean any_known = count == 0;
+  DsAlgebra *algebra;
+  GString *text;
+
+  for (int i = 0; value->items && i < count; i++)
+    any_known |= !ds_is_unknown (value->items[i]);
+  if (!value->items || !any_known)
+    return NULL;
+
+  text = g_string_new (value->shape.rank ? "[" : "");
+  algebra = ds_analysis_lock (analysis);
+  for (int i = 0; i < MIN (count, MAX_SHOWN_ITEMS); i++)
+    {
+      g_string_append (text, i ? ", " : "");
+      append_item (text, algebra, value->elem, ds_simplify (value->items[i]));
+    }
+  ds_analysis_unlock (analysis);
+  g_string_append (text, count > MAX_SHOWN_ITEMS ? ", …" : "");
+  return g_string_free (g_string_append (text, value->shape.rank ? "]" : ""), FALSE);
+}
+
+gint64
+ds_analysis_get_byte_size (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsValue *value = ds_analysis_get_value (analysis, tensor);
+  gint64 bits = ds_elem_bits (value->elem);
+
+  if (value->shape.rank < 0 || bits == 0)
+    return -1;
+  for (int axis = 0; axis < value->shape.rank; axis++)
+    {
+      gint64 size;
+
+      ds_analysis_get_dim (analysis, tensor, axis, &size);
+      if (size < 0 || __builtin_mul_overflow (bits, size, &bits))
+        return -1;
+    }
+  return bits / 8 + (bits % 8 != 0);
+}
+
+gboolean
+ds_analysis_is_shape_arithmetic (const DsAnalysis *analysis, const DsNode *node)
+{
+  for (guint i = 0; i < node->n_outputs; i++)
+    if (node->outputs[i] && !ds_value_has_all_items (ds_analysis_get_value (analysis, node->outputs[i])))
+      return FALSE;
+  return node->n_outputs && node->outputs[0] && !node->n_subgraphs;
+}
+
+static gboolean
+reaches_level (const DsAnalysis *analysis, const DsTensor *tensor, DsLevel level)
+{
+  const DsSlot *slot = ds_slot (analysis, tensor);
+
+  if (level == DS_LEVEL_RANKED)
+    return slot->status < DS_STATUS_UNKNOWN || (slot->status == DS_STATUS_UNKNOWN && !slot->cause);
+  return slot->status <= (level == DS_LEVEL_STATIC ? DS_STATUS_STATIC : DS_STATUS_SYMBOLIC);
+}
+
+GPtrArray *
+ds_analysis_list_below (const DsAnalysis *analysis, DsLevel level)
+{
+  GPtrArray *tensors = g_ptr_array_new ();
+
+  for (guint i = 0; i < analysis->model->n_tensors; i++)
+    {
+      const DsTensor *tensor = analysis->model->tensors[i];
+
+      if (!reaches_level (analysis, tensor, level) && ds_analysis_is_live (analysis, tensor->graph))
+        g_ptr_array_add (tensors, (gpointer) tensor);
+    }
+  return tensors;
+}
+
+char **
+ds_analysis_list_definitions (const DsAnalysis *analysis)
+{
+  char **definitions = g_new0 (char *, analysis->n_definitions + 1);
+  const GPtrArray *all = ds_algebra_get_definitions (ds_analysis_lock (analysis));
+
+  for (guint i = 0; i < analysis->n_definitions; i++)
+    definitions[i] = g_strdup (all->pdata[i]);
+  ds_analysis_unlock (analysis);
+  return definitions;
+}

@@ -1,0 +1,75 @@
+/* The requirements and assumptions of an analysis, as people read them. */
+#include "infer/state.h"
+
+static void
+add_condition (DsAnalysis *analysis, GPtrArray *list, GHashTable *seen, DsCondition condition)
+{
+  if (!condition.text)
+    condition.text = ds_print_condition (analysis->algebra, condition.condition);
+  if (g_hash_table_add (seen, (gpointer) condition.text))
+    g_ptr_array_add (list, ds_arena_copy (analysis->arena, &condition, sizeof condition));
+}
+
+static void
+add_facts (DsAnalysis *analysis, GPtrArray *list, GHashTable *seen, DsFactKind kind)
+{
+  g_autoptr (GArray) facts = ds_facts_summarize (analysis->algebra, kind);
+
+  for (guint i = 0; i < facts->len; i++)
+    {
+      const DsFact *fact = &g_array_index (facts, DsFact, i);
+
+      add_condition (analysis, list, seen, (DsCondition){ fact->condition, NULL, fact->origin });
+    }
+}
+
+/* What was assumed inside a subgraph, or taken from a statement, is not among the facts. */
+static gboolean
+needs_listing (const DsAnalysis *analysis, const DsCondition *assumed)
+{
+  if (assumed->is_among_facts || (assumed->node && !ds_analysis_is_live (analysis, assumed->node->graph)))
+    return FALSE;
+  return assumed->text || !ds_proves (assumed->condition);
+}
+
+void
+ds_finish_conditions (DsAnalysis *analysis)
+{
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
+
+  add_facts (analysis, analysis->requirements, seen, DS_FACT_REQUIRED);
+  add_facts (analysis, analysis->assumptions, seen, DS_FACT_ASSUMED);
+  for (guint i = 0; i < analysis->assumed->len; i++)
+    {
+      const DsCondition *assumed = &g_array_index (analysis->assumed, DsCondition, i);
+
+      if (needs_listing (analysis, assumed))
+        add_condition (analysis, analysis->assumptions, seen, *assumed);
+    }
+}
+
+const DsCondition *const *
+ds_analysis_get_requirements (const DsAnalysis *analysis, guint *count)
+{
+  *count = analysis->requirements->len;
+  return (const DsCondition *const *) analysis->requirements->pdata;
+}
+
+const DsCondition *const *
+ds_analysis_get_assumptions (const DsAnalysis *analysis, guint *count)
+{
+  *count = analysis->assumptions->len;
+  return (const DsCondition *const *) analysis->assumptions->pdata;
+}
+
+const char *
+ds_condition_get_expression (const DsCondition *condition)
+{
+  return condition->text;
+}
+
+const DsNode *
+ds_condition_get_node (const DsCondition *condition)
+{
+  return condition->node;
+}

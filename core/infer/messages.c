@@ -1,0 +1,261 @@
+/* Words each cause of an unknown: the place, the cause, how much it affects, and the way out. */
+#include "infer/state.h"
+
+static gboolean
+is_open_form (const DsForm *form)
+{
+  return ds_is_unknown (form->size) || ds_symbol_kinds (form->size) > DS_SYMBOL_INPUT;
+}
+
+/* The first axis that is not known, or -1. */
+static int
+find_open_axis (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsSlot *slot = ds_slot (analysis, tensor);
+
+  for (int axis = 0; axis < slot->value->shape.rank; axis++)
+    if (is_open_form (slot->forms[axis]))
+      return axis;
+  return -1;
+}
+
+/* A type for the user to correct: what is known of the tensor, or else that of its node's first input. */
+static char *
+guess_type (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsNode *producer = tensor->producer;
+  const DsTensor *model = tensor;
+  GString *text;
+  DsElem elem = ds_value_innermost (ds_slot (analysis, tensor)->value)->elem;
+  int rank;
+
+  if (ds_analysis_get_rank (analysis, tensor) < 0 && producer && producer->n_inputs && producer->inputs[0])
+    model = producer->inputs[0];
+  if (!elem)
+    elem = ds_value_innermost (ds_slot (analysis, model)->value)->elem;
+  text = g_string_new (ds_elem_name (elem ? elem : DS_ELEM_FLOAT));
+  rank = ds_analysis_get_rank (analysis, model);
+  g_string_append (text, rank < 0 ? "[n,m" : "[");
+  for (int axis = 0; axis < rank; axis++)
+    {
+      const DsForm *form = ds_slot (analysis, model)->forms[axis];
+
+      g_string_append (text, axis ? "," : "");
+      if (is_open_form (form))
+        g_string_append_printf (text, "n%d", axis);
+      else
+        g_string_append (text, form->text);
+    }
+  return g_string_free (g_string_append_c (text, ']'), FALSE);
+}
+
+static const char *
+offer_declaration (DsAnalysis *analysis, DsProblem *problem)
+{
+  const DsTensor *tensor = problem->affected->pdata[0];
+  g_autofree char *type = guess_type (analysis, tensor);
+  g_autofree char *fix = g_strdup_printf ("%s=%s", tensor->name, type);
+
+  return ds_problem_offer (analysis, problem, DS_EDIT_DECLARE, fix, FALSE);
+}
+
+static void
+advise_declaration (DsAnalysis *analysis, DsProblem *problem)
+{
+  problem->advice = ds_arena_printf (analysis->arena, _ ("State the type that it really has, as in %s."),
+                                     offer_declaration (analysis, problem));
+}
+
+/* Sizes that no tool can know are only a note, and need no advice once they have a name. */
+static void
+advise_name (DsAnalysis *analysis, DsProblem *problem)
+{
+  const DsTensor *tensor = problem->affected->pdata[0];
+  int axis = find_open_axis (analysis, tensor);
+  g_autofree char *fix = NULL;
+
+  if (ds_slot (analysis, tensor)->value->container)
+    return;
+  if (axis < 0)
+    {
+      advise_declaration (analysis, problem);
+      return;
+    }
+  if (ds_name_find (analysis, ds_slot (analysis, tensor)->forms[axis]->text)->kind == DS_NAME_AUTHORED)
+    return;
+  fix = g_strdup_printf ("%s:%d=count", tensor->name, axis);
+  problem->advice = ds_arena_printf (analysis->arena, _ ("Give the size a name, as in %s."),
+                                     ds_problem_offer (analysis, problem, DS_EDIT_NAME, fix, FALSE));
+}
+
+static void
+advise_shape (DsAnalysis *analysis, DsProblem *problem)
+{
+  g_autofree char *fix = g_strdup_printf ("%s:[n,m]", problem->tensor->name);
+  const DsValue *value = ds_slot (analysis, problem->tensor)->value;
+
+  if (!value->elem || value->container)
+    advise_declaration (analysis, problem);
+  else
+    problem->advice = ds_arena_printf (analysis->arena, _ ("Give it the shape that it really has, as in %s."),
+                                       ds_problem_offer (analysis, problem, DS_EDIT_SHAPE, fix, FALSE));
+}
+
+static void
+advise_value (DsAnalysis *analysis, DsProblem *problem)
+{
+  const DsValue *value = ds_slot (analysis, problem->tensor)->value;
+  const char *item = value->elem == DS_ELEM_BOOL ? "true" : "1";
+  g_autoptr (GString) fix = g_string_new (problem->tensor->name);
+
+  g_string_append (fix, value->shape.rank ? "=[" : "=");
+  for (int i = 0; i < ds_shape_count_items (value->shape); i++)
+    g_string_append_printf (fix, "%s%s", i ? "," : "", item);
+  g_string_append (fix, value->shape.rank ? "]" : "");
+  problem->advice = ds_arena_printf (analysis->arena, _ ("If it always has one value, state that, as in %s."),
+                                     ds_problem_offer (analysis, problem, DS_EDIT_VALUE, fix->str, FALSE));
+}
+
+static void
+advise_freezing (DsAnalysis *analysis, DsProblem *problem)
+{
+  ds_problem_offer (analysis, problem, DS_EDIT_FREEZE_DEFAULTS, "", TRUE);
+  problem->advice = _ ("If nobody overrides it, make it a constant with --freeze-defaults.");
+}
+
+static const char *
+operator_name (DsAnalysis *analysis, const DsNode *node)
+{
+  return *node->domain ? ds_arena_printf (analysis->arena, "%s::%s", node->domain, node->op) : node->op;
+}
+
+/* A clause with the place and the cause. */
+static char *
+word_cause (DsAnalysis *analysis, DsProblem *problem)
+{
+  const char *place = problem->node ? ds_describe_place (analysis, problem->node) : "";
+  const char *tensor = problem->tensor->name;
+
+  switch (problem->reason)
+    {
+    case DS_REASON_NO_RULE:
+      return g_strdup_printf (_ ("%s has no shape rule (operator %s)"), place,
+                              operator_name (analysis, problem->node));
+    case DS_REASON_UNSHAPED_INPUT:
+      if (ds_analysis_get_rank (analysis, problem->tensor) < 0)
+        return g_strdup_printf (_ ("The input %s has no shape"), tensor);
+      return g_strdup_printf (_ ("The input %s has no element type"), tensor);
+    case DS_REASON_INPUT_CONTENTS:
+      return g_strdup_printf (_ ("%s takes a size from the values of the input %s"), place, tensor);
+    case DS_REASON_DEFAULT_CONTENTS:
+      return g_strdup_printf (_ ("%s takes a size from %s, an input whose initializer is only a default"),
+                              place, tensor);
+    case DS_REASON_DATA:
+      return g_strdup_printf (_ ("%s (%s) gives a size that depends on the data"), place, problem->node->op);
+    case DS_REASON_MISSING_DATA:
+      return g_strdup_printf (
+          _ ("%s needs a constant from the data file %s, which is missing or too short"), place,
+          ds_tensor_proto_location (analysis->plan->constants[problem->tensor->id].proto));
+    case DS_REASON_UNFOLLOWED:
+      return g_strdup_printf (
+          _ ("%s needs the values of %s, which are past the budget of what Dimscope follows"), place, tensor);
+    case DS_REASON_VARYING:
+      if (!problem->node)
+        return g_strdup_printf (_ ("The input %s holds tensors whose number or size is open"), tensor);
+      return g_strdup_printf (_ ("%s (%s) has a shape that varies between its branches or trips"), place,
+                              problem->node->op);
+    default:
+      return g_strdup_printf (_ ("%s (%s) has a shape that is past the budget of what Dimscope works out"),
+                              place, problem->node->op);
+    }
+}
+
+static void
+advise (DsAnalysis *analysis, DsProblem *problem)
+{
+  switch (problem->reason)
+    {
+    case DS_REASON_UNSHAPED_INPUT:
+      advise_shape (analysis, problem);
+      break;
+    case DS_REASON_INPUT_CONTENTS:
+      advise_value (analysis, problem);
+      break;
+    case DS_REASON_DEFAULT_CONTENTS:
+      advise_freezing (analysis, problem);
+      break;
+    case DS_REASON_DATA:
+    case DS_REASON_VARYING:
+      advise_name (analysis, problem);
+      break;
+    case DS_REASON_MISSING_DATA:
+      problem->advice = ds_arena_printf (analysis->arena,
+                                         _ ("Put that file beside the model, or state the type, as in %s."),
+                                         offer_declaration (analysis, problem));
+      break;
+    default:
+      advise_declaration (analysis, problem);
+    }
+}
+
+static gboolean
+leaves_only_sizes_open (const DsAnalysis *analysis, const DsProblem *problem)
+{
+  for (guint i = 0; i < problem->affected->len; i++)
+    {
+      const DsSlot *slot = ds_slot (analysis, problem->affected->pdata[i]);
+
+      if (slot->cause == problem && slot->status >= DS_STATUS_UNKNOWN)
+        return FALSE;
+    }
+  return ds_problem_is_data (problem);
+}
+
+void
+ds_word_problem (DsAnalysis *analysis, DsProblem *problem)
+{
+  guint count = problem->affected->len;
+  g_autofree char *cause = NULL;
+
+  /* The failure of a pass that was not kept, or one that has been overwritten since. */
+  if (problem->clause)
+    cause = g_strdup_printf (_ ("%s cannot run: %s"), ds_describe_place (analysis, problem->node),
+                             problem->clause);
+  else
+    cause = word_cause (analysis, problem);
+
+  problem->severity = leaves_only_sizes_open (analysis, problem) ? DS_SEVERITY_NOTE : DS_SEVERITY_WARNING;
+  if (problem->severity == DS_SEVERITY_NOTE)
+    /* Translators: the first is a clause that names a cause. */
+    problem->message = ds_arena_printf (
+        analysis->arena,
+        ds_ngettext ("%s, so %u tensor is data-dependent.", "%s, so %u tensors are data-dependent.", count),
+        cause, count);
+  else
+    /* Translators: the first is a clause that names a cause. */
+    problem->message = ds_arena_printf (
+        analysis->arena,
+        ds_ngettext ("%s, so %u tensor is unknown.", "%s, so %u tensors are unknown.", count), cause, count);
+  advise (analysis, problem);
+}
+
+/* One note serves all the nodes that differ from the specification in the same way. */
+void
+ds_report_portability (DsAnalysis *analysis, DsProblem *note)
+{
+  const DsNode *node = note->node;
+
+  for (guint i = 0; i < analysis->problems->len && !note->same_as; i++)
+    if (((DsProblem *) analysis->problems->pdata[i])->clause == note->clause)
+      note->same_as = analysis->problems->pdata[i];
+  if (!note->same_as)
+    {
+      note->severity = DS_SEVERITY_NOTE;
+      note->message = ds_arena_printf (
+          analysis->arena, _ ("%s follows ONNX Runtime, and other runtimes may give another shape: %s."),
+          ds_describe_place (analysis, node), note->clause);
+    }
+  for (guint i = 0; i < node->n_outputs; i++)
+    if (node->outputs[i])
+      ds_problem_affect (analysis, note, node->outputs[i]);
+}

@@ -1,0 +1,172 @@
+/* Looks up each node's rule and decodes the small constants, once for each model. */
+#include "infer/plan.h"
+
+#include "infer/infer.h"
+
+/* Floats steer shapes only as scales and bounds, one or two for each axis. Larger ones are weights. */
+#define MAX_FLOAT_ITEMS DS_MAX_RANK
+
+static DsValue *
+new_constant (DsArena *arena, DsElem elem, const gint64 *dims, gsize rank)
+{
+  DsValue *value = ds_arena_array (arena, DsValue, 1);
+
+  *value = (DsValue){ DS_KIND_TENSOR, elem, DS_UNRANKED };
+  if (rank > DS_MAX_RANK)
+    return value;
+  value->shape = (DsShape){ (int) rank, ds_arena_array (arena, DsExpr, rank) };
+  for (gsize i = 0; i < rank; i++)
+    value->shape.dims[i] = dims[i] < 0 ? DS_UNKNOWN : ds_int (dims[i]);
+  return value;
+}
+
+static DsExpr
+number_to_item (DsNumber number, DsElem elem)
+{
+  if (ds_elem_is_float (elem))
+    return ds_real (number.real);
+  return elem == DS_ELEM_UINT64 && number.integer < 0 ? DS_UNKNOWN : ds_int (number.integer);
+}
+
+DsConstant
+ds_constant_read (DsArena *arena, const DsModel *model, const Onnx__TensorProto *proto)
+{
+  DsValue *value = new_constant (arena, ds_elem_from_number (proto->data_type), proto->dims, proto->n_dims);
+  DsNumber numbers[DS_MAX_ITEMS];
+  guint count = 0;
+  DsReadResult read = ds_model_read_numbers (model, proto, numbers, &count);
+  DsExpr *items;
+
+  if (read != DS_READ_OK)
+    return (DsConstant){ value, proto, read };
+  if (value->shape.rank < 0 || (ds_elem_is_float (value->elem) && count > MAX_FLOAT_ITEMS))
+    return (DsConstant){ value, proto, DS_READ_SKIPPED };
+
+  value->items = items = ds_arena_array (arena, DsExpr, MAX (count, 1));
+  for (guint i = 0; i < count; i++)
+    items[i] = number_to_item (numbers[i], value->elem);
+  return (DsConstant){ value, proto, DS_READ_OK };
+}
+
+/* Runtimes turn a sparse constant into an ordinary tensor when they load it. */
+DsConstant
+ds_constant_read_sparse (DsArena *arena, const Onnx__SparseTensorProto *proto)
+{
+  DsElem elem = proto->values ? ds_elem_from_number (proto->values->data_type) : DS_ELEM_UNKNOWN;
+
+  return (DsConstant){ new_constant (arena, elem, proto->dims, proto->n_dims), NULL, DS_READ_SKIPPED };
+}
+
+const DsValue *
+ds_value_from_stated (DsArena *arena, const DsStatedType *type)
+{
+  DsValue *value;
+
+  if (!type)
+    return &ds_value_unknown;
+  value = ds_arena_array (arena, DsValue, 1);
+  *value = (DsValue){ type->kind, type->elem, DS_UNRANKED };
+  if (type->kind == DS_KIND_SEQUENCE || type->kind == DS_KIND_OPTIONAL || type->kind == DS_KIND_MAP)
+    {
+      DsContainer container = { type->element ? ds_value_from_stated (arena, type->element) : NULL,
+                                DS_UNKNOWN };
+
+      value->container = ds_arena_copy (arena, &container, sizeof container);
+    }
+  else if (type->rank >= 0 && type->rank <= DS_MAX_RANK)
+    {
+      value->shape = (DsShape){ type->rank, ds_arena_array (arena, DsExpr, type->rank) };
+      for (int i = 0; i < type->rank; i++)
+        value->shape.dims[i] = type->dims[i].size < 0 ? DS_UNKNOWN : ds_int (type->dims[i].size);
+    }
+  return value;
+}
+
+static const Onnx__TensorProto *
+find_payload (const DsTensor *tensor)
+{
+  const Onnx__AttributeProto *attribute;
+
+  if (tensor->role != DS_ROLE_CONSTANT || !tensor->producer)
+    return tensor->initializer;
+  attribute = ds_node_find_attribute (tensor->producer, "value");
+  return attribute && tensor->producer->n_outputs == 1 ? attribute->t : NULL;
+}
+
+static gboolean
+is_off_opset (const DsNode *node, const DsRuleEntry *entry)
+{
+  return entry && entry->op && node->opset
+         && (node->opset < entry->since || node->opset > ds_find_newest_opset (node->domain));
+}
+
+static void
+find_rules (DsPlan *plan, const DsModel *model)
+{
+  g_autoptr (GPtrArray) off_opset = g_ptr_array_sized_new (1);
+
+  plan->rules = ds_arena_array (plan->arena, const DsRuleEntry *, model->n_nodes);
+  for (guint i = 0; i < model->n_nodes; i++)
+    {
+      plan->rules[i] = ds_find_rule (model->nodes[i]);
+      if (is_off_opset (model->nodes[i], plan->rules[i]))
+        g_ptr_array_add (off_opset, (gpointer) model->nodes[i]);
+    }
+  plan->n_off_opset = off_opset->len;
+  plan->off_opset = ds_arena_copy (plan->arena, off_opset->pdata, off_opset->len * sizeof (gpointer));
+}
+
+static DsPlan *
+plan_new (const DsModel *model)
+{
+  DsArena *arena = ds_arena_new ();
+  DsPlan *plan = ds_arena_array (arena, DsPlan, 1);
+
+  plan->arena = arena;
+  plan->constants = ds_arena_array (arena, DsConstant, model->n_tensors);
+  find_rules (plan, model);
+  for (guint i = 0; i < model->n_tensors; i++)
+    {
+      const DsTensor *tensor = model->tensors[i];
+      const Onnx__TensorProto *payload = find_payload (tensor);
+
+      if (payload)
+        plan->constants[i] = ds_constant_read (arena, model, payload);
+      else if (tensor->sparse_initializer)
+        plan->constants[i] = ds_constant_read_sparse (arena, tensor->sparse_initializer);
+    }
+  return plan;
+}
+
+static void
+plan_free (gpointer plan)
+{
+  ds_arena_free (((DsPlan *) plan)->arena);
+}
+
+const DsPlan *
+ds_plan_get (DsModel *model)
+{
+  const DsPlan *plan;
+
+  g_mutex_lock (&model->cache_lock);
+  if (!model->plan.data)
+    model->plan = (DsModelCache){ plan_new (model), plan_free };
+  plan = model->plan.data;
+  g_mutex_unlock (&model->cache_lock);
+  return plan;
+}
+
+gboolean
+ds_node_has_rule (const DsNode *node)
+{
+  return ds_find_rule (node) != NULL;
+}
+
+DsFamily
+ds_node_get_family (const DsNode *node)
+{
+  const DsRuleEntry *entry = ds_find_rule (node);
+
+  return entry ? entry->family : DS_FAMILY_OTHER;
+}
