@@ -95,6 +95,10 @@ DsExpr ds_real_add (DsExpr a, DsExpr b, DsPrecision precision);
 DsExpr ds_real_mul (DsExpr a, DsExpr b, DsPrecision precision);
 DsExpr ds_real_div (DsExpr a, DsExpr b, DsPrecision precision);
 
+/* For a result that float32 rounds only at huge sizes, such as 1.5 * size: the condition under which it does
+ * not. Otherwise DS_UNKNOWN. */
+DsExpr ds_real_is_exact (DsExpr e);
+
 /* From reals to integers. */
 DsExpr ds_floor (DsExpr a);
 DsExpr ds_ceil (DsExpr a);

@@ -1,1 +1,20 @@
-core_sources += files()
+core_sources += files(
+  'algebra.c',
+  'choice.c',
+  'conditions.c',
+  'divide.c',
+  'evaluate.c',
+  'facts.c',
+  'learn.c',
+  'parse.c',
+  'polynomial.c',
+  'print.c',
+  'prove.c',
+  'range.c',
+  'readable.c',
+  'reals.c',
+  'sign.c',
+  'simplify.c',
+  'summary.c',
+  'terms.c',
+)

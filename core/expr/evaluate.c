@@ -1,0 +1,173 @@
+/* The value of an expression at given sizes. */
+#include "expr/terms.h"
+
+#include <math.h>
+
+typedef struct
+{
+  const gint64 *values; /* or NULL, to give every variable `common` */
+  gint64 common;
+  guint64 visit;
+  gboolean failed;
+} Point;
+
+static void visit_atom (Point *point, DsAtom *atom);
+
+static gint64
+whole_at (Point *point, DsExpr e)
+{
+  gint64 sum = e.constant;
+
+  for (guint i = 0; i < ds_count_terms (e); i++)
+    {
+      DsTerm term = e.terms->items[i];
+      gint64 part;
+
+      visit_atom (point, term.atom);
+      point->failed |= __builtin_mul_overflow (term.coefficient, term.atom->visited.whole, &part)
+                       || __builtin_add_overflow (sum, part, &sum);
+    }
+  return sum;
+}
+
+static double
+real_at (Point *point, DsExpr e)
+{
+  double number;
+
+  if (ds_to_double (e, &number))
+    return number;
+  if (ds_is_whole (e))
+    return (double) whole_at (point, e);
+  visit_atom (point, ds_as_atom (e));
+  return ds_as_atom (e)->visited.real;
+}
+
+static double
+compute_real (Point *point, const DsAtom *atom)
+{
+  double first, result;
+
+  if (atom->kind == DS_ATOM_SELECT)
+    return real_at (point, atom->args[whole_at (point, atom->args[0]) != 0 ? 1 : 2]);
+  first = real_at (point, atom->args[0]);
+  result = ds_real_apply (atom->kind, first, atom->n_args > 1 ? real_at (point, atom->args[1]) : 0);
+  point->failed |= !isfinite (result);
+  return result;
+}
+
+static gint64
+combine (Point *point, DsAtomKind kind, gint64 a, gint64 b)
+{
+  if (kind == DS_ATOM_MIN)
+    return MIN (a, b);
+  if (kind == DS_ATOM_MAX)
+    return MAX (a, b);
+  if (kind == DS_ATOM_BROADCAST)
+    return a == 1 ? b : a;
+  if (kind == DS_ATOM_PRODUCT)
+    {
+      point->failed |= __builtin_mul_overflow (a, b, &a);
+      return a;
+    }
+  if (b == 0 || (a == G_MININT64 && b == -1))
+    {
+      point->failed = TRUE;
+      return 0;
+    }
+  return kind == DS_ATOM_MOD ? ds_floor_remainder (a, b) : ds_floor_quotient (a, b);
+}
+
+static gint64
+compute_whole (Point *point, const DsAtom *atom)
+{
+  gint64 first;
+
+  if (ds_atom_is_variable (atom) && point->values == NULL)
+    return point->common;
+  if (atom->kind == DS_ATOM_SYMBOL)
+    return point->values[atom->number];
+  if (atom->kind >= DS_ATOM_FLOOR)
+    {
+      double result = compute_real (point, atom);
+
+      point->failed |= !(fabs (result) < (double) G_MAXINT64);
+      return point->failed ? 0 : (gint64) result;
+    }
+
+  first = whole_at (point, atom->args[0]);
+  switch (atom->kind)
+    {
+    case DS_ATOM_QUOTIENT:
+      return ds_floor_quotient (first, atom->args[1].constant);
+    case DS_ATOM_SELECT:
+      return whole_at (point, atom->args[first != 0 ? 1 : 2]);
+    case DS_ATOM_NONNEGATIVE:
+      return first >= 0;
+    case DS_ATOM_ZERO:
+      return first == 0;
+    case DS_ATOM_AND:
+      return first != 0 && whole_at (point, atom->args[1]) != 0;
+    default:
+      for (guint i = 1; i < atom->n_args; i++)
+        first = combine (point, atom->kind, first, whole_at (point, atom->args[i]));
+      return first;
+    }
+}
+
+static void
+visit_atom (Point *point, DsAtom *atom)
+{
+  if (atom->visit == point->visit)
+    return;
+  if (atom->traits.is_real)
+    atom->visited.real = compute_real (point, atom);
+  else
+    atom->visited.whole = compute_whole (point, atom);
+  atom->visit = point->visit;
+}
+
+static gboolean
+evaluate (Point *point, DsExpr e, gint64 *result)
+{
+  if (!ds_is_whole (e))
+    return FALSE;
+  if (e.terms != NULL)
+    point->visit = ++e.terms->algebra->visit;
+  *result = whole_at (point, e);
+  return !point->failed;
+}
+
+gboolean
+ds_evaluate (DsExpr e, const gint64 *values, gint64 *result)
+{
+  return evaluate (&(Point){ .values = values }, e, result);
+}
+
+gboolean
+ds_evaluate_periodic (DsExpr e, gint64 value, gint64 *result)
+{
+  return evaluate (&(Point){ .common = value }, e, result);
+}
+
+gboolean
+ds_find_zeros (DsExpr e, DsZeros *zeros)
+{
+  gint64 period = e.terms->traits.period, start, value;
+
+  if (period == 0 || !ds_evaluate_periodic (e, 0, &start) || !ds_evaluate_periodic (e, period, &value)
+      || value != start)
+    return FALSE;
+  *zeros = (DsZeros){ 0, 0, period };
+  for (gint64 residue = 0; residue < period; residue++)
+    {
+      if (!ds_evaluate_periodic (e, residue, &value))
+        return FALSE;
+      if (value != 0)
+        continue;
+      if (zeros->count++ == 0)
+        zeros->first = residue;
+      zeros->modulus = ds_gcd (zeros->modulus, residue - zeros->first);
+    }
+  return TRUE;
+}

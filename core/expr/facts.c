@@ -1,0 +1,105 @@
+/* The record of facts, and the trail that takes them back. */
+#include "expr/terms.h"
+
+void
+ds_cell_set (DsAlgebra *algebra, DsCell *cell, DsCell value)
+{
+  DsTrailEntry entry = { cell, *cell, algebra->epoch };
+
+  g_array_append_val (algebra->trail, entry);
+  *cell = value;
+  algebra->epoch = ++algebra->last_epoch;
+}
+
+void
+ds_cell_push (DsAlgebra *algebra, DsCell *list, DsFact fact, DsFactKind kind)
+{
+  DsFactLink link = { list->list, fact, kind, algebra->trail->len };
+
+  ds_cell_set (algebra, list, (DsCell){ .list = ds_arena_copy (algebra->arena, &link, sizeof link) });
+}
+
+guint
+ds_facts_mark (DsAlgebra *algebra)
+{
+  return algebra->trail->len;
+}
+
+/* The epoch comes back too, and with it whatever was worked out before the mark. */
+void
+ds_facts_undo (DsAlgebra *algebra, guint mark)
+{
+  if (mark >= algebra->trail->len)
+    return;
+  for (guint i = algebra->trail->len; i-- > mark;)
+    {
+      const DsTrailEntry *entry = &g_array_index (algebra->trail, DsTrailEntry, i);
+
+      *entry->cell = entry->saved;
+      algebra->epoch = entry->epoch;
+    }
+  g_array_set_size (algebra->trail, mark);
+}
+
+guint
+ds_facts_epoch (const DsAlgebra *algebra)
+{
+  return algebra->epoch;
+}
+
+gboolean
+ds_facts_add (DsAlgebra *algebra, DsExpr condition, DsFactKind kind, gconstpointer origin)
+{
+  guint mark = ds_facts_mark (algebra);
+
+  condition = ds_truth (ds_simplify (condition));
+  if (!ds_is_symbolic (condition))
+    return !ds_is (condition, 0);
+  if (!ds_learn (algebra, condition))
+    {
+      ds_facts_undo (algebra, mark);
+      return FALSE;
+    }
+  if (kind != DS_FACT_GIVEN && ds_facts_mark (algebra) != mark)
+    ds_cell_push (algebra, &algebra->stated, (DsFact){ condition, origin }, kind);
+  return TRUE;
+}
+
+DsExpr
+ds_facts_required_since (DsAlgebra *algebra, guint mark, guint n_symbols)
+{
+  DsExpr all = ds_int (1);
+
+  /* Joined as they are: under the present facts each of them would simplify to 1. */
+  for (const DsFactLink *link = algebra->stated.list; link != NULL && link->position >= mark;
+       link = link->previous)
+    {
+      guint count;
+      const guint *symbols = ds_symbols_in (link->fact.condition, &count);
+      DsExpr more;
+
+      if (link->kind != DS_FACT_REQUIRED || symbols[count - 1] >= n_symbols)
+        continue;
+      more = ds_is_int (all) ? link->fact.condition : ds_make2 (DS_ATOM_AND, link->fact.condition, all);
+      if (!ds_is_unknown (more))
+        all = more;
+    }
+  return all;
+}
+
+DsExpr
+ds_simplify_given (DsExpr e, DsExpr condition)
+{
+  DsAlgebra *algebra;
+  guint mark;
+
+  if (!ds_is_symbolic (condition))
+    return ds_is (condition, 0) ? DS_UNKNOWN : e;
+  algebra = condition.terms->algebra;
+  mark = ds_facts_mark (algebra);
+  algebra->suppositions++;
+  e = ds_learn (algebra, condition) ? ds_simplify (e) : DS_UNKNOWN;
+  algebra->suppositions--;
+  ds_facts_undo (algebra, mark);
+  return e;
+}

@@ -1,0 +1,159 @@
+/* Proofs by cases: on the sides of a choice, and on the residues of a variable. */
+#include "expr/terms.h"
+
+enum
+{
+  MAX_CASES = 400,
+  MAX_MODULUS = 64,
+  MAX_PROVED_SIZE = 400,
+};
+
+typedef struct
+{
+  DsAlgebra *algebra;
+  int cases_left;
+} Proof;
+
+/* The innermost atom that cases would remove. */
+typedef struct
+{
+  const DsAtom *choice;
+  DsAtom *variable;
+  gint64 modulus;
+} Split;
+
+static gint64
+smallest_factor (gint64 number)
+{
+  for (gint64 factor = 2; factor <= MAX_MODULUS; factor++)
+    if (number % factor == 0)
+      return factor;
+  return 0;
+}
+
+static void
+consider_division (Split *split, const DsAtom *division)
+{
+  DsExpr p = division->args[0], c = division->args[1];
+
+  for (guint i = 0; ds_is_int (c) && i < ds_count_terms (p); i++)
+    {
+      DsTerm term = p.terms->items[i];
+      DsAtom *variable = ds_get_factor (term.atom, 0);
+      gint64 modulus = smallest_factor (c.constant / ds_gcd (c.constant, term.coefficient));
+
+      if (ds_atom_is_variable (variable) && modulus != 0 && (split->variable == NULL || modulus < split->modulus))
+        {
+          split->variable = variable;
+          split->modulus = modulus;
+        }
+    }
+}
+
+static void
+find_split (Split *split, DsExpr e)
+{
+  for (guint i = 0; i < ds_count_terms (e) && split->choice == NULL; i++)
+    {
+      const DsAtom *atom = e.terms->items[i].atom;
+
+      for (guint j = 0; j < atom->n_args; j++)
+        find_split (split, atom->args[j]);
+      if (atom->kind == DS_ATOM_FLOORDIV)
+        consider_division (split, atom);
+      else if (split->choice == NULL && atom->kind >= DS_ATOM_MIN && atom->kind <= DS_ATOM_BROADCAST)
+        split->choice = atom;
+    }
+}
+
+static DsExpr
+question_of (const DsAtom *choice)
+{
+  if (choice->kind == DS_ATOM_SELECT)
+    return choice->args[0];
+  if (choice->kind == DS_ATOM_BROADCAST)
+    return ds_eq (choice->args[0], ds_int (1));
+  return ds_le (choice->args[0], choice->args[1]);
+}
+
+static gboolean prove (Proof *proof, DsExpr goal);
+
+static gboolean
+prove_given (Proof *proof, DsExpr goal, DsExpr condition)
+{
+  guint mark = ds_facts_mark (proof->algebra);
+  gboolean proved = !ds_learn (proof->algebra, condition)
+                    || (ds_facts_mark (proof->algebra) != mark && prove (proof, goal));
+
+  ds_facts_undo (proof->algebra, mark);
+  return proved;
+}
+
+static gboolean
+prove_for_residues (Proof *proof, DsExpr goal, const Split *split)
+{
+  guint mark = ds_facts_mark (proof->algebra);
+  gboolean proved = TRUE;
+
+  for (gint64 residue = 0; proved && residue < split->modulus; residue++)
+    {
+      proved = !ds_learn_residue (proof->algebra, split->variable, split->modulus, residue) || prove (proof, goal);
+      ds_facts_undo (proof->algebra, mark);
+    }
+  return proved;
+}
+
+static gboolean
+prove (Proof *proof, DsExpr goal)
+{
+  Split split = { 0 };
+  const DsAtom *atom;
+  gboolean holds;
+
+  goal = ds_truth (ds_simplify (goal));
+  if (!ds_is_symbolic (goal))
+    return ds_is (goal, 1);
+  if (proof->cases_left-- <= 0 || goal.terms->traits.size > MAX_PROVED_SIZE)
+    return FALSE;
+  atom = ds_condition_atom (goal, &holds);
+  if (atom->kind == DS_ATOM_AND && holds)
+    return prove (proof, atom->args[0]) && prove (proof, atom->args[1]);
+  if (ds_is_unknown (ds_simplify_given (ds_int (1), ds_not (goal))))
+    return TRUE;
+
+  find_split (&split, goal);
+  if (split.choice != NULL)
+    {
+      DsExpr question = question_of (split.choice);
+
+      return prove_given (proof, goal, question) && prove_given (proof, goal, ds_not (question));
+    }
+  return split.variable != NULL && prove_for_residues (proof, goal, &split);
+}
+
+static DsExpr
+search_proof (DsExpr goal, DsExpr unused G_GNUC_UNUSED)
+{
+  Proof proof = { goal.terms->algebra, MAX_CASES };
+  gboolean proved;
+
+  proof.algebra->suppositions++;
+  proved = prove (&proof, goal);
+  proof.algebra->suppositions--;
+  return ds_int (proved);
+}
+
+gboolean
+ds_proves (DsExpr condition)
+{
+  condition = ds_truth (ds_simplify (condition));
+  if (ds_is_symbolic (condition))
+    condition = ds_remember (DS_MEMO_PROOF, search_proof, condition, ds_int (0));
+  return ds_is (condition, 1);
+}
+
+gboolean
+ds_proves_equal (DsExpr a, DsExpr b)
+{
+  return ds_same (a, b) || ds_proves (ds_eq (a, b));
+}

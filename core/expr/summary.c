@@ -1,0 +1,175 @@
+/* The facts as a short list for people: each is judged by what the others alone would teach. */
+#include "expr/terms.h"
+
+enum
+{
+  MAX_COMPARED = 48, /* neighbours that a fact is held against */
+};
+
+typedef struct
+{
+  DsFact fact;
+  gboolean is_congruence; /* sums up what several facts say of one symbol */
+} Entry;
+
+static void
+swap_cell (DsTrailEntry *entry)
+{
+  DsCell value = *entry->cell;
+
+  *entry->cell = entry->saved;
+  entry->saved = value;
+}
+
+/* Sets every fact aside, and returns what resume() needs. */
+static GArray *
+suspend (DsAlgebra *algebra)
+{
+  GArray *trail = algebra->trail;
+
+  for (guint i = trail->len; i-- > 0;)
+    swap_cell (&g_array_index (trail, DsTrailEntry, i));
+  algebra->trail = g_array_new (FALSE, FALSE, sizeof (DsTrailEntry));
+  algebra->epoch = ++algebra->last_epoch;
+  return trail;
+}
+
+static void
+resume (DsAlgebra *algebra, GArray *trail, guint epoch)
+{
+  ds_facts_undo (algebra, 0);
+  g_array_unref (algebra->trail);
+  for (guint i = 0; i < trail->len; i++)
+    swap_cell (&g_array_index (trail, DsTrailEntry, i));
+  algebra->trail = trail;
+  algebra->epoch = epoch;
+}
+
+static void
+append_parts (GArray *entries, DsFact fact)
+{
+  const DsAtom *atom = ds_as_atom (fact.condition);
+  Entry entry = { fact, FALSE };
+
+  if (atom != NULL && atom->kind == DS_ATOM_AND)
+    {
+      append_parts (entries, (DsFact){ atom->args[0], fact.origin });
+      append_parts (entries, (DsFact){ atom->args[1], fact.origin });
+    }
+  else
+    g_array_append_val (entries, entry);
+}
+
+static GArray *
+list_stated (const DsAlgebra *algebra, DsFactKind kind)
+{
+  g_autoptr (GPtrArray) links = g_ptr_array_new ();
+  GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+
+  for (const DsFactLink *link = algebra->stated.list; link != NULL; link = link->previous)
+    if (link->kind == kind)
+      g_ptr_array_add (links, (gpointer) link);
+  for (guint i = links->len; i-- > 0;)
+    append_parts (entries, ((const DsFactLink *) links->pdata[i])->fact);
+  return entries;
+}
+
+/* The congruences that were learned since `mark`, written in the symbols themselves. */
+static void
+append_congruences (DsAlgebra *algebra, GArray *entries, DsFact cause, guint mark)
+{
+  guint count;
+  const guint *symbols = ds_symbols_in (cause.condition, &count);
+
+  for (guint i = 0; i < count && ds_facts_mark (algebra) != mark; i++)
+    {
+      DsExpr symbol = ds_algebra_get_symbol (algebra, symbols[i]), now = ds_simplify (symbol), multiple;
+      const DsAtom *quotient = ds_count_terms (now) == 1 ? now.terms->items[0].atom : NULL;
+      Entry entry = { cause, TRUE };
+
+      if (quotient == NULL || quotient->kind != DS_ATOM_QUOTIENT || !ds_same (quotient->args[0], symbol))
+        continue;
+      multiple = ds_mul (quotient->args[1], ds_make2 (DS_ATOM_FLOORDIV, symbol, quotient->args[1]));
+      entry.fact.condition = ds_make1 (DS_ATOM_ZERO, ds_sub (ds_sub (symbol, multiple), quotient->args[2]));
+      g_array_append_val (entries, entry);
+    }
+}
+
+/* Drops what follows at once from the facts before it, so that few are left for the closer look. */
+static GArray *
+replay (DsAlgebra *algebra, const GArray *stated, DsFactKind kind)
+{
+  GArray *entries = g_array_new (FALSE, FALSE, sizeof (Entry));
+
+  for (guint i = 0; i < stated->len; i++)
+    {
+      Entry entry = g_array_index (stated, Entry, i);
+      guint mark = ds_facts_mark (algebra);
+
+      if ((kind == DS_FACT_REQUIRED && ds_symbol_kinds (entry.fact.condition) != DS_SYMBOL_INPUT)
+          || ds_is (ds_simplify (entry.fact.condition), 1))
+        continue;
+      g_array_append_val (entries, entry);
+      if (ds_learn (algebra, entry.fact.condition))
+        append_congruences (algebra, entries, entry.fact, mark);
+      else
+        ds_facts_undo (algebra, mark);
+    }
+  ds_facts_undo (algebra, 0);
+  return entries;
+}
+
+static void
+learn_others (DsAlgebra *algebra, const GArray *entries, guint index)
+{
+  guint64 symbols = g_array_index (entries, Entry, index).fact.condition.terms->traits.symbols;
+
+  algebra->suppositions++;
+  for (guint i = index > MAX_COMPARED ? index - MAX_COMPARED : 0; i < MIN (entries->len, index + MAX_COMPARED); i++)
+    {
+      DsExpr other = g_array_index (entries, Entry, i).fact.condition;
+      guint mark = ds_facts_mark (algebra);
+
+      if (i != index && ds_is_symbolic (other) && (other.terms->traits.symbols & symbols) != 0
+          && !ds_learn (algebra, other))
+        ds_facts_undo (algebra, mark);
+    }
+  algebra->suppositions--;
+}
+
+static void
+reduce (DsAlgebra *algebra, GArray *entries, guint index)
+{
+  Entry *entry = &g_array_index (entries, Entry, index);
+  DsExpr simple;
+
+  learn_others (algebra, entries, index);
+  simple = ds_truth (ds_simplify (entry->fact.condition));
+  if (ds_proves (simple))
+    entry->fact.condition = ds_int (1);
+  else if (!entry->is_congruence && ds_is_symbolic (simple)
+           && simple.terms->traits.size < entry->fact.condition.terms->traits.size)
+    entry->fact.condition = simple;
+  ds_facts_undo (algebra, 0);
+}
+
+GArray *
+ds_facts_summarize (DsAlgebra *algebra, DsFactKind kind)
+{
+  g_autoptr (GArray) stated = list_stated (algebra, kind);
+  GArray *facts = g_array_new (FALSE, FALSE, sizeof (DsFact));
+  guint epoch = algebra->epoch;
+  GArray *trail = suspend (algebra);
+  g_autoptr (GArray) entries = replay (algebra, stated, kind);
+
+  /* Of two that say the same, the congruence stays, or else the earlier. */
+  for (gboolean congruences = FALSE; congruences <= TRUE; congruences++)
+    for (guint i = entries->len; i-- > 0;)
+      if (g_array_index (entries, Entry, i).is_congruence == congruences)
+        reduce (algebra, entries, i);
+  for (guint i = 0; i < entries->len; i++)
+    if (ds_is_symbolic (g_array_index (entries, Entry, i).fact.condition))
+      g_array_append_val (facts, g_array_index (entries, Entry, i).fact);
+  resume (algebra, trail, epoch);
+  return facts;
+}
