@@ -1,1 +1,18 @@
-core_sources += files()
+core_sources += files(
+  'binary.c',
+  'concat.c',
+  'contents.c',
+  'generate.c',
+  'grow.c',
+  'index.c',
+  'needs.c',
+  'permute.c',
+  'reduce.c',
+  'reshape.c',
+  'scalar.c',
+  'select.c',
+  'sequence.c',
+  'slice.c',
+  'tables.c',
+  'unary.c',
+)

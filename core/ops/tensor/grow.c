@@ -1,0 +1,192 @@
+/* Operators that repeat a tensor, or put a border around it. */
+#include "ops/tensor/contents.h"
+#include "ops/tensor/needs.h"
+#include "ops/tensor/tables.h"
+
+#include <string.h>
+
+static void
+infer_expand (DsRule *rule)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  DsShape in = ds_rule_input_shape (rule, 0);
+  DsShape out = ds_rule_broadcast (rule, in, ds_need_sizes (rule, ds_rule_input_items (rule, 1)));
+  DsExpr *items = ds_output_rearranged (rule, data, out);
+  DsIndexMap map;
+
+  if (items != NULL && ds_index_map_init_broadcast (&map, in, out))
+    ds_index_map_read (&map, data->items, DS_UNKNOWN, items);
+}
+
+static void
+tile (DsRule *rule, DsShape in, DsList repeats)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  DsShape out = ds_rule_new_shape (rule, in.rank >= 0 ? in.rank : repeats.length);
+
+  for (int i = 0; i < out.rank; i++)
+    {
+      DsExpr dim = ds_shape_dim (in, i), times = ds_list_item (repeats, i);
+
+      out.dims[i] = ds_is (dim, 0) || ds_is (times, 0) ? ds_int (0) : ds_need_size (rule, ds_mul (dim, times));
+    }
+
+  DsExpr *items = ds_output_rearranged (rule, data, out);
+  DsIndexMap map;
+
+  if (items == NULL)
+    return;
+
+  ds_index_map_init (&map);
+  for (int i = 0; i < out.rank; i++)
+    {
+      ds_index_map_add_steps (&map, ds_static_dim (out, i) / ds_static_dim (in, i), 0, 0);
+      ds_index_map_add_axes (&map, in, i, i + 1);
+    }
+  ds_index_map_read (&map, data->items, DS_UNKNOWN, items);
+}
+
+static void
+infer_tile (DsRule *rule)
+{
+  DsShape in = ds_rule_input_shape (rule, 0);
+  DsList repeats = ds_rule_input_items (rule, 1);
+
+  ds_rule_input_ranked (rule, 1, 1);
+  if (in.rank >= 0 && repeats.length >= 0 && repeats.length != in.rank)
+    ds_rule_conflict (rule, _("the repeats are for rank %d, and the input has rank %d"), repeats.length, in.rank);
+  tile (rule, in, repeats);
+}
+
+/* In opset 1, Tile repeats along one axis. */
+static void
+infer_tile_one_axis (DsRule *rule)
+{
+  DsShape in = ds_rule_input_shape (rule, 0);
+  DsExpr wanted = ds_rule_input_scalar (rule, 2, DS_UNKNOWN);
+  int axis = ds_is_int (wanted) ? ds_rule_check_axis (rule, wanted.constant, in.rank) : -1;
+  DsShape repeats = ds_rule_new_shape (rule, in.rank);
+
+  for (int i = 0; i < repeats.rank && axis >= 0; i++)
+    repeats.dims[i] = i == axis ? ds_trunc (ds_rule_input_scalar (rule, 1, DS_UNKNOWN)) : ds_int (1);
+  tile (rule, in, (DsList){ repeats.rank, repeats.dims });
+}
+
+/* The elements of `data`, moved by `before` along each axis, and `fill` around them. */
+static void
+pad_items (const DsValue *data, const DsExpr *before, DsExpr fill, DsShape out, DsExpr *items)
+{
+  DsIndexMap map;
+  int picks[DS_MAX_ITEMS];
+
+  ds_index_map_init (&map);
+  for (int i = 0; i < out.rank; i++)
+    {
+      for (int k = 0; k < ds_static_dim (out, i); k++)
+        {
+          DsExpr position = ds_sub (ds_int (k), before[i]);
+
+          if (!ds_is_int (position))
+            return;
+          picks[k] = position.constant < 0 ? DS_NO_SOURCE
+                                           : ds_static_position (position, ds_static_dim (data->shape, i));
+        }
+      ds_index_map_add_picks (&map, ds_static_dim (out, i), picks, ds_static_stride (data->shape, i));
+    }
+  ds_index_map_read (&map, data->items, fill, items);
+}
+
+/* DS_UNKNOWN for the modes that copy elements of the input. */
+static DsExpr
+pad_value (DsRule *rule)
+{
+  if (strcmp (ds_rule_string (rule, "mode", "constant"), "constant") != 0)
+    return DS_UNKNOWN;
+  return ds_rule_input_scalar (rule, 2, ds_real (ds_rule_float (rule, "value", 0)));
+}
+
+static void
+infer_pad (DsRule *rule)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  const char *name = ds_rule_opset (rule) < 2 ? "paddings" : "pads";
+  DsShape in = ds_rule_input_shape (rule, 0);
+  DsList pads = { -1 }, axes = { -1 };
+  DsExpr before[DS_MAX_RANK] = { 0 };
+  DsAxisSet padded;
+
+  if (!ds_rule_list (rule, name, 1, &pads))
+    ds_rule_need_attribute (rule, name);
+  if (ds_rule_has_input (rule, 3))
+    axes = ds_rule_input_items (rule, 3);
+  else
+    {
+      if (in.rank < 0 && pads.length >= 0)
+        in = ds_rule_new_shape (rule, pads.length / 2);
+      axes = ds_first_axes (rule, in.rank);
+    }
+
+  if (pads.length >= 0 && axes.length >= 0 && pads.length != 2 * axes.length)
+    ds_rule_conflict (rule, _("the length of the pads must be %d, two for each axis, and is %d"), 2 * axes.length,
+                      pads.length);
+  if (ds_rule_failed (rule) || !ds_need_axes (rule, axes, in.rank, DS_AXES_MAY_REPEAT, &padded))
+    {
+      ds_rule_output (rule, 0, data->elem, ds_rule_new_shape (rule, in.rank));
+      return;
+    }
+
+  DsShape out = ds_rule_copy_shape (rule, in);
+
+  for (int i = 0; i < axes.length; i++)
+    {
+      int axis = ds_axis_at (axes, i, in.rank);
+
+      before[axis] = ds_list_item (pads, i);
+      out.dims[axis] = ds_add (in.dims[axis], ds_add (before[axis], ds_list_item (pads, axes.length + i)));
+    }
+  for (int i = 0; i < out.rank; i++)
+    out.dims[i] = ds_need_size (rule, out.dims[i]);
+
+  DsExpr *items = ds_output_with_room (rule, 0, data->elem, out, ds_has_items (data));
+
+  if (items != NULL)
+    pad_items (data, before, pad_value (rule), out, items);
+}
+
+static void
+infer_center_crop_pad (DsRule *rule)
+{
+  DsShape in = ds_rule_input_shape (rule, 0);
+  DsList sizes = ds_rule_input_items (rule, 1);
+  DsList axes = ds_rule_numbers (rule, "axes");
+  DsAxisSet chosen;
+
+  if (axes.length < 0)
+    {
+      if (in.rank < 0)
+        in = ds_rule_new_shape (rule, sizes.length);
+      axes = ds_first_axes (rule, in.rank);
+    }
+
+  DsShape out = ds_rule_copy_shape (rule, in);
+
+  if (sizes.length >= 0 && axes.length >= 0 && sizes.length != axes.length)
+    ds_rule_conflict (rule, _("the number of sizes is %d, and the number of axes is %d"), sizes.length, axes.length);
+  if (ds_need_axes (rule, axes, in.rank, DS_AXES_DISTINCT, &chosen))
+    for (int i = 0; i < axes.length; i++)
+      out.dims[ds_axis_at (axes, i, in.rank)] = ds_need_size (rule, ds_list_item (sizes, i));
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
+}
+
+static const DsRuleEntry entries[] = {
+  { "CenterCropPad", 18, "Ti", infer_center_crop_pad, DS_FAMILY_SHAPE },
+  { "Expand", 8, "Tl", infer_expand, DS_FAMILY_SHAPE },
+  { "Pad", 1, "T", infer_pad, DS_FAMILY_SHAPE },
+  { "Pad", 11, "Tl|T", infer_pad, DS_FAMILY_SHAPE },
+  { "Pad", 18, "Tl|Ti", infer_pad, DS_FAMILY_SHAPE },
+  { "Tile", 1, "TUV", infer_tile_one_axis, DS_FAMILY_SHAPE },
+  { "Tile", 6, "Tl", infer_tile, DS_FAMILY_SHAPE },
+  { NULL },
+};
+
+const DsRuleTable ds_grow_table = { "", entries };

@@ -1,0 +1,365 @@
+/* Operators that combine the elements along axes: reductions, ArgMax and ArgMin, and running totals. */
+#include "ops/tensor/contents.h"
+#include "ops/tensor/needs.h"
+#include "ops/tensor/scalar.h"
+#include "ops/tensor/tables.h"
+
+typedef struct
+{
+  DsShape in, out;
+  DsAxisSet axes;
+  gboolean is_plain; /* the axes are known, and the input is reduced as the specification says */
+} Reduction;
+
+static DsShape
+reduce_shape (DsRule *rule, DsShape in, DsAxisSet axes, gboolean keep_dims)
+{
+  DsShape out = ds_rule_new_shape (rule, in.rank);
+
+  out.rank = 0;
+  for (int i = 0; i < in.rank; i++)
+    if (!(axes & ds_axis_bit (i)))
+      out.dims[out.rank++] = in.dims[i];
+    else if (keep_dims)
+      out.dims[out.rank++] = ds_int (1);
+  return out;
+}
+
+/* What is left to know if the axes or the rank are not. */
+static DsShape
+reduce_unknown_axes (DsRule *rule, DsShape in, DsList list, gboolean keep_dims)
+{
+  /* A longer list may name an axis twice. */
+  if (!keep_dims)
+    return ds_rule_new_shape (rule, list.length == 1 ? in.rank - 1 : -1);
+
+  DsShape out = ds_rule_new_shape (rule, in.rank);
+
+  for (int i = 0; i < out.rank; i++)
+    if (ds_is (in.dims[i], 1))
+      out.dims[i] = in.dims[i];
+  return out;
+}
+
+/* The axes that ONNX Runtime reduces in an empty input, where it overlooks negative ones and
+ * `noop_with_empty_axes`. */
+static DsAxisSet
+axes_if_empty (DsList list)
+{
+  DsAxisSet axes = list.length == 0 ? G_MAXUINT64 : 0;
+
+  for (int i = 0; i < list.length; i++)
+    if (list.items[i].constant >= 0)
+      axes |= ds_axis_bit ((int) list.items[i].constant);
+  return axes;
+}
+
+static Reduction
+plan_reduction (DsRule *rule, DsList list)
+{
+  Reduction plan = { ds_rule_input_shape (rule, 0) };
+  gboolean keep_dims = ds_rule_int (rule, "keepdims", 1) != 0;
+  gboolean reduces_all = list.length == 0 && !ds_rule_int (rule, "noop_with_empty_axes", 0);
+
+  /* ONNX Runtime lets a scalar through, whatever the axes. */
+  if (plan.in.rank == 0 || (plan.in.rank < 0 && reduces_all && !keep_dims))
+    return (Reduction){ plan.in, DS_SCALAR, 0, plan.in.rank == 0 };
+
+  if (!ds_need_axes (rule, list, plan.in.rank, DS_AXES_MAY_REPEAT, &plan.axes))
+    return (Reduction){ plan.in, reduce_unknown_axes (rule, plan.in, list, keep_dims) };
+  if (reduces_all)
+    plan.axes = G_MAXUINT64;
+
+  plan.is_plain = plan.axes == axes_if_empty (list) || ds_assume_not_empty (rule, plan.in);
+  if (!plan.is_plain)
+    {
+      ds_rule_portability (rule, N_("on an empty input, negative axes and 'noop_with_empty_axes' are ignored"));
+      plan.axes = axes_if_empty (list);
+    }
+  plan.out = reduce_shape (rule, plan.in, plan.axes, keep_dims);
+  return plan;
+}
+
+static Reduction
+plan_from_axes (DsRule *rule)
+{
+  DsList list;
+
+  return plan_reduction (rule, ds_rule_list (rule, "axes", 1, &list) ? list : (DsList){ 0 });
+}
+
+/* For each element of the input, the element of the result that it goes into. */
+static void
+map_reduction (DsRule *rule, DsIndexMap *map, Reduction plan)
+{
+  ds_index_map_init_broadcast (map, reduce_shape (rule, plan.in, plan.axes, TRUE), plan.in);
+}
+
+/* A float sum depends on the order in which a runtime adds, unless all its terms are whole. */
+static gboolean
+is_order_free (DsOperation operation, const DsValue *data)
+{
+  int count = ds_shape_count_items (data->shape);
+
+  for (int i = 0; i < count && count > 2 && operation != DS_OP_MIN && operation != DS_OP_MAX; i++)
+    if (!ds_is_whole (data->items[i]) || (ds_elem_is_float (data->elem) && ABS ((double) data->items[i].constant) > 4096))
+      return FALSE;
+  return TRUE;
+}
+
+/* Outputs the result, and gives its items if it has any. `prepare`, unless NULL, maps each element first. */
+static DsExpr *
+reduce_items (DsRule *rule, Reduction plan, DsOperation operation, DsExpr (*prepare) (DsExpr))
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  gboolean known = plan.is_plain && ds_has_items (data) && (!ds_elem_is_float (data->elem) || is_order_free (operation, data));
+  DsExpr *items = ds_output_with_room (rule, 0, data->elem, plan.out, known);
+  gboolean started[DS_MAX_ITEMS];
+  DsIndexMap map;
+
+  if (items == NULL)
+    return NULL;
+
+  map_reduction (rule, &map, plan);
+  for (int i = 0; i < map.length; i++)
+    started[map.offsets[i]] = FALSE;
+  for (int i = 0; i < map.length; i++)
+    {
+      int place = map.offsets[i];
+      DsExpr item = prepare != NULL ? ds_scalar_cast (rule, prepare (data->items[i]), data->elem) : data->items[i];
+
+      items[place] = started[place] ? ds_scalar_apply (rule, operation, data->elem, items[place], item) : item;
+      started[place] = TRUE;
+    }
+  return items;
+}
+
+/* The number of elements that go into each element of the result. */
+static DsExpr
+count_reduced (Reduction plan)
+{
+  DsExpr count = ds_int (1);
+
+  for (int i = 0; i < plan.in.rank; i++)
+    if (plan.axes & ds_axis_bit (i))
+      count = ds_mul (count, plan.in.dims[i]);
+  return count;
+}
+
+static void
+infer_reduce (DsRule *rule)
+{
+  ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), plan_from_axes (rule).out);
+}
+
+static void
+infer_reduce_sum (DsRule *rule)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  Reduction plan = plan_from_axes (rule);
+
+  if (plan.is_plain && data->extremes != NULL && ds_elem_is_integer (data->elem))
+    ds_output_uniform (rule, data->elem, plan.out,
+                       ds_scalar_apply (rule, DS_OP_MUL, data->elem, ds_find_uniform (data), count_reduced (plan)));
+  else if (plan.is_plain && ds_is (count_reduced (plan), 0))
+    ds_output_uniform (rule, data->elem, plan.out, ds_int (0));
+  else
+    reduce_items (rule, plan, DS_OP_ADD, NULL);
+}
+
+static void
+infer_reduce_prod (DsRule *rule)
+{
+  Reduction plan = plan_from_axes (rule);
+
+  if (plan.is_plain && ds_is (count_reduced (plan), 0))
+    ds_output_uniform (rule, ds_rule_input_type (rule, 0), plan.out, ds_int (1));
+  else
+    reduce_items (rule, plan, DS_OP_MUL, NULL);
+}
+
+static void
+infer_reduce_mean (DsRule *rule)
+{
+  Reduction plan = plan_from_axes (rule);
+  DsExpr *items = reduce_items (rule, plan, DS_OP_ADD, NULL);
+
+  for (int i = 0; items != NULL && i < ds_shape_count_items (plan.out); i++)
+    items[i] = ds_scalar_apply (rule, DS_OP_DIV, ds_rule_input_type (rule, 0), items[i], count_reduced (plan));
+}
+
+static void
+infer_reduce_l1 (DsRule *rule)
+{
+  reduce_items (rule, plan_from_axes (rule), DS_OP_ADD, ds_abs);
+}
+
+static DsExpr
+square (DsExpr e)
+{
+  return ds_is_whole (e) ? ds_mul (e, e) : DS_UNKNOWN;
+}
+
+static void
+infer_reduce_sum_square (DsRule *rule)
+{
+  reduce_items (rule, plan_from_axes (rule), DS_OP_ADD, square);
+}
+
+static void
+reduce_to_extreme (DsRule *rule, DsOperation operation)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  Reduction plan = plan_from_axes (rule);
+
+  if (plan.is_plain && data->extremes != NULL && ds_shape_count_items (plan.out) == 1
+      && ds_assume_not_empty (rule, plan.in))
+    ds_output_uniform (rule, data->elem, plan.out, operation == DS_OP_MIN ? data->extremes->least : data->extremes->most);
+  else
+    reduce_items (rule, plan, operation, NULL);
+}
+
+static void
+infer_reduce_max (DsRule *rule)
+{
+  reduce_to_extreme (rule, DS_OP_MAX);
+}
+
+static void
+infer_reduce_min (DsRule *rule)
+{
+  reduce_to_extreme (rule, DS_OP_MIN);
+}
+
+/* `beats` says whether its first operand is the better one. */
+static void
+find_best_position (DsRule *rule, DsOperation beats)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  DsExpr wanted = ds_int (ds_rule_int (rule, "axis", 0));
+  Reduction plan = plan_reduction (rule, (DsList){ 1, &wanted });
+  int axis = plan.is_plain && plan.in.rank > 0 ? ds_rule_check_axis (rule, wanted.constant, plan.in.rank) : -1;
+
+  if (axis >= 0)
+    ds_rule_require (rule, ds_le (ds_int (1), plan.in.dims[axis]), N_("the axis cannot be empty"));
+
+  DsExpr *items = ds_output_with_room (rule, 0, DS_ELEM_INT64, plan.out, axis >= 0 && ds_has_items (data));
+
+  if (items == NULL)
+    return;
+
+  gboolean prefers_last = ds_rule_int (rule, "select_last_index", 0) != 0;
+  int size = ds_static_dim (plan.in, axis), stride = ds_static_stride (plan.in, axis);
+
+  for (int i = 0; i < ds_shape_count_items (plan.out); i++)
+    {
+      const DsExpr *line = data->items + (i / stride * stride * size + i % stride);
+      DsExpr best = DS_UNKNOWN;
+
+      for (int n = 0; n < size; n++)
+        {
+          int k = prefers_last ? size - 1 - n : n;
+          DsExpr item = line[(gsize) k * (gsize) stride];
+          DsExpr wins = n == 0 ? ds_int (1) : ds_scalar_apply (rule, beats, data->elem, item, best);
+
+          best = n == 0 ? item : ds_select (wins, item, best);
+          items[i] = n == 0 ? ds_int (k) : ds_select (wins, ds_int (k), items[i]);
+        }
+    }
+}
+
+static void
+infer_arg_max (DsRule *rule)
+{
+  find_best_position (rule, DS_OP_GREATER);
+}
+
+static void
+infer_arg_min (DsRule *rule)
+{
+  find_best_position (rule, DS_OP_LESS);
+}
+
+static void
+accumulate_items (DsRule *rule, DsOperation operation, int axis, DsExpr *items)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  gboolean exclusive = ds_rule_int (rule, "exclusive", 0) != 0;
+  gboolean reverse = ds_rule_int (rule, "reverse", 0) != 0;
+  int count = ds_shape_count_items (data->shape);
+  int size = ds_static_dim (data->shape, axis), stride = ds_static_stride (data->shape, axis);
+
+  for (int n = 0; n < count; n++)
+    {
+      int i = reverse ? count - 1 - n : n;
+      int previous = reverse ? i + stride : i - stride;
+
+      if (n / stride % size == 0)
+        items[i] = exclusive ? ds_int (operation == DS_OP_MUL) : data->items[i];
+      else
+        items[i] = ds_scalar_apply (rule, operation, data->elem, items[previous], data->items[exclusive ? previous : i]);
+    }
+}
+
+/* The running sum of a tensor of ones counts along the axis, which is how some models number positions. */
+static DsExtremes
+count_along (DsRule *rule, DsShape shape, int axis)
+{
+  DsExtremes counts = ds_progression_new (ds_int (!ds_rule_int (rule, "exclusive", 0)), shape.dims[axis], 1);
+
+  counts.step = ds_find_line_axis (shape) != axis ? 0 : ds_rule_int (rule, "reverse", 0) ? -1 : 1;
+  return counts;
+}
+
+static void
+accumulate (DsRule *rule, DsOperation operation)
+{
+  const DsValue *data = ds_rule_input (rule, 0);
+  DsShape shape = ds_rule_input_shape (rule, 0);
+  DsExpr wanted = ds_need_one_element (rule, 1, DS_UNKNOWN);
+  int axis = ds_is_int (wanted) && !ds_shape_is_empty (shape) ? ds_rule_check_axis (rule, wanted.constant, shape.rank) : -1;
+
+  if (axis >= 0 && operation == DS_OP_ADD && data->extremes != NULL && data->elem == DS_ELEM_INT64
+      && ds_is (ds_find_uniform (data), 1))
+    {
+      ds_output_extremes (rule, data->elem, shape, count_along (rule, shape, axis));
+      return;
+    }
+
+  DsExpr *items = ds_output_with_room (rule, 0, data->elem, shape, axis >= 0 && ds_has_items (data));
+
+  if (items != NULL)
+    accumulate_items (rule, operation, axis, items);
+}
+
+static void
+infer_cum_sum (DsRule *rule)
+{
+  accumulate (rule, DS_OP_ADD);
+}
+
+static void
+infer_cum_prod (DsRule *rule)
+{
+  accumulate (rule, DS_OP_MUL);
+}
+
+static const DsRuleEntry entries[] = {
+  { "ArgMax", 1, "T", infer_arg_max, DS_FAMILY_POOLING },
+  { "ArgMin", 1, "T", infer_arg_min, DS_FAMILY_POOLING },
+  { "CumProd", 26, "Ti", infer_cum_prod, DS_FAMILY_ARITHMETIC },
+  { "CumSum", 11, "Ti", infer_cum_sum, DS_FAMILY_ARITHMETIC },
+  { "ReduceL1", 1, "T|l", infer_reduce_l1, DS_FAMILY_POOLING },
+  { "ReduceL2", 1, "T|l", infer_reduce, DS_FAMILY_POOLING },
+  { "ReduceLogSum", 1, "T|l", infer_reduce, DS_FAMILY_POOLING },
+  { "ReduceLogSumExp", 1, "T|l", infer_reduce, DS_FAMILY_POOLING },
+  { "ReduceMax", 1, "T|l", infer_reduce_max, DS_FAMILY_POOLING },
+  { "ReduceMean", 1, "T|l", infer_reduce_mean, DS_FAMILY_POOLING },
+  { "ReduceMin", 1, "T|l", infer_reduce_min, DS_FAMILY_POOLING },
+  { "ReduceProd", 1, "T|l", infer_reduce_prod, DS_FAMILY_POOLING },
+  { "ReduceSum", 1, "T|l", infer_reduce_sum, DS_FAMILY_POOLING },
+  { "ReduceSumSquare", 1, "T|l", infer_reduce_sum_square, DS_FAMILY_POOLING },
+  { NULL },
+};
+
+const DsRuleTable ds_reduce_table = { "", entries };
