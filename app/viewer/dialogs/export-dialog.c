@@ -1,0 +1,180 @@
+/* Shows what an export would change and how well its shapes are known. */
+#include "dialogs/export-dialog.h"
+
+#include "canvas/canvas.h"
+#include "panels/panel.h"
+#include "widgets/section.h"
+
+#include <glib/gi18n.h>
+
+struct _DsExportDialog
+{
+  AdwWindow parent_instance;
+
+  GtkWidget *export_button;
+  AdwActionRow *verdict;
+  DsSwatch *swatch;
+  GtkSwitch *fold;
+  GtkSwitch *clear;
+  DsSection *changes;
+
+  DsAnalysis *analysis;
+  GCancellable *listing;
+};
+
+G_DEFINE_FINAL_TYPE (DsExportDialog, ds_export_dialog, ADW_TYPE_WINDOW)
+
+typedef struct
+{
+  DsAnalysis *analysis;
+  DsExportFlags flags;
+} Listing;
+
+static DsExportFlags
+get_flags (DsExportDialog *self)
+{
+  return (gtk_switch_get_active (self->fold) ? DS_EXPORT_FOLD : 0)
+         | (gtk_switch_get_active (self->clear) ? DS_EXPORT_CLEAR : 0);
+}
+
+static void
+listing_free (gpointer data)
+{
+  ds_analysis_unref (((Listing *) data)->analysis);
+  g_free (data);
+}
+
+static void
+run_listing (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
+{
+  Listing *listing = data;
+
+  g_task_return_pointer (task, ds_analysis_list_export_changes (listing->analysis, listing->flags),
+                         (GDestroyNotify) g_strfreev);
+}
+
+static void
+on_listed (GObject *source, GAsyncResult *result, gpointer self)
+{
+  char **changes = g_task_propagate_pointer (G_TASK (result), NULL);
+
+  /* The listing is cancelled when the dialog closes. */
+  if (changes != NULL)
+    ds_section_fill_sentences (DS_EXPORT_DIALOG (self)->changes, changes);
+}
+
+static void
+stop_listing (DsExportDialog *self)
+{
+  g_cancellable_cancel (self->listing);
+  g_clear_object (&self->listing);
+}
+
+static void
+list_changes (DsExportDialog *self)
+{
+  g_autoptr (GTask) task = NULL;
+  Listing listing = { ds_analysis_ref (self->analysis), get_flags (self) };
+
+  stop_listing (self);
+  self->listing = g_cancellable_new ();
+  task = g_task_new (NULL, self->listing, on_listed, self);
+  g_task_set_task_data (task, g_memdup2 (&listing, sizeof listing), listing_free);
+  g_task_run_in_thread (task, run_listing);
+}
+
+static guint
+count_below (const DsAnalysis *analysis, DsLevel level)
+{
+  g_autoptr (GPtrArray) tensors = ds_analysis_list_below (analysis, level);
+
+  return tensors->len;
+}
+
+static void
+set_verdict (DsExportDialog *self, DsStatus status, const char *title, const char *explanation)
+{
+  ds_swatch_set_status (self->swatch, status);
+  g_object_set (self->verdict, "title", title, "subtitle", explanation, NULL);
+}
+
+static void
+show_verdict (DsExportDialog *self)
+{
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (self->analysis, &count);
+  guint unranked = count_below (self->analysis, DS_LEVEL_RANKED);
+  g_autofree char *lack = g_strdup_printf (
+      ngettext ("%u tensor lacks a type, a rank or a dim", "%u tensors lack a type, a rank or a dim", unranked), unranked);
+
+  if (count > 0 && ds_problem_get_severity (problems[0]) == DS_SEVERITY_ERROR)
+    {
+      set_verdict (self, DS_STATUS_CONFLICT, _("The Model Cannot Run"), _("Settle its errors before exporting it"));
+      gtk_widget_set_sensitive (self->export_button, FALSE);
+    }
+  else if (unranked > 0)
+    set_verdict (self, DS_STATUS_UNKNOWN, _("Some Shapes Are Unknown"), lack);
+  else if (count_below (self->analysis, DS_LEVEL_SYMBOLIC) > 0)
+    set_verdict (self, DS_STATUS_DATA_DEPENDENT, _("Ranked"),
+                 _("Every tensor has a type, a rank, and a size or a name on each dim"));
+  else if (count_below (self->analysis, DS_LEVEL_STATIC) > 0)
+    set_verdict (self, DS_STATUS_SYMBOLIC, _("Symbolic"), _("Every dim is a formula of the input dims"));
+  else
+    set_verdict (self, DS_STATUS_STATIC, _("Static"), _("Every dim is a number"));
+}
+
+static void
+go_on (DsExportDialog *self)
+{
+  GtkWindow *parent = gtk_window_get_transient_for (GTK_WINDOW (self));
+  DsExportFlags flags = get_flags (self);
+
+  gtk_window_destroy (GTK_WINDOW (self));
+  gtk_widget_activate_action (GTK_WIDGET (parent), "win.export-with", "u", flags);
+}
+
+void
+ds_export_dialog_present (GtkWindow *parent, DsAnalysis *analysis)
+{
+  DsExportDialog *self = g_object_new (DS_TYPE_EXPORT_DIALOG, "transient-for", parent, NULL);
+
+  self->analysis = ds_analysis_ref (analysis);
+  show_verdict (self);
+  list_changes (self);
+  gtk_window_present (GTK_WINDOW (self));
+}
+
+static void
+ds_export_dialog_dispose (GObject *object)
+{
+  stop_listing (DS_EXPORT_DIALOG (object));
+  g_clear_pointer (&DS_EXPORT_DIALOG (object)->analysis, ds_analysis_unref);
+  G_OBJECT_CLASS (ds_export_dialog_parent_class)->dispose (object);
+}
+
+static void
+ds_export_dialog_class_init (DsExportDialogClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = ds_export_dialog_dispose;
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
+
+  g_type_ensure (DS_TYPE_SECTION);
+  g_type_ensure (DS_TYPE_SWATCH);
+  gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("dialogs/export-dialog"));
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, export_button);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, verdict);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, swatch);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, fold);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, clear);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, changes);
+  gtk_widget_class_bind_template_callback (widget_class, go_on);
+  gtk_widget_class_bind_template_callback (widget_class, list_changes);
+}
+
+static void
+ds_export_dialog_init (DsExportDialog *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}

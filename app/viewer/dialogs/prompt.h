@@ -1,0 +1,56 @@
+/* What makes sense to ask about a dim or a tensor, and the edit that an answer stands for. */
+#pragma once
+
+#include "document/document.h"
+
+typedef enum
+{
+  DS_PROMPT_SYMBOL,  /* a dim that is one symbol: a size pins it, a name renames it */
+  DS_PROMPT_FIXED,   /* a fixed dim of an input: a name makes it dynamic, a size replaces it */
+  DS_PROMPT_DERIVED, /* a dim that follows from others: it takes only a name */
+  DS_PROMPT_TENSOR,  /* a tensor's shape, value or type, according to `kind` */
+  DS_PROMPT_EDIT,    /* the whole text of an edit of `kind` */
+} DsPromptMode;
+
+/* A plain value, which is valid as long as its analysis is. */
+typedef struct
+{
+  DsPromptMode mode;
+  const DsAnalysis *analysis;
+  const DsTensor *tensor;
+  int axis;
+  const DsSymbol *symbol;
+  DsEditKind kind;
+} DsPrompt;
+
+/* One click instead of typing: it gives an answer, or else leads to the `next` prompt. */
+typedef struct
+{
+  char *label;
+  char *answer;
+  DsPrompt next;
+} DsOffer;
+
+/* `axis` is -1 for an unknown rank. */
+DsPrompt ds_prompt_for_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis);
+
+/* `kind` is DS_EDIT_SHAPE, DS_EDIT_VALUE or DS_EDIT_DECLARE. */
+gboolean ds_prompt_suits_tensor (const DsAnalysis *analysis, const DsTensor *tensor, DsEditKind kind);
+DsPrompt ds_prompt_for_tensor (const DsAnalysis *analysis, const DsTensor *tensor, DsEditKind kind);
+
+/* Such as "Declare the Type…", for a button that leads to a prompt for an edit of `kind`. */
+const char *ds_prompt_get_invitation (DsEditKind kind);
+
+char *ds_prompt_dup_title (const DsPrompt *prompt);
+const char *ds_prompt_get_hint (const DsPrompt *prompt);
+
+/* What the entry starts with. */
+char *ds_prompt_dup_text (const DsPrompt *prompt);
+
+/* Both return an array of DsOffer. Completions are the existing symbols that start with `typed`. */
+GArray *ds_prompt_list_offers (const DsPrompt *prompt);
+GArray *ds_prompt_list_completions (const DsPrompt *prompt, const char *typed);
+
+/* Asks `document` for the edit, or returns FALSE if `answer` stands for none. */
+gboolean ds_prompt_answer (const DsPrompt *prompt, DsDocument *document, const char *answer,
+                           GAsyncReadyCallback callback, gpointer data, GError **error);

@@ -1,0 +1,116 @@
+/* What differs between two analyses of one network. */
+#include "document/change.h"
+
+#include <glib/gi18n.h>
+
+/* An edit that rewrites nodes makes a new model, whose tensors are matched by name. */
+static const DsTensor *
+find_earlier (const DsAnalysis *before, const DsAnalysis *after, const DsTensor *tensor, GHashTable *by_name)
+{
+  if (ds_analysis_get_model (before) == ds_analysis_get_model (after))
+    return tensor;
+
+  if (g_hash_table_size (by_name) == 0)
+    {
+      guint count;
+      const DsTensor *const *tensors = ds_model_get_tensors (ds_analysis_get_model (before), &count);
+
+      for (guint i = 0; i < count; i++)
+        g_hash_table_insert (by_name, (gpointer) ds_tensor_get_name (tensors[i]), (gpointer) tensors[i]);
+    }
+  return g_hash_table_lookup (by_name, ds_tensor_get_name (tensor));
+}
+
+static gboolean
+has_same_shape (const DsAnalysis *before, const DsTensor *earlier, const DsAnalysis *after,
+                const DsTensor *later)
+{
+  int rank = ds_analysis_get_rank (after, later);
+
+  if (ds_analysis_get_rank (before, earlier) != rank)
+    return FALSE;
+  for (int axis = 0; axis < rank; axis++)
+    if (!g_str_equal (ds_analysis_get_dim (before, earlier, axis, NULL),
+                      ds_analysis_get_dim (after, later, axis, NULL)))
+      return FALSE;
+  return TRUE;
+}
+
+static char *
+describe_became (DsStatus status, guint count)
+{
+  switch (status)
+    {
+    case DS_STATUS_STATIC:
+      return g_strdup_printf (ngettext ("%u tensor became static", "%u tensors became static", count), count);
+    case DS_STATUS_SYMBOLIC:
+      return g_strdup_printf (ngettext ("%u tensor became symbolic", "%u tensors became symbolic", count),
+                              count);
+    case DS_STATUS_DATA_DEPENDENT:
+      return g_strdup_printf (
+          ngettext ("%u tensor became data-dependent", "%u tensors became data-dependent", count), count);
+    default:
+      return g_strdup_printf (ngettext ("%u tensor became unknown", "%u tensors became unknown", count),
+                              count);
+    }
+}
+
+/* Names the commonest change of status, or else the shapes that changed, and then the conflicts. */
+static char *
+summarize (const guint *became, guint changed, guint conflicts)
+{
+  DsStatus commonest = DS_STATUS_STATIC;
+  g_autofree char *changes = NULL;
+
+  for (DsStatus status = DS_STATUS_SYMBOLIC; status < DS_STATUS_CONFLICT; status++)
+    if (became[status] > became[commonest])
+      commonest = status;
+
+  if (became[commonest] > 0)
+    changes = describe_became (commonest, became[commonest]);
+  else if (changed > 0)
+    changes = g_strdup_printf (ngettext ("%u shape changed", "%u shapes changed", changed), changed);
+  else
+    changes = g_strdup (_("No shape changed"));
+
+  if (conflicts == 0)
+    return g_steal_pointer (&changes);
+  /* Translators: %s is a phrase such as "214 tensors became static". */
+  return g_strdup_printf (ngettext ("%s, %u conflict", "%s, %u conflicts", conflicts), changes, conflicts);
+}
+
+DsChange *
+ds_change_new (const DsAnalysis *before, const DsAnalysis *after)
+{
+  DsChange *change = g_new0 (DsChange, 1);
+  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
+  guint became[DS_STATUS_CONFLICT + 1] = { 0 };
+  guint count;
+  const DsTensor *const *tensors = ds_model_get_tensors (ds_analysis_get_model (after), &count);
+
+  change->tensors = g_ptr_array_new ();
+  for (guint i = 0; i < count; i++)
+    {
+      const DsTensor *earlier = find_earlier (before, after, tensors[i], by_name);
+      DsStatus status = ds_analysis_get_status (after, tensors[i]);
+
+      if (earlier == NULL || !ds_analysis_is_live (after, ds_tensor_get_graph (tensors[i])))
+        continue;
+      if (ds_analysis_get_status (before, earlier) != status)
+        became[status]++;
+      else if (has_same_shape (before, earlier, after, tensors[i]))
+        continue;
+      g_ptr_array_add (change->tensors, (gpointer) tensors[i]);
+    }
+
+  change->summary = summarize (became, change->tensors->len, ds_analysis_count (after, DS_STATUS_CONFLICT));
+  return change;
+}
+
+void
+ds_change_free (DsChange *change)
+{
+  g_ptr_array_unref (change->tensors);
+  g_free (change->summary);
+  g_free (change);
+}

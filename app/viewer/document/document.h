@@ -1,0 +1,74 @@
+/* The model in a window: its file, its edits with their history, and the current analysis.
+ *
+ * Requests run on a worker thread, one at a time and in order. One that fails or is cancelled leaves the
+ * document as it was.
+ *
+ * Signals:
+ *   changed (event, DsChange *)       there is a new analysis; the change is NULL when a file was read
+ *   failed (heading, message)         a request that had no callback failed
+ *   written (heading, char **notes)   a file was written
+ * Properties:
+ *   activity                          what the worker is doing, in words, or NULL
+ *   outdated                          the file changed on disk after it was read
+ */
+#pragma once
+
+#include "document/change.h"
+
+#define DS_TYPE_DOCUMENT (ds_document_get_type ())
+G_DECLARE_FINAL_TYPE (DsDocument, ds_document, DS, DOCUMENT, GObject)
+
+typedef enum
+{
+  DS_DOCUMENT_OPENED,
+  DS_DOCUMENT_RELOADED, /* from the same path */
+  DS_DOCUMENT_EDITED,
+  DS_DOCUMENT_TRAVELLED, /* by undo or redo */
+} DsDocumentEvent;
+
+/* Two paths that name no file. */
+#define DS_PATH_STDIN "-"
+#define DS_PATH_EXAMPLE "resource:///org/dimscope/Dimscope/example.onnx"
+
+/* The first three are NULL until a model is open. The name is for people. */
+DsAnalysis *ds_document_get_analysis (DsDocument *self);
+const char *ds_document_get_path (DsDocument *self);
+const char *ds_document_get_name (DsDocument *self);
+const DsEdits *ds_document_get_edits (DsDocument *self);
+const char *ds_document_get_activity (DsDocument *self);
+
+/* Whether the model came from a regular file, which can be read again. */
+gboolean ds_document_has_file (DsDocument *self);
+
+/* Whether there are edits that were neither exported nor saved. */
+gboolean ds_document_is_modified (DsDocument *self);
+
+void ds_document_open (DsDocument *self, const char *path);
+void ds_document_reload (DsDocument *self, gboolean keep_edits, GAsyncReadyCallback callback, gpointer data);
+
+/* A NULL `callback` leaves failures to the "failed" signal. */
+void ds_document_edit (DsDocument *self, DsEditKind kind, const char *text, GAsyncReadyCallback callback,
+                       gpointer data);
+
+/* Pins or renames a symbol, in place of an earlier pin. A NULL `value` only removes that pin. */
+void ds_document_set_symbol (DsDocument *self, const char *name, const char *value,
+                             GAsyncReadyCallback callback, gpointer data);
+
+/* Pins a symbol. A run of steps of one symbol is undone at once. */
+void ds_document_step_symbol (DsDocument *self, const char *name, gint64 value);
+
+gboolean ds_document_finish (DsDocument *self, GAsyncResult *result, GError **error);
+
+void ds_document_remove_edit (DsDocument *self, guint index);
+void ds_document_load_edits (DsDocument *self, const char *path);
+void ds_document_save_edits (DsDocument *self, const char *path);
+
+/* An `offset` of -1 undoes, and 1 redoes. */
+gboolean ds_document_can_travel (DsDocument *self, int offset);
+void ds_document_travel (DsDocument *self, int offset);
+
+void ds_document_export (DsDocument *self, const char *path, DsExportFlags flags);
+void ds_document_extract (DsDocument *self, const char *node_name, const char *path, DsExtractFlags flags);
+
+/* Cancels the running request and those that wait. */
+void ds_document_cancel (DsDocument *self);

@@ -1,0 +1,35 @@
+/* Finds and sorts the nodes and tensors of an analysis. It is safe to run on any thread. */
+#pragma once
+
+#include <dimscope/dimscope.h>
+
+typedef enum
+{
+  DS_COLUMN_NAME,
+  DS_COLUMN_OPERATOR,
+  DS_COLUMN_TYPE,
+  DS_COLUMN_SHAPE,
+  DS_COLUMN_STATUS,
+  DS_COLUMN_SIZE,
+  DS_N_COLUMNS /* as an order: best match first, then the model's own order */
+} DsColumn;
+
+typedef struct
+{
+  char *text; /* every word must occur in the name, the operator, the type, the shape or the status */
+  gboolean include_nodes;
+  DsColumn order;
+  gboolean descending;
+} DsQuery;
+
+/* One of the two is set. */
+typedef struct
+{
+  const DsNode *node;
+  const DsTensor *tensor;
+} DsMatch;
+
+/* Returns an array of DsMatch. */
+GArray *ds_query_run (const DsQuery *query, const DsAnalysis *analysis);
+
+char *ds_format_cell (const DsAnalysis *analysis, const DsTensor *tensor, DsColumn column);

@@ -1,0 +1,263 @@
+/* The sections that the inspector shows for a model, a graph, a node, a tensor or a collapsed box. */
+#include "panels/details.h"
+
+#include "panels/rows.h"
+#include "widgets/section.h"
+#include "widgets/shape-view.h"
+#include "widgets/text.h"
+
+#include <glib/gi18n.h>
+
+#define INDENT 10
+#define MAX_INDENTS 4
+
+/* The data of a section whose rows stand for things of an analysis. */
+typedef struct
+{
+  const DsAnalysis *analysis;
+  GPtrArray *items;
+} Listing;
+
+static void
+listing_free (gpointer data)
+{
+  g_ptr_array_unref (((Listing *) data)->items);
+  g_free (data);
+}
+
+static DsSection *
+add_section (GtkBox *box, const char *title)
+{
+  DsSection *section = ds_section_new (title);
+
+  gtk_box_append (box, GTK_WIDGET (section));
+  return section;
+}
+
+/* Takes over `items`. */
+static void
+add_listing (GtkBox *box, const char *title, const DsAnalysis *analysis, GPtrArray *items, DsRowFunc make_row)
+{
+  Listing *listing = g_memdup2 (&(Listing){ analysis, items }, sizeof (Listing));
+
+  ds_section_fill (add_section (box, title), items->len, make_row, listing, listing_free);
+}
+
+static GPtrArray *
+copy_pointers (gconstpointer pointers, guint count)
+{
+  GPtrArray *array = g_ptr_array_sized_new (count);
+
+  for (guint i = 0; i < count; i++)
+    g_ptr_array_add (array, ((const gpointer *) pointers)[i]);
+  return array;
+}
+
+static GtkWidget *
+make_tensor_row (gpointer data, guint index)
+{
+  Listing *listing = data;
+
+  return ds_tensor_row_new (listing->analysis, listing->items->pdata[index]);
+}
+
+static GtkWidget *
+make_node_row (gpointer data, guint index)
+{
+  return ds_node_row_new (((Listing *) data)->items->pdata[index]);
+}
+
+static GtkWidget *
+make_problem_row (gpointer data, guint index)
+{
+  Listing *listing = data;
+
+  return ds_problem_row_new (listing->analysis, GPOINTER_TO_UINT (listing->items->pdata[index]));
+}
+
+static GtkWidget *
+make_subgraph_row (gpointer data, guint index)
+{
+  Listing *listing = data;
+  const DsGraph *graph = listing->items->pdata[index];
+  const char *note = ds_analysis_is_live (listing->analysis, graph) ? NULL : _("Never runs");
+  GtkWidget *row = ds_row_new (NULL, gtk_image_new_from_icon_name ("go-next-symbolic"),
+                               ds_line_new (ds_graph_get_name (graph), NULL),
+                               ds_line_new (note, "caption dim-label"), NULL);
+
+  ds_set_accessible_name (row, ds_graph_get_name (graph));
+  return ds_row_link (row, "win.enter-subgraph", g_variant_new_uint32 (index));
+}
+
+static void
+add_tensors (GtkBox *box, const char *title, const DsAnalysis *analysis, const DsTensor *const *tensors,
+             guint count)
+{
+  add_listing (box, title, analysis, copy_pointers (tensors, count), make_tensor_row);
+}
+
+static gboolean
+affects (const DsProblem *problem, gpointer tensor)
+{
+  guint count;
+  const DsTensor *const *affected = ds_problem_get_affected (problem, &count);
+
+  for (guint i = 0; i < count; i++)
+    if (affected[i] == tensor)
+      return TRUE;
+  return ds_problem_get_tensor (problem) == tensor;
+}
+
+static gboolean
+arises_at (const DsProblem *problem, gpointer node)
+{
+  return ds_problem_get_node (problem) == node;
+}
+
+static gboolean
+arises_among (const DsProblem *problem, gpointer nodes)
+{
+  return g_hash_table_contains (nodes, ds_problem_get_node (problem));
+}
+
+static void
+add_problems (GtkBox *box, const DsAnalysis *analysis, gboolean (*concerns) (const DsProblem *, gpointer),
+              gconstpointer subject)
+{
+  GPtrArray *indices = g_ptr_array_new ();
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  for (guint i = 0; i < count; i++)
+    if (concerns (problems[i], (gpointer) subject))
+      g_ptr_array_add (indices, GUINT_TO_POINTER (i));
+  add_listing (box, NULL, analysis, indices, make_problem_row);
+}
+
+void
+ds_add_graph_details (GtkBox *box, const DsAnalysis *analysis, const DsGraph *graph)
+{
+  guint count;
+  const DsTensor *const *inputs = ds_graph_get_inputs (graph, &count);
+  const DsTensor *const *outputs;
+  GPtrArray *fed = g_ptr_array_new ();
+  GPtrArray *defaults = g_ptr_array_new ();
+
+  /* Old exporters list every weight as an input, which would bury the real ones. */
+  for (guint i = 0; i < count; i++)
+    g_ptr_array_add (ds_tensor_get_role (inputs[i]) == DS_ROLE_INPUT ? fed : defaults, (gpointer) inputs[i]);
+
+  add_listing (box, _("Inputs"), analysis, fed, make_tensor_row);
+  outputs = ds_graph_get_outputs (graph, &count);
+  add_tensors (box, _("Outputs"), analysis, outputs, count);
+  add_listing (box, _("Inputs with Defaults"), analysis, defaults, make_tensor_row);
+}
+
+void
+ds_add_model_details (GtkBox *box, const DsAnalysis *analysis)
+{
+  const DsModel *model = ds_analysis_get_model (analysis);
+
+  ds_add_graph_details (box, analysis, ds_model_get_graph (model));
+  ds_section_fill_pairs (add_section (box, _("Properties")), ds_model_list_properties (model));
+}
+
+void
+ds_add_node_details (GtkBox *box, const DsAnalysis *analysis, const DsNode *node)
+{
+  guint count;
+  const DsGraph *const *subgraphs = ds_node_get_subgraphs (node, &count);
+  const DsTensor *const *tensors;
+
+  add_problems (box, analysis, arises_at, node);
+  add_listing (box, _("Subgraphs"), analysis, copy_pointers (subgraphs, count), make_subgraph_row);
+  ds_section_fill_pairs (add_section (box, _("Attributes")), ds_node_list_attributes (node));
+  tensors = ds_node_get_inputs (node, &count);
+  add_tensors (box, _("Inputs"), analysis, tensors, count);
+  tensors = ds_node_get_captures (node, &count);
+  add_tensors (box, _("Used by the Subgraphs"), analysis, tensors, count);
+  tensors = ds_node_get_outputs (node, &count);
+  add_tensors (box, _("Outputs"), analysis, tensors, count);
+}
+
+void
+ds_add_group_details (GtkBox *box, const DsAnalysis *analysis, GPtrArray *nodes)
+{
+  g_autoptr (GHashTable) members = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < nodes->len; i++)
+    g_hash_table_add (members, nodes->pdata[i]);
+  add_problems (box, analysis, arises_among, members);
+  add_listing (box, _("Nodes"), analysis, g_ptr_array_ref (nodes), make_node_row);
+}
+
+/* Tensors */
+
+static char **
+list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  g_autoptr (GStrvBuilder) facts = g_strv_builder_new ();
+  g_autofree char *contents = ds_analysis_format_contents (analysis, tensor);
+  gint64 bytes = ds_analysis_get_byte_size (analysis, tensor);
+  g_autofree char *size = bytes >= 0 ? g_format_size (bytes) : NULL;
+  gboolean live = ds_analysis_is_live (analysis, ds_tensor_get_graph (tensor));
+
+  g_strv_builder_add_many (facts, _("Status"),
+                           live ? ds_status_get_label (ds_analysis_get_status (analysis, tensor)) : _("Never runs"),
+                           NULL);
+  if (size != NULL)
+    g_strv_builder_add_many (facts, _("Size"), size, NULL);
+  if (contents != NULL)
+    g_strv_builder_add_many (facts, _("Values"), contents, NULL);
+  return g_strv_builder_end (facts);
+}
+
+static GtkWidget *
+make_step_row (gpointer data, guint index)
+{
+  const DsStep *step = ((Listing *) data)->items->pdata[index];
+  guint count;
+  const DsTensor *const *path = ds_step_get_path (step, &count);
+  GtkWidget *text = ds_paragraph_new (ds_step_get_text (step), "step");
+  GtkWidget *row = ds_row_new (NULL, NULL, text, NULL);
+
+  gtk_widget_set_margin_start (text, INDENT * (int) MIN (ds_step_get_depth (step), MAX_INDENTS));
+  ds_set_accessible_name (row, ds_step_get_text (step));
+  return ds_row_link (row, "win.show-tensor", g_variant_new_uint32 (ds_tensor_get_id (path[count - 1])));
+}
+
+/* A list of steps for each dim, under one heading. */
+static void
+add_traces (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  int rank = ds_analysis_get_rank (analysis, tensor);
+  GtkBox *traces = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 9));
+
+  gtk_box_append (traces, ds_line_new (_("Why This Shape"), "heading"));
+  for (int axis = rank < 0 ? -1 : 0; axis < MAX (rank, 0); axis++)
+    {
+      g_autofree char *caption
+          = axis < 0 ? NULL : g_strdup_printf (_("Axis %d: %s"), axis, ds_analysis_get_dim (analysis, tensor, axis, NULL));
+
+      add_listing (traces, NULL, analysis, ds_analysis_trace (analysis, tensor, axis), make_step_row);
+      g_object_set (gtk_widget_get_last_child (GTK_WIDGET (traces)), "description", caption, NULL);
+    }
+  gtk_widget_set_visible (GTK_WIDGET (traces), rank != 0);
+  gtk_box_append (box, GTK_WIDGET (traces));
+}
+
+void
+ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsNode *producer = ds_tensor_get_producer (tensor);
+  guint count;
+  const DsNode *const *consumers = ds_tensor_get_consumers (tensor, &count);
+
+  gtk_box_append (box, ds_shape_view_new (analysis, tensor));
+  add_problems (box, analysis, affects, tensor);
+  ds_section_fill_pairs (add_section (box, NULL), list_tensor_facts (analysis, tensor));
+  if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
+    add_traces (box, analysis, tensor);
+  add_listing (box, _("Produced By"), analysis, copy_pointers (&producer, producer != NULL), make_node_row);
+  add_listing (box, _("Used By"), analysis, copy_pointers (consumers, count), make_node_row);
+}

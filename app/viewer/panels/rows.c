@@ -1,0 +1,136 @@
+/* Rows for the parts of an analysis. Each leads to its part in the graph. */
+#include "panels/rows.h"
+
+#include "canvas/canvas.h"
+#include "dialogs/prompt.h"
+#include "widgets/section.h"
+#include "widgets/shape-view.h"
+#include "widgets/text.h"
+
+#include <glib/gi18n.h>
+
+#define MIN_NOTABLE_BYTES 1000
+
+/* The values of a small tensor, or the size of a weight. */
+static char *
+describe_contents (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  g_autofree char *contents = ds_analysis_format_contents (analysis, tensor);
+  gint64 bytes = ds_analysis_get_byte_size (analysis, tensor);
+
+  if (contents != NULL)
+    return g_strconcat ("= ", contents, NULL);
+  if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT && bytes >= MIN_NOTABLE_BYTES)
+    return g_format_size (bytes);
+  return NULL;
+}
+
+GtkWidget *
+ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  g_autofree char *contents = NULL;
+  GtkWidget *swatch = NULL;
+  GtkWidget *row;
+
+  if (tensor == NULL)
+    return ds_row_new (NULL, NULL, ds_line_new (_("Omitted"), "dim-label"), NULL);
+
+  if (ds_tensor_get_role (tensor) != DS_ROLE_CONSTANT)
+    {
+      DsStatus status = ds_analysis_get_status (analysis, tensor);
+
+      swatch = ds_swatch_new (status);
+      gtk_widget_set_tooltip_text (swatch, ds_status_get_label (status));
+      ds_set_accessible_name (swatch, ds_status_get_label (status));
+    }
+  contents = describe_contents (analysis, tensor);
+  row = ds_row_new (NULL, swatch, ds_line_new (ds_tensor_get_name (tensor), NULL),
+                    ds_shape_view_new (analysis, tensor), ds_line_new (contents, "caption dim-label"), NULL);
+  ds_set_accessible_name (row, ds_tensor_get_name (tensor));
+  return ds_row_link (row, "win.show-tensor", g_variant_new_uint32 (ds_tensor_get_id (tensor)));
+}
+
+GtkWidget *
+ds_node_row_new (const DsNode *node)
+{
+  GtkWidget *row = ds_row_new (NULL, NULL, ds_line_new (ds_node_get_op (node), NULL),
+                               ds_line_new (ds_node_get_name (node), "caption dim-label"), NULL);
+
+  ds_set_accessible_name (row, ds_node_get_name (node));
+  return ds_row_link (row, "win.show-node", g_variant_new_uint32 (ds_node_get_id (node)));
+}
+
+static GtkWidget *
+severity_icon_new (DsSeverity severity)
+{
+  static const struct
+  {
+    const char *icon, *style, *name;
+  } looks[] = {
+    [DS_SEVERITY_ERROR] = { "dialog-error-symbolic", "error", N_("Error") },
+    [DS_SEVERITY_WARNING] = { "dialog-warning-symbolic", "warning", N_("Warning") },
+    [DS_SEVERITY_NOTE] = { "dialog-information-symbolic", "dim-label", N_("Note") },
+  };
+  GtkWidget *icon = gtk_image_new_from_icon_name (looks[severity].icon);
+
+  gtk_widget_add_css_class (icon, looks[severity].style);
+  gtk_widget_set_valign (icon, GTK_ALIGN_START);
+  gtk_widget_set_margin_top (icon, 2);
+  ds_set_accessible_name (icon, _(looks[severity].name));
+  return icon;
+}
+
+/* The fix as a button, or else the advice in words. */
+static GtkWidget *
+way_out_new (const DsProblem *problem)
+{
+  DsEditKind kind;
+  gboolean complete;
+  const char *fix = ds_problem_get_fix (problem, &kind, &complete);
+  g_autofree char *label = NULL;
+  GtkWidget *button;
+
+  if (fix == NULL)
+    return ds_paragraph_new (ds_problem_get_advice (problem), "caption");
+
+  label = complete ? ds_describe_edit (kind, fix) : g_strdup (ds_prompt_get_invitation (kind));
+  button = g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "halign", GTK_ALIGN_START, NULL);
+  gtk_widget_add_css_class (button, "fix");
+  ds_set_accessible_name (button, label);
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(us)", kind, fix);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), complete ? "win.edit" : "win.ask-edit");
+  return button;
+}
+
+GtkWidget *
+ds_problem_row_new (const DsAnalysis *analysis, guint index)
+{
+  guint count;
+  const DsProblem *problem = ds_analysis_get_problems (analysis, &count)[index];
+  g_auto (GStrv) lines = g_strsplit (ds_problem_get_message (problem), "\n", 2);
+  g_autofree char *reach = NULL;
+  GtkWidget *row;
+
+  ds_problem_get_affected (problem, &count);
+  if (count > 0)
+    reach = g_strdup_printf (ngettext ("Affects %u tensor", "Affects %u tensors", count), count);
+
+  row = ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL, ds_paragraph_new (lines[0], NULL),
+                    ds_paragraph_new (lines[0] ? lines[1] : NULL, "caption"),
+                    ds_line_new (reach, "caption dim-label"), way_out_new (problem), NULL);
+  ds_set_accessible_name (row, ds_problem_get_message (problem));
+  return ds_row_link (row, "win.show-problem", g_variant_new_uint32 (index));
+}
+
+GtkWidget *
+ds_condition_row_new (const DsCondition *condition)
+{
+  const DsNode *node = ds_condition_get_node (condition);
+  const char *expression = ds_condition_get_expression (condition);
+  GtkWidget *row = ds_row_new (NULL, NULL, ds_paragraph_new (expression, NULL),
+                               ds_line_new (node ? ds_node_get_name (node) : _("Stated by an edit"), "caption dim-label"),
+                               NULL);
+
+  ds_set_accessible_name (row, expression);
+  return node ? ds_row_link (row, "win.show-requirement", g_variant_new_uint32 (ds_node_get_id (node))) : row;
+}

@@ -1,0 +1,182 @@
+/* The table of all tensors, to sort and filter. It is also a screen reader's way into the graph. */
+#include "panels/panels.h"
+
+#include "panels/matches.h"
+#include "widgets/text.h"
+
+#include <glib/gi18n.h>
+
+struct _DsTensorTable
+{
+  DsPanel parent_instance;
+
+  DsMatches *matches;
+  GtkSingleSelection *selection;
+  GtkEditable *filter;
+  GtkWidget *count;
+  GtkColumnView *view;
+
+  DsColumn order;
+};
+
+G_DEFINE_FINAL_TYPE (DsTensorTable, ds_tensor_table, DS_TYPE_PANEL)
+
+/* Fixed widths spare GTK from measuring every cell. */
+static const struct
+{
+  const char *title;
+  int width;
+  gboolean expands;
+} columns[DS_N_COLUMNS] = {
+  [DS_COLUMN_NAME] = { N_("Name"), 200, TRUE },      [DS_COLUMN_OPERATOR] = { N_("Operator"), 120, FALSE },
+  [DS_COLUMN_TYPE] = { N_("Type"), 70, FALSE },      [DS_COLUMN_SHAPE] = { N_("Shape"), 170, TRUE },
+  [DS_COLUMN_STATUS] = { N_("Status"), 130, FALSE }, [DS_COLUMN_SIZE] = { N_("Size"), 90, FALSE },
+};
+
+/* Sorting happens on a thread, and GTK 4.8 cannot be asked which header was clicked. So a column's sorter only
+ * notes its column, and the view's sorter, given one comparison to make, tells the direction. */
+static int
+note_column (gconstpointer table, gconstpointer unused, gpointer column)
+{
+  ((DsTensorTable *) table)->order = GPOINTER_TO_INT (column);
+  return GTK_ORDERING_SMALLER;
+}
+
+static void
+ds_tensor_table_refresh (DsPanel *panel, DsAnalysis *analysis)
+{
+  DsTensorTable *self = DS_TENSOR_TABLE (panel);
+  g_autofree char *text = g_strdup (gtk_editable_get_text (self->filter));
+  GtkOrdering direction = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view);
+  DsQuery query = { text, .order = self->order, .descending = direction == GTK_ORDERING_LARGER };
+
+  ds_matches_search (self->matches, analysis, &query);
+}
+
+static void
+on_query_changed (DsTensorTable *self)
+{
+  GtkAdjustment *position = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+
+  gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
+  gtk_adjustment_set_value (position, 0);
+  ds_panel_queue_refresh (self);
+}
+
+static void
+on_matches_updated (DsTensorTable *self)
+{
+  guint count = g_list_model_get_n_items (G_LIST_MODEL (self->matches));
+  g_autofree char *text = g_strdup_printf (ngettext ("%u tensor", "%u tensors", count), count);
+
+  ds_label_set_text (self->count, text);
+}
+
+static void
+on_selected (DsTensorTable *self)
+{
+  ds_matches_show (self->matches, gtk_single_selection_get_selected (self->selection), GTK_WIDGET (self));
+}
+
+/* Copies rows with tabs between their cells, as spreadsheets read them. */
+static void
+copy_rows (DsTensorTable *self, guint first, guint count)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  const DsMatch *match;
+
+  for (guint i = 0; i < count && (match = ds_matches_get (self->matches, first + i)) != NULL; i++)
+    for (DsColumn column = 0; column < DS_N_COLUMNS; column++)
+      {
+        g_autofree char *cell = ds_format_cell (ds_matches_get_analysis (self->matches), match->tensor, column);
+
+        g_string_append (text, g_strdelimit (cell, "\t\r\n", ' '));
+        g_string_append_c (text, column + 1 < DS_N_COLUMNS ? '\t' : '\n');
+      }
+  if (text->len > 0)
+    gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), text->str);
+}
+
+static void
+copy_table (GtkWidget *widget, const char *action, GVariant *target)
+{
+  copy_rows (DS_TENSOR_TABLE (widget), 0, G_MAXUINT);
+}
+
+static gboolean
+copy_selected_row (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  copy_rows (DS_TENSOR_TABLE (widget), gtk_single_selection_get_selected (DS_TENSOR_TABLE (widget)->selection), 1);
+  return TRUE;
+}
+
+static GtkWidget *
+make_cell (int column)
+{
+  GtkWidget *cell = gtk_inscription_new (NULL);
+
+  gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell), GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
+  if (column == DS_COLUMN_SIZE)
+    gtk_inscription_set_xalign (GTK_INSCRIPTION (cell), 1);
+  return cell;
+}
+
+static void
+fill_cell (GtkWidget *cell, int column, const DsAnalysis *analysis, const DsMatch *match)
+{
+  g_autofree char *text = ds_format_cell (analysis, match->tensor, column);
+  g_autofree char *shown = ds_shorten (text);
+
+  gtk_inscription_set_text (GTK_INSCRIPTION (cell), shown);
+}
+
+static gboolean
+ds_tensor_table_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (DS_TENSOR_TABLE (widget)->filter));
+}
+
+static void
+ds_tensor_table_class_init (DsTensorTableClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  DS_PANEL_CLASS (klass)->refresh = ds_tensor_table_refresh;
+  widget_class->grab_focus = ds_tensor_table_grab_focus;
+  gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_table);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, copy_selected_row, NULL);
+
+  g_type_ensure (DS_TYPE_MATCHES);
+  gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("panels/tensor-table"));
+  gtk_widget_class_bind_template_child (widget_class, DsTensorTable, matches);
+  gtk_widget_class_bind_template_child (widget_class, DsTensorTable, selection);
+  gtk_widget_class_bind_template_child (widget_class, DsTensorTable, filter);
+  gtk_widget_class_bind_template_child (widget_class, DsTensorTable, count);
+  gtk_widget_class_bind_template_child (widget_class, DsTensorTable, view);
+  gtk_widget_class_bind_template_callback (widget_class, on_query_changed);
+  gtk_widget_class_bind_template_callback (widget_class, on_matches_updated);
+  gtk_widget_class_bind_template_callback (widget_class, on_selected);
+}
+
+static void
+ds_tensor_table_init (DsTensorTable *self)
+{
+  static const DsCellType cell_type = { make_cell, fill_cell };
+
+  self->order = DS_N_COLUMNS;
+  gtk_widget_init_template (GTK_WIDGET (self));
+  ds_name_controls_by_tooltips (GTK_WIDGET (self));
+
+  for (int i = 0; i < DS_N_COLUMNS; i++)
+    {
+      g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_column, GINT_TO_POINTER (i), NULL);
+      g_autoptr (GtkColumnViewColumn) column
+          = gtk_column_view_column_new (_(columns[i].title), ds_matches_new_factory (self->matches, &cell_type, i));
+
+      g_object_set (column, "sorter", sorter, "fixed-width", columns[i].width, "expand", columns[i].expands,
+                    "resizable", TRUE, NULL);
+      gtk_column_view_append_column (self->view, column);
+    }
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_query_changed), self,
+                           G_CONNECT_SWAPPED);
+}

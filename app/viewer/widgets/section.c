@@ -1,0 +1,260 @@
+/* A heading over a list of rows. A long list starts short and grows on request, so that it costs little. */
+#include "widgets/section.h"
+
+#include "widgets/text.h"
+
+#include <glib/gi18n.h>
+
+#define FIRST_ROWS 12
+#define MORE_ROWS 50
+
+struct _DsSection
+{
+  GtkBox parent_instance;
+
+  GtkWidget *title;
+  GtkWidget *description;
+  GtkListBox *list;
+  GtkWidget *more;
+
+  guint count;
+  guint shown;
+  DsRowFunc make_row;
+  gpointer data;
+  GDestroyNotify destroy;
+
+  GtkWidget *menu;
+  GtkWidget *menu_row;
+};
+
+G_DEFINE_FINAL_TYPE (DsSection, ds_section, GTK_TYPE_BOX)
+
+enum
+{
+  PROP_TITLE = 1,
+  PROP_DESCRIPTION
+};
+
+void
+ds_section_show_rows (DsSection *self, guint count)
+{
+  g_autofree char *label = NULL;
+  guint hidden;
+
+  for (; self->shown < MIN (count, self->count); self->shown++)
+    gtk_list_box_append (self->list, self->make_row (self->data, self->shown));
+
+  hidden = self->count - self->shown;
+  label = g_strdup_printf (ngettext ("%u More", "%u More", hidden), hidden);
+  gtk_button_set_label (GTK_BUTTON (self->more), label);
+  gtk_widget_set_visible (self->more, hidden > 0);
+}
+
+static void
+show_more (DsSection *self)
+{
+  ds_section_show_rows (self, self->shown + MORE_ROWS);
+}
+
+GtkWidget *
+ds_section_get_row (DsSection *self, guint index)
+{
+  return GTK_WIDGET (gtk_list_box_get_row_at_index (self->list, (int) index));
+}
+
+void
+ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data, GDestroyNotify destroy)
+{
+  self->menu_row = NULL;
+  while (self->shown > 0)
+    gtk_list_box_remove (self->list, ds_section_get_row (self, --self->shown));
+  if (self->destroy != NULL)
+    self->destroy (self->data);
+
+  self->count = count;
+  self->make_row = make_row;
+  self->data = data;
+  self->destroy = destroy;
+  ds_section_show_rows (self, FIRST_ROWS);
+  gtk_widget_set_visible (GTK_WIDGET (self), count > 0);
+}
+
+static GtkWidget *
+make_pair_row (gpointer data, guint index)
+{
+  char **pair = (char **) data + (gsize) 2 * index;
+  GtkWidget *label = ds_line_new (pair[0], "dim-label");
+  GtkWidget *value = ds_paragraph_new (pair[1], NULL);
+  gboolean fits_one_line = strlen (pair[0]) + strlen (pair[1]) < 36 && strchr (pair[1], '\n') == NULL;
+
+  gtk_label_set_selectable (GTK_LABEL (value), TRUE);
+  if (!fits_one_line)
+    return ds_row_new (NULL, NULL, label, value, NULL);
+
+  gtk_label_set_xalign (GTK_LABEL (value), 1);
+  return ds_row_new (label, NULL, value, NULL);
+}
+
+void
+ds_section_fill_pairs (DsSection *self, char **pairs)
+{
+  ds_section_fill (self, g_strv_length (pairs) / 2, make_pair_row, pairs, (GDestroyNotify) g_strfreev);
+}
+
+static GtkWidget *
+make_sentence_row (gpointer sentences, guint index)
+{
+  return ds_row_new (NULL, NULL, ds_paragraph_new (((char **) sentences)[index], NULL), NULL);
+}
+
+void
+ds_section_fill_sentences (DsSection *self, char **sentences)
+{
+  ds_section_fill (self, sentences ? g_strv_length (sentences) : 0, make_sentence_row, sentences, (GDestroyNotify) g_strfreev);
+}
+
+GtkWidget *
+ds_row_new (GtkWidget *prefix, GtkWidget *suffix, GtkWidget *body, ...)
+{
+  GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10));
+  GtkWidget *column = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
+  va_list more;
+
+  va_start (more, body);
+  for (; body != NULL; body = va_arg (more, GtkWidget *))
+    gtk_box_append (GTK_BOX (column), body);
+  va_end (more);
+
+  gtk_widget_set_hexpand (column, TRUE);
+  gtk_widget_set_valign (column, GTK_ALIGN_CENTER);
+  if (prefix != NULL)
+    gtk_box_append (box, prefix);
+  gtk_box_append (box, column);
+  if (suffix != NULL)
+    gtk_box_append (box, suffix);
+  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL);
+}
+
+GtkWidget *
+ds_row_link (GtkWidget *row, const char *action, GVariant *target)
+{
+  gtk_list_box_row_set_activatable (GTK_LIST_BOX_ROW (row), TRUE);
+  gtk_actionable_set_action_target_value (GTK_ACTIONABLE (row), target);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), action);
+  return row;
+}
+
+void
+ds_box_clear (GtkBox *box)
+{
+  GtkWidget *child;
+
+  while ((child = gtk_widget_get_first_child (GTK_WIDGET (box))) != NULL)
+    gtk_box_remove (box, child);
+}
+
+static void
+copy_clicked_row (GtkWidget *widget, const char *action, GVariant *target)
+{
+  if (DS_SECTION (widget)->menu_row != NULL)
+    ds_copy_widget_text (DS_SECTION (widget)->menu_row);
+}
+
+static gboolean
+copy_focused_row (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  GtkWidget *row = gtk_widget_get_focus_child (GTK_WIDGET (DS_SECTION (widget)->list));
+
+  if (row != NULL)
+    ds_copy_widget_text (row);
+  return row != NULL;
+}
+
+static void
+on_secondary_click (DsSection *self, int presses, double x, double y)
+{
+  GtkWidget *picked = gtk_widget_pick (GTK_WIDGET (self), x, y, GTK_PICK_DEFAULT);
+
+  self->menu_row = picked ? gtk_widget_get_ancestor (picked, GTK_TYPE_LIST_BOX_ROW) : NULL;
+  if (self->menu_row == NULL)
+    return;
+
+  if (self->menu == NULL)
+    {
+      g_autoptr (GMenu) model = g_menu_new ();
+
+      g_menu_append (model, _("_Copy"), "section.copy");
+      self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (model));
+      gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
+      gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
+    }
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->menu), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
+  gtk_popover_popup (GTK_POPOVER (self->menu));
+}
+
+DsSection *
+ds_section_new (const char *title)
+{
+  return g_object_new (DS_TYPE_SECTION, "title", title, NULL);
+}
+
+static void
+ds_section_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  DsSection *self = DS_SECTION (object);
+
+  ds_label_set_text (id == PROP_TITLE ? self->title : self->description, g_value_get_string (value));
+  if (id == PROP_TITLE && g_value_get_string (value) != NULL)
+    ds_set_accessible_name (self->list, g_value_get_string (value));
+}
+
+static void
+ds_section_finalize (GObject *object)
+{
+  DsSection *self = DS_SECTION (object);
+
+  if (self->destroy != NULL)
+    self->destroy (self->data);
+  G_OBJECT_CLASS (ds_section_parent_class)->finalize (object);
+}
+
+static void
+ds_section_class_init (DsSectionClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GParamFlags flags = G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS;
+
+  object_class->set_property = ds_section_set_property;
+  object_class->finalize = ds_section_finalize;
+  g_object_class_install_property (object_class, PROP_TITLE, g_param_spec_string ("title", NULL, NULL, NULL, flags));
+  g_object_class_install_property (object_class, PROP_DESCRIPTION,
+                                   g_param_spec_string ("description", NULL, NULL, NULL, flags));
+
+  gtk_widget_class_set_css_name (widget_class, "section");
+  gtk_widget_class_install_action (widget_class, "section.copy", NULL, copy_clicked_row);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, copy_focused_row, NULL);
+}
+
+static void
+ds_section_init (DsSection *self)
+{
+  GtkGesture *click = gtk_gesture_click_new ();
+
+  self->title = ds_line_new (NULL, "heading");
+  self->description = ds_paragraph_new (NULL, "caption dim-label");
+  self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->list), "boxed-list");
+  self->more = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, NULL);
+  g_signal_connect_swapped (self->more, "clicked", G_CALLBACK (show_more), self);
+
+  g_object_set (self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "visible", FALSE, NULL);
+  gtk_box_append (GTK_BOX (self), self->title);
+  gtk_box_append (GTK_BOX (self), self->description);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->list));
+  gtk_box_append (GTK_BOX (self), self->more);
+
+  gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_secondary_click), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+}

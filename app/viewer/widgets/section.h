@@ -1,0 +1,36 @@
+/* A heading over a list of rows. A long list starts short and grows on request, so that it costs little. */
+#pragma once
+
+#include <gtk/gtk.h>
+
+#define DS_TYPE_SECTION (ds_section_get_type ())
+G_DECLARE_FINAL_TYPE (DsSection, ds_section, DS, SECTION, GtkBox)
+
+/* Makes the row at `index`. */
+typedef GtkWidget *(*DsRowFunc) (gpointer data, guint index);
+
+/* Its properties are "title" and "description". It hides while it has no rows. */
+DsSection *ds_section_new (const char *title);
+
+/* Replaces the rows. `destroy` may be NULL. */
+void ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data, GDestroyNotify destroy);
+
+/* Fills it with labels and their values, in turn, and takes over `pairs`. */
+void ds_section_fill_pairs (DsSection *self, char **pairs);
+
+/* Fills it with a row for each of `sentences`, which it takes over and which may be NULL. */
+void ds_section_fill_sentences (DsSection *self, char **sentences);
+
+/* The row at `index`, or NULL if it has not been made. */
+GtkWidget *ds_section_get_row (DsSection *self, guint index);
+
+/* Makes the first `count` rows, where they are not made yet. */
+void ds_section_show_rows (DsSection *self, guint count);
+
+/* A row of `prefix`, then `body` in a column, then `suffix`. The ends may be NULL, and NULL ends `body`. */
+GtkWidget *ds_row_new (GtkWidget *prefix, GtkWidget *suffix, GtkWidget *body, ...) G_GNUC_NULL_TERMINATED;
+
+/* Makes a click on `row` activate `action` with `target`. */
+GtkWidget *ds_row_link (GtkWidget *row, const char *action, GVariant *target);
+
+void ds_box_clear (GtkBox *box);

@@ -1,0 +1,185 @@
+/* Text on screen: labels that show a model's text as text, and the words that several panels share. */
+#include "widgets/text.h"
+
+#include <glib/gi18n.h>
+
+#define MAX_SHOWN_CHARACTERS 2000
+#define WHOLE_TEXT "whole-text"
+
+char *
+ds_shorten (const char *text)
+{
+  g_autofree char *start = NULL;
+
+  if (g_utf8_strlen (text, -1) <= MAX_SHOWN_CHARACTERS)
+    return g_strdup (text);
+  start = g_utf8_substring (text, 0, MAX_SHOWN_CHARACTERS);
+  return g_strconcat (start, "…", NULL);
+}
+
+void
+ds_label_set_text (GtkWidget *label, const char *text)
+{
+  g_autofree char *shown = ds_shorten (text ? text : "");
+
+  gtk_label_set_text (GTK_LABEL (label), shown);
+  g_object_set_data_full (G_OBJECT (label), WHOLE_TEXT, g_strdup (text), g_free);
+  gtk_widget_set_visible (label, *shown != '\0');
+}
+
+static GtkLabel *
+label_new (const char *text, const char *style)
+{
+  g_auto (GStrv) classes = g_strsplit (style ? style : "", " ", -1);
+  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "xalign", 0.0, "css-classes", classes, NULL);
+
+  ds_label_set_text (label, text);
+  return GTK_LABEL (label);
+}
+
+GtkWidget *
+ds_paragraph_new (const char *text, const char *style)
+{
+  GtkLabel *label = label_new (text, style);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+
+  /* A hyphen at a break would read as part of a name. */
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (label, attributes);
+  gtk_label_set_wrap (label, TRUE);
+  gtk_label_set_wrap_mode (label, PANGO_WRAP_WORD_CHAR);
+  gtk_label_set_max_width_chars (label, 24);
+  return GTK_WIDGET (label);
+}
+
+GtkWidget *
+ds_line_new (const char *text, const char *style)
+{
+  GtkLabel *label = label_new (text, style);
+
+  gtk_label_set_single_line_mode (label, TRUE);
+  gtk_label_set_ellipsize (label, PANGO_ELLIPSIZE_MIDDLE);
+  gtk_label_set_max_width_chars (label, 28);
+  return GTK_WIDGET (label);
+}
+
+void
+ds_set_accessible_name (gpointer widget, const char *name)
+{
+  gtk_accessible_update_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL, name, -1);
+}
+
+GtkWidget *
+ds_icon_button_new (const char *icon, const char *name)
+{
+  GtkWidget *button = gtk_button_new_from_icon_name (icon);
+
+  gtk_button_set_has_frame (GTK_BUTTON (button), FALSE);
+  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
+  gtk_widget_set_tooltip_text (button, name);
+  ds_set_accessible_name (button, name);
+  return button;
+}
+
+void
+ds_name_controls_by_tooltips (GtkWidget *root)
+{
+  const char *tooltip = gtk_widget_get_tooltip_text (root);
+
+  if (tooltip != NULL)
+    {
+      ds_set_accessible_name (root, tooltip);
+      /* The focus goes to the button inside a menu button. */
+      if (GTK_IS_MENU_BUTTON (root))
+        ds_set_accessible_name (gtk_widget_get_first_child (root), tooltip);
+      return;
+    }
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child; child = gtk_widget_get_next_sibling (child))
+    ds_name_controls_by_tooltips (child);
+}
+
+static gboolean
+starts_line (const GString *text)
+{
+  return text->len == 0 || text->str[text->len - 1] == '\n';
+}
+
+static void
+collect_text (GtkWidget *widget, GString *text, gboolean in_row)
+{
+  gboolean is_row = GTK_IS_LIST_BOX_ROW (widget);
+
+  if (!gtk_widget_get_visible (widget) || GTK_IS_POPOVER (widget))
+    return;
+
+  if (GTK_IS_LABEL (widget))
+    {
+      const char *whole = g_object_get_data (G_OBJECT (widget), WHOLE_TEXT);
+
+      if (!starts_line (text))
+        g_string_append_c (text, '\t');
+      g_string_append (text, whole ? whole : gtk_label_get_text (GTK_LABEL (widget)));
+    }
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child; child = gtk_widget_get_next_sibling (child))
+    collect_text (child, text, in_row || is_row);
+
+  if (!in_row && !starts_line (text))
+    g_string_append_c (text, '\n');
+}
+
+void
+ds_copy_widget_text (GtkWidget *root)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  collect_text (root, text, FALSE);
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (root), g_strchomp (text->str));
+}
+
+const char *
+ds_status_get_label (DsStatus status)
+{
+  static const char *const labels[] = {
+    [DS_STATUS_STATIC] = N_("Static"),
+    [DS_STATUS_SYMBOLIC] = N_("Symbolic"),
+    [DS_STATUS_DATA_DEPENDENT] = N_("Data-dependent"),
+    [DS_STATUS_UNKNOWN] = N_("Unknown"),
+    [DS_STATUS_CONFLICT] = N_("Conflict"),
+  };
+
+  return _(labels[status]);
+}
+
+char *
+ds_describe_edit (DsEditKind kind, const char *text)
+{
+  switch (kind)
+    {
+    case DS_EDIT_SET:
+      /* Translators: in this and the next few, %s is an edit such as "seq=128". */
+      return g_strdup_printf (_("Set %s"), text);
+    case DS_EDIT_SHAPE:
+      return g_strdup_printf (_("Set shape %s"), text);
+    case DS_EDIT_VALUE:
+      return g_strdup_printf (_("Set value %s"), text);
+    case DS_EDIT_DYNAMIC:
+      return g_strdup_printf (_("Make dynamic %s"), text);
+    case DS_EDIT_NAME:
+      return g_strdup_printf (_("Name %s"), text);
+    case DS_EDIT_DECLARE:
+      return g_strdup_printf (_("Declare %s"), text);
+    case DS_EDIT_ASSUME:
+      return g_strdup_printf (_("Assume %s"), text);
+    default:
+      return g_strdup (_("Treat defaults as constants"));
+    }
+}
+
+char *
+ds_describe_type (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const char *type = ds_analysis_get_type_name (analysis, tensor);
+  g_autofree char *shape = ds_analysis_format_shape (analysis, tensor);
+
+  return g_strconcat (type ? type : "", shape, NULL);
+}

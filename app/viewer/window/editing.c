@@ -1,0 +1,181 @@
+/* The window's part in editing: the popover, undo and redo, and the line that tells what an edit did. */
+#include "window/window-private.h"
+
+#include "dialogs/edit-popover.h"
+
+#include <glib/gi18n.h>
+
+static void
+ask (DsWindow *self, DsPrompt prompt, const char *text, GtkWidget *widget, const GdkRectangle *area)
+{
+  if (self->edit_popover == NULL)
+    self->edit_popover = ds_edit_popover_new (self->document);
+  ds_window_aim_popover (self, self->edit_popover, widget, area);
+  ds_edit_popover_ask (DS_EDIT_POPOVER (self->edit_popover), prompt, text);
+}
+
+/* The control that activated an action has the focus. */
+static void
+ask_at_focus (DsWindow *self, DsPrompt prompt, const char *text)
+{
+  GtkWidget *focus = gtk_window_get_focus (GTK_WINDOW (self));
+
+  ask (self, prompt, text, focus ? focus : GTK_WIDGET (self->title), NULL);
+}
+
+static void
+on_dim_activated (DsWindow *self, const DsTensor *tensor, int axis, const GdkRectangle *area)
+{
+  ds_window_light_dim (self, tensor, axis);
+  ask (self, ds_prompt_for_dim (ds_document_get_analysis (self->document), tensor, axis), NULL,
+       GTK_WIDGET (self->canvas), area);
+}
+
+static void
+edit_dim (GSimpleAction *action, GVariant *target, gpointer data)
+{
+  DsWindow *self = data;
+  const DsTensor *tensor;
+  guint id;
+  int axis;
+
+  g_variant_get (target, "(ui)", &id, &axis);
+  tensor = ds_window_find_tensor (self, id);
+  if (tensor == NULL)
+    return;
+  ds_window_light_dim (self, tensor, axis);
+  ask_at_focus (self, ds_prompt_for_dim (ds_document_get_analysis (self->document), tensor, axis), NULL);
+}
+
+static void
+ask_about_selection (DsWindow *self, DsEditKind kind)
+{
+  const DsTensor *tensor = ds_canvas_get_selected_tensor (self->canvas);
+  GtkWidget *canvas = GTK_WIDGET (self->canvas);
+  GdkRectangle area;
+
+  if (!ds_canvas_locate_tensor (self->canvas, tensor, &area))
+    area = (GdkRectangle){ gtk_widget_get_width (canvas) / 2, gtk_widget_get_height (canvas) / 3, 1, 1 };
+  ask (self, ds_prompt_for_tensor (ds_document_get_analysis (self->document), tensor, kind), NULL, canvas, &area);
+}
+
+static void
+set_shape (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  ask_about_selection (self, DS_EDIT_SHAPE);
+}
+
+static void
+set_value (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  ask_about_selection (self, DS_EDIT_VALUE);
+}
+
+static void
+declare (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  ask_about_selection (self, DS_EDIT_DECLARE);
+}
+
+static void
+ask_edit (GSimpleAction *action, GVariant *target, gpointer data)
+{
+  DsWindow *self = data;
+  const char *pattern;
+  guint kind;
+
+  g_variant_get (target, "(u&s)", &kind, &pattern);
+  ask_at_focus (self, (DsPrompt){ DS_PROMPT_EDIT, ds_document_get_analysis (self->document), .kind = kind }, pattern);
+}
+
+static void
+assume (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  g_action_group_activate_action (self, "ask-edit", g_variant_new ("(us)", DS_EDIT_ASSUME, ""));
+}
+
+static void
+make_edit (GSimpleAction *action, GVariant *target, gpointer data)
+{
+  DsWindow *self = data;
+  const char *text;
+  guint kind;
+
+  g_variant_get (target, "(u&s)", &kind, &text);
+  ds_document_edit (self->document, kind, text, NULL, NULL);
+}
+
+static void
+remove_edit (GSimpleAction *action, GVariant *target, gpointer data)
+{
+  DsWindow *self = data;
+
+  /* The index is that of the list on screen, which a pending edit is about to change. */
+  if (ds_document_get_activity (self->document) == NULL)
+    ds_document_remove_edit (self->document, g_variant_get_uint32 (target));
+}
+
+static void
+undo (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  ds_document_travel (DS_WINDOW (self)->document, -1);
+}
+
+static void
+redo (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  ds_document_travel (DS_WINDOW (self)->document, 1);
+}
+
+static void
+copy_command (GSimpleAction *action, GVariant *target, gpointer data)
+{
+  DsWindow *self = data;
+  gboolean has_file = ds_document_has_file (self->document);
+  g_autofree char *path = has_file ? g_canonicalize_filename (ds_document_get_path (self->document), NULL) : NULL;
+  g_autofree char *shown = has_file ? g_filename_display_name (path) : g_strdup ("model.onnx");
+  g_autofree char *model = g_shell_quote (shown);
+  g_autofree char *name = ds_window_suggest_name (self, "-edited.onnx");
+  g_autofree char *output = g_shell_quote (name);
+  g_autofree char *edits = ds_edits_to_arguments (ds_document_get_edits (self->document));
+  g_autofree char *command = g_strconcat ("dimscope-cli infer ", model, *edits ? " " : "", edits, " -o ", output, NULL);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command);
+  ds_window_show_toast (self, _ ("Copied the command"), FALSE);
+}
+
+static void
+on_document_changed (DsWindow *self, DsDocumentEvent event, const DsChange *change)
+{
+  if (change == NULL)
+    {
+      ds_canvas_set_changed (self->canvas, NULL, 0);
+      if (self->toast != NULL)
+        adw_toast_dismiss (self->toast);
+      return;
+    }
+  ds_canvas_set_changed (self->canvas, (const DsTensor **) change->tensors->pdata, change->tensors->len);
+  ds_window_show_toast (self, change->summary, event == DS_DOCUMENT_EDITED);
+}
+
+void
+ds_window_set_up_editing (DsWindow *self)
+{
+  static const GActionEntry actions[] = {
+    { "edit-dim", edit_dim, "(ui)" },
+    { "set-shape", set_shape },
+    { "set-value", set_value },
+    { "declare", declare },
+    { "ask-edit", ask_edit, "(us)" },
+    { "assume", assume },
+    { "edit", make_edit, "(us)" },
+    { "remove-edit", remove_edit, "u" },
+    { "undo", undo },
+    { "redo", redo },
+    { "copy-command", copy_command },
+  };
+
+  g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  g_signal_connect_swapped (self->document, "changed", G_CALLBACK (on_document_changed), self);
+  g_signal_connect_swapped (self->canvas, "dim-activated", G_CALLBACK (on_dim_activated), self);
+}

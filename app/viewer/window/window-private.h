@@ -1,0 +1,82 @@
+/* What the parts of the window share. Each part adds its own actions:
+ *
+ *   window.c       the template, its pages, and the display of progress
+ *   files.c        opening, reloading, writing and closing
+ *   editing.c      the edit popover, undo and redo
+ *   navigation.c   going to things in the graph, and back
+ *   view.c         zoom, grouping, the sidebar, the table, search and the context menu */
+#pragma once
+
+#include "panels/panels.h"
+#include "window/window.h"
+
+struct _DsWindow
+{
+  AdwApplicationWindow parent_instance;
+
+  DsDocument *document;
+
+  GtkWidget *content;
+  AdwWindowTitle *title;
+  GtkInfoBar *outdated_bar;
+  GtkStack *pages;
+  AdwBin *welcome_slot;
+  AdwFlap *flap;
+  AdwToastOverlay *toasts;
+  DsCanvas *canvas;
+  GtkWidget *path_bar;
+  GtkBox *breadcrumb;
+  GtkWidget *focus_button;
+  AdwBin *search_slot;
+  AdwBin *table_slot;
+  GtkLabel *zoom_label;
+  GtkWidget *activity;
+  GtkLabel *activity_label;
+  AdwViewStack *sidebar;
+  AdwViewStackPage *problems_page;
+  DsInspector *inspector;
+  DsProblemsPanel *problems;
+  GMenuModel *selection_menu;
+  GMenuModel *view_menu;
+
+  /* Made when first needed. */
+  GtkWidget *edit_popover;
+  GtkWidget *context_menu;
+
+  AdwToast *toast;
+  guint activity_timer;
+  GCancellable *picture; /* while one is being saved */
+  GPtrArray *back;       /* of DsPlace */
+  GPtrArray *forward;
+  int problem;              /* the index of the one shown last, or -1 */
+  gboolean steering; /* the selection is changing, but not by the user's hand */
+  gboolean close_when_saved;
+};
+
+void ds_window_set_up_files (DsWindow *self);
+void ds_window_set_up_editing (DsWindow *self);
+void ds_window_set_up_navigation (DsWindow *self);
+void ds_window_set_up_view (DsWindow *self);
+
+/* Enables the actions that apply now. */
+void ds_window_update_actions (DsWindow *self);
+void ds_window_update_activity (DsWindow *self);
+
+/* Shows plain `text` in place of the last toast. */
+void ds_window_show_toast (DsWindow *self, const char *text, gboolean offer_undo);
+
+/* The model's name without its extension, followed by `ending`. */
+char *ds_window_suggest_name (DsWindow *self, const char *ending);
+
+/* The node or tensor with the id that an action was given, or NULL. */
+const DsNode *ds_window_find_node (DsWindow *self, guint id);
+const DsTensor *ds_window_find_tensor (DsWindow *self, guint id);
+
+/* The selected node, or else the producer of the selected tensor, or NULL. */
+const DsNode *ds_window_get_current_node (DsWindow *self);
+
+/* Lights the way of a dim from its origin, and every tensor that shares it. */
+void ds_window_light_dim (DsWindow *self, const DsTensor *tensor, int axis);
+
+/* Points `popover` at `area` of `widget`, or at all of it if `area` is NULL. */
+void ds_window_aim_popover (DsWindow *self, GtkWidget *popover, GtkWidget *widget, const GdkRectangle *area);

@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<schemalist gettext-domain="dimscope">
+  <schema id="org.dimscope.Dimscope" path="/org/dimscope/Dimscope/">
+    <key name="style" type="s">
+      <choices>
+        <choice value="system"/>
+        <choice value="light"/>
+        <choice value="dark"/>
+      </choices>
+      <default>"system"</default>
+      <summary>Light or dark style</summary>
+    </key>
+    <key name="window-size" type="(ii)">
+      <default>(1200, 800)</default>
+      <summary>Width and height of a new window</summary>
+    </key>
+    <key name="window-maximized" type="b">
+      <default>false</default>
+      <summary>Whether a new window is maximized</summary>
+    </key>
+    <key name="recent-files" type="aay">
+      <default>[]</default>
+      <summary>Paths of the models opened last</summary>
+    </key>
+  </schema>
+</schemalist>
