@@ -119,7 +119,7 @@ ds_symbol_rename (DsExpr symbol, const char *name)
 }
 
 const char *
-ds_symbol_get_name (DsAlgebra *algebra, guint number)
+ds_algebra_name_symbol (DsAlgebra *algebra, guint number)
 {
   DsSymbolEntry *entry = &g_array_index (algebra->symbols, DsSymbolEntry, number);
 

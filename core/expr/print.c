@@ -93,7 +93,7 @@ write_part (DsAlgebra *algebra, GString *out, DsExpr condition, Binding least)
 static const char *
 name_in_formula (DsAlgebra *algebra, guint number)
 {
-  const char *name = ds_symbol_get_name (algebra, number);
+  const char *name = ds_algebra_name_symbol (algebra, number);
   DsSymbolEntry *entry = &g_array_index (algebra->symbols, DsSymbolEntry, number);
 
   if (ds_is_identifier (name))
@@ -159,8 +159,9 @@ static Binding
 write_atom (DsAlgebra *algebra, GString *out, const DsAtom *atom)
 {
   static const char *const functions[] = {
-    [DS_ATOM_MIN] = "min",   [DS_ATOM_MAX] = "max",     [DS_ATOM_BROADCAST] = "broadcast", [DS_ATOM_FLOOR] = "floor",
-    [DS_ATOM_CEIL] = "ceil", [DS_ATOM_TRUNC] = "trunc", [DS_ATOM_ROUND] = "round",         [DS_ATOM_NARROW] = "f32",
+    [DS_ATOM_MIN] = "min",     [DS_ATOM_MAX] = "max",    [DS_ATOM_BROADCAST] = "broadcast",
+    [DS_ATOM_FLOOR] = "floor", [DS_ATOM_CEIL] = "ceil",  [DS_ATOM_TRUNC] = "trunc",
+    [DS_ATOM_ROUND] = "round", [DS_ATOM_NARROW] = "f32",
   };
 
   switch (atom->kind)
@@ -381,7 +382,7 @@ print_formula (DsAlgebra *algebra, DsExpr e)
 
   if (ds_is_unknown (e))
     return "?";
-  return number >= 0 ? ds_symbol_get_name (algebra, (guint) number) : text_of (algebra, e).text;
+  return number >= 0 ? ds_algebra_name_symbol (algebra, (guint) number) : text_of (algebra, e).text;
 }
 
 const char *

@@ -358,7 +358,7 @@ DsExpr ds_readable (DsExpr e);
 
 /* algebra.c */
 
-const char *ds_symbol_get_name (DsAlgebra *algebra, guint number);
+const char *ds_algebra_name_symbol (DsAlgebra *algebra, guint number);
 const char *ds_algebra_invent_name (DsAlgebra *algebra, const char *stem);
 
 /* terms.c */

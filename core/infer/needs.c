@@ -133,6 +133,13 @@ ds_rule_assume (DsRule *rule, DsExpr condition)
   return TRUE;
 }
 
+DsExpr
+ds_rule_unround (DsRule *rule, DsExpr real)
+{
+  ds_rule_assume (rule, ds_real_is_exact (real));
+  return ds_simplify (real);
+}
+
 static DsExpr
 is_one (DsExpr dim)
 {

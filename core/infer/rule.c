@@ -181,6 +181,18 @@ ds_rule_data_dim (DsRule *rule, DsExpr most)
   return size;
 }
 
+DsExpr
+ds_rule_unknown_dim (DsRule *rule, DsExpr most)
+{
+  DsExpr size;
+
+  if (ds_is (most, 0))
+    return most;
+  size = ds_mint (rule->analysis, ds_blame (rule), "size");
+  ds_rule_given (rule, ds_le (size, most));
+  return size;
+}
+
 void
 ds_rule_blame_data (DsRule *rule)
 {

@@ -118,6 +118,9 @@ void ds_rule_broadcast_to (DsRule *rule, DsShape from, DsShape to);
  * must then go on without it. */
 gboolean ds_rule_assume (DsRule *rule, DsExpr condition);
 
+/* Drops the rounding of a float32 that is exact at all but huge sizes, and assumes that they are not. */
+DsExpr ds_rule_unround (DsRule *rule, DsExpr real);
+
 /* Findings. A format is a translated clause: "axis 5 is outside rank 2". A node reports one failure. */
 
 void ds_rule_conflict (DsRule *rule, const char *format, ...) G_GNUC_PRINTF (2, 3);
@@ -134,6 +137,9 @@ const char *ds_rule_print (DsRule *rule, DsExpr e);
 
 /* A new size that depends on tensor contents, from 0 to `most`, which may be DS_UNKNOWN. */
 DsExpr ds_rule_data_dim (DsRule *rule, DsExpr most);
+
+/* Like leaving a dim DS_UNKNOWN, but it is known to be at most `most`. */
+DsExpr ds_rule_unknown_dim (DsRule *rule, DsExpr most);
 
 /* The sizes that the rule leaves unknown depend on tensor contents, although it read none. */
 void ds_rule_blame_data (DsRule *rule);
