@@ -45,7 +45,7 @@ refresh (Annotator *annotator, const DsGraph *graph, const DsTensor *tensor, Onn
 static Onnx__ValueInfoProto *
 refresh_model_input (Annotator *annotator, const DsTensor *input, Onnx__ValueInfoProto *info)
 {
-  Onnx__TypeProto *type = ds_type_writer_input (annotator->types, input, info->type);
+  Onnx__TypeProto *type = ds_type_writer_stated (annotator->types, input, info->type);
 
   if (type != info->type && annotator->counts->inputs != NULL)
     g_ptr_array_add (annotator->counts->inputs, (gpointer) input);
@@ -81,7 +81,7 @@ make_value_info (Annotator *annotator, const DsTensor *tensor, GHashTable *old_i
   if (g_hash_table_size (old_infos) > 0
       && g_hash_table_steal_extended (old_infos, tensor->name, NULL, (gpointer *) &info))
     return is_model_input (tensor) ? with_type (annotator->arena, info,
-                                                ds_type_writer_input (annotator->types, tensor, info->type))
+                                                ds_type_writer_stated (annotator->types, tensor, info->type))
                                    : refresh (annotator, tensor->graph, tensor, info);
   if (tensor->producer == NULL || (tensor->is_output && g_hash_table_contains (outputs, tensor))
       || !ds_analysis_is_live (annotator->analysis, tensor->graph))

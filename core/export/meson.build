@@ -4,7 +4,11 @@ core_sources += files(
   'content.c',
   'encode.c',
   'export.c',
+  'extract.c',
   'relocate.c',
+  'reproducer.c',
   'save.c',
+  'scrub.c',
+  'slice.c',
   'types.c',
 )

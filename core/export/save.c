@@ -74,9 +74,9 @@ fail_in_the_way (const char *path, GError **error)
 }
 
 static gboolean
-fail_over_data (Job *job, GError **error)
+fail_over_data (const char *path, GError **error)
 {
-  g_autofree char *name = g_filename_display_name (job->path);
+  g_autofree char *name = g_filename_display_name (path);
 
   g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
                _ ("%s is where the model's external data is. Choose another name."), name);
@@ -93,7 +93,7 @@ place_file (Job *job, const char *location, const DsContent *content, GError **e
   if (path == NULL)
     return FALSE;
   if (g_str_equal (path, model_path))
-    return fail_over_data (job, error);
+    return fail_over_data (job->path, error);
   if (g_file_test (path, G_FILE_TEST_EXISTS))
     {
       g_autoptr (DsSource) file = ds_source_open (path, NULL, NULL, error);
@@ -184,14 +184,14 @@ write_data (Job *job, GError **error)
 
 /* The weights would be lost if the output took the place of one of their files. */
 static gboolean
-check_target (Job *job, GError **error)
+check_target (const DsModel *model, const char *target, GError **error)
 {
-  const char *model_path = ds_source_get_path (job->model->source);
+  const char *model_path = ds_source_get_path (model->source);
   const char *last = NULL;
 
-  for (guint i = 0; model_path != NULL && i < job->model->n_tensors; i++)
+  for (guint i = 0; model_path != NULL && i < model->n_tensors; i++)
     {
-      const Onnx__TensorProto *initializer = job->model->tensors[i]->initializer;
+      const Onnx__TensorProto *initializer = model->tensors[i]->initializer;
       const char *location = initializer != NULL ? ds_tensor_proto_location (initializer) : NULL;
 
       if (location == NULL || g_strcmp0 (location, last) == 0)
@@ -199,8 +199,8 @@ check_target (Job *job, GError **error)
       last = location;
 
       g_autofree char *path = path_beside (model_path, location);
-      if (is_same_file (path, job->path))
-        return fail_over_data (job, error);
+      if (is_same_file (path, target))
+        return fail_over_data (target, error);
     }
   return TRUE;
 }
@@ -250,7 +250,7 @@ ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
   g_autoptr (GPtrArray) absent = g_ptr_array_new ();
   Job job = { model, path, cancellable, arena, planned, locations, created, absent, warnings };
 
-  if (!ds_source_check (model->source, error) || !check_target (&job, error))
+  if (!ds_source_check (model->source, error) || !check_target (model, path, error))
     return FALSE;
 
   g_autoptr (DsContent) content = encode_readable (&job, proto, relocation, error);
@@ -258,5 +258,18 @@ ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
     return TRUE;
   for (guint i = created->len; i-- > 0;)
     g_remove (created->pdata[i]);
+  return FALSE;
+}
+
+gboolean
+ds_save_check_apart (const DsModel *model, const char *path, GError **error)
+{
+  const char *model_path = ds_source_get_path (model->source);
+
+  if (model_path == NULL || !is_same_file (model_path, path))
+    return check_target (model, path, error);
+  g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
+               _ ("%s is the model itself, which would be lost. Choose another name."),
+               ds_source_get_name (model->source));
   return FALSE;
 }

@@ -8,3 +8,6 @@
 gboolean ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
                   const DsRelocation *relocation, GStrvBuilder *warnings, GCancellable *cancellable,
                   GError **error);
+
+/* For a file without weights: fails if `path` is the model's own file or its external data. */
+gboolean ds_save_check_apart (const DsModel *model, const char *path, GError **error);

@@ -190,10 +190,12 @@ ds_type_writer_inferred (DsTypeWriter *writer, const DsTensor *tensor, Onnx__Typ
 }
 
 static DsStatedDim
-get_edited_dim (DsTypeWriter *writer, const DsTensor *input, DsStatedDim dim, int axis)
+get_edited_dim (DsTypeWriter *writer, const DsTensor *tensor, DsStatedDim dim, int axis)
 {
   const DsPremises *premises = ds_analysis_get_premises (writer->analysis);
-  DsStatedDim inferred = get_inferred_dim (writer->analysis, input, axis);
+  gboolean is_input = tensor->producer == NULL && tensor->graph->owner == NULL
+                      && axis < ds_analysis_get_rank (writer->analysis, tensor);
+  DsStatedDim inferred = is_input ? get_inferred_dim (writer->analysis, tensor, axis) : dim;
 
   if (dim.size >= 0)
     return dim;
@@ -201,7 +203,7 @@ get_edited_dim (DsTypeWriter *writer, const DsTensor *input, DsStatedDim dim, in
     return inferred;
 
   /* An assumption is kept where a dim can say it, which is by a number or by another input's name. */
-  if (premises->assumptions != NULL && premises->assumptions->len > 0
+  if (is_input && premises->assumptions != NULL && premises->assumptions->len > 0
       && (inferred.name == NULL || strpbrk (inferred.name, "+-*/%(") == NULL))
     return inferred;
 
@@ -212,7 +214,7 @@ get_edited_dim (DsTypeWriter *writer, const DsTensor *input, DsStatedDim dim, in
 }
 
 static const DsStatedType *
-edit_input_type (DsTypeWriter *writer, const DsTensor *input, const DsStatedType *stated)
+edit_stated_type (DsTypeWriter *writer, const DsTensor *tensor, const DsStatedType *stated)
 {
   if (stated == NULL)
     return NULL;
@@ -221,22 +223,22 @@ edit_input_type (DsTypeWriter *writer, const DsTensor *input, const DsStatedType
   DsStatedDim *dims = ds_arena_array (writer->arena, DsStatedDim, MAX (type->rank, 0));
 
   for (int axis = 0; axis < type->rank; axis++)
-    dims[axis] = get_edited_dim (writer, input, stated->dims[axis], axis);
+    dims[axis] = get_edited_dim (writer, tensor, stated->dims[axis], axis);
   type->dims = dims;
-  type->element = edit_input_type (writer, input, stated->element);
-  if (type->kind == DS_KIND_TENSOR && type->elem == DS_ELEM_UNKNOWN && input->declared != NULL)
-    type->elem = input->declared->elem;
+  type->element = edit_stated_type (writer, tensor, stated->element);
+  if (type->kind == DS_KIND_TENSOR && type->elem == DS_ELEM_UNKNOWN && tensor->declared != NULL)
+    type->elem = tensor->declared->elem;
   return type;
 }
 
 Onnx__TypeProto *
-ds_type_writer_input (DsTypeWriter *writer, const DsTensor *input, Onnx__TypeProto *old)
+ds_type_writer_stated (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old)
 {
   GHashTable *edited = ds_analysis_get_premises (writer->analysis)->tensors;
-  const DsTensorPremise *premise = edited != NULL ? g_hash_table_lookup (edited, input) : NULL;
-  const DsStatedType *stated = premise != NULL && premise->type != NULL ? premise->type : input->declared;
+  const DsTensorPremise *premise = edited != NULL ? g_hash_table_lookup (edited, tensor) : NULL;
+  const DsStatedType *stated = premise != NULL && premise->type != NULL ? premise->type : tensor->declared;
 
-  return write_type (writer, edit_input_type (writer, input, stated), old);
+  return write_type (writer, edit_stated_type (writer, tensor, stated), old);
 }
 
 static const DsStatedType *

@@ -14,8 +14,8 @@ void ds_type_writer_free (DsTypeWriter *writer);
 /* What inference found. */
 Onnx__TypeProto *ds_type_writer_inferred (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old);
 
-/* For an input of the model: what it declares, with the edits applied but not what the nodes need. */
-Onnx__TypeProto *ds_type_writer_input (DsTypeWriter *writer, const DsTensor *input, Onnx__TypeProto *old);
+/* What the file or the user states, with the edits applied but not what the nodes need of it. */
+Onnx__TypeProto *ds_type_writer_stated (DsTypeWriter *writer, const DsTensor *input, Onnx__TypeProto *old);
 
 /* `old` without its shape. */
 Onnx__TypeProto *ds_type_writer_unshaped (DsTypeWriter *writer, Onnx__TypeProto *old);
