@@ -1,0 +1,102 @@
+"""Holds what dimscope-cli reports of a graph against the runs that succeeded."""
+
+import json
+import subprocess
+import tempfile
+from dataclasses import dataclass
+
+import numpy as np
+from formula import Scope
+from onnx import TensorProto, helper
+
+
+@dataclass(frozen=True)
+class Run:
+    sizes: dict
+    seed: int
+    values: dict
+
+
+class Fault(Exception):
+    """Dimscope said something false."""
+
+    def __init__(self, kind, detail):
+        super().__init__(f"{kind}: {detail}")
+        self.kind = kind
+
+
+def analyze(cli, case, flags):
+    with tempfile.NamedTemporaryFile(suffix=".onnx") as file:
+        file.write(case.model())
+        file.flush()
+        try:
+            command = [cli, "infer", file.name, "--json", *flags]
+            done = subprocess.run(command, capture_output=True, text=True, timeout=10, check=False)
+        except subprocess.TimeoutExpired:
+            raise Fault("hang", "no answer in 10 s") from None
+    if done.returncode not in (0, 1) or not done.stdout:
+        raise Fault("crash", f"status {done.returncode}: {done.stderr}")
+    return json.loads(done.stdout)
+
+
+def value_or_none(scope, formula):
+    try:
+        return scope.evaluate(formula)
+    except NameError:
+        return None
+    except ZeroDivisionError:
+        return "a division by zero"
+
+
+def check_type(claim, value):
+    elem = TensorProto.DataType.Name(helper.np_dtype_to_tensor_dtype(value.dtype)).lower()
+    if claim["type"] not in (None, "?", elem):
+        raise Fault("false type", f"{claim['name']} is {elem}, not {claim['type']}")
+
+
+def check_shape(claim, value, scope, run):
+    def holds(dim, size):
+        return dim is None or (dim if isinstance(dim, int) else value_or_none(scope, dim)) in (None, size)
+
+    dims = claim["shape"]
+    if dims is not None and (len(dims) != value.ndim or not all(map(holds, dims, value.shape))):
+        raise Fault("false shape", f"{claim['name']} is {list(value.shape)} at {run.sizes}, not {dims}")
+
+
+def bind_new_symbols(observed, scope):
+    """A name that Dimscope made up takes the size at which it first appears."""
+    for claim, value in observed:
+        for dim, size in zip(claim["shape"] or (), value.shape, strict=False):
+            if isinstance(dim, str) and dim.isidentifier() and dim not in scope.definitions:
+                scope.setdefault(dim, size)
+
+
+def check_run(report, run):
+    """Return False if the run lies outside what Dimscope assumed."""
+    claims = {tensor["name"]: tensor for tensor in report["tensors"] if not tensor["graph"]}
+    observed = [(claims[name], value) for name, value in run.values.items() if isinstance(value, np.ndarray)]
+    scope = Scope(run.sizes, report.get("definitions", {}))
+    bind_new_symbols(observed, scope)
+    if not all(value_or_none(scope, assumed["expression"]) == 1 for assumed in report["assumptions"]):
+        return False
+
+    for problem in report["problems"]:
+        if problem["severity"] == "error":
+            raise Fault("false error", f"it runs at {run.sizes}, yet {problem['message']}")
+    for required in report["requirements"]:
+        if value_or_none(scope, required["expression"]) not in (None, 1):
+            raise Fault("false requirement", f"it runs at {run.sizes}, which breaks {required['expression']}")
+    for claim, value in observed:
+        check_type(claim, value)
+        check_shape(claim, value, scope, run)
+    return True
+
+
+def first_inexact(report, case, run):
+    """The operator of the first tensor that is neither static nor a formula, although it has a rank."""
+    status = {tensor["name"]: tensor["status"] for tensor in report["tensors"] if not tensor["graph"]}
+    for node in case.nodes:
+        for name in node.output:
+            if isinstance(run.values.get(name), np.ndarray) and status[name] not in ("static", "symbolic"):
+                return f"{node.op_type} ({status[name]})"
+    return None

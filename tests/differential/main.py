@@ -1,0 +1,103 @@
+"""Builds random graphs, runs them in ONNX Runtime, and fails on any false claim by dimscope-cli."""
+
+import argparse
+import collections
+import fnmatch
+import importlib
+import multiprocessing
+import os
+import pathlib
+import resource
+import signal
+import sys
+import traceback
+
+import onnxruntime
+from builder import GENERATORS
+from trial import Outcome, try_seed
+
+HERE = pathlib.Path(__file__).resolve().parent
+SECONDS_PER_SEED = 60
+MEMORY_PER_SEED = 3 << 30
+TOTALS = ("graphs", "nodes", "runs", "runs outside the assumptions", "runtime crashes", "failures")
+
+
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cli", default=HERE.parent.parent / "build/app/dimscope-cli", type=pathlib.Path)
+    parser.add_argument("--seed", default=0, type=int, help="the first seed")
+    parser.add_argument("--count", default=1000, type=int, help="how many seeds to try, one graph each")
+    parser.add_argument(
+        "--only", nargs="+", default=["*"], metavar="GLOB", help="generators, such as 'nn.*pool*'"
+    )
+    parser.add_argument("--failures", default=1, type=int, help="stop after this many")
+    parser.add_argument(
+        "--verbose", action="store_true", help="count each generator's uses and each lost shape"
+    )
+    arguments = parser.parse_args()
+    if not arguments.cli.is_file():
+        parser.error(f"{arguments.cli} does not exist: build it first")
+    return arguments
+
+
+def load_generators(patterns):
+    for path in sorted(HERE.glob("families/*.py")):
+        importlib.import_module(f"families.{path.stem}")
+    return {
+        name: entry for name, entry in GENERATORS.items() if any(fnmatch.fnmatch(name, p) for p in patterns)
+    }
+
+
+def work(pipe, *trial):
+    signal.alarm(SECONDS_PER_SEED)
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_PER_SEED, MEMORY_PER_SEED))
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
+    try:
+        pipe.send(try_seed(*trial))
+    except Exception:
+        pipe.send(Outcome(failure=f"the tester failed\n{traceback.format_exc()}"))
+
+
+def try_seed_apart(*trial):
+    """In a process of its own, since ONNX Runtime crashes on some odd graphs. None if it does."""
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    process = context.Process(target=work, args=(sender, *trial))
+    process.start()
+    sender.close()
+    try:
+        return receiver.recv()
+    except EOFError:
+        return None
+    finally:
+        process.join()
+
+
+def main():
+    arguments = parse_arguments()
+    generators = load_generators(arguments.only)
+    if not generators:
+        sys.exit(f"no generator matches; there are {', '.join(GENERATORS)}")
+    onnxruntime.set_default_logger_severity(4)
+
+    counts = collections.Counter({f"generator {name}": 0 for name in generators})
+    for seed in range(arguments.seed, arguments.seed + arguments.count):
+        # Most crashes come from empty tensors, so a second attempt avoids them.
+        trial = (arguments.cli.resolve(), generators, seed)
+        outcome = try_seed_apart(*trial, 0) or try_seed_apart(*trial, 1)
+        outcome = outcome or Outcome(collections.Counter({"runtime crashes": 1}))
+        counts.update(outcome.counts)
+        if outcome.failure:
+            print(f"seed {seed}: {outcome.failure}\n", flush=True)
+            counts["failures"] += 1
+        if counts["failures"] >= arguments.failures:
+            break
+
+    if arguments.verbose:
+        print(*(f"{counts[key]:8} {key}" for key in sorted(counts) if key not in TOTALS), sep="\n")
+    print(", ".join(f"{counts[key]} {key}" for key in TOTALS))
+    return 1 if counts["failures"] or not counts["graphs"] else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

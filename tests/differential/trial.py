@@ -1,0 +1,128 @@
+"""One seed's work: build a graph, run it at several sizes, judge Dimscope, and shrink any failure."""
+
+import collections
+import contextlib
+import random
+from dataclasses import dataclass, field, replace
+
+from builder import SIZES, Builder
+from case import Rejected, Session
+from judge import Fault, Run, analyze, check_run, first_inexact
+from sketch import case_text
+
+OPSETS = (7, 8, 9, 10, 11, 11, 12, 13, 13, 14, 15, 16, 17, 17, 18, 18, 19, 20, 21, 21, 22, 23, 23, 24, 24, 25)
+N_TRIES = 24
+
+
+@dataclass
+class Outcome:
+    counts: collections.Counter = field(default_factory=collections.Counter)
+    failure: str | None = None
+
+
+@dataclass(frozen=True)
+class View:
+    """How a case is shown to Dimscope: as it is, with its symbols pinned, or with some shapes hidden."""
+
+    pinned: Run | None = None
+    hidden: dict = field(default_factory=dict)  # the dims that some inputs declare instead
+
+    def shown(self, case):
+        inputs = {name: replace(i, dims=self.hidden.get(name, i.dims)) for name, i in case.inputs.items()}
+        return replace(case, inputs=inputs)
+
+    def flags(self, case):
+        symbols = sorted({dim for i in case.inputs.values() for dim in i.dims if isinstance(dim, str)})
+        return [f"--set={symbol}={self.pinned.sizes[symbol]}" for symbol in symbols] if self.pinned else []
+
+
+def build(rng, generators, counts):
+    builder = Builder(rng, rng.choice(OPSETS), generators)
+    for _ in range(rng.randint(1, 7)):
+        if name := builder.grow():
+            counts[f"generator {name}"] += 1
+    return builder.case.without(None)
+
+
+def vary(rng, sizes, least):
+    """Change a few symbols. Those that were equal mostly stay so, since the graph may need it."""
+    varied = dict(sizes)
+    for symbol in rng.sample(sorted(sizes), min(len(sizes), rng.randint(1, 3))):
+        old = sizes[symbol]
+        new = rng.choice([rng.choice(SIZES), rng.randint(0, 1), old + 1, max(old - 1, 0), min(2 * old, 32)])
+        together = rng.random() < 0.6
+        varied |= {
+            other: max(new, least) for other in sizes if other == symbol or (together and sizes[other] == old)
+        }
+    return varied
+
+
+def run_all(case, attempts):
+    """The runs that succeed. `attempts` gives sizes and a seed for each, and may look at the runs so far."""
+    session, runs = Session(case), []
+    for sizes, seed in attempts(runs):
+        with contextlib.suppress(Rejected):
+            runs.append(Run(sizes, seed, session.run(sizes, seed)))
+    return runs
+
+
+def explore(rng, case, least):
+    def attempts(runs):
+        yield case.sizes, 0
+        for seed in range(1, N_TRIES if runs else 0):
+            yield vary(rng, rng.choice(runs).sizes, least), seed
+
+    return run_all(case, attempts)
+
+
+def hide_shapes(rng, case):
+    def blur(dims):
+        return None if rng.random() < 0.4 else tuple(None if rng.random() < 0.5 else dim for dim in dims)
+
+    return {name: blur(source.dims) for name, source in case.inputs.items() if rng.random() < 0.5}
+
+
+def judge(cli, case, runs, view):
+    """Return Dimscope's report, and how many runs it was held to."""
+    report = analyze(cli, view.shown(case), view.flags(case))
+    relevant = [run for run in runs if not view.pinned or run.sizes == view.pinned.sizes]
+    return report, sum(check_run(report, run) for run in relevant)
+
+
+def shrink(cli, case, runs, view, fault):
+    """Drop each node that the fault does not need."""
+    for node in reversed(case.nodes):
+        smaller = case.without(node)
+        try:
+            if smaller.nodes:
+                judge(cli, smaller, run_all(smaller, lambda _: [(run.sizes, run.seed) for run in runs]), view)
+        except Rejected:
+            pass
+        except Fault as again:
+            if again.kind == fault.kind:
+                case, fault = smaller, again
+    return f"{fault}\n{case_text(view.shown(case))}\n{' '.join(view.flags(case))}".rstrip()
+
+
+def try_seed(cli, generators, seed, least_size):
+    rng, outcome = random.Random(seed), Outcome()
+    case = build(rng, generators, outcome.counts)
+    try:
+        runs = explore(rng, case, least_size) if case.nodes else []
+    except Rejected:
+        runs = []
+    if not runs:
+        return outcome
+
+    outcome.counts.update(graphs=1, nodes=len(case.nodes), runs=len(runs))
+    for view in (View(), View(pinned=rng.choice(runs)), View(hidden=hide_shapes(rng, case))):
+        try:
+            report, n_checked = judge(cli, case, runs, view)
+        except Fault as fault:
+            outcome.failure = shrink(cli, case, runs, view, fault)
+            break
+        if view == View():
+            outcome.counts["runs outside the assumptions"] += len(runs) - n_checked
+            if op := first_inexact(report, case, runs[0]):
+                outcome.counts[f"inexact from {op}"] += 1
+    return outcome
