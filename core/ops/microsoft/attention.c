@@ -13,7 +13,7 @@ projected_width (DsRule *rule, int weights)
   if (widths.length <= 0)
     return ds_floordiv (ds_rule_input_ranked (rule, weights, 2).dims[1], ds_int (3));
   if (widths.length != 3)
-    ds_rule_invalid (rule, _("attribute %s must have length %d"), "qkv_hidden_sizes", 3);
+    ds_rule_invalid (rule, _ ("attribute %s must have length %d"), "qkv_hidden_sizes", 3);
   return ds_need_size (rule, ds_list_item (widths, 2));
 }
 
@@ -29,13 +29,13 @@ infer_self_attention (DsRule *rule, DsElem elem, int past)
   DsExpr cached = x.dims[1];
 
   ds_rule_equal (rule, x.dims[2], ds_rule_input_ranked (rule, 1, 2).dims[0],
-                 N_("the input's features and the weights' rows"));
+                 N_ ("the input's features and the weights' rows"));
   if (ds_rule_has_input (rule, past))
     {
       DsShape cache = ds_rule_input_ranked (rule, past, 5);
       gboolean is_shared = ds_rule_int (rule, "past_present_share_buffer", 0) != 0;
 
-      batch = ds_rule_equal (rule, batch, cache.dims[1], N_("the batches of the input and the cache"));
+      batch = ds_rule_equal (rule, batch, cache.dims[1], N_ ("the batches of the input and the cache"));
       cached = is_shared ? cache.dims[3] : ds_add (cache.dims[3], cached);
     }
 
@@ -76,7 +76,7 @@ read_operands (DsRule *rule)
   gboolean is_packed = !ds_rule_has_input (rule, 1);
 
   self.batch = ds_rule_equal (rule, ds_shape_dim (query, 0), ds_shape_dim (key, 0),
-                              N_("the batches of the query and the key"));
+                              N_ ("the batches of the query and the key"));
   self.key_length = is_packed ? self.query_length : ds_shape_dim (key, key.rank == 4 ? 2 : 1);
   self.key_size = ds_shape_dim (query, -1);
   if (query.rank == 3)
@@ -130,7 +130,7 @@ infer_decoder_masked_multi_head_attention (DsRule *rule)
 static DsExpr
 grouped_head_size (DsRule *rule, DsExpr width, DsExpr heads, DsExpr kv_heads)
 {
-  ds_need_quotient (rule, heads, kv_heads, N_("num_heads must be a multiple of kv_num_heads"));
+  ds_need_quotient (rule, heads, kv_heads, N_ ("num_heads must be a multiple of kv_num_heads"));
   if (!ds_rule_has_input (rule, 1))
     heads = ds_add (heads, ds_mul (ds_int (2), kv_heads));
   return ds_floordiv (width, heads);
@@ -147,12 +147,12 @@ infer_group_query_attention (DsRule *rule)
   DsExpr kv_heads = ds_count_attribute (rule, "kv_num_heads", 0);
   DsExpr size = ds_either (grouped_head_size (rule, query.dims[2], heads, kv_heads), past.dims[3]);
   DsExpr batch =
-      ds_rule_equal (rule, query.dims[0], past.dims[0], N_("the batches of the input and the cache"));
+      ds_rule_equal (rule, query.dims[0], past.dims[0], N_ ("the batches of the input and the cache"));
   DsExpr total = ds_need_size (rule, ds_rule_input_scalar (rule, 6, DS_UNKNOWN));
   DsExpr cached = ds_rule_has_input (rule, 3) ? ds_max (past.dims[2], total) : total;
 
-  ds_rule_equal (rule, past.dims[1], kv_heads, N_("the cache's heads and kv_num_heads"));
-  ds_rule_equal (rule, past.dims[3], size, N_("the sizes of a head in the cache and in the query"));
+  ds_rule_equal (rule, past.dims[1], kv_heads, N_ ("the cache's heads and kv_num_heads"));
+  ds_rule_equal (rule, past.dims[3], size, N_ ("the sizes of a head in the cache and in the query"));
 
   ds_rule_output (rule, 0, elem, DS_SHAPE (batch, query.dims[1], ds_mul (heads, size)));
   for (int i = 1; i <= 2; i++)

@@ -6,7 +6,7 @@ static void
 need_last_axis_vector (DsRule *rule, int index, DsShape x)
 {
   ds_need_shape (rule, index, DS_SHAPE (ds_shape_dim (x, -1)),
-                 N_("the length of a parameter and the input's last dim"));
+                 N_ ("the length of a parameter and the input's last dim"));
 }
 
 /* The result, two statistics, and the sum before normalisation. The skip may lack the batch. */
@@ -19,7 +19,7 @@ infer_skip_layer_normalization (DsRule *rule)
 
   for (int axis = -2; axis < 0; axis++)
     ds_rule_equal (rule, ds_shape_dim (x, axis), ds_shape_dim (skip, axis),
-                   N_("the dims of the input and the skip"));
+                   N_ ("the dims of the input and the skip"));
   for (int i = 2; i < ds_rule_n_inputs (rule); i++)
     need_last_axis_vector (rule, i, x);
 
@@ -50,7 +50,7 @@ infer_bias_split_gelu (DsRule *rule)
 {
   DsShape x = ds_rule_input_ranked (rule, 0, 3);
   DsExpr width = ds_rule_equal (rule, x.dims[2], ds_rule_input_ranked (rule, 1, 1).dims[0],
-                                N_("the length of a parameter and the input's last dim"));
+                                N_ ("the length of a parameter and the input's last dim"));
 
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1),
                   ds_shape_with (rule, x, 2, ds_floordiv (width, ds_int (2))));

@@ -118,7 +118,7 @@ infer_cdist (DsRule *rule)
   DsShape a = ds_rule_input_ranked (rule, 0, 2);
   DsShape b = ds_rule_input_ranked (rule, 1, 2);
 
-  ds_rule_equal (rule, a.dims[1], b.dims[1], N_("the lengths of the rows"));
+  ds_rule_equal (rule, a.dims[1], b.dims[1], N_ ("the lengths of the rows"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), DS_SHAPE (a.dims[0], b.dims[0]));
 }
 

@@ -48,7 +48,7 @@ infer_qlinear_concat (DsRule *rule)
       for (int k = 0; k < rank; k++)
         out.dims[k] = k == axis ? ds_add (out.dims[k], part.dims[k])
                                 : ds_rule_equal (rule, out.dims[k], part.dims[k],
-                                                 N_("the dims beside the joined axis"));
+                                                 N_ ("the dims beside the joined axis"));
     }
   ds_rule_output (rule, 0, ds_common_type (rule, 1, 2), out);
 }

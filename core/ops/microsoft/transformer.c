@@ -10,14 +10,14 @@ infer_embedding (DsRule *rule, DsElem elem, int positions)
   DsShape ids = ds_rule_input_ranked (rule, 0, 2);
   DsShape position_table = ds_rule_input_ranked (rule, 3, 2);
   DsExpr width = ds_rule_equal (rule, ds_rule_input_ranked (rule, 2, 2).dims[1], position_table.dims[1],
-                                N_("the widths of the word and position embeddings"));
+                                N_ ("the widths of the word and position embeddings"));
 
-  ds_need_shape (rule, 1, ids, N_("the dims of the segment ids and of the token ids"));
-  ds_need_shape (rule, 7, ids, N_("the dims of the mask and of the token ids"));
+  ds_need_shape (rule, 1, ids, N_ ("the dims of the segment ids and of the token ids"));
+  ds_need_shape (rule, 7, ids, N_ ("the dims of the mask and of the token ids"));
   if (!ds_rule_has_input (rule, positions))
     ds_rule_require (rule,
                      ds_or (ds_le (ids.dims[1], position_table.dims[0]), ds_eq (ids.dims[0], ds_int (0))),
-                     N_("each token must have a row in the position embeddings"));
+                     N_ ("each token must have a row in the position embeddings"));
 
   ds_rule_output (rule, 0, elem, DS_SHAPE (ids.dims[0], ids.dims[1], width));
   ds_rule_output (rule, 1, DS_ELEM_INT32, DS_SHAPE (ids.dims[0]));

@@ -11,7 +11,7 @@ infer_unfold_tensor (DsRule *rule)
   DsExpr size = ds_count_attribute (rule, "size", 0);
   DsShape out = ds_rule_concat_shapes (rule, axis >= 0 ? x : DS_UNRANKED, DS_SHAPE (size));
 
-  if (out.rank >= 0 && ds_rule_at_most (rule, size, x.dims[axis], N_("the window and the unfolded axis")))
+  if (out.rank >= 0 && ds_rule_at_most (rule, size, x.dims[axis], N_ ("the window and the unfolded axis")))
     {
       DsExpr steps = ds_floordiv (ds_sub (x.dims[axis], size), ds_count_attribute (rule, "step", 1));
       out = ds_shape_with (rule, out, axis, ds_add (steps, ds_int (1)));

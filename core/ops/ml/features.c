@@ -12,7 +12,7 @@ infer_array_feature_extractor (DsRule *rule)
 
   if (x.rank == 1)
     ds_rule_portability (
-        rule, N_("picking from a vector gives a matrix of one row, and a vector in the specification"));
+        rule, N_ ("picking from a vector gives a matrix of one row, and a vector in the specification"));
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0),
                   x.rank == 1 ? DS_SHAPE (ds_int (1), picked) : ds_shape_with (rule, x, -1, picked));
 }
@@ -43,7 +43,7 @@ infer_scaler (DsRule *rule)
 
   if (n_scales > 1)
     ds_rule_equal (rule, ds_shape_dim (x, x.rank == 1 ? 0 : 1), ds_int (n_scales),
-                   N_("the numbers of features and of scales"));
+                   N_ ("the numbers of features and of scales"));
   ds_rule_output (rule, 0, DS_ELEM_FLOAT, x);
 }
 
@@ -81,7 +81,7 @@ encoded_type (DsRule *rule)
   if (ds_count_listed (rule, "values_floats") > 0)
     return DS_ELEM_FLOAT;
 
-  ds_rule_invalid (rule, _("it has no values for its keys"));
+  ds_rule_invalid (rule, _ ("it has no values for its keys"));
   return DS_ELEM_UNKNOWN;
 }
 

@@ -11,7 +11,7 @@ mapped_value (DsRule *rule)
   if (input->kind == DS_KIND_MAP)
     return input->container->element;
   if (input->kind != DS_KIND_UNKNOWN)
-    ds_rule_invalid (rule, _("its input must be a map"));
+    ds_rule_invalid (rule, _ ("its input must be a map"));
   return NULL;
 }
 
@@ -37,7 +37,7 @@ cast_map_type (DsRule *rule)
   if (g_str_equal (to, "TO_STRING"))
     return DS_ELEM_STRING;
 
-  ds_rule_invalid (rule, _("cast_to is \"%s\", and must be TO_FLOAT, TO_INT64 or TO_STRING"), to);
+  ds_rule_invalid (rule, _ ("cast_to is \"%s\", and must be TO_FLOAT, TO_INT64 or TO_STRING"), to);
   return DS_ELEM_UNKNOWN;
 }
 
@@ -72,7 +72,7 @@ infer_zip_map (DsRule *rule)
   const DsValue *map = new_container (rule, DS_KIND_MAP, classes.elem, &score, DS_UNKNOWN);
 
   ds_rule_equal (rule, ds_shape_dim (ds_input_of_rank (rule, 0, 1, 2), -1), ds_int (classes.count),
-                 N_("the numbers of scores and of labels"));
+                 N_ ("the numbers of scores and of labels"));
   ds_rule_output_value (
       rule, 0, new_container (rule, DS_KIND_SEQUENCE, DS_ELEM_UNKNOWN, map, ds_count_samples (rule)));
 }

@@ -44,11 +44,11 @@ infer_attention (DsRule *rule)
   Heads q = read_heads (rule, INPUT_QUERY, rank, "q_num_heads");
   Heads k = read_heads (rule, INPUT_KEY, rank, "kv_num_heads");
   Heads v = read_heads (rule, INPUT_VALUE, rank, "kv_num_heads");
-  DsExpr batch = ds_rule_equal (rule, q.batch, k.batch, N_("the batches of the query and the key"));
-  DsExpr total = ds_rule_equal (rule, k.length, v.length, N_("the lengths of the key and the value"));
+  DsExpr batch = ds_rule_equal (rule, q.batch, k.batch, N_ ("the batches of the query and the key"));
+  DsExpr total = ds_rule_equal (rule, k.length, v.length, N_ ("the lengths of the key and the value"));
   DsElem elem = ds_common_type (rule, INPUT_QUERY, INPUT_KEY);
 
-  ds_rule_equal (rule, batch, v.batch, N_("the batches of the query and the value"));
+  ds_rule_equal (rule, batch, v.batch, N_ ("the batches of the query and the value"));
   if (ds_rule_has_input (rule, INPUT_PAST_KEY))
     total = ds_add (ds_rule_input_ranked (rule, INPUT_PAST_KEY, 4).dims[2], total);
 
@@ -67,7 +67,7 @@ infer_rotary_embedding (DsRule *rule)
   DsShape x = ds_input_of_rank (rule, 0, 3, 4);
 
   ds_need_shape (rule, 3, DS_SHAPE (ds_shape_dim (x, 0), ds_shape_dim (x, -2)),
-                 N_("the dims of position_ids and the input's batch and length"));
+                 N_ ("the dims of position_ids and the input's batch and length"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), x);
 }
 

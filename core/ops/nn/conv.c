@@ -8,7 +8,7 @@ read_filter (DsRule *rule, DsShape x, DsShape w, DsWindow *window)
 {
   if (x.rank >= 0 && w.rank >= 0 && x.rank != w.rank)
     {
-      ds_rule_conflict (rule, _("the input has rank %d, and the weights have rank %d"), x.rank, w.rank);
+      ds_rule_conflict (rule, _ ("the input has rank %d, and the weights have rank %d"), x.rank, w.rank);
       return FALSE;
     }
   if (!ds_window_read (rule, MAX (x.rank, w.rank), window))
@@ -16,7 +16,7 @@ read_filter (DsRule *rule, DsShape x, DsShape w, DsWindow *window)
 
   for (int i = 0; i < window->kernel.length; i++)
     ds_rule_equal (rule, window->kernel.items[i], ds_shape_dim (w, 2 + i),
-                   N_("kernel_shape and the weights' kernel"));
+                   N_ ("kernel_shape and the weights' kernel"));
   return TRUE;
 }
 
@@ -26,12 +26,12 @@ convolved_size (DsRule *rule, DsExpr size, DsWindowAxis axis, DsPadding padding)
   if (padding == DS_PADDING_SAME)
     {
       ds_rule_require (rule, ds_le (ds_int (1), size),
-                       N_("the input must not be empty along a spatial axis"));
+                       N_ ("the input must not be empty along a spatial axis"));
       return ds_ceildiv (size, axis.stride);
     }
 
   DsExpr padded = ds_add (size, ds_add (axis.head, axis.tail));
-  if (!ds_rule_at_most (rule, axis.span, padded, N_("the kernel and the padded input")))
+  if (!ds_rule_at_most (rule, axis.span, padded, N_ ("the kernel and the padded input")))
     return DS_UNKNOWN;
   return ds_add (ds_floordiv (ds_sub (padded, axis.span), axis.stride), ds_int (1));
 }
@@ -47,8 +47,8 @@ ds_conv_shape (DsRule *rule, DsShape x, DsShape w)
     return DS_UNRANKED;
 
   ds_rule_equal (rule, ds_shape_dim (x, 1), ds_mul (ds_shape_dim (w, 1), groups),
-                 N_("the input's channels and those that the weights take"));
-  ds_need_quotient (rule, ds_shape_dim (w, 0), groups, N_("the filters must divide into the groups"));
+                 N_ ("the input's channels and those that the weights take"));
+  ds_need_quotient (rule, ds_shape_dim (w, 0), groups, N_ ("the filters must divide into the groups"));
 
   DsShape out = ds_rule_new_shape (rule, window.n_axes + 2);
   out.dims[0] = ds_shape_dim (x, 0);
@@ -93,8 +93,8 @@ transposed_size (DsRule *rule, DsExpr size, DsWindowAxis axis, DsPadding padding
   DsExpr shortfall = ds_max (ds_sub (axis.stride, ds_add (axis.span, extra)), ds_int (0));
   if (ds_is_int (shortfall) && shortfall.constant > 0)
     ds_rule_portability (rule,
-                         N_("with SAME padding and a kernel below the stride, the output is shorter than "
-                                  "the specification's input times stride"));
+                         N_ ("with SAME padding and a kernel below the stride, the output is shorter than "
+                             "the specification's input times stride"));
   return ds_sub (ds_mul (size, axis.stride), shortfall);
 }
 
@@ -113,8 +113,8 @@ ds_conv_transpose_shape (DsRule *rule, DsShape x, DsShape w, const DsList *pads)
     window.pads = *pads;
 
   DsExpr channels = ds_rule_equal (rule, ds_shape_dim (x, 1), ds_shape_dim (w, 0),
-                                   N_("the input's channels and those that the weights take"));
-  ds_need_quotient (rule, channels, groups, N_("the channels must divide into the groups"));
+                                   N_ ("the input's channels and those that the weights take"));
+  ds_need_quotient (rule, channels, groups, N_ ("the channels must divide into the groups"));
 
   DsShape out = ds_rule_new_shape (rule, window.n_axes + 2);
   out.dims[0] = ds_shape_dim (x, 0);
@@ -131,7 +131,7 @@ ds_conv_transpose_shape (DsRule *rule, DsShape x, DsShape w, const DsList *pads)
         size = transposed_size (rule, ds_shape_dim (x, i), axis, window.padding,
                                 extra.length > 0 ? ds_list_item (extra, i - 2) : ds_int (0));
       if (ds_rule_require (rule, ds_le (ds_int (1), size),
-                           N_("the output must not be empty along a spatial axis")))
+                           N_ ("the output must not be empty along a spatial axis")))
         out.dims[i] = size;
     }
   return out;

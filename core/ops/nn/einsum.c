@@ -66,7 +66,7 @@ bind_operand (DsRule *rule, int index, const Term *term, Subscripts *known)
       DsExpr dim = dim_of_letter (term, shape, i);
 
       if (first < i)
-        ds_rule_equal (rule, dim_of_letter (term, shape, first), dim, N_("the sides of a diagonal"));
+        ds_rule_equal (rule, dim_of_letter (term, shape, first), dim, N_ ("the sides of a diagonal"));
       else if (known->uses[letter] > 0)
         known->sizes[letter] = ds_rule_broadcast_dims (rule, known->sizes[letter], dim);
       else
@@ -103,9 +103,9 @@ output_shape (DsRule *rule, const Term *term, const Subscripts *known)
       guchar letter = (guchar) term->letters[i];
 
       if (known->uses[letter] == 0)
-        ds_rule_invalid (rule, _("the equation's output has the subscript %c, which no input has"), letter);
+        ds_rule_invalid (rule, _ ("the equation's output has the subscript %c, which no input has"), letter);
       else if (memchr (term->letters, letter, (gsize) i) != NULL)
-        ds_rule_invalid (rule, _("the equation's output repeats the subscript %c"), letter);
+        ds_rule_invalid (rule, _ ("the equation's output repeats the subscript %c"), letter);
       else
         lettered.dims[i] = known->sizes[letter];
     }
@@ -119,8 +119,8 @@ output_shape (DsRule *rule, const Term *term, const Subscripts *known)
 static DsShape
 refuse_equation (DsRule *rule, const char *equation)
 {
-  ds_rule_invalid (rule, _("the equation \"%s\" is malformed, or does not have one term for each input"),
-                            equation);
+  ds_rule_invalid (rule, _ ("the equation \"%s\" is malformed, or does not have one term for each input"),
+                   equation);
   return DS_UNRANKED;
 }
 

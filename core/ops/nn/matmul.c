@@ -7,7 +7,7 @@ static DsShape
 dot_shape (DsRule *rule, DsExpr a, DsExpr b)
 {
   if (ds_is (ds_eq (a, b), 0))
-    ds_rule_portability (rule, N_("the vectors differ in length, which the specification forbids"));
+    ds_rule_portability (rule, N_ ("the vectors differ in length, which the specification forbids"));
   return DS_SCALAR;
 }
 
@@ -15,13 +15,13 @@ DsShape
 ds_matmul_shape (DsRule *rule, DsShape a, DsShape b)
 {
   if (a.rank == 0 || b.rank == 0)
-    ds_rule_conflict (rule, _("a scalar cannot take part in a matrix product"));
+    ds_rule_conflict (rule, _ ("a scalar cannot take part in a matrix product"));
   if (a.rank <= 0 || b.rank <= 0)
     return DS_UNRANKED;
   if (a.rank == 1 && b.rank == 1)
     return dot_shape (rule, a.dims[0], b.dims[0]);
 
-  ds_rule_equal (rule, ds_shape_dim (a, -1), ds_shape_dim (b, b.rank == 1 ? 0 : -2), N_("the inner dims"));
+  ds_rule_equal (rule, ds_shape_dim (a, -1), ds_shape_dim (b, b.rank == 1 ? 0 : -2), N_ ("the inner dims"));
 
   /* A vector has no rows on the left, and no columns on the right. */
   if (b.rank == 1)
@@ -70,7 +70,7 @@ gemm_operand (DsRule *rule, int index, const char *transposed)
   /* ONNX Runtime takes a vector for one row, if it learns the rank only when it runs. */
   if (index == 0 && shape.rank == 1)
     {
-      ds_rule_portability (rule, N_("the first input is a vector, and the specification asks for a matrix"));
+      ds_rule_portability (rule, N_ ("the first input is a vector, and the specification asks for a matrix"));
       shape = ds_rule_concat_shapes (rule, DS_SHAPE (ds_int (1)), shape);
     }
   else
@@ -91,7 +91,7 @@ ds_gemm_shape (DsRule *rule, int a, int b, int c)
   DsShape right = gemm_operand (rule, b, "transB");
   DsShape out = ds_shape_with (rule, left, 1, right.dims[1]);
 
-  ds_rule_equal (rule, left.dims[1], right.dims[0], N_("the inner dims"));
+  ds_rule_equal (rule, left.dims[1], right.dims[0], N_ ("the inner dims"));
   if (ds_rule_has_input (rule, c))
     ds_rule_broadcast_to (rule, ds_rule_input_shape (rule, c), out);
   return out;
@@ -109,7 +109,7 @@ infer_det (DsRule *rule)
 {
   DsShape x = ds_input_of_rank (rule, 0, 2, DS_MAX_RANK);
 
-  ds_rule_equal (rule, ds_shape_dim (x, -2), ds_shape_dim (x, -1), N_("the matrix's rows and columns"));
+  ds_rule_equal (rule, ds_shape_dim (x, -2), ds_shape_dim (x, -1), N_ ("the matrix's rows and columns"));
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), ds_shape_slice (x, 0, x.rank - 2));
 }
 

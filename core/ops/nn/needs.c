@@ -10,10 +10,10 @@ ds_input_of_rank (DsRule *rule, int index, int least, int most)
     return shape;
 
   if (shape.rank < least)
-    ds_rule_conflict (rule, _("input %d has rank %d, and needs at least rank %d"), index, shape.rank, least);
+    ds_rule_conflict (rule, _ ("input %d has rank %d, and needs at least rank %d"), index, shape.rank, least);
   else
-    ds_rule_conflict (rule, _("input %d has rank %d, and may have at most rank %d"), index, shape.rank,
-                               most);
+    ds_rule_conflict (rule, _ ("input %d has rank %d, and may have at most rank %d"), index, shape.rank,
+                      most);
   return DS_UNRANKED;
 }
 
@@ -39,7 +39,7 @@ ds_need_quotient (DsRule *rule, DsExpr whole, DsExpr part, const char *what)
 DsExpr
 ds_need_size (DsRule *rule, DsExpr size)
 {
-  if (!ds_rule_require (rule, ds_le (ds_int (0), size), N_("a size of the output must not be negative")))
+  if (!ds_rule_require (rule, ds_le (ds_int (0), size), N_ ("a size of the output must not be negative")))
     return DS_UNKNOWN;
   return size;
 }
@@ -54,8 +54,8 @@ ds_count_attribute (DsRule *rule, const char *name, gint64 fallback)
   if (count >= 1)
     return ds_int (count);
 
-  ds_rule_invalid (rule, _("attribute %s is %s, and must be at least 1"), name,
-                            ds_rule_print (rule, ds_int (count)));
+  ds_rule_invalid (rule, _ ("attribute %s is %s, and must be at least 1"), name,
+                   ds_rule_print (rule, ds_int (count)));
   return DS_UNKNOWN;
 }
 

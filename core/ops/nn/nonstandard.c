@@ -12,7 +12,7 @@ infer_crop (DsRule *rule)
   DsList kept = ds_rule_numbers (rule, "scale");
 
   if (border.length != 4)
-    ds_rule_invalid (rule, _("attribute %s must have length %d"), "border", 4);
+    ds_rule_invalid (rule, _ ("attribute %s must have length %d"), "border", 4);
 
   for (int i = 0; i < 2; i++)
     {

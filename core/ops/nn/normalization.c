@@ -18,7 +18,7 @@ infer_batch_normalization (DsRule *rule)
   DsShape statistics = batch_statistics_shape (rule, x);
 
   for (int i = 1; i <= 4; i++)
-    ds_need_shape (rule, i, statistics, N_("the length of a parameter and the input's channels"));
+    ds_need_shape (rule, i, statistics, N_ ("the length of a parameter and the input's channels"));
 
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), x);
   for (int i = 1; i < ds_rule_n_outputs (rule); i++)
@@ -32,7 +32,7 @@ infer_instance_normalization (DsRule *rule)
 
   for (int i = 1; i <= 2; i++)
     ds_need_shape (rule, i, DS_SHAPE (ds_shape_dim (x, 1)),
-                   N_("the length of a parameter and the input's channels"));
+                   N_ ("the length of a parameter and the input's channels"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), x);
 }
 

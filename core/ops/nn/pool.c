@@ -14,8 +14,8 @@ count_whole_windows (DsRule *rule, DsExpr padded, DsWindowAxis axis)
   DsExpr count = ds_add (ds_truncdiv (slack, axis.stride), ds_int (1));
   if (ds_is (count, 1))
     ds_rule_portability (rule,
-                         N_("the window is larger than the padded input, which gives one element where "
-                                  "the specification gives none"));
+                         N_ ("the window is larger than the padded input, which gives one element where "
+                             "the specification gives none"));
   return count;
 }
 
@@ -37,8 +37,8 @@ pooled_size_same (DsRule *rule, DsExpr size, DsWindowAxis axis, gboolean ceil_mo
   DsExpr padded = ds_add (ds_mul (ds_sub (target, ds_int (1)), axis.stride), axis.kernel);
   DsExpr count = ceil_mode ? count_begun_windows (padded, axis) : count_whole_windows (rule, padded, axis);
   if (!ds_is_unknown (count) && !ds_proves_equal (count, target))
-    ds_rule_portability (rule, N_("SAME padding ignores the dilation, so the output is shorter than the "
-                                  "specification's"));
+    ds_rule_portability (rule, N_ ("SAME padding ignores the dilation, so the output is shorter than the "
+                                   "specification's"));
   return count;
 }
 
@@ -57,12 +57,12 @@ pooled_size_ceil (DsRule *rule, DsExpr padded, DsWindowAxis axis, DsPadding padd
       if (!ds_proves_equal (count,
                             ds_add (ds_floordiv (ds_sub (padded, axis.span), axis.stride), ds_int (1))))
         ds_rule_portability (rule,
-                             N_("ceil_mode adds a partial window, although the specification ignores it "
-                                      "with VALID padding"));
+                             N_ ("ceil_mode adds a partial window, although the specification ignores it "
+                                 "with VALID padding"));
     }
   else if (ds_rule_opset (rule) < 22 && !ds_proves_equal (count, count_begun_windows (padded, axis)))
-    ds_rule_portability (rule, N_("ceil_mode drops a last window that starts in the padding, which the "
-                                  "specification counts before opset 22"));
+    ds_rule_portability (rule, N_ ("ceil_mode drops a last window that starts in the padding, which the "
+                                   "specification counts before opset 22"));
   return count;
 }
 
@@ -104,7 +104,7 @@ ds_pool_shape (DsRule *rule, DsShape x)
       DsExpr size = pooled_size (rule, ds_shape_dim (x, i), axis, window.padding);
 
       if (ds_rule_require (rule, ds_le (ds_int (0), size),
-                           N_("the input must not be much smaller than the window")))
+                           N_ ("the input must not be much smaller than the window")))
         out.dims[i] = size;
     }
   return out;
@@ -145,7 +145,7 @@ infer_max_unpool (DsRule *rule)
   DsWindow window;
   DsShape out = start_output (rule, x, &window);
 
-  ds_need_shape (rule, 1, x, N_("the dims of the indices and of the input"));
+  ds_need_shape (rule, 1, x, N_ ("the dims of the indices and of the input"));
   if (ds_rule_has_input (rule, 2))
     {
       DsShape given = ds_shape_from_input (rule, 2);

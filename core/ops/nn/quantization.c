@@ -18,9 +18,9 @@ check_scales (DsRule *rule, DsShape x)
 
   if (block > 0)
     ds_need_shape (rule, 1, ds_shape_with (rule, x, axis, ds_ceildiv (x.dims[axis], ds_int (block))),
-                   N_("the numbers of scales and of blocks"));
+                   N_ ("the numbers of scales and of blocks"));
   else
-    ds_need_shape (rule, 1, DS_SHAPE (x.dims[axis]), N_("the number of scales and the quantised axis"));
+    ds_need_shape (rule, 1, DS_SHAPE (x.dims[axis]), N_ ("the number of scales and the quantised axis"));
 }
 
 void

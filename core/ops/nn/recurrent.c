@@ -24,7 +24,7 @@ count_directions (DsRule *rule)
   if (g_str_equal (direction, "bidirectional"))
     return ds_int (2);
 
-  ds_rule_invalid (rule, _("direction is \"%s\", and must be forward, reverse or bidirectional"), direction);
+  ds_rule_invalid (rule, _ ("direction is \"%s\", and must be forward, reverse or bidirectional"), direction);
   return DS_UNKNOWN;
 }
 
@@ -43,9 +43,9 @@ ds_output_recurrent (DsRule *rule, DsExpr hidden)
     batch = ds_either (batch, ds_rule_input_ranked (rule, INPUT_INITIAL_H, 3).dims[batch_first ? 0 : 1]);
 
   DsShape state = batch_first ? DS_SHAPE (batch, directions, hidden) : DS_SHAPE (directions, batch, hidden);
-  ds_need_shape (rule, INPUT_LENGTHS, DS_SHAPE (batch), N_("the number of sequence lengths and the batch"));
-  ds_need_shape (rule, INPUT_INITIAL_H, state, N_("the dims of the initial state and of the layer's state"));
-  ds_need_shape (rule, INPUT_INITIAL_C, state, N_("the dims of the initial state and of the layer's state"));
+  ds_need_shape (rule, INPUT_LENGTHS, DS_SHAPE (batch), N_ ("the number of sequence lengths and the batch"));
+  ds_need_shape (rule, INPUT_INITIAL_H, state, N_ ("the dims of the initial state and of the layer's state"));
+  ds_need_shape (rule, INPUT_INITIAL_C, state, N_ ("the dims of the initial state and of the layer's state"));
 
   ds_rule_output (rule, 0, elem,
                   batch_first ? DS_SHAPE (batch, steps, directions, hidden)
@@ -63,7 +63,7 @@ infer_recurrent (DsRule *rule, int n_gates)
                       ? ds_count_attribute (rule, "hidden_size", 0)
                       : ds_rule_input_ranked (rule, INPUT_R, 3).dims[2];
   DsExpr gates = ds_mul (ds_int (n_gates), hidden);
-  const char *what = N_("the dims of the weights and those that the layer calls for");
+  const char *what = N_ ("the dims of the weights and those that the layer calls for");
 
   ds_need_shape (rule, INPUT_W, DS_SHAPE (directions, gates, features), what);
   ds_need_shape (rule, INPUT_R, DS_SHAPE (directions, gates, hidden), what);

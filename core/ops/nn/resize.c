@@ -27,8 +27,8 @@ start_resizing (DsRule *rule, int length, Resizing *self)
 
   if (self->n_axes > self->in.rank || (length >= 0 && length != self->n_axes))
     {
-      ds_rule_conflict (rule, _("the list of scales or sizes has length %d, and needs length %d"),
-                                 length >= 0 ? length : self->n_axes, MIN (self->n_axes, self->in.rank));
+      ds_rule_conflict (rule, _ ("the list of scales or sizes has length %d, and needs length %d"),
+                        length >= 0 ? length : self->n_axes, MIN (self->n_axes, self->in.rank));
       return FALSE;
     }
 
@@ -56,15 +56,15 @@ scaled_size (DsRule *rule, DsExpr size, DsExpr scale)
     return size;
   if (is_constant && !(number > 0))
     {
-      ds_rule_conflict (rule, _("a scale is %g, and must be above 0"), number);
+      ds_rule_conflict (rule, _ ("a scale is %g, and must be above 0"), number);
       return DS_UNKNOWN;
     }
 
   DsExpr scaled = ds_floor (ds_real_mul (size, scale, DS_FLOAT32));
   if (is_constant && !ds_is_whole (scale) && !ds_is_unknown (scaled)
       && !ds_proves_equal (scaled, ds_floor (ds_real_mul (size, scale, DS_FLOAT64))))
-    ds_rule_portability (rule, N_("the size is multiplied by its scale in float32, and an exact product can "
-                                  "round down to one less"));
+    ds_rule_portability (rule, N_ ("the size is multiplied by its scale in float32, and an exact product can "
+                                   "round down to one less"));
   return scaled;
 }
 
@@ -120,8 +120,8 @@ resize_to_sizes (DsRule *rule, DsList sizes)
     keep_aspect_ratio (rule, &self, ds_max);
   else if (!stretches)
     ds_rule_invalid (rule,
-                     _("keep_aspect_ratio_policy is \"%s\", and must be stretch, not_larger or not_smaller"),
-                        policy);
+                     _ ("keep_aspect_ratio_policy is \"%s\", and must be stretch, not_larger or not_smaller"),
+                     policy);
   return self.out;
 }
 
@@ -139,8 +139,8 @@ note_ignored_roi (DsRule *rule)
     crops |= !ds_is (roi.items[i], i < roi.length / 2 ? 0 : 1);
   if (crops)
     ds_rule_portability (rule,
-                         N_("the scales apply to the whole input, and the specification applies them to "
-                                  "the part that roi crops"));
+                         N_ ("the scales apply to the whole input, and the specification applies them to "
+                             "the part that roi crops"));
 }
 
 /* Exporters often pass an empty tensor in place of an omitted input. */
@@ -166,7 +166,7 @@ resized_shape (DsRule *rule)
   };
 
   if (holds_items (rule, SCALES) && holds_items (rule, SIZES))
-    ds_rule_invalid (rule, _("it has both scales and sizes, and takes only one of them"));
+    ds_rule_invalid (rule, _ ("it has both scales and sizes, and takes only one of them"));
   else if (holds_items (rule, SCALES) || (may_hold_items (rule, SCALES) && !may_hold_items (rule, SIZES)))
     {
       note_ignored_roi (rule);
@@ -175,7 +175,7 @@ resized_shape (DsRule *rule)
   else if (may_hold_items (rule, SIZES))
     return resize_to_sizes (rule, ds_rule_input_items (rule, SIZES));
   else
-    ds_rule_invalid (rule, _("it has neither scales nor sizes"));
+    ds_rule_invalid (rule, _ ("it has neither scales nor sizes"));
   return ds_rule_new_shape (rule, ds_rule_input_shape (rule, 0).rank);
 }
 

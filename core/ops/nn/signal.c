@@ -36,8 +36,8 @@ infer_dft (DsRule *rule)
   if (x.rank == 2 && !gives_reals)
     {
       ds_rule_portability (rule,
-                           N_("an input of rank 2 counts as a batch of real signals, and the output has one "
-                                    "more axis than the specification's"));
+                           N_ ("an input of rank 2 counts as a batch of real signals, and the output has one "
+                               "more axis than the specification's"));
       out = ds_rule_copy_shape (rule, DS_SHAPE (x.dims[0], bins, DS_UNKNOWN));
     }
 
@@ -62,9 +62,10 @@ infer_stft (DsRule *rule)
     {
       DsExpr window = ds_rule_input_ranked (rule, 2, 1).dims[0];
       frame = ds_rule_has_input (rule, 3)
-          ? ds_rule_equal (rule, window, frame, N_("the window and frame_length")) : window;
+                  ? ds_rule_equal (rule, window, frame, N_ ("the window and frame_length"))
+                  : window;
     }
-  ds_rule_at_most (rule, frame, length, N_("the frame and the signal"));
+  ds_rule_at_most (rule, frame, length, N_ ("the frame and the signal"));
 
   DsExpr frames = ds_add (ds_floordiv (ds_sub (length, frame), step), ds_int (1));
   DsExpr bins = count_bins (frame, ds_rule_int (rule, "onesided", 1) != 0);

@@ -36,7 +36,7 @@ infer_string_normalizer (DsRule *rule)
   DsExpr words = ds_shape_dim (x, -1);
 
   if (x.rank == 2)
-    ds_rule_equal (rule, x.dims[0], ds_int (1), N_("the input's rows and the single row that it may have"));
+    ds_rule_equal (rule, x.dims[0], ds_int (1), N_ ("the input's rows and the single row that it may have"));
   if (ds_rule_attribute_length (rule, "stopwords") > 0 && !ds_is (words, 1))
     words = ds_rule_data_dim (rule, words);
   ds_rule_output (rule, 0, DS_ELEM_STRING, ds_shape_with (rule, x, -1, words));

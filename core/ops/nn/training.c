@@ -32,7 +32,7 @@ infer_optimizer (DsRule *rule, int n_states)
 
   if (ds_rule_n_inputs (rule) != 2 + n * (2 + n_states))
     {
-      ds_rule_invalid (rule, _("its inputs do not give each tensor a gradient and a state"));
+      ds_rule_invalid (rule, _ ("its inputs do not give each tensor a gradient and a state"));
       return;
     }
   for (int i = 0; i < n * (1 + n_states); i++)

@@ -15,9 +15,9 @@ ds_infer_grid_sample (DsRule *rule)
       DsShape grid = ds_rule_input_ranked (rule, 1, rank);
 
       ds_rule_equal (rule, grid.dims[rank - 1], ds_int (rank - 2),
-                     N_("the grid's last dim and the number of spatial axes"));
+                     N_ ("the grid's last dim and the number of spatial axes"));
       out.dims[0] =
-          ds_rule_equal (rule, x.dims[0], grid.dims[0], N_("the batches of the input and the grid"));
+          ds_rule_equal (rule, x.dims[0], grid.dims[0], N_ ("the batches of the input and the grid"));
       out.dims[1] = x.dims[1];
       for (int i = 2; i < rank; i++)
         out.dims[i] = grid.dims[i - 1];
@@ -36,7 +36,7 @@ infer_affine_grid (DsRule *rule)
     size = ds_rule_new_shape (rule, n_axes.constant + 2);
   if (size.rank >= 0 && size.rank != 4 && size.rank != 5)
     {
-      ds_rule_conflict (rule, _("the size has length %d, and needs length 4 or 5"), size.rank);
+      ds_rule_conflict (rule, _ ("the size has length %d, and needs length 4 or 5"), size.rank);
       size = DS_UNRANKED;
     }
 
@@ -52,9 +52,9 @@ infer_roi_align (DsRule *rule)
   DsShape boxes = ds_rule_input_ranked (rule, 1, 2);
   DsShape images = ds_rule_input_ranked (rule, 2, 1);
   DsExpr count =
-      ds_rule_equal (rule, boxes.dims[0], images.dims[0], N_("the numbers of boxes and of batch indices"));
+      ds_rule_equal (rule, boxes.dims[0], images.dims[0], N_ ("the numbers of boxes and of batch indices"));
 
-  ds_rule_equal (rule, boxes.dims[1], ds_int (4), N_("the length of a box and its 4 coordinates"));
+  ds_rule_equal (rule, boxes.dims[1], ds_int (4), N_ ("the length of a box and its 4 coordinates"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1),
                   DS_SHAPE (count, x.dims[1],
                             ds_need_size (rule, ds_int (ds_rule_int (rule, "output_height", 1))),
@@ -69,9 +69,9 @@ infer_max_roi_pool (DsRule *rule)
   DsList pooled = ds_rule_numbers (rule, "pooled_shape");
 
   if (pooled.length != 2)
-    ds_rule_invalid (rule, _("attribute %s must have length %d"), "pooled_shape", 2);
+    ds_rule_invalid (rule, _ ("attribute %s must have length %d"), "pooled_shape", 2);
   ds_rule_equal (rule, boxes.dims[1], ds_int (5),
-                 N_("the length of a region and its index with 4 coordinates"));
+                 N_ ("the length of a region and its index with 4 coordinates"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1),
                   DS_SHAPE (boxes.dims[0], x.dims[1], ds_need_size (rule, ds_list_item (pooled, 0)),
                             ds_need_size (rule, ds_list_item (pooled, 1))));
@@ -84,12 +84,12 @@ infer_non_max_suppression (DsRule *rule)
   DsShape boxes = ds_rule_input_ranked (rule, 0, 3);
   DsShape scores = ds_rule_input_ranked (rule, 1, 3);
   DsExpr batch =
-      ds_rule_equal (rule, boxes.dims[0], scores.dims[0], N_("the batches of the boxes and the scores"));
+      ds_rule_equal (rule, boxes.dims[0], scores.dims[0], N_ ("the batches of the boxes and the scores"));
   DsExpr count =
-      ds_rule_equal (rule, boxes.dims[1], scores.dims[2], N_("the numbers of boxes and of scores"));
+      ds_rule_equal (rule, boxes.dims[1], scores.dims[2], N_ ("the numbers of boxes and of scores"));
   DsExpr limit = ds_max (ds_rule_input_scalar (rule, 2, ds_int (0)), ds_int (0));
 
-  ds_rule_equal (rule, boxes.dims[2], ds_int (4), N_("the length of a box and its 4 coordinates"));
+  ds_rule_equal (rule, boxes.dims[2], ds_int (4), N_ ("the length of a box and its 4 coordinates"));
 
   /* Exporters write "no limit" as a huge number. */
   gboolean is_limited = !ds_is_unknown (limit) && !(ds_is_int (limit) && limit.constant >= G_MAXINT32);

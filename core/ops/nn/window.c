@@ -14,8 +14,8 @@ read_padding (DsRule *rule, DsPadding *padding)
     *padding = DS_PADDING_SAME;
   else
     {
-      ds_rule_invalid (rule, _("auto_pad is \"%s\", and must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"),
-                                mode);
+      ds_rule_invalid (rule, _ ("auto_pad is \"%s\", and must be NOTSET, VALID, SAME_UPPER or SAME_LOWER"),
+                       mode);
       return FALSE;
     }
   return TRUE;
@@ -27,8 +27,8 @@ check_length (DsRule *rule, const char *name, DsList list, int length)
   if (list.length <= 0 || list.length == length)
     return TRUE;
 
-  ds_rule_conflict (rule, _("attribute %s has length %d, and the input's rank calls for %d"), name,
-                             list.length, length);
+  ds_rule_conflict (rule, _ ("attribute %s has length %d, and the input's rank calls for %d"), name,
+                    list.length, length);
   return FALSE;
 }
 
@@ -38,8 +38,8 @@ check_counts (DsRule *rule, const char *name, DsList list, int length)
   for (int i = 0; i < list.length; i++)
     if (!ds_is_int (list.items[i]) || list.items[i].constant < 1)
       {
-        ds_rule_invalid (rule, _("attribute %s holds %s, and each of its values must be at least 1"), name,
-                                  ds_rule_print (rule, list.items[i]));
+        ds_rule_invalid (rule, _ ("attribute %s holds %s, and each of its values must be at least 1"), name,
+                         ds_rule_print (rule, list.items[i]));
         return FALSE;
       }
   return check_length (rule, name, list, length);
