@@ -37,14 +37,6 @@ ds_need_quotient (DsRule *rule, DsExpr whole, DsExpr part, const char *what)
 }
 
 DsExpr
-ds_need_size (DsRule *rule, DsExpr size)
-{
-  if (!ds_rule_require (rule, ds_le (ds_int (0), size), N_ ("a size of the output must not be negative")))
-    return DS_UNKNOWN;
-  return size;
-}
-
-DsExpr
 ds_count_attribute (DsRule *rule, const char *name, gint64 fallback)
 {
   if (fallback == 0 && !ds_rule_need_attribute (rule, name))

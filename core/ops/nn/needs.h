@@ -1,7 +1,7 @@
 /* Needs that many layers share, built on those of the rule context. */
 #pragma once
 
-#include "infer/rule.h"
+#include "ops/tensor/needs.h"
 
 /* The shape of an input; unranked, and a conflict, if its rank lies outside `least` to `most`. */
 DsShape ds_input_of_rank (DsRule *rule, int index, int least, int most);
@@ -11,9 +11,6 @@ void ds_need_shape (DsRule *rule, int index, DsShape expected, const char *what)
 
 /* `whole` must be a multiple of `part`. Gives the quotient. */
 DsExpr ds_need_quotient (DsRule *rule, DsExpr whole, DsExpr part, const char *what);
-
-/* A computed dim must not be negative. Gives it back, or DS_UNKNOWN on a conflict. */
-DsExpr ds_need_size (DsRule *rule, DsExpr size);
 
 /* An attribute that counts something; DS_UNKNOWN, which is reported, if it is below 1.
  * A `fallback` of 0 makes the attribute required. */

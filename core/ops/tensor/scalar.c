@@ -272,7 +272,7 @@ ds_scalar_apply (DsRule *rule, DsOperation operation, DsElem elem, DsExpr a, DsE
 
   if (!ds_elem_is_float (elem))
     return ds_scalar_cast (rule, apply_to_integers (operation, elem, a, b), elem);
-  return ds_scalar_cast (rule, apply_to_reals (operation, elem, a, b), elem);
+  return ds_scalar_cast (rule, ds_rule_unround (rule, apply_to_reals (operation, elem, a, b)), elem);
 }
 
 DsExpr
