@@ -1,0 +1,27 @@
+/* The text of an edge's label, with the place of each dim in it. */
+#pragma once
+
+#include "metrics.h"
+
+#include <dimscope/dimscope.h>
+
+#define DS_LABEL_MOST_DIMS 10
+
+typedef struct
+{
+  int axis;       /* -1 for the "?" of an unknown rank */
+  int start, end; /* bytes of the text */
+} DsLabelDim;
+
+typedef struct
+{
+  char *text;
+  guint n_dims;
+  DsLabelDim dims[DS_LABEL_MOST_DIMS];
+} DsLabel;
+
+/* Describes tensors that travel together. The longest dims are cut short until the text fits in `room`. */
+DsLabel *ds_label_new (const DsAnalysis *analysis, const DsTensor *const *tensors, guint count,
+                       const DsMetrics *metrics, double room);
+void ds_label_free (DsLabel *label);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsLabel, ds_label_free)

@@ -1,0 +1,106 @@
+/* The names that the specification gives to inputs, and the attributes that people look for. */
+#include "operands.h"
+
+static const struct
+{
+  const char *ops;
+  const char *inputs;
+} signatures[] = {
+  { "Add Sub Mul Div Pow Mod MatMul Gemm Equal Less Greater LessOrEqual GreaterOrEqual And Or Xor Min Max",
+    "A B C" },
+  { "Conv ConvTranspose FusedConv", "X W B" },
+  { "Reshape Expand", "data shape" },
+  { "ConstantOfShape", "shape" },
+  { "Gather GatherElements GatherND ScatterElements ScatterND", "data indices updates" },
+  { "Slice", "data starts ends axes steps" },
+  { "Squeeze Unsqueeze ReduceMean ReduceSum ReduceMax ReduceMin ReduceProd ReduceL2", "data axes" },
+  { "Split SplitToSequence", "input split" },
+  { "Pad", "data pads value axes" },
+  { "Resize", "X roi scales sizes" },
+  { "Upsample", "X scales" },
+  { "Tile", "input repeats" },
+  { "Range", "start limit delta" },
+  { "Clip", "input min max" },
+  { "Where", "condition X Y" },
+  { "TopK", "X K" },
+  { "CumSum", "x axis" },
+  { "Trilu", "input k" },
+  { "PRelu", "X slope" },
+  { "BatchNormalization InstanceNormalization LayerNormalization GroupNormalization RMSNormalization",
+    "X scale B mean var" },
+  { "SkipLayerNormalization", "input skip gamma beta bias" },
+  { "QuantizeLinear DequantizeLinear", "x scale zero_point" },
+  { "LSTM GRU RNN", "X W R B sequence_lens initial_h initial_c P" },
+  { "NonMaxSuppression", "boxes scores max_boxes iou_threshold score_threshold" },
+  { "Loop", "M cond" },
+  { "If", "cond" },
+};
+
+static gboolean
+has_word (const char *words, const char *word)
+{
+  gsize length = strlen (word);
+
+  for (const char *at = words; *at != '\0'; at += strspn (at, " "))
+    {
+      gsize here = strcspn (at, " ");
+
+      if (here == length && strncmp (at, word, length) == 0)
+        return TRUE;
+      at += here;
+    }
+  return FALSE;
+}
+
+char *
+ds_operand_get_name (const DsNode *node, guint index)
+{
+  guint count;
+
+  ds_node_get_inputs (node, &count);
+
+  /* Resize had no `roi` at first. */
+  const char *op = ds_node_get_op (node);
+  if (count == 2 && g_str_equal (op, "Resize"))
+    op = "Upsample";
+
+  for (gsize i = 0; i < G_N_ELEMENTS (signatures); i++)
+    if (has_word (signatures[i].ops, op))
+      {
+        g_auto (GStrv) names = g_strsplit (signatures[i].inputs, " ", -1);
+
+        if (index < g_strv_length (names))
+          return g_strdup (names[index]);
+      }
+  return g_strdup_printf ("#%u", index);
+}
+
+/* Whether `value` is the one digit, or a list of nothing else. */
+static gboolean
+is_all (const char *value, char digit)
+{
+  for (const char *c = value; *c != '\0'; c++)
+    if (g_ascii_isalnum (*c) && (*c != digit || g_ascii_isalnum (c[1])))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ds_attribute_matters (const DsNode *node, const char *name, const char *value)
+{
+  if (has_word ("strides dilations group", name))
+    return !is_all (value, '1');
+  if (has_word ("pads ceil_mode transA transB", name))
+    return !is_all (value, '0');
+  if (g_str_equal (name, "auto_pad"))
+    return strstr (value, "NOTSET") == NULL;
+
+  /* A convolution's weight shows its kernel. */
+  if (g_str_equal (name, "kernel_shape"))
+    return ds_node_get_family (node) != DS_FAMILY_LAYER;
+
+  return has_word ("axis axes perm split starts ends mode equation blocksize direction hidden_size num_heads "
+                   "q_num_heads kv_num_heads num_groups bits activation",
+                   name)
+         || (*ds_node_get_domain (node) != '\0' && ds_node_get_family (node) == DS_FAMILY_OTHER);
+}

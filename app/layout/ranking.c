@@ -1,0 +1,173 @@
+/* Puts each box in a rank, and cuts the edges that would be too long to follow into pairs of stubs. */
+#include "stages.h"
+
+enum
+{
+  FEW_INPUTS = 6,
+  LONGEST_EDGE = 64, /* ranks */
+  HUB_FAN_OUT = 8,
+  LONGEST_HUB_EDGE = 8,
+  LANES_PER_BOX = 4,
+  LANES_FOR_FREE = 2000,
+};
+
+static guint
+source_of (const DsScene *scene, const DsEdge *edge)
+{
+  return ds_scene_outlet (scene, edge->outlet)->box;
+}
+
+/* Only a graph with a cycle has others. */
+static gboolean
+is_forward (const DsScene *scene, const DsEdge *edge)
+{
+  return source_of (scene, edge) < edge->box;
+}
+
+static void
+rank_from_the_top (DsScene *scene)
+{
+  /* A backward edge needs a rank above its end, for its stub. */
+  for (guint i = 0; i < scene->edges->len; i++)
+    ds_scene_box (scene, ds_scene_edge (scene, i)->box)->rank = 1;
+
+  for (guint i = 0; i < scene->edges->len; i++)
+    {
+      const DsEdge *edge = ds_scene_edge (scene, i);
+      DsBox *target = ds_scene_box (scene, edge->box);
+
+      if (is_forward (scene, edge))
+        target->rank = MAX (target->rank, ds_scene_box (scene, source_of (scene, edge))->rank + 1);
+    }
+}
+
+static guint
+count_inputs (const DsScene *scene)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < scene->boxes->len; i++)
+    count += ds_scene_box (scene, i)->kind == DS_BOX_INPUT;
+  return count;
+}
+
+/* Moves each box down to just above its first consumer. A few inputs stay at the top, where users look. */
+static void
+sink_boxes (DsScene *scene)
+{
+  gboolean inputs_stay = count_inputs (scene) <= FEW_INPUTS;
+  guint next = scene->edges->len;
+
+  for (guint i = scene->boxes->len; i-- > 0;)
+    {
+      DsBox *box = ds_scene_box (scene, i);
+      guint first_use = DS_NONE;
+
+      for (; next > 0 && source_of (scene, ds_scene_edge (scene, next - 1)) == i; next--)
+        {
+          const DsEdge *edge = ds_scene_edge (scene, next - 1);
+          const DsBox *target = ds_scene_box (scene, edge->box);
+
+          if (is_forward (scene, edge) && target->kind != DS_BOX_OUTPUT)
+            first_use = MIN (first_use, target->rank);
+        }
+      if (first_use != DS_NONE && !(inputs_stay && box->kind == DS_BOX_INPUT))
+        box->rank = first_use - 1;
+    }
+
+  for (guint i = 0; i < scene->edges->len; i++)
+    {
+      const DsEdge *edge = ds_scene_edge (scene, i);
+      DsBox *target = ds_scene_box (scene, edge->box);
+
+      if (target->kind == DS_BOX_OUTPUT)
+        target->rank = MAX (target->rank, ds_scene_box (scene, source_of (scene, edge))->rank + 1);
+    }
+}
+
+/* In ranks, or DS_NONE if the edge goes backwards. */
+static guint
+length_of (const DsScene *scene, const DsEdge *edge)
+{
+  if (!is_forward (scene, edge))
+    return DS_NONE;
+  return ds_scene_box (scene, edge->box)->rank - ds_scene_box (scene, source_of (scene, edge))->rank;
+}
+
+/* Lanes are what makes a layout slow, so a graph with very many long edges draws only the shorter ones. */
+static guint
+choose_longest_edge (const DsScene *scene)
+{
+  guint64 allowed = (guint64) scene->boxes->len * LANES_PER_BOX + LANES_FOR_FREE;
+  guint longest = LONGEST_EDGE;
+
+  for (; longest > 2; longest /= 2)
+    {
+      guint64 lanes = 0;
+
+      for (guint i = 0; i < scene->edges->len; i++)
+        {
+          guint length = length_of (scene, ds_scene_edge (scene, i));
+
+          lanes += length <= longest ? length - 1 : 0;
+        }
+      if (lanes <= allowed)
+        break;
+    }
+  return longest;
+}
+
+static guint
+add_stub (DsScene *scene, DsBoxKind kind, guint outlet, guint rank, guint other_end)
+{
+  DsSpan tensors = ds_scene_outlet (scene, outlet)->tensors;
+
+  return ds_scene_add_box (scene, (DsBox){ kind, .tensors = tensors, .other_end = other_end, .rank = rank });
+}
+
+/* `edges` are all those of one outlet. They share the upper stub, which leads to the first of them. */
+static void
+stub_long_edges (DsScene *scene, DsSpan edges, guint longest)
+{
+  gboolean has_upper_stub = FALSE;
+
+  for (guint i = edges.first; i < ds_span_end (edges); i++)
+    {
+      DsEdge edge = *ds_scene_edge (scene, i);
+      guint source = source_of (scene, &edge);
+
+      if (length_of (scene, &edge) <= longest)
+        continue;
+
+      guint rank = ds_scene_box (scene, edge.box)->rank - 1;
+      guint lower = add_stub (scene, DS_BOX_STUB_FROM, edge.outlet, rank, source);
+      ds_scene_edge (scene, i)->outlet = ds_scene_add_outlet (scene, lower, ds_scene_box (scene, lower)->tensors);
+
+      if (!has_upper_stub)
+        {
+          rank = ds_scene_box (scene, source)->rank + 1;
+          edge.box = add_stub (scene, DS_BOX_STUB_TO, edge.outlet, rank, edge.box);
+          g_array_append_val (scene->edges, edge);
+          has_upper_stub = TRUE;
+        }
+    }
+}
+
+void
+ds_scene_rank_boxes (DsScene *scene)
+{
+  rank_from_the_top (scene);
+  sink_boxes (scene);
+
+  guint longest = choose_longest_edge (scene);
+  guint n_edges = scene->edges->len;
+  for (DsSpan edges = { 0, 0 }; edges.first < n_edges; edges = (DsSpan){ ds_span_end (edges), 0 })
+    {
+      guint outlet = ds_scene_edge (scene, edges.first)->outlet;
+
+      while (ds_span_end (edges) < n_edges && ds_scene_edge (scene, ds_span_end (edges))->outlet == outlet)
+        edges.count++;
+      stub_long_edges (scene, edges, edges.count >= HUB_FAN_OUT ? MIN (longest, LONGEST_HUB_EDGE) : longest);
+    }
+  ds_scene_sort_edges (scene);
+}
