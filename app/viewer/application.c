@@ -39,11 +39,11 @@ new_window (GSimpleAction *action, GVariant *target, gpointer self)
 static void
 show_about (GSimpleAction *action, GVariant *target, gpointer self)
 {
-  adw_show_about_window (gtk_application_get_active_window (self), "application-name", "Dimscope",
-                         "application-icon", APP_ID, "version", PACKAGE_VERSION, "license-type",
-                         GTK_LICENSE_MIT_X11, "comments",
-                         _ ("See the shape of every tensor in an ONNX model, edit its dims, and export a model that runs."),
-                         NULL);
+  adw_show_about_window (
+      gtk_application_get_active_window (self), "application-name", "Dimscope", "application-icon", APP_ID,
+      "version", PACKAGE_VERSION, "license-type", GTK_LICENSE_MIT_X11, "comments",
+      _ ("See the shape of every tensor in an ONNX model, edit its dims, and export a model that runs."),
+      NULL);
 }
 
 /* Each window may still ask about its edits. */
@@ -166,7 +166,8 @@ ds_application_handle_local_options (GApplication *application, GVariantDict *gi
   if (self->screenshot != NULL && self->paths != NULL && g_strv_length (self->paths) > 1)
     return refuse (_ ("--screenshot takes one model."));
   if (!gtk_init_check ())
-    return refuse (_ ("There is no display to open a window on. Without one, use “dimscope-cli infer MODEL”."));
+    return refuse (
+        _ ("There is no display to open a window on. Without one, use “dimscope-cli infer MODEL”."));
   return -1;
 }
 
@@ -180,7 +181,8 @@ DsApplication *
 ds_application_new (void)
 {
   /* Not unique, because standard input and pipes can be read only by the process that was given them. */
-  return g_object_new (DS_TYPE_APPLICATION, "application-id", APP_ID, "flags", G_APPLICATION_NON_UNIQUE, NULL);
+  return g_object_new (DS_TYPE_APPLICATION, "application-id", APP_ID, "flags", G_APPLICATION_NON_UNIQUE,
+                       NULL);
 }
 
 static void
@@ -207,5 +209,6 @@ ds_application_init (DsApplication *self)
   g_set_application_name ("Dimscope");
   g_application_add_main_option_entries (G_APPLICATION (self), options);
   g_application_set_option_context_summary (
-      G_APPLICATION (self), _ ("Shows the shape of every tensor in an ONNX model. A MODEL of - is standard input."));
+      G_APPLICATION (self),
+      _ ("Shows the shape of every tensor in an ONNX model. A MODEL of - is standard input."));
 }

@@ -17,7 +17,8 @@ find_schema (void)
   for (guint i = 0; i < G_N_ELEMENTS (folders); i++)
     {
       g_autofree char *folder = g_canonicalize_filename (folders[i], beside);
-      GSettingsSchemaSource *source = g_settings_schema_source_new_from_directory (folder, installed, TRUE, NULL);
+      GSettingsSchemaSource *source =
+          g_settings_schema_source_new_from_directory (folder, installed, TRUE, NULL);
       GSettingsSchema *schema = source ? g_settings_schema_source_lookup (source, APP_ID, FALSE) : NULL;
 
       g_clear_pointer (&source, g_settings_schema_source_unref);

@@ -32,7 +32,8 @@ show_message (DsEditPopover *self, const char *text, gboolean is_error)
 
   ds_label_set_text (self->message, text);
   gtk_widget_set_css_classes (self->message, classes);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION, text ? text : "", -1);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self->entry), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  text ? text : "", -1);
   if (is_error)
     gtk_widget_add_css_class (self->entry, "error");
   else
@@ -53,7 +54,7 @@ on_answered (GObject *document, GAsyncResult *result, gpointer data)
   if (gtk_widget_get_mapped (GTK_WIDGET (self)))
     show_message (self, error->message, TRUE);
   else
-    g_signal_emit_by_name (document, "failed", _("Could Not Make the Edit"), error->message);
+    g_signal_emit_by_name (document, "failed", _ ("Could Not Make the Edit"), error->message);
 }
 
 static void
@@ -102,7 +103,8 @@ static void
 show_offers (DsEditPopover *self)
 {
   g_clear_pointer (&self->offers, g_array_unref);
-  self->offers = ds_prompt_list_completions (&self->prompt, gtk_editable_get_text (GTK_EDITABLE (self->entry)));
+  self->offers =
+      ds_prompt_list_completions (&self->prompt, gtk_editable_get_text (GTK_EDITABLE (self->entry)));
   self->completing = self->offers->len > 0;
   if (!self->completing)
     {
@@ -114,9 +116,9 @@ show_offers (DsEditPopover *self)
   for (guint i = 0; i < self->offers->len; i++)
     {
       const char *label = g_array_index (self->offers, DsOffer, i).label;
-      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "has-frame", FALSE,
-                                        "action-target", g_variant_new_uint32 (i), "action-name", "popover.take-offer",
-                                        "focus-on-click", FALSE, NULL);
+      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "has-frame",
+                                        FALSE, "action-target", g_variant_new_uint32 (i), "action-name",
+                                        "popover.take-offer", "focus-on-click", FALSE, NULL);
 
       ds_set_accessible_name (button, label);
       gtk_box_append (self->offer_box, button);

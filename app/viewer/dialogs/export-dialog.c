@@ -104,23 +104,25 @@ show_verdict (DsExportDialog *self)
   guint count;
   const DsProblem *const *problems = ds_analysis_get_problems (self->analysis, &count);
   guint unranked = count_below (self->analysis, DS_LEVEL_RANKED);
-  g_autofree char *lack = g_strdup_printf (
-      ngettext ("%u tensor lacks a type, a rank or a dim", "%u tensors lack a type, a rank or a dim", unranked), unranked);
+  g_autofree char *lack = g_strdup_printf (ngettext ("%u tensor lacks a type, a rank or a dim",
+                                                     "%u tensors lack a type, a rank or a dim", unranked),
+                                           unranked);
 
   if (count > 0 && ds_problem_get_severity (problems[0]) == DS_SEVERITY_ERROR)
     {
-      set_verdict (self, DS_STATUS_CONFLICT, _("The Model Cannot Run"), _("Settle its errors before exporting it"));
+      set_verdict (self, DS_STATUS_CONFLICT, _ ("The Model Cannot Run"),
+                   _ ("Settle its errors before exporting it"));
       gtk_widget_set_sensitive (self->export_button, FALSE);
     }
   else if (unranked > 0)
-    set_verdict (self, DS_STATUS_UNKNOWN, _("Some Shapes Are Unknown"), lack);
+    set_verdict (self, DS_STATUS_UNKNOWN, _ ("Some Shapes Are Unknown"), lack);
   else if (count_below (self->analysis, DS_LEVEL_SYMBOLIC) > 0)
-    set_verdict (self, DS_STATUS_DATA_DEPENDENT, _("Ranked"),
-                 _("Every tensor has a type, a rank, and a size or a name on each dim"));
+    set_verdict (self, DS_STATUS_DATA_DEPENDENT, _ ("Ranked"),
+                 _ ("Every tensor has a type, a rank, and a size or a name on each dim"));
   else if (count_below (self->analysis, DS_LEVEL_STATIC) > 0)
-    set_verdict (self, DS_STATUS_SYMBOLIC, _("Symbolic"), _("Every dim is a formula of the input dims"));
+    set_verdict (self, DS_STATUS_SYMBOLIC, _ ("Symbolic"), _ ("Every dim is a formula of the input dims"));
   else
-    set_verdict (self, DS_STATUS_STATIC, _("Static"), _("Every dim is a number"));
+    set_verdict (self, DS_STATUS_STATIC, _ ("Static"), _ ("Every dim is a number"));
 }
 
 static void

@@ -30,7 +30,8 @@ static void
 on_response (GtkFileChooser *chooser, int response, Pending *pending)
 {
   g_autoptr (GFile) file = response == GTK_RESPONSE_ACCEPT ? gtk_file_chooser_get_file (chooser) : NULL;
-  gboolean option = pending->has_option && g_strcmp0 (gtk_file_chooser_get_choice (chooser, OPTION), "true") == 0;
+  gboolean option =
+      pending->has_option && g_strcmp0 (gtk_file_chooser_get_choice (chooser, OPTION), "true") == 0;
   const char *path = file ? ds_get_local_path (pending->parent, file) : NULL;
 
   g_object_steal_data (G_OBJECT (pending->parent), CHOOSER_KEY);
@@ -76,7 +77,8 @@ ds_choose_file (GtkWindow *parent, const DsFileQuestion *question, DsFileAnswerF
   GtkFileChooser *chooser = GTK_FILE_CHOOSER (native);
   Pending *pending = g_new (Pending, 1);
 
-  *pending = (Pending){ parent, native, answer, context ? g_variant_ref_sink (context) : NULL, question->option != NULL };
+  *pending = (Pending){ parent, native, answer, context ? g_variant_ref_sink (context) : NULL,
+                        question->option != NULL };
   add_filters (chooser, question);
   if (question->beside != NULL)
     {

@@ -16,7 +16,8 @@ typedef struct
 typedef void (*DsFileAnswerFunc) (GtkWindow *parent, const char *path, gboolean option, GVariant *context);
 
 /* Calls `answer` with `context`, which may be NULL, if the user chooses a file while `parent` is open. */
-void ds_choose_file (GtkWindow *parent, const DsFileQuestion *question, DsFileAnswerFunc answer, GVariant *context);
+void ds_choose_file (GtkWindow *parent, const DsFileQuestion *question, DsFileAnswerFunc answer,
+                     GVariant *context);
 
 /* The path of `file`, or else NULL after telling the user that it has none. */
 const char *ds_get_local_path (GtkWindow *parent, GFile *file);

@@ -11,17 +11,18 @@ static const struct
 {
   const char *invitation, *title, *hint;
 } wordings[] = {
-  [DS_EDIT_SET] = { N_("Set the Symbol…"), N_("Set a Symbol"), N_("Give it a size or another name.") },
-  [DS_EDIT_SHAPE] = { N_("Set the Shape…"), N_("Set the Shape"), N_("Give each dim a size or a name.") },
-  [DS_EDIT_VALUE] = { N_("Give It a Value…"), N_("Give It a Value"),
-                      N_("The input becomes a constant, such as true, 3 or [224, 224].") },
-  [DS_EDIT_FREEZE_DEFAULTS] = { N_("Treat defaults as constants"), N_("Treat defaults as constants"), NULL },
-  [DS_EDIT_DYNAMIC] = { N_("Make It Dynamic…"), N_("Make an Axis Dynamic"), N_("Give the axis a name.") },
-  [DS_EDIT_NAME] = { N_("Name the Dim…"), N_("Name a Dim"), N_("Give the axis a name.") },
-  [DS_EDIT_DECLARE] = { N_("Declare the Type…"), N_("Declare the Type"),
-                        N_("State the element type and the dims, such as float[batch, 4].") },
-  [DS_EDIT_ASSUME] = { N_("State an Assumption…"), N_("State an Assumption"),
-                       N_("State a fact about the symbols, such as total == past + seq.") },
+  [DS_EDIT_SET] = { N_ ("Set the Symbol…"), N_ ("Set a Symbol"), N_ ("Give it a size or another name.") },
+  [DS_EDIT_SHAPE] = { N_ ("Set the Shape…"), N_ ("Set the Shape"), N_ ("Give each dim a size or a name.") },
+  [DS_EDIT_VALUE] = { N_ ("Give It a Value…"), N_ ("Give It a Value"),
+                      N_ ("The input becomes a constant, such as true, 3 or [224, 224].") },
+  [DS_EDIT_FREEZE_DEFAULTS] = { N_ ("Treat defaults as constants"), N_ ("Treat defaults as constants"),
+                                NULL },
+  [DS_EDIT_DYNAMIC] = { N_ ("Make It Dynamic…"), N_ ("Make an Axis Dynamic"), N_ ("Give the axis a name.") },
+  [DS_EDIT_NAME] = { N_ ("Name the Dim…"), N_ ("Name a Dim"), N_ ("Give the axis a name.") },
+  [DS_EDIT_DECLARE] = { N_ ("Declare the Type…"), N_ ("Declare the Type"),
+                        N_ ("State the element type and the dims, such as float[batch, 4].") },
+  [DS_EDIT_ASSUME] = { N_ ("State an Assumption…"), N_ ("State an Assumption"),
+                       N_ ("State a fact about the symbols, such as total == past + seq.") },
 };
 
 static gboolean
@@ -63,7 +64,8 @@ ds_prompt_for_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
   symbols = ds_analysis_list_dim_symbols (analysis, tensor, axis);
   if (symbols->len == 1
       && (is_model_input (tensor)
-          || g_str_equal (ds_analysis_get_dim (analysis, tensor, axis, NULL), ds_symbol_get_name (symbols->pdata[0]))))
+          || g_str_equal (ds_analysis_get_dim (analysis, tensor, axis, NULL),
+                          ds_symbol_get_name (symbols->pdata[0]))))
     {
       prompt.mode = DS_PROMPT_SYMBOL;
       prompt.symbol = symbols->pdata[0];
@@ -76,7 +78,7 @@ ds_prompt_for_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 const char *
 ds_prompt_get_invitation (DsEditKind kind)
 {
-  return _(wordings[kind].invitation);
+  return _ (wordings[kind].invitation);
 }
 
 static const char *
@@ -94,9 +96,9 @@ ds_prompt_dup_title (const DsPrompt *prompt)
       return g_strdup (ds_symbol_get_name (prompt->symbol));
     case DS_PROMPT_FIXED:
     case DS_PROMPT_DERIVED:
-      return g_strdup_printf (_("Axis %d: %s"), prompt->axis, get_dim (prompt));
+      return g_strdup_printf (_ ("Axis %d: %s"), prompt->axis, get_dim (prompt));
     default:
-      return g_strdup (_(wordings[prompt->kind].title));
+      return g_strdup (_ (wordings[prompt->kind].title));
     }
 }
 
@@ -106,14 +108,15 @@ ds_prompt_get_hint (const DsPrompt *prompt)
   switch (prompt->mode)
     {
     case DS_PROMPT_SYMBOL:
-      return is_inner (prompt->symbol) ? _("This size does not follow from the input dims. Type a name for it.")
-                                       : _("Type a size to pin it, or a name to rename it.");
+      return is_inner (prompt->symbol)
+                 ? _ ("This size does not follow from the input dims. Type a name for it.")
+                 : _ ("Type a size to pin it, or a name to rename it.");
     case DS_PROMPT_FIXED:
-      return _("Type a name to make it dynamic, or another size.");
+      return _ ("Type a name to make it dynamic, or another size.");
     case DS_PROMPT_DERIVED:
-      return _("The model decides this size. Type a name for it.");
+      return _ ("The model decides this size. Type a name for it.");
     default:
-      return wordings[prompt->kind].hint ? _(wordings[prompt->kind].hint) : NULL;
+      return wordings[prompt->kind].hint ? _ (wordings[prompt->kind].hint) : NULL;
     }
 }
 
@@ -125,7 +128,8 @@ format_shape (const DsPrompt *prompt, int axis, const char *replacement)
 
   for (int i = 0; i < ds_analysis_get_rank (prompt->analysis, prompt->tensor); i++)
     g_string_append_printf (text, "%s%s", i > 0 ? ", " : "",
-                            i == axis ? replacement : ds_analysis_get_dim (prompt->analysis, prompt->tensor, i, NULL));
+                            i == axis ? replacement
+                                      : ds_analysis_get_dim (prompt->analysis, prompt->tensor, i, NULL));
   return g_string_free (g_string_append_c (text, ']'), FALSE);
 }
 
@@ -187,12 +191,14 @@ offer_source (GArray *offers, const DsAnalysis *analysis, const DsTensor *tensor
     {
       const DsPrompt *other = &g_array_index (offers, DsOffer, i).next;
 
-      if ((other->tensor == tensor && other->axis == axis) || (other->symbol && other->symbol == offer.next.symbol))
+      if ((other->tensor == tensor && other->axis == axis)
+          || (other->symbol && other->symbol == offer.next.symbol))
         return;
     }
 
-  offer.label = offer.next.symbol ? g_strdup_printf (_("Comes from %s"), ds_symbol_get_name (offer.next.symbol))
-                                  : g_strdup_printf (_("Comes from axis %d of %s"), axis, ds_tensor_get_name (tensor));
+  offer.label = offer.next.symbol
+                    ? g_strdup_printf (_ ("Comes from %s"), ds_symbol_get_name (offer.next.symbol))
+                    : g_strdup_printf (_ ("Comes from axis %d of %s"), axis, ds_tensor_get_name (tensor));
   g_array_append_val (offers, offer);
 }
 
@@ -200,7 +206,8 @@ offer_source (GArray *offers, const DsAnalysis *analysis, const DsTensor *tensor
 static void
 offer_sources (GArray *offers, const DsPrompt *prompt)
 {
-  g_autoptr (GPtrArray) symbols = ds_analysis_list_dim_symbols (prompt->analysis, prompt->tensor, prompt->axis);
+  g_autoptr (GPtrArray) symbols =
+      ds_analysis_list_dim_symbols (prompt->analysis, prompt->tensor, prompt->axis);
   g_autoptr (GPtrArray) steps = ds_analysis_trace (prompt->analysis, prompt->tensor, prompt->axis);
 
   for (guint i = 0; i < MIN (symbols->len, MAX_SOURCES); i++)
@@ -248,10 +255,10 @@ ds_prompt_list_offers (const DsPrompt *prompt)
     return offers;
 
   if (prompt->mode == DS_PROMPT_SYMBOL && is_pinned (prompt->symbol))
-    offer_answer (offers, _("Unpin"), ds_symbol_get_name (prompt->symbol));
+    offer_answer (offers, _ ("Unpin"), ds_symbol_get_name (prompt->symbol));
   if (prompt->mode == DS_PROMPT_FIXED && prompt->axis == 0)
     /* Translators: keep "batch", which becomes the name of the dim. */
-    offer_answer (offers, _("Make It Dynamic as “batch”"), "batch");
+    offer_answer (offers, _ ("Make It Dynamic as “batch”"), "batch");
   if (prompt->mode == DS_PROMPT_DERIVED)
     offer_sources (offers, prompt);
 
@@ -276,7 +283,8 @@ ds_prompt_list_completions (const DsPrompt *prompt, const char *typed)
     {
       const char *name = ds_symbol_get_name (symbols[i]);
 
-      if (symbols[i] != prompt->symbol && g_str_has_prefix (name, typed) && !g_str_equal (typed, get_dim (prompt)))
+      if (symbols[i] != prompt->symbol && g_str_has_prefix (name, typed)
+          && !g_str_equal (typed, get_dim (prompt)))
         offer_answer (offers, name, name);
     }
   return offers;
@@ -317,8 +325,8 @@ spell_edit (const DsPrompt *prompt, const char *answer, DsEditKind *kind)
 }
 
 gboolean
-ds_prompt_answer (const DsPrompt *prompt, DsDocument *document, const char *answer, GAsyncReadyCallback callback,
-                  gpointer data, GError **error)
+ds_prompt_answer (const DsPrompt *prompt, DsDocument *document, const char *answer,
+                  GAsyncReadyCallback callback, gpointer data, GError **error)
 {
   g_autofree char *text = NULL;
   DsEditKind kind;
@@ -336,7 +344,7 @@ ds_prompt_answer (const DsPrompt *prompt, DsDocument *document, const char *answ
   if (text == NULL)
     {
       g_set_error_literal (error, DS_ERROR, DS_ERROR_BAD_EDIT,
-                           _("This size cannot be set here. Change the input dim that it comes from."));
+                           _ ("This size cannot be set here. Change the input dim that it comes from."));
       return FALSE;
     }
   ds_document_edit (document, kind, text, callback, data);

@@ -71,7 +71,7 @@ summarize (const guint *became, guint changed, guint conflicts)
   else if (changed > 0)
     changes = g_strdup_printf (ngettext ("%u shape changed", "%u shapes changed", changed), changed);
   else
-    changes = g_strdup (_("No shape changed"));
+    changes = g_strdup (_ ("No shape changed"));
 
   if (conflicts == 0)
     return g_steal_pointer (&changes);

@@ -105,7 +105,7 @@ report_failure (GObject *source, GAsyncResult *result, gpointer data)
 
   if (!ds_document_finish (DS_DOCUMENT (source), result, &error)
       && !g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
-    g_signal_emit_by_name (source, "failed", _(request->type->failure), error->message);
+    g_signal_emit_by_name (source, "failed", _ (request->type->failure), error->message);
 }
 
 /* A held arrow key steps faster than a large model reruns, so only the latest step waits. */
@@ -192,7 +192,7 @@ ds_document_set_source (DsDocument *self, char *path, gboolean regular)
   g_free (self->path);
   g_free (self->name);
   self->path = path;
-  self->name = g_str_equal (path, DS_PATH_STDIN) ? g_strdup (_("Standard Input"))
+  self->name = g_str_equal (path, DS_PATH_STDIN) ? g_strdup (_ ("Standard Input"))
                                                  : g_filename_display_basename (path);
   self->has_file = regular;
 
@@ -238,7 +238,7 @@ ds_document_get_activity (DsDocument *self)
   GTask *task = g_queue_peek_head (&self->requests);
   DsRequest *request = task ? g_task_get_task_data (task) : NULL;
 
-  return request ? _(request->type->activity) : NULL;
+  return request ? _ (request->type->activity) : NULL;
 }
 
 gboolean

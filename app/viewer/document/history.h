@@ -13,5 +13,6 @@ void ds_history_free (DsHistory *history);
 const DsEdits *ds_history_peek (const DsHistory *history, int offset);
 void ds_history_move (DsHistory *history, int offset);
 
-/* Makes a copy of `edits` current. Consecutive pushes with the same `group`, unless it is NULL, are one step. */
+/* Makes a copy of `edits` current. Consecutive pushes with the same `group`, unless it is NULL, are one step.
+ */
 void ds_history_push (DsHistory *history, const DsEdits *edits, const char *group);

@@ -32,9 +32,9 @@ static const char *
 get_status_label (const DsAnalysis *analysis, const DsTensor *tensor)
 {
   if (!is_live (analysis, tensor))
-    return _("Never runs");
+    return _ ("Never runs");
   if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT)
-    return _("Constant");
+    return _ ("Constant");
   return ds_status_get_label (ds_analysis_get_status (analysis, tensor));
 }
 
@@ -98,7 +98,9 @@ consider_node (Search *search, const DsNode *node)
 
   if (!has_every_word (search, text))
     return;
-  candidate.number = is_whole_query (search, name) ? 0 : is_whole_query (search, ds_node_get_op (node)) ? 1 : 2;
+  candidate.number = is_whole_query (search, name)                    ? 0
+                     : is_whole_query (search, ds_node_get_op (node)) ? 1
+                                                                      : 2;
   g_array_append_val (search->candidates, candidate);
 }
 
@@ -127,8 +129,9 @@ consider_tensor (Search *search, const DsTensor *tensor)
 {
   const DsNode *producer = search->query->include_nodes ? NULL : ds_tensor_get_producer (tensor);
   g_autofree char *type = ds_describe_type (search->analysis, tensor);
-  g_autofree char *text = g_strjoin ("\n", ds_tensor_get_name (tensor), type, get_status_label (search->analysis, tensor),
-                                     producer ? ds_node_get_op (producer) : NULL, NULL);
+  g_autofree char *text =
+      g_strjoin ("\n", ds_tensor_get_name (tensor), type, get_status_label (search->analysis, tensor),
+                 producer ? ds_node_get_op (producer) : NULL, NULL);
 
   if (has_every_word (search, text))
     add_tensor (search, tensor);

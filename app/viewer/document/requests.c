@@ -85,10 +85,10 @@ commit_open (DsDocument *self, DsRequest *request)
   commit_reload (self, request);
 }
 
-static const DsRequestType open_type
-    = { N_("Opening the model…"), N_("Could Not Open the Model"), FALSE, open_afresh, commit_open };
-static const DsRequestType reload_type
-    = { N_("Opening the model…"), N_("Could Not Open the Model"), FALSE, reload, commit_reload };
+static const DsRequestType open_type = { N_ ("Opening the model…"), N_ ("Could Not Open the Model"), FALSE,
+                                         open_afresh, commit_open };
+static const DsRequestType reload_type = { N_ ("Opening the model…"), N_ ("Could Not Open the Model"), FALSE,
+                                           reload, commit_reload };
 
 void
 ds_document_open (DsDocument *self, const char *path)
@@ -177,15 +177,18 @@ commit_travel (DsDocument *self, DsRequest *request)
   publish (self, request, DS_DOCUMENT_TRAVELLED);
 }
 
-#define INFERRING N_("Inferring shapes…")
+#define INFERRING N_ ("Inferring shapes…")
 
-static const DsRequestType add_type = { INFERRING, N_("Could Not Make the Edit"), FALSE, add_edit, commit_edit };
-static const DsRequestType set_type = { INFERRING, N_("Could Not Make the Edit"), FALSE, set_symbol, commit_edit };
-static const DsRequestType remove_type
-    = { INFERRING, N_("Could Not Remove the Edit"), FALSE, remove_edit, commit_edit };
-static const DsRequestType load_type = { INFERRING, N_("Could Not Load the Edits"), FALSE, load_edits, commit_edit };
-static const DsRequestType travel_type
-    = { INFERRING, N_("Could Not Restore the Edits"), FALSE, reanalyze, commit_travel };
+static const DsRequestType add_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, add_edit,
+                                        commit_edit };
+static const DsRequestType set_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, set_symbol,
+                                        commit_edit };
+static const DsRequestType remove_type = { INFERRING, N_ ("Could Not Remove the Edit"), FALSE, remove_edit,
+                                           commit_edit };
+static const DsRequestType load_type = { INFERRING, N_ ("Could Not Load the Edits"), FALSE, load_edits,
+                                         commit_edit };
+static const DsRequestType travel_type = { INFERRING, N_ ("Could Not Restore the Edits"), FALSE, reanalyze,
+                                           commit_travel };
 
 void
 ds_document_edit (DsDocument *self, DsEditKind kind, const char *text, GAsyncReadyCallback callback,
@@ -206,8 +209,8 @@ ds_document_set_symbol (DsDocument *self, const char *name, const char *value, G
 void
 ds_document_step_symbol (DsDocument *self, const char *name, gint64 value)
 {
-  DsRequest request = { &set_type, .name = g_strdup (name), .text = g_strdup_printf ("%" G_GINT64_FORMAT, value),
-                        .is_step = TRUE };
+  DsRequest request = { &set_type, .name = g_strdup (name),
+                        .text = g_strdup_printf ("%" G_GINT64_FORMAT, value), .is_step = TRUE };
 
   ds_document_submit (self, request, NULL, NULL);
 }
@@ -279,7 +282,7 @@ commit_written (DsDocument *self, DsRequest *request)
 {
   g_autofree char *name = g_filename_display_basename (request->path);
   /* Translators: %s is the name of a file. */
-  g_autofree char *heading = g_strdup_printf (_("Saved “%s”"), name);
+  g_autofree char *heading = g_strdup_printf (_ ("Saved “%s”"), name);
 
   g_signal_emit_by_name (self, "written", heading, request->notes);
 }
@@ -299,12 +302,13 @@ commit_saved (DsDocument *self, DsRequest *request)
   commit_written (self, request);
 }
 
-static const DsRequestType save_type
-    = { N_("Saving the edits…"), N_("Could Not Save the Edits"), TRUE, save_edits, commit_saved };
-static const DsRequestType export_type
-    = { N_("Exporting the model…"), N_("Could Not Export the Model"), TRUE, export_model, commit_saved };
-static const DsRequestType extract_type
-    = { N_("Saving the reproducer…"), N_("Could Not Save the Reproducer"), TRUE, extract_node, commit_written };
+static const DsRequestType save_type = { N_ ("Saving the edits…"), N_ ("Could Not Save the Edits"), TRUE,
+                                         save_edits, commit_saved };
+static const DsRequestType export_type = { N_ ("Exporting the model…"), N_ ("Could Not Export the Model"),
+                                           TRUE, export_model, commit_saved };
+static const DsRequestType extract_type = { N_ ("Saving the reproducer…"),
+                                            N_ ("Could Not Save the Reproducer"), TRUE, extract_node,
+                                            commit_written };
 
 void
 ds_document_save_edits (DsDocument *self, const char *path)
@@ -324,7 +328,8 @@ ds_document_export (DsDocument *self, const char *path, DsExportFlags flags)
 void
 ds_document_extract (DsDocument *self, const char *node_name, const char *path, DsExtractFlags flags)
 {
-  DsRequest request = { &extract_type, .path = g_strdup (path), .name = g_strdup (node_name), .flags = flags };
+  DsRequest request = { &extract_type, .path = g_strdup (path), .name = g_strdup (node_name),
+                        .flags = flags };
 
   ds_document_submit (self, request, NULL, NULL);
 }

@@ -80,7 +80,7 @@ make_subgraph_row (gpointer data, guint index)
 {
   Listing *listing = data;
   const DsGraph *graph = listing->items->pdata[index];
-  const char *note = ds_analysis_is_live (listing->analysis, graph) ? NULL : _("Never runs");
+  const char *note = ds_analysis_is_live (listing->analysis, graph) ? NULL : _ ("Never runs");
   GtkWidget *row = ds_row_new (NULL, gtk_image_new_from_icon_name ("go-next-symbolic"),
                                ds_line_new (ds_graph_get_name (graph), NULL),
                                ds_line_new (note, "caption dim-label"), NULL);
@@ -147,10 +147,10 @@ ds_add_graph_details (GtkBox *box, const DsAnalysis *analysis, const DsGraph *gr
   for (guint i = 0; i < count; i++)
     g_ptr_array_add (ds_tensor_get_role (inputs[i]) == DS_ROLE_INPUT ? fed : defaults, (gpointer) inputs[i]);
 
-  add_listing (box, _("Inputs"), analysis, fed, make_tensor_row);
+  add_listing (box, _ ("Inputs"), analysis, fed, make_tensor_row);
   outputs = ds_graph_get_outputs (graph, &count);
-  add_tensors (box, _("Outputs"), analysis, outputs, count);
-  add_listing (box, _("Inputs with Defaults"), analysis, defaults, make_tensor_row);
+  add_tensors (box, _ ("Outputs"), analysis, outputs, count);
+  add_listing (box, _ ("Inputs with Defaults"), analysis, defaults, make_tensor_row);
 }
 
 void
@@ -159,7 +159,7 @@ ds_add_model_details (GtkBox *box, const DsAnalysis *analysis)
   const DsModel *model = ds_analysis_get_model (analysis);
 
   ds_add_graph_details (box, analysis, ds_model_get_graph (model));
-  ds_section_fill_pairs (add_section (box, _("Properties")), ds_model_list_properties (model));
+  ds_section_fill_pairs (add_section (box, _ ("Properties")), ds_model_list_properties (model));
 }
 
 void
@@ -170,14 +170,14 @@ ds_add_node_details (GtkBox *box, const DsAnalysis *analysis, const DsNode *node
   const DsTensor *const *tensors;
 
   add_problems (box, analysis, arises_at, node);
-  add_listing (box, _("Subgraphs"), analysis, copy_pointers (subgraphs, count), make_subgraph_row);
-  ds_section_fill_pairs (add_section (box, _("Attributes")), ds_node_list_attributes (node));
+  add_listing (box, _ ("Subgraphs"), analysis, copy_pointers (subgraphs, count), make_subgraph_row);
+  ds_section_fill_pairs (add_section (box, _ ("Attributes")), ds_node_list_attributes (node));
   tensors = ds_node_get_inputs (node, &count);
-  add_tensors (box, _("Inputs"), analysis, tensors, count);
+  add_tensors (box, _ ("Inputs"), analysis, tensors, count);
   tensors = ds_node_get_captures (node, &count);
-  add_tensors (box, _("Used by the Subgraphs"), analysis, tensors, count);
+  add_tensors (box, _ ("Used by the Subgraphs"), analysis, tensors, count);
   tensors = ds_node_get_outputs (node, &count);
-  add_tensors (box, _("Outputs"), analysis, tensors, count);
+  add_tensors (box, _ ("Outputs"), analysis, tensors, count);
 }
 
 void
@@ -188,7 +188,7 @@ ds_add_group_details (GtkBox *box, const DsAnalysis *analysis, GPtrArray *nodes)
   for (guint i = 0; i < nodes->len; i++)
     g_hash_table_add (members, nodes->pdata[i]);
   add_problems (box, analysis, arises_among, members);
-  add_listing (box, _("Nodes"), analysis, g_ptr_array_ref (nodes), make_node_row);
+  add_listing (box, _ ("Nodes"), analysis, g_ptr_array_ref (nodes), make_node_row);
 }
 
 /* Tensors */
@@ -202,13 +202,13 @@ list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
   g_autofree char *size = bytes >= 0 ? g_format_size (bytes) : NULL;
   gboolean live = ds_analysis_is_live (analysis, ds_tensor_get_graph (tensor));
 
-  g_strv_builder_add_many (facts, _("Status"),
-                           live ? ds_status_get_label (ds_analysis_get_status (analysis, tensor)) : _("Never runs"),
-                           NULL);
+  g_strv_builder_add_many (
+      facts, _ ("Status"),
+      live ? ds_status_get_label (ds_analysis_get_status (analysis, tensor)) : _ ("Never runs"), NULL);
   if (size != NULL)
-    g_strv_builder_add_many (facts, _("Size"), size, NULL);
+    g_strv_builder_add_many (facts, _ ("Size"), size, NULL);
   if (contents != NULL)
-    g_strv_builder_add_many (facts, _("Values"), contents, NULL);
+    g_strv_builder_add_many (facts, _ ("Values"), contents, NULL);
   return g_strv_builder_end (facts);
 }
 
@@ -233,11 +233,13 @@ add_traces (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor)
   int rank = ds_analysis_get_rank (analysis, tensor);
   GtkBox *traces = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 9));
 
-  gtk_box_append (traces, ds_line_new (_("Why This Shape"), "heading"));
+  gtk_box_append (traces, ds_line_new (_ ("Why This Shape"), "heading"));
   for (int axis = rank < 0 ? -1 : 0; axis < MAX (rank, 0); axis++)
     {
-      g_autofree char *caption
-          = axis < 0 ? NULL : g_strdup_printf (_("Axis %d: %s"), axis, ds_analysis_get_dim (analysis, tensor, axis, NULL));
+      g_autofree char *caption =
+          axis < 0
+              ? NULL
+              : g_strdup_printf (_ ("Axis %d: %s"), axis, ds_analysis_get_dim (analysis, tensor, axis, NULL));
 
       add_listing (traces, NULL, analysis, ds_analysis_trace (analysis, tensor, axis), make_step_row);
       g_object_set (gtk_widget_get_last_child (GTK_WIDGET (traces)), "description", caption, NULL);
@@ -258,6 +260,6 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   ds_section_fill_pairs (add_section (box, NULL), list_tensor_facts (analysis, tensor));
   if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
     add_traces (box, analysis, tensor);
-  add_listing (box, _("Produced By"), analysis, copy_pointers (&producer, producer != NULL), make_node_row);
-  add_listing (box, _("Used By"), analysis, copy_pointers (consumers, count), make_node_row);
+  add_listing (box, _ ("Produced By"), analysis, copy_pointers (&producer, producer != NULL), make_node_row);
+  add_listing (box, _ ("Used By"), analysis, copy_pointers (consumers, count), make_node_row);
 }

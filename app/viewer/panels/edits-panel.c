@@ -22,7 +22,7 @@ make_edit_row (gpointer edits, guint index)
   DsEditKind kind;
   const char *text = ds_edits_get (edits, index, &kind);
   g_autofree char *description = ds_describe_edit (kind, text);
-  GtkWidget *remove = ds_icon_button_new ("edit-delete-symbolic", _("Remove Edit"));
+  GtkWidget *remove = ds_icon_button_new ("edit-delete-symbolic", _ ("Remove Edit"));
 
   gtk_actionable_set_action_target (GTK_ACTIONABLE (remove), "u", index);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (remove), "win.remove-edit");
@@ -35,7 +35,8 @@ ds_edits_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   DsEditsPanel *self = DS_EDITS_PANEL (panel);
   DsEdits *edits = ds_edits_copy (ds_document_get_edits (ds_panel_get_document (self)));
 
-  ds_section_fill (self->edits, ds_edits_get_count (edits), make_edit_row, edits, (GDestroyNotify) ds_edits_free);
+  ds_section_fill (self->edits, ds_edits_get_count (edits), make_edit_row, edits,
+                   (GDestroyNotify) ds_edits_free);
   ds_section_fill_sentences (self->rewrites, g_strdupv ((char **) ds_analysis_get_rewrites (analysis)));
 }
 

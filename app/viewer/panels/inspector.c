@@ -56,14 +56,14 @@ static void
 show_tensor (DsInspector *self, const DsAnalysis *analysis, const DsTensor *tensor)
 {
   static const char *const roles[] = {
-    [DS_ROLE_COMPUTED] = N_("Tensor"),
-    [DS_ROLE_INPUT] = N_("Input"),
-    [DS_ROLE_DEFAULT] = N_("Input with a default"),
-    [DS_ROLE_CONSTANT] = N_("Constant"),
-    [DS_ROLE_UNDEFINED] = N_("Used, but defined nowhere"),
+    [DS_ROLE_COMPUTED] = N_ ("Tensor"),
+    [DS_ROLE_INPUT] = N_ ("Input"),
+    [DS_ROLE_DEFAULT] = N_ ("Input with a default"),
+    [DS_ROLE_CONSTANT] = N_ ("Constant"),
+    [DS_ROLE_UNDEFINED] = N_ ("Used, but defined nowhere"),
   };
 
-  set_heading (self, ds_tensor_get_name (tensor), _(roles[ds_tensor_get_role (tensor)]));
+  set_heading (self, ds_tensor_get_name (tensor), _ (roles[ds_tensor_get_role (tensor)]));
   ds_add_tensor_details (self->sections, analysis, tensor);
 }
 
@@ -122,7 +122,8 @@ void
 ds_inspector_follow (DsInspector *self, DsCanvas *canvas, GMenuModel *node_menu)
 {
   self->canvas = canvas;
-  g_signal_connect_object (canvas, "selection-changed", G_CALLBACK (on_subject_changed), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (canvas, "selection-changed", G_CALLBACK (on_subject_changed), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (canvas, "graph-changed", G_CALLBACK (on_subject_changed), self, G_CONNECT_SWAPPED);
   gtk_menu_button_set_menu_model (self->menu_button, node_menu);
 }

@@ -18,11 +18,11 @@ struct _DsLegend
 G_DEFINE_FINAL_TYPE (DsLegend, ds_legend, DS_TYPE_PANEL)
 
 static const char *const meanings[N_STATUSES] = {
-  [DS_STATUS_STATIC] = N_("Every dim is a number"),
-  [DS_STATUS_SYMBOLIC] = N_("Every dim is a formula of the input dims"),
-  [DS_STATUS_DATA_DEPENDENT] = N_("A dim depends on the contents of a tensor"),
-  [DS_STATUS_UNKNOWN] = N_("The type, the rank or a dim was lost"),
-  [DS_STATUS_CONFLICT] = N_("The node that produces it cannot run on its inputs"),
+  [DS_STATUS_STATIC] = N_ ("Every dim is a number"),
+  [DS_STATUS_SYMBOLIC] = N_ ("Every dim is a formula of the input dims"),
+  [DS_STATUS_DATA_DEPENDENT] = N_ ("A dim depends on the contents of a tensor"),
+  [DS_STATUS_UNKNOWN] = N_ ("The type, the rank or a dim was lost"),
+  [DS_STATUS_CONFLICT] = N_ ("The node that produces it cannot run on its inputs"),
 };
 
 static void
@@ -48,7 +48,7 @@ button_new (DsStatus status, GtkWidget *count)
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6));
   GtkWidget *label = ds_line_new (ds_status_get_label (status), NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", box, "has-frame", FALSE, "visible", FALSE,
-                                    "tooltip-text", _(meanings[status]), NULL);
+                                    "tooltip-text", _ (meanings[status]), NULL);
 
   gtk_label_set_ellipsize (GTK_LABEL (label), PANGO_ELLIPSIZE_END);
   gtk_box_append (box, ds_swatch_new (status));

@@ -99,9 +99,9 @@ ds_panel_class_init (DsPanelClass *klass)
   object_class->set_property = ds_panel_set_property;
   object_class->dispose = ds_panel_dispose;
   GTK_WIDGET_CLASS (klass)->map = ds_panel_map;
-  g_object_class_install_property (
-      object_class, PROP_DOCUMENT,
-      g_param_spec_object ("document", NULL, NULL, DS_TYPE_DOCUMENT, G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
+  g_object_class_install_property (object_class, PROP_DOCUMENT,
+                                   g_param_spec_object ("document", NULL, NULL, DS_TYPE_DOCUMENT,
+                                                        G_PARAM_WRITABLE | G_PARAM_STATIC_STRINGS));
 }
 
 static void

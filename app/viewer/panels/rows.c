@@ -33,7 +33,7 @@ ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor)
   GtkWidget *row;
 
   if (tensor == NULL)
-    return ds_row_new (NULL, NULL, ds_line_new (_("Omitted"), "dim-label"), NULL);
+    return ds_row_new (NULL, NULL, ds_line_new (_ ("Omitted"), "dim-label"), NULL);
 
   if (ds_tensor_get_role (tensor) != DS_ROLE_CONSTANT)
     {
@@ -67,16 +67,16 @@ severity_icon_new (DsSeverity severity)
   {
     const char *icon, *style, *name;
   } looks[] = {
-    [DS_SEVERITY_ERROR] = { "dialog-error-symbolic", "error", N_("Error") },
-    [DS_SEVERITY_WARNING] = { "dialog-warning-symbolic", "warning", N_("Warning") },
-    [DS_SEVERITY_NOTE] = { "dialog-information-symbolic", "dim-label", N_("Note") },
+    [DS_SEVERITY_ERROR] = { "dialog-error-symbolic", "error", N_ ("Error") },
+    [DS_SEVERITY_WARNING] = { "dialog-warning-symbolic", "warning", N_ ("Warning") },
+    [DS_SEVERITY_NOTE] = { "dialog-information-symbolic", "dim-label", N_ ("Note") },
   };
   GtkWidget *icon = gtk_image_new_from_icon_name (looks[severity].icon);
 
   gtk_widget_add_css_class (icon, looks[severity].style);
   gtk_widget_set_valign (icon, GTK_ALIGN_START);
   gtk_widget_set_margin_top (icon, 2);
-  ds_set_accessible_name (icon, _(looks[severity].name));
+  ds_set_accessible_name (icon, _ (looks[severity].name));
   return icon;
 }
 
@@ -94,7 +94,8 @@ way_out_new (const DsProblem *problem)
     return ds_paragraph_new (ds_problem_get_advice (problem), "caption");
 
   label = complete ? ds_describe_edit (kind, fix) : g_strdup (ds_prompt_get_invitation (kind));
-  button = g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "halign", GTK_ALIGN_START, NULL);
+  button =
+      g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "halign", GTK_ALIGN_START, NULL);
   gtk_widget_add_css_class (button, "fix");
   ds_set_accessible_name (button, label);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(us)", kind, fix);
@@ -115,9 +116,10 @@ ds_problem_row_new (const DsAnalysis *analysis, guint index)
   if (count > 0)
     reach = g_strdup_printf (ngettext ("Affects %u tensor", "Affects %u tensors", count), count);
 
-  row = ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL, ds_paragraph_new (lines[0], NULL),
-                    ds_paragraph_new (lines[0] ? lines[1] : NULL, "caption"),
-                    ds_line_new (reach, "caption dim-label"), way_out_new (problem), NULL);
+  row =
+      ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL,
+                  ds_paragraph_new (lines[0], NULL), ds_paragraph_new (lines[0] ? lines[1] : NULL, "caption"),
+                  ds_line_new (reach, "caption dim-label"), way_out_new (problem), NULL);
   ds_set_accessible_name (row, ds_problem_get_message (problem));
   return ds_row_link (row, "win.show-problem", g_variant_new_uint32 (index));
 }
@@ -127,9 +129,9 @@ ds_condition_row_new (const DsCondition *condition)
 {
   const DsNode *node = ds_condition_get_node (condition);
   const char *expression = ds_condition_get_expression (condition);
-  GtkWidget *row = ds_row_new (NULL, NULL, ds_paragraph_new (expression, NULL),
-                               ds_line_new (node ? ds_node_get_name (node) : _("Stated by an edit"), "caption dim-label"),
-                               NULL);
+  GtkWidget *row = ds_row_new (
+      NULL, NULL, ds_paragraph_new (expression, NULL),
+      ds_line_new (node ? ds_node_get_name (node) : _ ("Stated by an edit"), "caption dim-label"), NULL);
 
   ds_set_accessible_name (row, expression);
   return node ? ds_row_link (row, "win.show-requirement", g_variant_new_uint32 (ds_node_get_id (node))) : row;

@@ -106,7 +106,8 @@ ds_search_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   g_autofree char *text = g_strdup (gtk_editable_get_text (self->entry));
 
   self->wants_first = FALSE;
-  ds_matches_search (self->matches, analysis, &(DsQuery){ text, .include_nodes = TRUE, .order = DS_N_COLUMNS });
+  ds_matches_search (self->matches, analysis,
+                     &(DsQuery){ text, .include_nodes = TRUE, .order = DS_N_COLUMNS });
 }
 
 void
@@ -140,7 +141,8 @@ static void
 fill_cell (GtkWidget *cell, int column, const DsAnalysis *analysis, const DsMatch *match)
 {
   const DsNode *node = match->node;
-  g_autofree char *detail = node ? g_strdup (ds_node_get_op (node)) : ds_describe_type (analysis, match->tensor);
+  g_autofree char *detail =
+      node ? g_strdup (ds_node_get_op (node)) : ds_describe_type (analysis, match->tensor);
 
   ds_label_set_text (gtk_widget_get_first_child (cell),
                      node ? ds_node_get_name (node) : ds_tensor_get_name (match->tensor));

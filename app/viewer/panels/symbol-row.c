@@ -84,10 +84,10 @@ describe_bounds (const DsSymbol *symbol)
 
   ds_symbol_get_bounds (symbol, &least, &most);
   if (ds_symbol_get_status (symbol) == DS_STATUS_STATIC)
-    return g_strdup (_("Pinned"));
+    return g_strdup (_ ("Pinned"));
   if (most < G_MAXINT64)
-    return g_strdup_printf (_("From %lld to %lld"), (long long) least, (long long) most);
-  return least > 0 ? g_strdup_printf (_("At least %lld"), (long long) least) : g_strdup (_("Any size"));
+    return g_strdup_printf (_ ("From %lld to %lld"), (long long) least, (long long) most);
+  return least > 0 ? g_strdup_printf (_ ("At least %lld"), (long long) least) : g_strdup (_ ("Any size"));
 }
 
 void
@@ -95,7 +95,7 @@ ds_symbol_row_update (DsSymbolRow *self, const DsSymbol *symbol)
 {
   int axis;
   const DsTensor *tensor = ds_symbol_get_origin (symbol, &axis);
-  g_autofree char *origin = g_strdup_printf (_("Axis %d of %s"), axis, ds_tensor_get_name (tensor));
+  g_autofree char *origin = g_strdup_printf (_ ("Axis %d of %s"), axis, ds_tensor_get_name (tensor));
   g_autofree char *bounds = describe_bounds (symbol);
   gboolean pinned = ds_symbol_get_status (symbol) == DS_STATUS_STATIC;
   gint64 least, most;
@@ -164,5 +164,5 @@ ds_symbol_row_init (DsSymbolRow *self)
   self->first_step = 1;
   gtk_widget_init_template (GTK_WIDGET (self));
   text = gtk_editable_get_delegate (GTK_EDITABLE (self->value));
-  gtk_text_set_placeholder_text (GTK_TEXT (text), C_("size of a symbol", "Any"));
+  gtk_text_set_placeholder_text (GTK_TEXT (text), C_ ("size of a symbol", "Any"));
 }

@@ -28,13 +28,13 @@ static const struct
   int width;
   gboolean expands;
 } columns[DS_N_COLUMNS] = {
-  [DS_COLUMN_NAME] = { N_("Name"), 200, TRUE },      [DS_COLUMN_OPERATOR] = { N_("Operator"), 120, FALSE },
-  [DS_COLUMN_TYPE] = { N_("Type"), 70, FALSE },      [DS_COLUMN_SHAPE] = { N_("Shape"), 170, TRUE },
-  [DS_COLUMN_STATUS] = { N_("Status"), 130, FALSE }, [DS_COLUMN_SIZE] = { N_("Size"), 90, FALSE },
+  [DS_COLUMN_NAME] = { N_ ("Name"), 200, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 120, FALSE },
+  [DS_COLUMN_TYPE] = { N_ ("Type"), 70, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 170, TRUE },
+  [DS_COLUMN_STATUS] = { N_ ("Status"), 130, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 90, FALSE },
 };
 
-/* Sorting happens on a thread, and GTK 4.8 cannot be asked which header was clicked. So a column's sorter only
- * notes its column, and the view's sorter, given one comparison to make, tells the direction. */
+/* Sorting happens on a thread, and GTK 4.8 cannot be asked which header was clicked. So a column's sorter
+ * only notes its column, and the view's sorter, given one comparison to make, tells the direction. */
 static int
 note_column (gconstpointer table, gconstpointer unused, gpointer column)
 {
@@ -88,7 +88,8 @@ copy_rows (DsTensorTable *self, guint first, guint count)
   for (guint i = 0; i < count && (match = ds_matches_get (self->matches, first + i)) != NULL; i++)
     for (DsColumn column = 0; column < DS_N_COLUMNS; column++)
       {
-        g_autofree char *cell = ds_format_cell (ds_matches_get_analysis (self->matches), match->tensor, column);
+        g_autofree char *cell =
+            ds_format_cell (ds_matches_get_analysis (self->matches), match->tensor, column);
 
         g_string_append (text, g_strdelimit (cell, "\t\r\n", ' '));
         g_string_append_c (text, column + 1 < DS_N_COLUMNS ? '\t' : '\n');
@@ -106,7 +107,8 @@ copy_table (GtkWidget *widget, const char *action, GVariant *target)
 static gboolean
 copy_selected_row (GtkWidget *widget, GVariant *arguments, gpointer data)
 {
-  copy_rows (DS_TENSOR_TABLE (widget), gtk_single_selection_get_selected (DS_TENSOR_TABLE (widget)->selection), 1);
+  copy_rows (DS_TENSOR_TABLE (widget),
+             gtk_single_selection_get_selected (DS_TENSOR_TABLE (widget)->selection), 1);
   return TRUE;
 }
 
@@ -170,13 +172,13 @@ ds_tensor_table_init (DsTensorTable *self)
   for (int i = 0; i < DS_N_COLUMNS; i++)
     {
       g_autoptr (GtkCustomSorter) sorter = gtk_custom_sorter_new (note_column, GINT_TO_POINTER (i), NULL);
-      g_autoptr (GtkColumnViewColumn) column
-          = gtk_column_view_column_new (_(columns[i].title), ds_matches_new_factory (self->matches, &cell_type, i));
+      g_autoptr (GtkColumnViewColumn) column = gtk_column_view_column_new (
+          _ (columns[i].title), ds_matches_new_factory (self->matches, &cell_type, i));
 
       g_object_set (column, "sorter", sorter, "fixed-width", columns[i].width, "expand", columns[i].expands,
                     "resizable", TRUE, NULL);
       gtk_column_view_append_column (self->view, column);
     }
-  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_query_changed), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_query_changed),
+                           self, G_CONNECT_SWAPPED);
 }

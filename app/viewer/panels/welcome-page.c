@@ -22,7 +22,8 @@ make_recent_row (gpointer paths, guint index)
   g_autofree char *folder = g_path_get_dirname (path);
   g_autofree char *name = g_filename_display_basename (path);
   g_autofree char *place = g_filename_display_name (folder);
-  GtkWidget *row = ds_row_new (NULL, NULL, ds_line_new (name, NULL), ds_line_new (place, "caption dim-label"), NULL);
+  GtkWidget *row =
+      ds_row_new (NULL, NULL, ds_line_new (name, NULL), ds_line_new (place, "caption dim-label"), NULL);
 
   ds_set_accessible_name (row, name);
   return ds_row_link (row, "win.open-path", g_variant_new_bytestring (path));

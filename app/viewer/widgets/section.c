@@ -110,7 +110,8 @@ make_sentence_row (gpointer sentences, guint index)
 void
 ds_section_fill_sentences (DsSection *self, char **sentences)
 {
-  ds_section_fill (self, sentences ? g_strv_length (sentences) : 0, make_sentence_row, sentences, (GDestroyNotify) g_strfreev);
+  ds_section_fill (self, sentences ? g_strv_length (sentences) : 0, make_sentence_row, sentences,
+                   (GDestroyNotify) g_strfreev);
 }
 
 GtkWidget *
@@ -183,7 +184,7 @@ on_secondary_click (DsSection *self, int presses, double x, double y)
     {
       g_autoptr (GMenu) model = g_menu_new ();
 
-      g_menu_append (model, _("_Copy"), "section.copy");
+      g_menu_append (model, _ ("_Copy"), "section.copy");
       self->menu = gtk_popover_menu_new_from_model (G_MENU_MODEL (model));
       gtk_popover_set_has_arrow (GTK_POPOVER (self->menu), FALSE);
       gtk_widget_set_parent (self->menu, GTK_WIDGET (self));
@@ -227,7 +228,8 @@ ds_section_class_init (DsSectionClass *klass)
 
   object_class->set_property = ds_section_set_property;
   object_class->finalize = ds_section_finalize;
-  g_object_class_install_property (object_class, PROP_TITLE, g_param_spec_string ("title", NULL, NULL, NULL, flags));
+  g_object_class_install_property (object_class, PROP_TITLE,
+                                   g_param_spec_string ("title", NULL, NULL, NULL, flags));
   g_object_class_install_property (object_class, PROP_DESCRIPTION,
                                    g_param_spec_string ("description", NULL, NULL, NULL, flags));
 

@@ -13,7 +13,8 @@ typedef GtkWidget *(*DsRowFunc) (gpointer data, guint index);
 DsSection *ds_section_new (const char *title);
 
 /* Replaces the rows. `destroy` may be NULL. */
-void ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data, GDestroyNotify destroy);
+void ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data,
+                      GDestroyNotify destroy);
 
 /* Fills it with labels and their values, in turn, and takes over `pairs`. */
 void ds_section_fill_pairs (DsSection *self, char **pairs);

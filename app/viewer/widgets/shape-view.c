@@ -19,7 +19,8 @@ get_line_height (GtkWidget *self)
 {
   int tallest = 0;
 
-  for (GtkWidget *child = gtk_widget_get_first_child (self); child; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (self); child;
+       child = gtk_widget_get_next_sibling (child))
     {
       int height;
 
@@ -35,7 +36,8 @@ flow (GtkWidget *self, int width, gboolean place)
 {
   GtkAllocation box = { .height = get_line_height (self) };
 
-  for (GtkWidget *child = gtk_widget_get_first_child (self); child; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (self); child;
+       child = gtk_widget_get_next_sibling (child))
     {
       gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, NULL, &box.width, NULL, NULL);
       box.width = MIN (box.width, width);
@@ -61,7 +63,8 @@ ds_shape_view_measure (GtkWidget *self, GtkOrientation orientation, int for_size
       return;
     }
 
-  for (GtkWidget *child = gtk_widget_get_first_child (self); child; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (self); child;
+       child = gtk_widget_get_next_sibling (child))
     {
       int least;
 
@@ -87,7 +90,8 @@ add_dim (GtkWidget *self, const DsTensor *tensor, int axis, const char *text, gb
 {
   GtkWidget *label = ds_line_new (text, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, NULL);
-  g_autofree char *name = axis < 0 ? g_strdup (_("Unknown rank")) : g_strdup_printf (_("Axis %d: %s"), axis, text);
+  g_autofree char *name =
+      axis < 0 ? g_strdup (_ ("Unknown rank")) : g_strdup_printf (_ ("Axis %d: %s"), axis, text);
 
   gtk_label_set_xalign (GTK_LABEL (label), 0.5F);
   gtk_label_set_max_width_chars (GTK_LABEL (label), 48);
@@ -110,7 +114,7 @@ ds_shape_view_new (const DsAnalysis *analysis, const DsTensor *tensor)
   if (type != NULL)
     gtk_widget_set_parent (ds_line_new (type, "dim-label"), self);
   if (rank == 0)
-    gtk_widget_set_parent (ds_line_new (_("scalar"), "dim-label"), self);
+    gtk_widget_set_parent (ds_line_new (_ ("scalar"), "dim-label"), self);
   if (rank < 0)
     add_dim (self, tensor, -1, "?", FALSE);
 

@@ -94,7 +94,8 @@ ds_name_controls_by_tooltips (GtkWidget *root)
         ds_set_accessible_name (gtk_widget_get_first_child (root), tooltip);
       return;
     }
-  for (GtkWidget *child = gtk_widget_get_first_child (root); child; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child;
+       child = gtk_widget_get_next_sibling (child))
     ds_name_controls_by_tooltips (child);
 }
 
@@ -120,7 +121,8 @@ collect_text (GtkWidget *widget, GString *text, gboolean in_row)
         g_string_append_c (text, '\t');
       g_string_append (text, whole ? whole : gtk_label_get_text (GTK_LABEL (widget)));
     }
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
+       child = gtk_widget_get_next_sibling (child))
     collect_text (child, text, in_row || is_row);
 
   if (!in_row && !starts_line (text))
@@ -140,14 +142,14 @@ const char *
 ds_status_get_label (DsStatus status)
 {
   static const char *const labels[] = {
-    [DS_STATUS_STATIC] = N_("Static"),
-    [DS_STATUS_SYMBOLIC] = N_("Symbolic"),
-    [DS_STATUS_DATA_DEPENDENT] = N_("Data-dependent"),
-    [DS_STATUS_UNKNOWN] = N_("Unknown"),
-    [DS_STATUS_CONFLICT] = N_("Conflict"),
+    [DS_STATUS_STATIC] = N_ ("Static"),
+    [DS_STATUS_SYMBOLIC] = N_ ("Symbolic"),
+    [DS_STATUS_DATA_DEPENDENT] = N_ ("Data-dependent"),
+    [DS_STATUS_UNKNOWN] = N_ ("Unknown"),
+    [DS_STATUS_CONFLICT] = N_ ("Conflict"),
   };
 
-  return _(labels[status]);
+  return _ (labels[status]);
 }
 
 char *
@@ -157,21 +159,21 @@ ds_describe_edit (DsEditKind kind, const char *text)
     {
     case DS_EDIT_SET:
       /* Translators: in this and the next few, %s is an edit such as "seq=128". */
-      return g_strdup_printf (_("Set %s"), text);
+      return g_strdup_printf (_ ("Set %s"), text);
     case DS_EDIT_SHAPE:
-      return g_strdup_printf (_("Set shape %s"), text);
+      return g_strdup_printf (_ ("Set shape %s"), text);
     case DS_EDIT_VALUE:
-      return g_strdup_printf (_("Set value %s"), text);
+      return g_strdup_printf (_ ("Set value %s"), text);
     case DS_EDIT_DYNAMIC:
-      return g_strdup_printf (_("Make dynamic %s"), text);
+      return g_strdup_printf (_ ("Make dynamic %s"), text);
     case DS_EDIT_NAME:
-      return g_strdup_printf (_("Name %s"), text);
+      return g_strdup_printf (_ ("Name %s"), text);
     case DS_EDIT_DECLARE:
-      return g_strdup_printf (_("Declare %s"), text);
+      return g_strdup_printf (_ ("Declare %s"), text);
     case DS_EDIT_ASSUME:
-      return g_strdup_printf (_("Assume %s"), text);
+      return g_strdup_printf (_ ("Assume %s"), text);
     default:
-      return g_strdup (_("Treat defaults as constants"));
+      return g_strdup (_ ("Treat defaults as constants"));
     }
 }
 

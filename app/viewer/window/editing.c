@@ -56,7 +56,8 @@ ask_about_selection (DsWindow *self, DsEditKind kind)
 
   if (!ds_canvas_locate_tensor (self->canvas, tensor, &area))
     area = (GdkRectangle){ gtk_widget_get_width (canvas) / 2, gtk_widget_get_height (canvas) / 3, 1, 1 };
-  ask (self, ds_prompt_for_tensor (ds_document_get_analysis (self->document), tensor, kind), NULL, canvas, &area);
+  ask (self, ds_prompt_for_tensor (ds_document_get_analysis (self->document), tensor, kind), NULL, canvas,
+       &area);
 }
 
 static void
@@ -85,7 +86,8 @@ ask_edit (GSimpleAction *action, GVariant *target, gpointer data)
   guint kind;
 
   g_variant_get (target, "(u&s)", &kind, &pattern);
-  ask_at_focus (self, (DsPrompt){ DS_PROMPT_EDIT, ds_document_get_analysis (self->document), .kind = kind }, pattern);
+  ask_at_focus (self, (DsPrompt){ DS_PROMPT_EDIT, ds_document_get_analysis (self->document), .kind = kind },
+                pattern);
 }
 
 static void
@@ -132,13 +134,15 @@ copy_command (GSimpleAction *action, GVariant *target, gpointer data)
 {
   DsWindow *self = data;
   gboolean has_file = ds_document_has_file (self->document);
-  g_autofree char *path = has_file ? g_canonicalize_filename (ds_document_get_path (self->document), NULL) : NULL;
+  g_autofree char *path =
+      has_file ? g_canonicalize_filename (ds_document_get_path (self->document), NULL) : NULL;
   g_autofree char *shown = has_file ? g_filename_display_name (path) : g_strdup ("model.onnx");
   g_autofree char *model = g_shell_quote (shown);
   g_autofree char *name = ds_window_suggest_name (self, "-edited.onnx");
   g_autofree char *output = g_shell_quote (name);
   g_autofree char *edits = ds_edits_to_arguments (ds_document_get_edits (self->document));
-  g_autofree char *command = g_strconcat ("dimscope-cli infer ", model, *edits ? " " : "", edits, " -o ", output, NULL);
+  g_autofree char *command =
+      g_strconcat ("dimscope-cli infer ", model, *edits ? " " : "", edits, " -o ", output, NULL);
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command);
   ds_window_show_toast (self, _ ("Copied the command"), FALSE);

@@ -23,7 +23,8 @@ ds_window_suggest_name (DsWindow *self, const char *ending)
 
 /* `ending` is that of the name to suggest, or NULL to open a file. */
 static void
-choose (DsWindow *self, DsFileQuestion question, const char *ending, DsFileAnswerFunc answer, GVariant *context)
+choose (DsWindow *self, DsFileQuestion question, const char *ending, DsFileAnswerFunc answer,
+        GVariant *context)
 {
   g_autofree char *name = ending ? ds_window_suggest_name (self, ending) : NULL;
 
@@ -129,9 +130,11 @@ on_reloaded (GObject *document, GAsyncResult *result, gpointer data)
       || g_error_matches (error, G_IO_ERROR, G_IO_ERROR_CANCELLED))
     return;
 
-  blames_edits = g_error_matches (error, DS_ERROR, DS_ERROR_BAD_EDIT) || g_error_matches (error, DS_ERROR, DS_ERROR_REFUSED);
+  blames_edits = g_error_matches (error, DS_ERROR, DS_ERROR_BAD_EDIT)
+                 || g_error_matches (error, DS_ERROR, DS_ERROR_REFUSED);
   dialog = ds_message_show (GTK_WINDOW (self),
-                            blames_edits ? _ ("The Edits Do Not Fit the Changed Model") : _ ("Could Not Open the Model"),
+                            blames_edits ? _ ("The Edits Do Not Fit the Changed Model")
+                                         : _ ("Could Not Open the Model"),
                             error->message);
   if (!blames_edits)
     return;
@@ -250,7 +253,8 @@ on_picture_chosen (GtkWindow *window, const char *path, gboolean option, GVarian
 static void
 save_picture (GSimpleAction *action, GVariant *extent, gpointer self)
 {
-  DsFileQuestion question = { _ ("Save Picture as SVG, PNG or PDF"), .kind = _ ("Pictures"), .suffixes = { "svg", "png", "pdf" } };
+  DsFileQuestion question = { _ ("Save Picture as SVG, PNG or PDF"), .kind = _ ("Pictures"),
+                              .suffixes = { "svg", "png", "pdf" } };
 
   choose (self, question, ".svg", on_picture_chosen, extent);
 }
@@ -282,7 +286,8 @@ on_close_response (DsWindow *self, const char *response)
   if (g_str_equal (response, "discard"))
     gtk_window_destroy (GTK_WINDOW (self));
   else if (g_str_equal (response, "save"))
-    choose (self, about_edits (_ ("Save Edits")), ".edits", on_edits_target_chosen, g_variant_new_boolean (TRUE));
+    choose (self, about_edits (_ ("Save Edits")), ".edits", on_edits_target_chosen,
+            g_variant_new_boolean (TRUE));
   else if (g_str_equal (response, "export"))
     export_model (NULL, NULL, self);
 }
@@ -296,7 +301,8 @@ on_close_request (DsWindow *self)
     return GDK_EVENT_PROPAGATE;
 
   dialog = ADW_MESSAGE_DIALOG (adw_message_dialog_new (GTK_WINDOW (self), _ ("Keep the Edits?"), NULL));
-  adw_message_dialog_format_body (dialog, _ ("The edits to “%s” are lost unless you save them or export the model."),
+  adw_message_dialog_format_body (dialog,
+                                  _ ("The edits to “%s” are lost unless you save them or export the model."),
                                   ds_document_get_name (self->document));
   adw_message_dialog_add_responses (dialog, "close", _ ("_Cancel"), "discard", _ ("_Discard"), "save",
                                     _ ("_Save Edits…"), "export", _ ("_Export…"), NULL);

@@ -16,7 +16,8 @@ update_path_bar (DsWindow *self)
 {
   gboolean has_history = self->back->len > 0 || self->forward->len > 0;
 
-  gtk_widget_set_visible (self->path_bar, has_history || gtk_widget_get_visible (GTK_WIDGET (self->breadcrumb))
+  gtk_widget_set_visible (self->path_bar, has_history
+                                              || gtk_widget_get_visible (GTK_WIDGET (self->breadcrumb))
                                               || gtk_widget_get_visible (self->focus_button));
   ds_window_update_actions (self);
 }
@@ -218,7 +219,8 @@ show_problem (GSimpleAction *action, GVariant *target, gpointer data)
   DsWindow *self = data;
   guint index = g_variant_get_uint32 (target);
   guint count;
-  const DsProblem *const *problems = ds_analysis_get_problems (ds_document_get_analysis (self->document), &count);
+  const DsProblem *const *problems =
+      ds_analysis_get_problems (ds_document_get_analysis (self->document), &count);
 
   if (index < count)
     go_to_problem (self, problems[index], (int) index);
@@ -229,7 +231,8 @@ step_problem (GSimpleAction *action, GVariant *target, gpointer data)
 {
   DsWindow *self = data;
   guint count;
-  const DsProblem *const *problems = ds_analysis_get_problems (ds_document_get_analysis (self->document), &count);
+  const DsProblem *const *problems =
+      ds_analysis_get_problems (ds_document_get_analysis (self->document), &count);
   int index = self->problem + g_variant_get_int32 (target);
 
   g_action_group_activate_action (G_ACTION_GROUP (self), "show-page", g_variant_new_string ("problems"));

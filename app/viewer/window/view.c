@@ -68,7 +68,8 @@ copy_name (GSimpleAction *action, GVariant *target, gpointer data)
   const DsTensor *tensor = ds_canvas_get_selected_tensor (self->canvas);
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)),
-                          tensor ? ds_tensor_get_name (tensor) : ds_node_get_name (ds_window_get_current_node (self)));
+                          tensor ? ds_tensor_get_name (tensor)
+                                 : ds_node_get_name (ds_window_get_current_node (self)));
 }
 
 static void
@@ -154,7 +155,8 @@ on_context_menu (DsWindow *self, const GdkRectangle *area)
   GMenuModel *model = has_selection (self) ? self->selection_menu : self->view_menu;
 
   if (self->context_menu == NULL)
-    self->context_menu = g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
+    self->context_menu =
+        g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
   ds_window_aim_popover (self, self->context_menu, GTK_WIDGET (self->canvas), area);
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->context_menu), model);
   gtk_popover_popup (GTK_POPOVER (self->context_menu));
@@ -172,18 +174,12 @@ void
 ds_window_set_up_view (DsWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "zoom", zoom, "s" },
-    { "group", group, "s" },
-    { "expand", expand },
-    { "collapse", collapse },
-    { "focus-graph", focus_graph },
-    { "copy-name", copy_name },
-    { "copy-shape", copy_shape },
-    { "search", search },
-    { "search-for", search, "s" },
-    { "table", NULL, NULL, "false", set_table_shown },
-    { "sidebar", toggle_sidebar },
-    { "show-page", show_page, "s" },
+    { "zoom", zoom, "s" },          { "group", group, "s" },
+    { "expand", expand },           { "collapse", collapse },
+    { "focus-graph", focus_graph }, { "copy-name", copy_name },
+    { "copy-shape", copy_shape },   { "search", search },
+    { "search-for", search, "s" },  { "table", NULL, NULL, "false", set_table_shown },
+    { "sidebar", toggle_sidebar },  { "show-page", show_page, "s" },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

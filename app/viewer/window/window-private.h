@@ -48,7 +48,7 @@ struct _DsWindow
   GCancellable *picture; /* while one is being saved */
   GPtrArray *back;       /* of DsPlace */
   GPtrArray *forward;
-  int problem;              /* the index of the one shown last, or -1 */
+  int problem;       /* the index of the one shown last, or -1 */
   gboolean steering; /* the selection is changing, but not by the user's hand */
   gboolean close_when_saved;
 };

@@ -31,7 +31,8 @@ const DsNode *
 ds_window_find_node (DsWindow *self, guint id)
 {
   guint count;
-  const DsNode *const *nodes = ds_model_get_nodes (ds_analysis_get_model (ds_document_get_analysis (self->document)), &count);
+  const DsNode *const *nodes =
+      ds_model_get_nodes (ds_analysis_get_model (ds_document_get_analysis (self->document)), &count);
 
   return id < count ? nodes[id] : NULL;
 }
@@ -40,8 +41,8 @@ const DsTensor *
 ds_window_find_tensor (DsWindow *self, guint id)
 {
   guint count;
-  const DsTensor *const *tensors
-      = ds_model_get_tensors (ds_analysis_get_model (ds_document_get_analysis (self->document)), &count);
+  const DsTensor *const *tensors =
+      ds_model_get_tensors (ds_analysis_get_model (ds_document_get_analysis (self->document)), &count);
 
   return id < count ? tensors[id] : NULL;
 }
@@ -97,14 +98,15 @@ ds_window_show_toast (DsWindow *self, const char *text, gboolean offer_undo)
 static void
 enable (DsWindow *self, const char *action, gboolean enabled)
 {
-  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), enabled);
+  g_simple_action_set_enabled (G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)),
+                               enabled);
 }
 
 void
 ds_window_update_actions (DsWindow *self)
 {
-  static const char *const need_model[] = { "export", "load-edits", "copy-command", "search",
-                                            "sidebar", "table", "zoom", "step-problem", "show-page" };
+  static const char *const need_model[] = { "export", "load-edits", "copy-command", "search",   "sidebar",
+                                            "table",  "zoom",       "step-problem", "show-page" };
   const DsAnalysis *analysis = ds_document_get_analysis (self->document);
   const DsTensor *tensor = ds_canvas_get_selected_tensor (self->canvas);
 
@@ -303,7 +305,8 @@ ds_window_unrealize (GtkWidget *widget)
 
   gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
   g_settings_set (ds_settings_get (), "window-size", "(ii)", width, height);
-  g_settings_set_boolean (ds_settings_get (), "window-maximized", gtk_window_is_maximized (GTK_WINDOW (self)));
+  g_settings_set_boolean (ds_settings_get (), "window-maximized",
+                          gtk_window_is_maximized (GTK_WINDOW (self)));
 
   g_signal_handlers_disconnect_by_data (self->document, self);
   g_signal_handlers_disconnect_by_data (self->canvas, self);
@@ -372,7 +375,8 @@ ds_window_class_init (DsWindowClass *klass)
 
   /* Bindings, unlike accelerators, leave these keys to an entry that has the focus. */
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK | GDK_SHIFT_MASK, "win.redo",
+                                       NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_y, GDK_CONTROL_MASK, "win.redo", NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "win.copy-name", NULL);
 }

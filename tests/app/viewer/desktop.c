@@ -1,0 +1,291 @@
+/* Finds controls by what they say, and works them through xdotool. */
+#include "desktop.h"
+
+#include "window/window.h"
+
+#include <gdk/x11/gdkx.h>
+
+#define DEADLINE (120 * G_TIME_SPAN_SECOND)
+
+static void
+print_texts (GtkWidget *widget)
+{
+  if (GTK_IS_LABEL (widget) && gtk_widget_get_mapped (widget))
+    g_printerr ("  %s\n", gtk_label_get_text (GTK_LABEL (widget)));
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
+       child = gtk_widget_get_next_sibling (child))
+    print_texts (child);
+}
+
+void
+keep_waiting (gint64 since, const char *what)
+{
+  if (g_get_monotonic_time () - since > DEADLINE)
+    {
+      print_texts (GTK_WIDGET (get_top_window ()));
+      g_error ("The window shows the above, after waiting in vain for %s", what);
+    }
+  if (!g_main_context_iteration (NULL, FALSE))
+    g_usleep (2000);
+}
+
+GtkWindow *
+get_top_window (void)
+{
+  GListModel *windows = gtk_window_get_toplevels ();
+
+  for (guint i = g_list_model_get_n_items (windows); i-- > 0;)
+    {
+      g_autoptr (GtkWindow) window = g_list_model_get_item (windows, i);
+
+      if (gtk_widget_get_visible (GTK_WIDGET (window)))
+        return window;
+    }
+  return NULL;
+}
+
+static gboolean
+is_at_rest (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *window = windows; window != NULL; window = window->next)
+    if (gtk_widget_get_visible (window->data)
+        && (!gtk_widget_get_mapped (window->data)
+            || (DS_IS_WINDOW (window->data) && !ds_window_is_drawn (window->data))))
+      return FALSE;
+  return TRUE;
+}
+
+static void
+wait_for_frame (void)
+{
+  GtkWindow *window = get_top_window ();
+  g_autoptr (GdkFrameClock) clock = NULL;
+
+  if (window == NULL)
+    return;
+  clock = g_object_ref (gtk_widget_get_frame_clock (GTK_WIDGET (window)));
+  gint64 frame = gdk_frame_clock_get_frame_counter (clock);
+  gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_LAYOUT);
+  WAIT_FOR (get_top_window () != window || gdk_frame_clock_get_frame_counter (clock) > frame);
+}
+
+/* Twice, since a popover takes a round trip to the X server to find its place. */
+void
+settle (void)
+{
+  for (int round = 0; round < 2; round++)
+    {
+      gdk_display_sync (gdk_display_get_default ());
+      WAIT_FOR (!g_main_context_pending (NULL) && is_at_rest ());
+      wait_for_frame ();
+    }
+}
+
+/* Finding */
+
+GtkWidget *
+find_widget (gpointer root, WidgetTest test, gconstpointer data)
+{
+  GtkWidget *found = NULL;
+
+  if (root == NULL || !gtk_widget_get_mapped (root))
+    return NULL;
+  if (test (root, data))
+    return root;
+  for (GtkWidget *child = gtk_widget_get_first_child (root); child && !found;
+       child = gtk_widget_get_next_sibling (child))
+    found = find_widget (child, test, data);
+  return found;
+}
+
+static gboolean
+has_type (GtkWidget *widget, gconstpointer type)
+{
+  return G_TYPE_CHECK_INSTANCE_TYPE (widget, *(const GType *) type);
+}
+
+gpointer
+find_type (gpointer root, GType type)
+{
+  return find_widget (root, has_type, &type);
+}
+
+static gboolean
+says (GtkWidget *widget, gconstpointer pattern)
+{
+  const char *text = gtk_widget_get_tooltip_text (widget);
+
+  if (GTK_IS_LABEL (widget))
+    text = gtk_label_get_text (GTK_LABEL (widget));
+  else if (GTK_IS_INSCRIPTION (widget))
+    text = gtk_inscription_get_text (GTK_INSCRIPTION (widget));
+  return text != NULL && g_pattern_match_simple (pattern, text);
+}
+
+GtkWidget *
+find_text (const char *pattern)
+{
+  GtkWidget *popover = find_type (get_top_window (), GTK_TYPE_POPOVER);
+
+  return find_widget (popover ? popover : GTK_WIDGET (get_top_window ()), says, pattern);
+}
+
+GtkWidget *
+expect_shown (const char *pattern)
+{
+  for (gint64 since = g_get_monotonic_time (); find_text (pattern) == NULL;)
+    keep_waiting (since, pattern);
+  return find_text (pattern);
+}
+
+/* Acting */
+
+static void
+keep_result (GObject *source, GAsyncResult *result, gpointer slot)
+{
+  *(GAsyncResult **) slot = g_object_ref (result);
+}
+
+static void
+run_xdotool (const char *const *argv)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GAsyncResult) result = NULL;
+  g_autoptr (GSubprocess) process = g_subprocess_newv (argv, G_SUBPROCESS_FLAGS_NONE, &error);
+
+  g_assert_no_error (error);
+  g_subprocess_wait_check_async (process, NULL, keep_result, &result);
+  WAIT_FOR (result != NULL);
+  g_subprocess_wait_check_finish (process, result, &error);
+  g_assert_no_error (error);
+  settle ();
+}
+
+G_GNUC_PRINTF (1, 2)
+static void
+xdotool (const char *format, ...)
+{
+  g_autofree char *line = NULL;
+  g_auto (GStrv) argv = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  line = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+  argv = g_strsplit (line, " ", -1);
+  run_xdotool ((const char *const *) argv);
+}
+
+static Window
+get_xid (gpointer widget)
+{
+  return gdk_x11_surface_get_xid (gtk_native_get_surface (gtk_widget_get_native (widget)));
+}
+
+/* There is no window manager to do this. */
+static void
+focus_top_window (void)
+{
+  GtkWindow *window = get_top_window ();
+
+  if (gtk_window_is_active (window) || find_type (window, GTK_TYPE_POPOVER) != NULL)
+    return;
+  xdotool ("xdotool windowraise %lu windowfocus %lu", get_xid (window), get_xid (window));
+  WAIT_FOR (gtk_window_is_active (window));
+}
+
+void
+click_area (GtkWidget *widget, const GdkRectangle *area, int button)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  double x, y, left, top;
+
+  focus_top_window ();
+  gtk_native_get_surface_transform (native, &left, &top);
+  gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), area->x + area->width / 2.0,
+                                    area->y + area->height / 2.0, &x, &y);
+  xdotool ("xdotool mousemove --window %lu %d %d click %d", get_xid (widget), (int) (left + x),
+           (int) (top + y), button);
+}
+
+void
+click_widget (GtkWidget *widget)
+{
+  g_assert_nonnull (widget);
+  click_area (widget, &(GdkRectangle){ 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) },
+              GDK_BUTTON_PRIMARY);
+}
+
+void
+click (const char *pattern)
+{
+  expect_shown (pattern);
+  settle ();
+  focus_top_window ();
+  click_widget (expect_shown (pattern));
+}
+
+void
+press (const char *keys)
+{
+  focus_top_window ();
+  xdotool ("xdotool key %s", keys);
+}
+
+void
+type (const char *text)
+{
+  focus_top_window ();
+  run_xdotool ((const char *[]){ "xdotool", "type", "--", text, NULL });
+}
+
+void
+enter (const char *text)
+{
+  type (text);
+  press ("Return");
+}
+
+static gboolean
+is_choosing (void)
+{
+  return GTK_IS_FILE_CHOOSER (get_top_window ());
+}
+
+void
+choose_file (const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+
+  WAIT_FOR (is_choosing ());
+  settle ();
+  press ("ctrl+l ctrl+a");
+  type (path);
+  WAIT_FOR (gtk_widget_is_sensitive (gtk_window_get_default_widget (get_top_window ())));
+  press ("Return");
+  WAIT_FOR (!is_choosing () || find_text ("Replace") != NULL);
+  settle ();
+}
+
+char *
+read_clipboard (void)
+{
+  GdkClipboard *clipboard = gdk_display_get_clipboard (gdk_display_get_default ());
+  g_autoptr (GAsyncResult) result = NULL;
+
+  gdk_clipboard_read_text_async (clipboard, NULL, keep_result, &result);
+  WAIT_FOR (result != NULL);
+  return gdk_clipboard_read_text_finish (clipboard, result, NULL);
+}
+
+void
+expect_clipboard (const char *pattern)
+{
+  g_autofree char *text = read_clipboard ();
+
+  g_assert_nonnull (text);
+  if (!g_pattern_match_simple (pattern, text))
+    g_error ("The clipboard holds “%s”, which is not “%s”", text, pattern);
+}

@@ -1,0 +1,157 @@
+/* Opening, reloading, saving and closing. */
+#include "scenario.h"
+
+static void
+open_by_chooser (Scenario *s, const char *name)
+{
+  press ("ctrl+o");
+  choose_file (s->shell->folder, name);
+}
+
+static void
+pin_batch (Scenario *s)
+{
+  click_dim (s, "x", 0);
+  enter ("2");
+}
+
+TEST (a_chosen_model_opens_and_is_remembered)
+{
+  g_autoptr (Scenario) s = open_sketch (NULL);
+
+  shell_write_model (s->shell, "a model.onnx", PLAIN_MODEL);
+  open_by_chooser (s, "a model.onnx");
+  expect_shape (s, "y", "[N, 3*H]");
+
+  press ("ctrl+n");
+  s->window = DS_WINDOW (get_top_window ());
+  g_assert_null (get_analysis (s));
+  click ("a model.onnx");
+  expect_shape (s, "y", "[N, 3*H]");
+}
+
+TEST (a_bad_file_is_named_and_the_open_model_stays)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  run (s->shell, 0, ": >empty.onnx; head -c 3000 \"$CORPUS/models/bert.onnx\" >cut.onnx");
+  open_by_chooser (s, "empty.onnx");
+  expect_shown ("*is empty*");
+  click ("Close");
+  open_by_chooser (s, "cut.onnx");
+  expect_shown ("*truncated*");
+  click ("Close");
+  expect_shape (s, "y", "[N, 3*H]");
+}
+
+TEST (reloading_keeps_the_edits)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  pin_batch (s);
+  shell_write_model (s->shell, "m.onnx", "input x: float[N,5]; y = Transpose(x);");
+  click ("Reload");
+  expect_shape (s, "y", "[5, 2]");
+  g_assert_null (find_text ("Reload"));
+
+  shell_write_model (s->shell, "m.onnx", "input x: float[M,5]; y = Transpose(x);");
+  click ("Reload");
+  click ("Reload Without Edits");
+  expect_shape (s, "y", "[5, M]");
+}
+
+TEST (a_file_truncated_while_open_is_not_exported)
+{
+  g_autoptr (Scenario) s = open_sketch ("input x: float[N,900]; const w: float[900,900]; y = MatMul(x, w);");
+
+  run (s->shell, 0, ": >m.onnx");
+  expect_shown ("Reload");
+  settle ();
+  pin_batch (s);
+  expect_shape (s, "y", "[2, 900]");
+  press ("ctrl+e");
+  click ("Export…");
+  choose_file (s->shell->folder, "out.onnx");
+  expect_shown ("*changed*");
+  run (s->shell, 0, "test ! -e out.onnx");
+}
+
+TEST (the_export_may_fold_and_clear)
+{
+  g_autoptr (Scenario) s =
+      open_sketch ("input x: float[2,3]; a = Relu(x); size = Shape(a); y = Reshape(a, size);");
+
+  click ("Export");
+  expect_shown ("Static");
+  click ("Fold Shape Arithmetic");
+  click ("Clear Inferred Shapes");
+  click ("Export…");
+  choose_file (s->shell->folder, "out.onnx");
+  expect_shown ("Saved “out.onnx”");
+  run (s->shell, 0, "dimscope-cli infer m.onnx --fold --clear -o same.onnx && cmp out.onnx same.onnx");
+}
+
+TEST (the_export_may_replace_the_model)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  pin_batch (s);
+  press ("ctrl+e");
+  click ("Export…");
+  choose_file (s->shell->folder, "m.onnx");
+  click ("Replace");
+  expect_shown ("Saved “m.onnx”");
+  settle ();
+  expect_edits (s, "");
+  expect_shape (s, "y", "[2, 3*H]");
+  g_assert_null (find_text ("Reload"));
+}
+
+TEST (closing_asks_about_edits_which_can_be_replayed)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  pin_batch (s);
+  press ("ctrl+w");
+  click ("Cancel");
+  expect_edits (s, "--set N=2");
+
+  press ("ctrl+w");
+  click ("Save Edits…");
+  choose_file (s->shell->folder, "m.edits");
+  WAIT_FOR (get_top_window () == NULL);
+  run (s->shell, 0, "dimscope-cli infer m.onnx --edits m.edits -o out.onnx");
+  expect_declared (s->shell, "out.onnx", "x", "float[2,3,H]");
+
+  g_autoptr (Scenario) later = open_sketch (PLAIN_MODEL);
+  click ("Main Menu");
+  click ("Load Edits…");
+  choose_file (s->shell->folder, "m.edits");
+  expect_edits (later, "--set N=2");
+}
+
+TEST (a_picture_has_the_format_of_its_name)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  click ("Main Menu");
+  click ("Save Picture");
+  click ("Whole Graph…");
+  choose_file (s->shell->folder, "graph.pdf");
+  expect_shown ("Saved the picture");
+  run (s->shell, 0, "head -c 4 graph.pdf | grep PDF");
+}
+
+TEST (the_size_of_the_window_is_remembered)
+{
+  g_autoptr (Scenario) s = open_sketch (NULL);
+  int width, height;
+
+  gtk_window_set_default_size (GTK_WINDOW (s->window), 900, 700);
+  settle ();
+  press ("ctrl+w");
+  g_action_group_activate_action (G_ACTION_GROUP (g_application_get_default ()), "new-window", NULL);
+  gtk_window_get_default_size (get_top_window (), &width, &height);
+  g_assert_cmpint (width, ==, 900);
+  g_assert_cmpint (height, ==, 700);
+}

@@ -1,0 +1,137 @@
+/* Search, the table, collapsing, subgraphs, and going back. */
+#include "scenario.h"
+
+#define BRANCHING_MODEL                                                                                      \
+  "input x: float[N,3]; input c: bool[];"                                                                    \
+  "y = If<then_branch=graph { t = Relu(x); output t; }, else_branch=graph { e = Neg(x); output e; }>(c);"
+
+static void
+search_for (const char *text)
+{
+  press ("ctrl+f");
+  enter (text);
+}
+
+static gboolean
+is_own_box (Scenario *s, const char *name)
+{
+  click_node (s, name, GDK_BUTTON_PRIMARY);
+  return ds_canvas_get_selected_node (get_canvas (s)) == get_node (s, name);
+}
+
+TEST (search_reaches_into_a_large_model)
+{
+  g_autoptr (Scenario) s = open_corpus ("models/llama-32");
+  const char *name = "/m/layers.17/mlp/down_proj/MatMul";
+
+  search_for ("layers.17/mlp down_proj matmul");
+  WAIT_FOR (ds_canvas_get_selected_node (get_canvas (s)) != NULL);
+  expect_selected (s, name);
+  press ("Escape");
+  g_assert_true (is_own_box (s, name));
+}
+
+TEST (search_finds_operators_symbols_and_statuses)
+{
+  g_autoptr (Scenario) s =
+      open_sketch ("input x: float[rows,3]; a = Relu(x); b = com.acme::Mine(a); y = Relu(b);");
+
+  search_for ("relu");
+  expect_shown ("2 matches");
+  expect_selected (s, "/a");
+  press ("Return");
+  expect_selected (s, "/y");
+
+  search_for ("no such thing");
+  expect_shown ("0 matches");
+  search_for ("rows");
+  expect_shown ("2 matches");
+  expect_selected (s, "x");
+
+  press ("Escape");
+  click ("The type, the rank or a dim was lost");
+  expect_shown ("2 matches");
+  click ("b");
+  expect_selected (s, "b");
+}
+
+TEST (a_scope_collapses_and_expands)
+{
+  g_autoptr (Scenario) s =
+      open_sketch ("input x: float[N]; \"/block/Relu\": a = Relu(x); \"/block/Neg\": b = Neg(a);"
+                   "\"/block/Exp\": c = Exp(b); y = Abs(c);");
+
+  click_node (s, "/block/Neg", GDK_BUTTON_SECONDARY);
+  click ("Collapse");
+  g_assert_false (is_own_box (s, "/block/Relu"));
+  expect_shown ("3 nodes");
+  press ("Return");
+  g_assert_true (is_own_box (s, "/block/Relu"));
+}
+
+TEST (a_subgraph_is_entered_and_left)
+{
+  g_autoptr (Scenario) s = open_sketch (BRANCHING_MODEL);
+
+  click_node (s, "/y", GDK_BUTTON_PRIMARY);
+  click ("/y/else_branch");
+  g_assert_true (ds_canvas_get_graph (get_canvas (s)) == ds_node_get_graph (get_node (s, "/e")));
+  g_assert_true (is_own_box (s, "/e"));
+
+  click ("Main Graph");
+  expect_selected (s, "/y");
+  press ("alt+Left");
+  expect_selected (s, "/e");
+  click ("Forward");
+  expect_selected (s, "/y");
+}
+
+TEST (the_focus_hides_the_rest)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+  GdkRectangle area;
+
+  click_node (s, "/a", GDK_BUTTON_SECONDARY);
+  click ("Show Only Ancestors");
+  g_assert_false (ds_canvas_locate_node (get_canvas (s), get_node (s, "/y"), &area));
+  click ("Show Whole Graph");
+  g_assert_true (is_own_box (s, "/y"));
+}
+
+TEST (the_table_sorts_filters_and_copies)
+{
+  g_autoptr (Scenario) s =
+      open_sketch ("input mid: float[2,3]; big = Concat<axis=0>(mid, mid); small = ReduceSum(big);");
+
+  press ("F9 ctrl+t");
+  expect_shown ("3 tensors");
+  click ("Size");
+  click ("Copy Table");
+  expect_clipboard ("small\tReduceSum\tfloat\t[1, 1]\tStatic\t4*bytes\nmid\t*\t24*bytes\nbig\t*\t48*bytes\n");
+  click ("Size");
+  click ("Copy Table");
+  expect_clipboard ("big\t*\nmid\t*\nsmall\t*");
+
+  click_widget (find_type (s->window, GTK_TYPE_SEARCH_ENTRY));
+  type ("concat");
+  expect_shown ("1 tensor");
+  click ("big");
+  expect_selected (s, "big");
+}
+
+TEST (names_are_shown_and_copied_as_text)
+{
+  g_autoptr (Scenario) s = open_sketch (
+      "input \"<b>图 & 'x'\": float[\"<i>\",3]; \"a_<u>&\": y = com.acme::Mine(\"<b>图 & 'x'\");");
+
+  click ("<b>图 & 'x'");
+  press ("ctrl+c");
+  expect_clipboard ("*<b>图 & 'x'*");
+  click ("Axis 0: <i>");
+  expect_shown ("<i>");
+  enter ("2");
+  press ("F8");
+  expect_shown ("a_<u>& has no*");
+  click ("Edits");
+  expect_shown ("Set <i>=2");
+}

@@ -1,0 +1,100 @@
+/* From a problem to its cause and its fix, and the reasons for a shape. */
+#include "scenario.h"
+
+TEST (the_tutorial_leads_to_a_model_that_is_wholly_known)
+{
+  g_autoptr (Scenario) s = open_sketch (NULL);
+
+  click ("Try the Example");
+  g_assert_cmpuint (ds_analysis_count (get_analysis (s), DS_STATUS_UNKNOWN), >, 0);
+  press ("F8");
+  expect_selected (s, "/AdaptivePool");
+  click ("Declare the Type…");
+  press ("ctrl+a");
+  enter ("pooled=float[batch,16,4,4]");
+  expect_shown ("No Problems");
+  expect_shape (s, "species", "[batch, 10]");
+
+  click_dim (s, "photo", 2);
+  enter ("225");
+  g_assert_cmpuint (ds_analysis_count (get_analysis (s), DS_STATUS_CONFLICT), >, 0);
+  press ("ctrl+z");
+  click_dim (s, "photo", 2);
+  enter ("224");
+  expect_shape (s, "features", "[batch, 16, 112, width//2]");
+
+  click_dim (s, "season", 0);
+  click ("Make It Dynamic*");
+  export_as (s, "leaves.onnx");
+  expect_declared (s->shell, "leaves.onnx", "prior", "float[batch,10]");
+}
+
+TEST (a_conflict_is_fixed_by_its_button)
+{
+  g_autoptr (Scenario) s = open_sketch (LIMITED_MODEL);
+
+  click_dim (s, "x", 1);
+  enter ("5");
+  expect_shown ("*, 1 conflict");
+
+  click ("Export");
+  expect_shown ("The Model Cannot Run");
+  g_assert_false (gtk_widget_is_sensitive (expect_shown ("Export…")));
+  press ("Escape");
+
+  click ("Problems");
+  click ("/y cannot run*");
+  expect_selected (s, "/y");
+  click ("Set K=4");
+  expect_shown ("No Problems");
+  expect_shape (s, "y", "[N, 2]");
+}
+
+TEST (f8_goes_round_the_problems)
+{
+  g_autoptr (Scenario) s = open_sketch (
+      "input x: float[N]; a = com.acme::A(x); c = Relu(a); b = com.acme::B(x); output b; output c;");
+
+  press ("F8");
+  expect_selected (s, "/a");
+  press ("F8");
+  expect_selected (s, "/b");
+  press ("F8");
+  expect_selected (s, "/a");
+  press ("shift+F8");
+  expect_selected (s, "/b");
+}
+
+TEST (a_requirement_leads_to_its_node)
+{
+  g_autoptr (Scenario) s = open_corpus ("models/bert");
+
+  click ("Symbols");
+  click ("seq <= 512");
+  g_assert_nonnull (ds_canvas_get_selected_node (get_canvas (s)));
+  g_assert_cmpstr (ds_node_get_op (ds_canvas_get_selected_node (get_canvas (s))), ==, "Expand");
+}
+
+TEST (a_step_of_the_explanation_is_a_link)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  click ("y");
+  expect_selected (s, "y");
+  expect_shown ("Why This Shape");
+  click ("*axis 0 of*x*");
+  expect_selected (s, "x");
+}
+
+TEST (a_reproducer_is_saved_from_the_menu_of_a_node)
+{
+  g_autoptr (Scenario) s = open_sketch (LIMITED_MODEL);
+
+  click_dim (s, "x", 1);
+  enter ("5");
+  click_node (s, "/y", GDK_BUTTON_SECONDARY);
+  click ("Save Reproducer…");
+  choose_file (s->shell->folder, "small.onnx");
+  expect_shown ("Saved “small.onnx”");
+  run (s->shell, 1, "dimscope-cli infer small.onnx");
+}
