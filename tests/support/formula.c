@@ -385,14 +385,21 @@ sizes_evaluate (Sizes *sizes, const char *formula)
 Sizes *
 sizes_new (const DsAnalysis *analysis)
 {
-  Sizes *sizes = g_new (Sizes, 1);
   g_auto (GStrv) definitions = ds_analysis_list_definitions (analysis);
+
+  return sizes_new_defined ((const char *const *) definitions, g_strv_length (definitions));
+}
+
+Sizes *
+sizes_new_defined (const char *const *definitions, guint count)
+{
+  Sizes *sizes = g_new (Sizes, 1);
 
   sizes->values = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   sizes->definitions = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   sizes->missing = g_ptr_array_new_with_free_func (g_free);
-  for (char **pair = definitions; *pair != NULL; pair += 2)
-    g_hash_table_insert (sizes->definitions, g_strdup (pair[0]), g_strdup (pair[1]));
+  for (guint i = 0; i < count; i += 2)
+    g_hash_table_insert (sizes->definitions, g_strdup (definitions[i]), g_strdup (definitions[i + 1]));
   return sizes;
 }
 

@@ -8,6 +8,7 @@
 typedef struct Sizes Sizes;
 
 Sizes *sizes_new (const DsAnalysis *analysis);
+Sizes *sizes_new_defined (const char *const *definitions, guint count); /* names and formulas, in turn */
 void sizes_free (Sizes *sizes);
 void sizes_set (Sizes *sizes, const char *name, gint64 value);
 
