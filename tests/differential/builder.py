@@ -216,13 +216,19 @@ class Builder:
         (name,) = self.rng.choices(
             list(self.generators), [entry.weight for entry in self.generators.values()]
         )
+        with self.attempt():
+            self.generators[name].function(self)
+            return name
+        return None
+
+    @contextlib.contextmanager
+    def attempt(self):
+        """Take back all that the block added, if it is rejected."""
         before = dict(self.case.inputs), dict(self.case.constants), list(self.case.nodes), list(self.pool)
         try:
-            self.generators[name].function(self)
+            yield
         except Rejected:
             self.case.inputs, self.case.constants, self.case.nodes, self.pool = before
-            return None
-        return name
 
     @contextlib.contextmanager
     def lifted(self):
