@@ -56,6 +56,8 @@ conjoin (DsExpr a, DsExpr b)
 
         if (ds_is_int (other))
           return other.constant != 0 ? given : other;
+        if (ds_is_symbolic (other) && other.terms->traits.size < (turn == 0 ? b : a).terms->traits.size)
+          return ds_and (given, other);
       }
   return make_condition (DS_ATOM_AND, (DsExpr[]){ a, b }, 2);
 }
@@ -110,12 +112,17 @@ unfold_term (Comparison compare, DsExpr e, DsTerm term)
   if (ds_atom_is_condition (term.atom) && e.terms->count == 1)
     return either (ds_of_atom (term.atom), compare (with_term_as (e, term, ds_int (1))),
                    compare (with_term_as (e, term, ds_int (0))));
+  if (kind == DS_ATOM_BROADCAST && compare == ds_zero)
+    for (int side = 0; side < 2; side++)
+      if (ds_is (with_term_as (e, term, args[side]), 0))
+        return ds_or (ds_eq (args[1 - side], args[side]), ds_eq (args[1 - side], ds_int (1)));
   if (!is_extreme && kind != DS_ATOM_SELECT)
     return DS_UNKNOWN;
 
   first = compare (with_term_as (e, term, args[is_extreme ? 0 : 1]));
   second = compare (with_term_as (e, term, args[is_extreme ? 1 : 2]));
-  if (is_extreme && compare == ds_nonnegative && (e.terms->count == 1 || ds_is_int (first) || ds_is_int (second)))
+  if (is_extreme && compare == ds_nonnegative
+      && (e.terms->count == 1 || ds_is_int (first) || ds_is_int (second)))
     return (kind == DS_ATOM_MIN) == (term.coefficient > 0) ? ds_and (first, second) : ds_or (first, second);
   if (!ds_is_int (first) && !ds_is_int (second))
     return DS_UNKNOWN;

@@ -1,6 +1,11 @@
 /* Integer division, brought to one form where it can be. */
 #include "expr/terms.h"
 
+enum
+{
+  MAX_JOINED_TERMS = 12,
+};
+
 static DsExpr divide_by_positive (DsExpr p, gint64 c);
 
 static gboolean
@@ -99,6 +104,57 @@ divide_by_positive (DsExpr p, gint64 c)
   if (should_reflect (p, c))
     return ds_neg (divide_by_positive (ds_sub (ds_int (c - 1), p), c));
   return ds_make2 (DS_ATOM_FLOORDIV, p, ds_int (c));
+}
+
+/* `e` is periodic and primitive. If it rises or falls by one every c steps, where it does says the rest. */
+static DsExpr
+as_one_division (DsExpr e)
+{
+  gint64 period = e.terms->traits.period, start, end, rise, c, offset = 0;
+
+  if (!ds_evaluate_periodic (e, 0, &start) || !ds_evaluate_periodic (e, period, &end)
+      || __builtin_sub_overflow (end, start, &rise) || rise == 0 || period % rise != 0)
+    return e;
+  c = ABS (period / rise);
+  for (gint64 x = 1; x <= period; x++)
+    {
+      gint64 value;
+
+      if (!ds_evaluate_periodic (e, x, &value) || __builtin_sub_overflow (value, start, &value))
+        return e;
+      if (x < c && offset == 0 && value != 0)
+        offset = c - x;
+      if (value != (rise > 0 ? 1 : -1) * ((x + offset) / c))
+        return e;
+    }
+  return ds_add_scaled (
+      ds_int (start), rise > 0 ? 1 : -1,
+      divide_by_positive (ds_add (ds_of_atom (e.terms->traits.variable), ds_int (offset)), c));
+}
+
+DsExpr
+ds_join_divisions (DsExpr e)
+{
+  for (guint i = 0; ds_count_terms (e) > 1 && ds_count_terms (e) <= MAX_JOINED_TERMS && i < e.terms->count;
+       i++)
+    {
+      const DsTraits *traits = &e.terms->items[i].atom->traits;
+      DsExpr group = ds_int (0), joined;
+
+      for (guint j = 0; traits->period > 1 && j < e.terms->count; j++)
+        {
+          DsTerm term = e.terms->items[j];
+
+          if (term.atom->traits.period != 0 && term.atom->traits.variable == traits->variable)
+            group = ds_add_scaled (group, term.coefficient, ds_of_atom (term.atom));
+        }
+      if (ds_count_terms (group) < 2 || group.terms->traits.period == 0)
+        continue;
+      joined = ds_scale (as_one_division ((DsExpr){ 0, group.terms->primitive }), group.terms->content);
+      if (ds_count_terms (joined) < group.terms->count)
+        return ds_join_divisions (ds_add (ds_sub (e, group), joined));
+    }
+  return e;
 }
 
 static gint64

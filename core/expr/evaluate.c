@@ -7,6 +7,7 @@ typedef struct
 {
   const gint64 *values; /* or NULL, to give every variable `common` */
   gint64 common;
+  gboolean follows_facts; /* `common` is then how far, about, a free variable lies above its least value */
   guint64 visit;
   gboolean failed;
 } Point;
@@ -79,11 +80,26 @@ combine (Point *point, DsAtomKind kind, gint64 a, gint64 b)
 }
 
 static gint64
-compute_whole (Point *point, const DsAtom *atom)
+sample_variable (Point *point, DsAtom *variable)
+{
+  DsRange range = variable->alone->known.range;
+  gint64 least = CLAMP (range.least, 0, G_MAXINT32);
+
+  variable->visit = point->visit;
+  if (!ds_is_unknown (variable->replacement.expr))
+    return whole_at (point, variable->replacement.expr);
+  return MIN (least + point->common * (1 + (variable->age + point->common) % 5), range.most);
+}
+
+static gint64
+compute_whole (Point *point, DsAtom *atom)
 {
   gint64 first;
 
-  if (ds_atom_is_variable (atom) && point->values == NULL)
+  if (point->follows_facts
+      && (atom->kind == DS_ATOM_SYMBOL || (atom->kind == DS_ATOM_QUOTIENT && atom->is_exact.flag)))
+    return sample_variable (point, atom);
+  if (ds_atom_is_variable (atom) && point->values == NULL && !point->follows_facts)
     return point->common;
   if (atom->kind == DS_ATOM_SYMBOL)
     return point->values[atom->number];
@@ -148,6 +164,34 @@ gboolean
 ds_evaluate_periodic (DsExpr e, gint64 value, gint64 *result)
 {
   return evaluate (&(Point){ .common = value }, e, result);
+}
+
+static gboolean
+fits_relations (Point *point, const DsAlgebra *algebra)
+{
+  guint seen = 0;
+
+  for (const DsFactLink *link = algebra->relations.list; link != NULL && seen < DS_MAX_RELATIONS;
+       link = link->previous, seen++)
+    if (whole_at (point, link->fact.condition) == 0 || point->failed)
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ds_falls_below (DsExpr e, gint64 least)
+{
+  static const gint64 distances[] = { 0, 1, 7, 211 };
+
+  for (guint i = 0; i < G_N_ELEMENTS (distances); i++)
+    {
+      Point point = { .common = distances[i], .follows_facts = TRUE };
+      gint64 value;
+
+      if (evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms->algebra))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 gboolean

@@ -6,7 +6,6 @@
 enum
 {
   MAX_ROUNDS = 6,
-  MAX_RELATIONS_REVISITED = 64,
   MAX_LEARNING_STEPS = 400,
 };
 
@@ -249,8 +248,9 @@ propagate (Lesson *lesson)
       guint64 changed = lesson->changed;
 
       lesson->changed = 0;
-      for (guint seen = 0; link != NULL && seen < MAX_RELATIONS_REVISITED; link = link->previous, seen++)
-        if ((link->fact.condition.terms->traits.symbols & changed) != 0 && !revisit (lesson, link->fact.condition))
+      for (guint seen = 0; link != NULL && seen < DS_MAX_RELATIONS; link = link->previous, seen++)
+        if ((link->fact.condition.terms->traits.symbols & changed) != 0
+            && !revisit (lesson, link->fact.condition))
           return FALSE;
     }
   return TRUE;

@@ -3,7 +3,10 @@
 
 enum
 {
-  MAX_CASES = 400,
+  MAX_WORK = 100000,
+  MAX_TOTAL_WORK = 4000000, /* after which one analysis tries only short proofs */
+  MAX_LATE_WORK = 1000,
+  MAX_SPLITS = 24,
   MAX_MODULUS = 64,
   MAX_PROVED_SIZE = 400,
 };
@@ -11,7 +14,8 @@ enum
 typedef struct
 {
   DsAlgebra *algebra;
-  int cases_left;
+  guint64 work_limit;
+  guint depth;
 } Proof;
 
 /* The innermost atom that cases would remove. */
@@ -42,7 +46,8 @@ consider_division (Split *split, const DsAtom *division)
       DsAtom *variable = ds_get_factor (term.atom, 0);
       gint64 modulus = smallest_factor (c.constant / ds_gcd (c.constant, term.coefficient));
 
-      if (ds_atom_is_variable (variable) && modulus != 0 && (split->variable == NULL || modulus < split->modulus))
+      if (ds_atom_is_variable (variable) && modulus != 0
+          && (split->variable == NULL || modulus < split->modulus))
         {
           split->variable = variable;
           split->modulus = modulus;
@@ -97,23 +102,44 @@ prove_for_residues (Proof *proof, DsExpr goal, const Split *split)
 
   for (gint64 residue = 0; proved && residue < split->modulus; residue++)
     {
-      proved = !ds_learn_residue (proof->algebra, split->variable, split->modulus, residue) || prove (proof, goal);
+      proved =
+          !ds_learn_residue (proof->algebra, split->variable, split->modulus, residue) || prove (proof, goal);
       ds_facts_undo (proof->algebra, mark);
     }
   return proved;
 }
 
 static gboolean
-prove (Proof *proof, DsExpr goal)
+prove_by_cases (Proof *proof, DsExpr goal)
 {
   Split split = { 0 };
+  gboolean proved;
+
+  find_split (&split, goal);
+  proof->depth++;
+  if (split.choice != NULL)
+    {
+      DsExpr question = question_of (split.choice);
+
+      proved = prove_given (proof, goal, question) && prove_given (proof, goal, ds_not (question));
+    }
+  else
+    proved = split.variable != NULL && prove_for_residues (proof, goal, &split);
+  proof->depth--;
+  return proved;
+}
+
+static gboolean
+prove (Proof *proof, DsExpr goal)
+{
   const DsAtom *atom;
   gboolean holds;
 
   goal = ds_truth (ds_simplify (goal));
   if (!ds_is_symbolic (goal))
     return ds_is (goal, 1);
-  if (proof->cases_left-- <= 0 || goal.terms->traits.size > MAX_PROVED_SIZE)
+  if (proof->algebra->work > proof->work_limit || goal.terms->traits.size > MAX_PROVED_SIZE
+      || ds_falls_below (goal, 1))
     return FALSE;
   atom = ds_condition_atom (goal, &holds);
   if (atom->kind == DS_ATOM_AND && holds)
@@ -121,25 +147,21 @@ prove (Proof *proof, DsExpr goal)
   if (ds_is_unknown (ds_simplify_given (ds_int (1), ds_not (goal))))
     return TRUE;
 
-  find_split (&split, goal);
-  if (split.choice != NULL)
-    {
-      DsExpr question = question_of (split.choice);
-
-      return prove_given (proof, goal, question) && prove_given (proof, goal, ds_not (question));
-    }
-  return split.variable != NULL && prove_for_residues (proof, goal, &split);
+  return proof->depth < MAX_SPLITS && prove_by_cases (proof, goal);
 }
 
 static DsExpr
 search_proof (DsExpr goal, DsExpr unused G_GNUC_UNUSED)
 {
-  Proof proof = { goal.terms->algebra, MAX_CASES };
+  DsAlgebra *algebra = goal.terms->algebra;
+  guint64 before = algebra->work;
+  Proof proof = { algebra, before + (algebra->proof_work < MAX_TOTAL_WORK ? MAX_WORK : MAX_LATE_WORK) };
   gboolean proved;
 
   proof.algebra->suppositions++;
   proved = prove (&proof, goal);
   proof.algebra->suppositions--;
+  algebra->proof_work += algebra->work - before;
   return ds_int (proved);
 }
 

@@ -4,7 +4,6 @@
 enum
 {
   MAX_STEPS = 120,
-  MAX_RELATIONS_SEEN = 48,
   MAX_RELATIONS_USED = 2,
   MAX_SEARCHED_TERMS = 32,
 };
@@ -115,8 +114,8 @@ shows_by_subtracting (Search *search, DsExpr e, DsExpr known)
         DsTerm theirs = known.terms->items[i], ours = e.terms->items[j];
 
         if (theirs.atom == ours.atom && (theirs.coefficient > 0) == (ours.coefficient > 0))
-          return shows (search,
-                        ds_add_scaled (ds_scale (e, ABS (theirs.coefficient)), -ABS (ours.coefficient), known));
+          return shows (
+              search, ds_add_scaled (ds_scale (e, ABS (theirs.coefficient)), -ABS (ours.coefficient), known));
       }
   return FALSE;
 }
@@ -130,7 +129,7 @@ shows_by_relations (Search *search, DsExpr e)
   if (search->relations_used == MAX_RELATIONS_USED)
     return FALSE;
   search->relations_used++;
-  for (guint seen = 0; link != NULL && !shown && seen < MAX_RELATIONS_SEEN; link = link->previous, seen++)
+  for (guint seen = 0; link != NULL && !shown && seen < DS_MAX_RELATIONS; link = link->previous, seen++)
     {
       gboolean holds;
       const DsAtom *atom = ds_condition_atom (link->fact.condition, &holds);
@@ -166,7 +165,7 @@ search_sign (DsExpr e, DsExpr unused G_GNUC_UNUSED)
 {
   Search search = { e.terms->algebra, MAX_STEPS, 0 };
 
-  return ds_int (shows (&search, e));
+  return ds_int (!ds_falls_below (e, 0) && shows (&search, e));
 }
 
 gboolean

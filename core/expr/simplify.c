@@ -129,7 +129,9 @@ static DsExpr
 simplify_terms (DsTerms *terms)
 {
   DsAlgebra *algebra = terms->algebra;
-  DsExpr itself = { 0, terms }, result = undo_exact_divisions (map_terms (itself, simplify_atom, algebra));
+  DsExpr itself = { 0, terms }, result = map_terms (itself, simplify_atom, algebra);
+
+  result = ds_join_divisions (undo_exact_divisions (result));
 
   if (ds_is_unknown (result))
     result = itself;

@@ -108,6 +108,7 @@ intern_terms (DsAlgebra *algebra, const DsTerm *items, guint count)
 {
   DsTerms key, *terms;
 
+  algebra->work += count;
   key.hash = count;
   key.count = count;
   key.items = (DsTerm *) items;
@@ -277,7 +278,8 @@ ds_remember (DsMemoKind kind, DsOperation operation, DsExpr a, DsExpr b)
 {
   DsAlgebra *algebra = ds_algebra_of (a, b);
   guint epoch = algebra->epoch;
-  DsMemo *memo = &algebra->memo[mix (mix (kind + 8 * epoch, ds_hash_expr (a)), ds_hash_expr (b)) % DS_MEMO_SIZE];
+  DsMemo *memo =
+      &algebra->memo[mix (mix (kind + 8 * epoch, ds_hash_expr (a)), ds_hash_expr (b)) % DS_MEMO_SIZE];
   DsExpr result;
 
   if (memo->kind == kind && memo->epoch == epoch && ds_same (memo->a, a) && ds_same (memo->b, b))

@@ -10,6 +10,7 @@ enum
   DS_MAX_FACTORS = 64,
   DS_MAX_DEPTH = 160,
   DS_MAX_PERIOD = 2048,
+  DS_MAX_RELATIONS = 64, /* the newest, which reasoning looks at */
   DS_MEMO_SIZE = 2048,
 };
 
@@ -191,7 +192,9 @@ struct DsAlgebra
   DsCell stated;    /* the facts as callers gave them, newest first */
   DsCell relations; /* those that are not used up by a symbol's range or replacement */
   guint suppositions;
-  guint nesting; /* of operations that call each other */
+  guint64 work;       /* counts the forms looked up, which is what proofs are limited by */
+  guint64 proof_work; /* the part of it that went into proofs by cases */
+  guint nesting;      /* of operations that call each other */
 
   GHashTable *texts;
   GHashTable *names;
@@ -294,6 +297,11 @@ void ds_split (DsExpr e, const DsAtom *factor, DsExpr *cofactor, DsExpr *rest);
 /* DS_UNKNOWN unless the polynomial `b` divides the polynomial `a`. */
 DsExpr ds_divide_exactly (DsExpr a, DsExpr b);
 
+/* divide.c */
+
+/* Joins the terms of each variable into one division where they equal one: x - x // 2 is (x + 1) // 2. */
+DsExpr ds_join_divisions (DsExpr e);
+
 /* conditions.c */
 
 DsExpr ds_nonnegative (DsExpr e);
@@ -334,6 +342,9 @@ typedef struct
 
 /* FALSE unless `e` repeats its values with its period. */
 gboolean ds_find_zeros (DsExpr e, DsZeros *zeros);
+
+/* Whether `e` is below `least` at one of a few sizes that fit the facts, so that no proof need be tried. */
+gboolean ds_falls_below (DsExpr e, gint64 least);
 
 /* simplify.c */
 

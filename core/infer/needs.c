@@ -159,6 +159,8 @@ ds_rule_broadcast_dims (DsRule *rule, DsExpr a, DsExpr b)
 
       return ds_is (is_one (other), 0) ? other : DS_UNKNOWN;
     }
+  if (ds_proves_equal (a, b))
+    return better_known (a, b);
   if (learn (rule, ds_or (ds_eq (a, b), ds_or (is_one (a), is_one (b)))))
     return ds_broadcast (ds_simplify (a), ds_simplify (b));
   clash (rule, a, b, _ ("the dims %s and %s do not broadcast"), ds_rule_print (rule, a),

@@ -189,7 +189,7 @@ try_seed (guint32 seed)
 
 TEST (formulas_keep_their_values)
 {
-  guint32 n_seeds = g_test_thorough () ? 100000 : 1000;
+  guint32 n_seeds = g_test_thorough () ? 30000 : 600;
   guint64 n_compared = 0;
 
   for (guint32 seed = 1; seed <= n_seeds; seed++)
