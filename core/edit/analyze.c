@@ -48,16 +48,25 @@ state_input (DsDraft *draft, const DsDraftInput *input)
       is_restated |= is_apart;
     }
   if (is_restated || g_hash_table_contains (draft->premises->tensors, input->tensor))
-    ds_draft_ensure_premise (draft, input->tensor)->type = is_restated ? type : NULL;
+    ds_premises_ensure (draft->premises, input->tensor)->type = is_restated ? type : NULL;
 }
 
 DsAnalysis *
 ds_draft_analyze (DsDraft *draft, GError **error)
 {
+  g_autoptr (DsDynamic) dynamic = NULL;
+
+  if (!ds_draft_free_axes (draft, &dynamic, error))
+    return NULL;
   for (guint i = 0; i < draft->n_inputs; i++)
     state_input (draft, &draft->inputs[i]);
-  return ds_infer (draft->model, ds_premises_carry (draft->premises, draft->model), draft->cancellable,
-                   error);
+
+  DsModel *model = dynamic != NULL && dynamic->model != NULL ? dynamic->model : draft->model;
+  DsPremises *premises = ds_premises_carry (draft->premises, model);
+
+  for (guint i = 0; dynamic != NULL && i < dynamic->sentences->len; i++)
+    g_ptr_array_add (premises->rewrites, g_strdup (dynamic->sentences->pdata[i]));
+  return ds_infer (model, premises, draft->cancellable, error);
 }
 
 DsAnalysis *

@@ -6,7 +6,7 @@
 static void
 name_inner_axis (DsDraft *draft, const DsTensor *tensor, int axis, DsStatedDim dim)
 {
-  DsTensorPremise *premise = ds_draft_ensure_premise (draft, tensor);
+  DsTensorPremise *premise = ds_premises_ensure (draft->premises, tensor);
   int count = MAX (premise->n_names, axis + 1);
   DsStatedDim *names = ds_arena_array (draft->arena, DsStatedDim, count);
 
@@ -170,7 +170,7 @@ ds_apply_declare (DsDraft *draft, const DsClause *clause, GError **error)
       return TRUE;
     }
   ds_draft_add_names (draft, &clause->type);
-  ds_draft_ensure_premise (draft, tensor)->type =
+  ds_premises_ensure (draft->premises, tensor)->type =
       ds_arena_copy (draft->arena, &clause->type, sizeof clause->type);
   return TRUE;
 }

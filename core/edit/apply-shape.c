@@ -1,4 +1,4 @@
-/* --shape and --dynamic: edits of the inputs' axes. */
+/* --shape: edits of the inputs' axes. */
 #include "base/nearest.h"
 #include "edit/draft.h"
 
@@ -174,19 +174,5 @@ ds_apply_shape (DsDraft *draft, const DsClause *clause, GError **error)
   for (int axis = 0; axis < input->type.rank; axis++)
     if (!ds_draft_set_axis (draft, input, axis, clause->type.dims[axis], error))
       return FALSE;
-  return TRUE;
-}
-
-gboolean
-ds_apply_dynamic (DsDraft *draft, const DsClause *clause, GError **error)
-{
-  DsDraftInput *input = ds_draft_find_input (draft, clause->target, error);
-  int axis = clause->axis;
-
-  if (input == NULL || !ds_check_axis (input->tensor, input->type.rank, &axis, error)
-      || !ds_draft_set_axis (draft, input, axis, clause->dim, error))
-    return FALSE;
-  ds_draft_pin (draft, clause->dim.name, -1);
-  input->axes[axis].is_freed = TRUE;
   return TRUE;
 }

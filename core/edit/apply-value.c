@@ -1,4 +1,5 @@
 /* --value: turns a small input into a constant. */
+#include "edit/carry.h"
 #include "edit/draft.h"
 
 #include <float.h>
@@ -127,7 +128,7 @@ ds_apply_value (DsDraft *draft, const DsClause *clause, GError **error)
       return FALSE;
   for (int axis = 0; axis < input->type.rank; axis++)
     ds_draft_set_axis (draft, input, axis, (DsStatedDim){ value.shape.dims[axis].constant, NULL }, NULL);
-  ds_draft_ensure_premise (draft, input->tensor)->constant =
+  ds_premises_ensure (draft->premises, input->tensor)->constant =
       ds_arena_copy (draft->arena, &value, sizeof value);
   return TRUE;
 }

@@ -103,3 +103,16 @@ ds_premises_carry (const DsPremises *premises, const DsModel *model)
   copy->freeze_defaults = premises->freeze_defaults;
   return copy;
 }
+
+DsTensorPremise *
+ds_premises_ensure (DsPremises *premises, const DsTensor *tensor)
+{
+  DsTensorPremise *premise = g_hash_table_lookup (premises->tensors, tensor);
+
+  if (premise == NULL)
+    {
+      premise = ds_arena_array (premises->arena, DsTensorPremise, 1);
+      g_hash_table_insert (premises->tensors, (gpointer) tensor, premise);
+    }
+  return premise;
+}

@@ -7,5 +7,8 @@
  * `model` lacks are left out. */
 DsPremises *ds_premises_carry (const DsPremises *premises, const DsModel *model);
 
+/* The premise about `tensor`, which is added if there is none. */
+DsTensorPremise *ds_premises_ensure (DsPremises *premises, const DsTensor *tensor);
+
 /* The tensor of `model` that stands for `tensor`, or NULL. */
 const DsTensor *ds_model_find_counterpart (const DsModel *model, const DsTensor *tensor);

@@ -22,7 +22,8 @@ ds_draft_set_input_type (DsDraft *draft, DsDraftInput *input, const DsStatedType
     {
       DsStatedDim dim = type->dims[axis];
 
-      input->axes[axis] = (DsDraftAxis){ .stated = dim, .symbol = dim.name, .asked = -1 };
+      input->axes[axis] =
+          (DsDraftAxis){ .stated = dim, .symbol = dim.name, .original = dim.size, .asked = -1 };
       if (dim.name == NULL && dim.size < 0)
         {
           g_autofree char *name = ds_input_dim_name (input->tensor, axis);
@@ -77,19 +78,6 @@ ds_draft_get_input (DsDraft *draft, const DsTensor *tensor)
     if (draft->inputs[i].tensor == tensor)
       return &draft->inputs[i];
   return NULL;
-}
-
-DsTensorPremise *
-ds_draft_ensure_premise (DsDraft *draft, const DsTensor *tensor)
-{
-  DsTensorPremise *premise = g_hash_table_lookup (draft->premises->tensors, tensor);
-
-  if (premise == NULL)
-    {
-      premise = ds_arena_array (draft->arena, DsTensorPremise, 1);
-      g_hash_table_insert (draft->premises->tensors, (gpointer) tensor, premise);
-    }
-  return premise;
 }
 
 /* NULL if `name` was not renamed. */

@@ -1,6 +1,7 @@
 /* The state that the edits so far have led to. It always speaks of the model as it was loaded. */
 #pragma once
 
+#include "edit/dynamic/dynamic.h"
 #include "edit/syntax.h"
 #include "infer/infer.h"
 
@@ -8,6 +9,7 @@ typedef struct
 {
   DsStatedDim stated; /* as the file or an edit states it */
   const char *symbol; /* its name, also if the file gives it none; NULL if it is a number */
+  gint64 original;    /* the size that the model was made for, or -1 */
   gint64 asked;       /* the size that --shape gave to a named axis, or -1 */
   gboolean is_named;  /* an edit chose its name */
   gboolean is_freed;  /* by --dynamic */
@@ -45,7 +47,9 @@ DsAnalysis *ds_draft_analyze (DsDraft *draft, GError **error);
 /* NULL if `tensor` is no input of the main graph. */
 DsDraftInput *ds_draft_get_input (DsDraft *draft, const DsTensor *tensor);
 void ds_draft_set_input_type (DsDraft *draft, DsDraftInput *input, const DsStatedType *type);
-DsTensorPremise *ds_draft_ensure_premise (DsDraft *draft, const DsTensor *tensor);
+
+/* Rewrites the model for the axes of --dynamic. `dynamic` is NULL if there are none. */
+gboolean ds_draft_free_axes (DsDraft *draft, DsDynamic **dynamic, GError **error);
 
 /* Symbols. Each `name` must last as long as the draft. */
 

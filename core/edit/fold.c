@@ -20,12 +20,6 @@ ensure_rebuild (Folder *folder)
 }
 
 static gboolean
-is_op (const DsNode *node, const char *op)
-{
-  return *node->domain == '\0' && g_str_equal (node->op, op);
-}
-
-static gboolean
 to_number (DsExpr item, DsElem elem, DsNumber *number)
 {
   item = ds_simplify (item);
@@ -81,7 +75,7 @@ fold_inputs (Folder *folder, const DsGraph *graph)
 static const DsGraph *
 find_surviving_branch (const DsAnalysis *analysis, const DsNode *node, gboolean fold_all)
 {
-  if (node->n_subgraphs != 2 || !is_op (node, "If"))
+  if (node->n_subgraphs != 2 || !ds_node_is (node, "If"))
     return NULL;
   for (guint i = 0; i < 2; i++)
     {
@@ -137,7 +131,7 @@ fold_graph (Folder *folder, const DsGraph *graph, gboolean fold_all)
       const DsNode *node = graph->nodes[i];
       const DsGraph *branch = find_surviving_branch (folder->analysis, node, fold_all);
 
-      if (fold_all && is_op (node, "Constant"))
+      if (fold_all && ds_node_is (node, "Constant"))
         fold_constant_node (folder, node);
       else if (fold_all && fold_outputs (folder, node))
         continue;

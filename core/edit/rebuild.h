@@ -4,6 +4,13 @@
 
 #include "model/build.h"
 
+/* Whether `node` is that operator of ai.onnx. */
+static inline gboolean
+ds_node_is (const DsNode *node, const char *op)
+{
+  return *node->domain == '\0' && g_str_equal (node->op, op);
+}
+
 typedef struct DsRebuild DsRebuild;
 
 DsRebuild *ds_rebuild_new (DsModel *model);

@@ -1,0 +1,165 @@
+/* Runs trials until one frees the axes, or no reading of the old sizes is left; and keeps the result. */
+#include "edit/dynamic/trial.h"
+
+enum
+{
+  MOST_TRIALS = 200,
+};
+
+static void
+clear_dynamic (gpointer data)
+{
+  DsDynamic *dynamic = data;
+
+  g_free (dynamic->key);
+  g_clear_pointer (&dynamic->model, ds_model_unref);
+  g_array_unref (dynamic->axes);
+  g_ptr_array_unref (dynamic->sentences);
+  g_string_chunk_free (dynamic->names);
+}
+
+void
+ds_dynamic_unref (DsDynamic *dynamic)
+{
+  g_atomic_rc_box_release_full (dynamic, clear_dynamic);
+}
+
+DsDynamic *
+ds_dynamic_find (DsModel *model, const char *key)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->cache_lock);
+  DsDynamic *latest = model->rewrite.data;
+
+  return latest != NULL && g_str_equal (latest->key, key) ? g_atomic_rc_box_acquire (latest) : NULL;
+}
+
+static void
+keep (DsModel *model, DsDynamic *dynamic)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->cache_lock);
+
+  if (model->rewrite.data != NULL)
+    ds_dynamic_unref (model->rewrite.data);
+  model->rewrite = (DsModelCache){ g_atomic_rc_box_acquire (dynamic), (GDestroyNotify) ds_dynamic_unref };
+}
+
+static guint
+get_answer (const DsDynamicPlan *plan, const DsQuestion *question)
+{
+  return GPOINTER_TO_UINT (g_hash_table_lookup (plan->answers, question->text));
+}
+
+/* Takes the next reading of the last question before the failure that has one, and drops all that followed
+ * from the old reading. */
+static gboolean
+backtrack (DsDynamicPlan *plan, const DsTrial *trial, guint n_axes)
+{
+  for (guint i = trial->questions->len; i-- > 0;)
+    {
+      const DsQuestion *question = &g_array_index (trial->questions, DsQuestion, i);
+      guint next = get_answer (plan, question) + 1;
+
+      if (question->step > trial->failed_step || next >= question->n_options)
+        {
+          g_hash_table_remove (plan->answers, question->text);
+          continue;
+        }
+      g_hash_table_insert (plan->answers, (gpointer) question->text, GUINT_TO_POINTER (next));
+      g_hash_table_remove_all (plan->demands);
+      g_array_set_size (plan->axes, n_axes);
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+refuse (const DsDynamicPlan *plan, guint n_axes, const char *reason, GError **error)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+
+  for (guint i = 0; i < n_axes; i++)
+    {
+      const char *name = g_array_index (plan->axes, DsFreedAxis, i).name;
+
+      if (!g_ptr_array_find (names, name, NULL))
+        g_ptr_array_add (names, (gpointer) name);
+    }
+  g_ptr_array_add (names, NULL);
+
+  g_autofree char *list = g_strjoinv (", ", (char **) names->pdata);
+
+  /* Translators: the names of axes, and a sentence that gives the reason. */
+  g_set_error (error, DS_ERROR, DS_ERROR_REFUSED, _ ("Cannot make %s dynamic. %s"), list, reason);
+}
+
+/* Of several failures, the one that came furthest says most. */
+static DsModel *
+search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
+{
+  g_autofree char *reason = NULL;
+  guint n_axes = plan->axes->len, furthest = 0;
+
+  for (int i = 0; i < MOST_TRIALS; i++)
+    {
+      g_autoptr (DsTrial) trial = ds_trial_run (plan, error);
+
+      if (trial == NULL)
+        return NULL;
+      if (trial->is_outdated)
+        continue;
+      g_ptr_array_set_size (sentences, 0);
+
+      DsModel *model = trial->failure == NULL ? ds_trial_rewrite (trial, sentences, error) : NULL;
+
+      if (trial->failure == NULL)
+        return model;
+      if (reason == NULL || trial->failed_step > furthest)
+        {
+          g_free (reason);
+          reason = g_strdup (trial->failure);
+          furthest = trial->failed_step;
+        }
+      if (!backtrack (plan, trial, n_axes))
+        break;
+    }
+  refuse (plan, n_axes, reason != NULL ? reason : _ ("Too many sizes depend on each other."), error);
+  return NULL;
+}
+
+DsDynamic *
+ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, const char *key,
+                GCancellable *cancellable, GError **error)
+{
+  g_autoptr (DsDynamic) dynamic = g_atomic_rc_box_new0 (DsDynamic);
+  g_autoptr (GHashTable) demands = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  g_autoptr (GHashTable) answers = g_hash_table_new (NULL, NULL);
+
+  dynamic->key = g_strdup (key);
+  dynamic->axes = g_array_copy ((GArray *) axes);
+  dynamic->sentences = g_ptr_array_new_with_free_func (g_free);
+  dynamic->names = g_string_chunk_new (256);
+  for (guint i = 0; i < axes->len; i++)
+    {
+      DsFreedAxis *axis = &g_array_index (dynamic->axes, DsFreedAxis, i);
+
+      axis->name = g_string_chunk_insert_const (dynamic->names, axis->name);
+    }
+
+  DsDynamicPlan plan = { model, premises, cancellable, dynamic->names, dynamic->axes, demands, answers };
+
+  if (axes->len == 0)
+    return g_steal_pointer (&dynamic);
+  dynamic->model = search (&plan, dynamic->sentences, error);
+  if (dynamic->model == NULL)
+    return NULL;
+  for (guint i = axes->len; i < dynamic->axes->len; i++)
+    {
+      const DsFreedAxis *axis = &g_array_index (dynamic->axes, DsFreedAxis, i);
+
+      g_ptr_array_insert (dynamic->sentences, (int) (i - axes->len),
+                          g_strdup_printf (_ ("Axis %d of the input “%s” must match, and becomes %s too."),
+                                           axis->axis, axis->input->name, axis->name));
+    }
+  keep (model, dynamic);
+  return g_steal_pointer (&dynamic);
+}

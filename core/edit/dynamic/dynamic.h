@@ -1,0 +1,34 @@
+/* Makes fixed input axes dynamic, by rewriting the constants that baked their sizes in. */
+#pragma once
+
+#include "infer/infer.h"
+
+typedef struct
+{
+  const DsTensor *input;
+  int axis;
+  const char *name;
+  gint64 size; /* that was baked in */
+} DsFreedAxis;
+
+/* Immutable, and counted by reference. */
+typedef struct
+{
+  char *key;
+  DsModel *model;       /* rewritten, with the old sizes on its inputs; NULL if there are no axes */
+  GArray *axes;         /* DsFreedAxis: those asked for, then those that must go with them */
+  GPtrArray *sentences; /* what was rewritten */
+  GStringChunk *names;
+} DsDynamic;
+
+void ds_dynamic_unref (DsDynamic *dynamic);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsDynamic, ds_dynamic_unref)
+
+/* The model's latest result if it was made under `key`, or else NULL. */
+DsDynamic *ds_dynamic_find (DsModel *model, const char *key);
+
+/* `premises` pin nothing, and state the type of every input. Fails with DS_ERROR_REFUSED if a size cannot be
+ * freed. */
+DsDynamic *ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, const char *key,
+                           GCancellable *cancellable, GError **error);

@@ -1,0 +1,236 @@
+/* Corrects the sizes that a node states for an axis of its input, once that axis is live. */
+#include "edit/dynamic/routes.h"
+
+enum
+{
+  RESIZE_SIZES = 3,
+  SHORTEST_TELLING_AXIS = 5, /* on a shorter one, a bound is next to the end or the middle by chance */
+};
+
+static int
+find_axis (DsList axes, int axis, int rank)
+{
+  for (int i = 0; i < axes.length; i++)
+    if (ds_is (axes.items[i], axis) || ds_is (axes.items[i], axis - rank))
+      return i;
+  return -1;
+}
+
+int
+ds_visit_find_item (const DsVisit *visit, int axis)
+{
+  const DsNode *node = visit->node;
+  const Onnx__AttributeProto *axes = ds_node_find_attribute (node, "axes");
+  const Onnx__AttributeProto *starts = ds_node_find_attribute (node, "starts");
+  int rank = ds_visit_shape (visit, 0).rank;
+
+  for (gsize i = 0; axes != NULL && i < axes->n_ints; i++)
+    if (axes->ints[i] == axis || axes->ints[i] == axis - rank)
+      return (int) i;
+  if (axes != NULL)
+    return -1;
+  if (!ds_node_is (node, "Slice"))
+    return axis;
+  if (node->n_inputs > 3 && node->inputs[3] != NULL)
+    return find_axis (ds_visit_items (visit, 3), axis, rank);
+
+  DsExpr count =
+      starts != NULL ? ds_int ((gint64) starts->n_ints) : ds_shape_dim (ds_visit_shape (visit, 1), 0);
+
+  return !ds_is_int (count) || axis < count.constant ? axis : -1;
+}
+
+/* A live axis of a node's first input. */
+typedef struct
+{
+  DsTrial *trial;
+  DsVisit *visit;
+  int axis;
+  DsExpr size;
+  gint64 old_size;
+} Axis;
+
+/* `number` as a count of the blocks that the axis is made of, or DS_UNKNOWN. */
+static DsExpr
+count_in_blocks (Axis live, gint64 number)
+{
+  DsExpr block = ds_factors_block (live.trial, ds_visit_factors (live.trial, live.visit, 0, live.axis));
+
+  return ds_mul (ds_exact_quotient (ds_int (number), ds_trial_old (live.trial, block)), block);
+}
+
+static void
+fail_unclear (Axis live, gint64 number)
+{
+  ds_trial_fail (live.trial, live.visit->node, _ ("it is unclear whether its index %lld should move with %s"),
+                 (long long) number, ds_trial_find_freed (live.trial, live.size)->name);
+}
+
+/* An Expand leaves an axis as it is where its target says 1. */
+static void
+steer_expand (Axis live)
+{
+  DsList target = ds_visit_items (live.visit, 1);
+  int index = live.axis + target.length - ds_visit_shape (live.visit, 0).rank;
+  DsExpr item = ds_list_item (target, index);
+
+  if (ds_is (item, live.old_size))
+    ds_visit_set_item (live.trial, live.visit, 1, index, ds_int (1));
+  else if (ds_is_int (item) && item.constant != 1)
+    ds_trial_fail (live.trial, live.visit->node, _ ("it stretches %s to a fixed size of %lld"),
+                   ds_print (live.trial->algebra, live.size), (long long) item.constant);
+}
+
+/* Most bounds count from the start, and stay. One that was the end, the edge of a block or the size of
+ * another tensor goes with that. */
+static void
+steer_bound (Axis live, guint input, int index)
+{
+  DsExpr bound = ds_list_item (ds_visit_items (live.visit, input), index);
+  gint64 number = bound.constant;
+  gint64 end = live.visit->inputs[input]->elem == DS_ELEM_INT32 ? G_MAXINT32 : G_MAXINT64;
+
+  if (!ds_is_int (bound) || number == 0 || number > live.old_size || number < -live.old_size)
+    return;
+
+  DsExpr moved = number == live.old_size ? ds_int (end) : count_in_blocks (live, number);
+
+  if (number == -live.old_size && live.old_size == 1)
+    return;
+  if (ds_is_unknown (moved) && number > live.old_size / 2)
+    moved = ds_trial_recall (live.trial, number, live.size);
+  if (!ds_is_unknown (moved))
+    ds_visit_set_item (live.trial, live.visit, input, index, moved);
+  else if (live.old_size >= SHORTEST_TELLING_AXIS
+           && (number == live.old_size - 1 || (number > 0 && number == live.old_size - number)))
+    fail_unclear (live, number);
+}
+
+static void
+steer_slice (Axis live)
+{
+  const DsNode *node = live.visit->node;
+  const Onnx__AttributeProto *ends = ds_node_find_attribute (node, "ends");
+  int index = ds_visit_find_item (live.visit, live.axis);
+  DsExpr step = ds_list_item (ds_visit_items (live.visit, 4), index);
+
+  if (index >= 0 && ends != NULL && (gsize) index < ends->n_ints && ends->ints[index] == live.old_size)
+    ds_trial_fail (live.trial, node, _ ("before opset 10, its bounds cannot be computed"));
+  if (index < 0 || node->n_inputs < 3)
+    return;
+  steer_bound (live, 1, index);
+  if (!ds_is_int (step) || step.constant > 0)
+    steer_bound (live, 2, index);
+}
+
+static void
+steer_split (Axis live)
+{
+  DsList sizes = ds_visit_items (live.visit, 1);
+
+  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_CUT || !ds_list_is_ints (sizes))
+    return;
+  for (int i = 0; i < sizes.length; i++)
+    {
+      DsExpr size = count_in_blocks (live, sizes.items[i].constant);
+
+      if (ds_is_unknown (size))
+        size = ds_trial_recall (live.trial, sizes.items[i].constant, live.size);
+      if (!ds_is_unknown (size))
+        ds_visit_set_item (live.trial, live.visit, 1, i, size);
+    }
+}
+
+/* The new size is that of another tensor, a multiple of the input's, or truly fixed. */
+static void
+steer_resize (Axis live)
+{
+  int index = ds_visit_find_item (live.visit, live.axis);
+  DsExpr item = ds_list_item (ds_visit_items (live.visit, RESIZE_SIZES), index);
+
+  if (!ds_is_int (item))
+    return;
+
+  DsExpr readings[] = {
+    ds_trial_recall (live.trial, item.constant, live.size),
+    ds_mul (ds_exact_quotient (item, ds_int (live.old_size)), live.size),
+    item,
+  };
+  guint count = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (readings); i++)
+    if (!ds_is_unknown (readings[i]))
+      readings[count++] = readings[i];
+  ds_visit_set_item (live.trial, live.visit, RESIZE_SIZES, index,
+                     item.constant == live.old_size
+                         ? live.size
+                         : readings[ds_trial_ask (live.trial, live.visit, live.size, count)]);
+}
+
+/* An index of the last place may mean the last, or that very place. */
+static void
+steer_gather (Axis live)
+{
+  DsList indices = ds_visit_items (live.visit, 1);
+  const DsTensor *tensor = live.visit->node->n_inputs > 1 ? live.visit->node->inputs[1] : NULL;
+
+  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL
+      || live.old_size < SHORTEST_TELLING_AXIS)
+    return;
+  for (int i = 0; i < indices.length; i++)
+    if (ds_is (indices.items[i], live.old_size - 1))
+      fail_unclear (live, live.old_size - 1);
+  if (indices.length < 0 && !live.trial->tainted[tensor->id])
+    ds_trial_fail (live.trial, live.visit->node, _ ("it takes or adds fixed places along %s"),
+                   ds_trial_find_freed (live.trial, live.size)->name);
+}
+
+static void
+check_trip_count (DsTrial *trial, const DsVisit *visit)
+{
+  DsExpr trips = ds_list_item (ds_visit_items (visit, 0), 0);
+  const DsNode *node = visit->node;
+
+  for (guint i = 0; i < node->n_captures + node->n_inputs && ds_is_int (trips) && trips.constant > 1; i++)
+    {
+      DsShape shape = i < node->n_inputs ? ds_visit_shape (visit, i)
+                                         : ds_trial_value (trial, node->captures[i - node->n_inputs])->shape;
+
+      for (int axis = 0; axis < shape.rank; axis++)
+        if (ds_trial_is_live (trial, shape.dims[axis])
+            && ds_same (ds_trial_old (trial, shape.dims[axis]), trips))
+          ds_trial_fail (trial, node, _ ("it is unclear whether its %lld trips should grow with %s"),
+                         (long long) trips.constant, ds_print (trial->algebra, shape.dims[axis]));
+    }
+}
+
+static const struct
+{
+  const char *op;
+  void (*steer) (Axis live);
+} steerers[] = {
+  { "Expand", steer_expand }, { "Gather", steer_gather }, { "Resize", steer_resize },
+  { "Slice", steer_slice },   { "Split", steer_split },
+};
+
+void
+ds_trial_steer (DsTrial *trial, DsVisit *visit)
+{
+  DsShape shape = ds_visit_shape (visit, 0);
+
+  if (ds_node_is (visit->node, "Reshape"))
+    ds_steer_reshape (trial, visit);
+  if (ds_node_is (visit->node, "Loop"))
+    check_trip_count (trial, visit);
+  for (int axis = 0; axis < shape.rank; axis++)
+    {
+      if (!ds_trial_is_live (trial, shape.dims[axis]))
+        continue;
+
+      DsExpr old = ds_trial_old (trial, shape.dims[axis]);
+
+      for (gsize i = 0; i < G_N_ELEMENTS (steerers) && ds_is_int (old); i++)
+        if (ds_node_is (visit->node, steerers[i].op))
+          steerers[i].steer ((Axis){ trial, visit, axis, ds_simplify (shape.dims[axis]), old.constant });
+    }
+}

@@ -1,0 +1,229 @@
+/* A trial is one inference of the model with the freed axes as symbols. Before each node's rule runs, the
+ * trial corrects the sizes that the node has baked in; after it, the trial follows the symbols into the
+ * node's outputs. What it learns too late, such as that an earlier Expand had to grow, goes into the plan
+ * for the next trial. */
+#pragma once
+
+#include "base/i18n.h"
+#include "edit/dynamic/dynamic.h"
+#include "edit/rebuild.h"
+
+/* How a fixed axis of a node's input is made to grow. */
+typedef enum
+{
+  DS_CHANGE_ITEM,   /* the input is a list of sizes, one of which changes */
+  DS_CHANGE_EXPAND, /* the axis has size 1 */
+  DS_CHANGE_REPEAT, /* all its slices are the same */
+  DS_CHANGE_COUNT,  /* each slice is the one before it plus 1 */
+  DS_CHANGE_TILE,   /* the whole axis recurs for each sample */
+} DsChangeKind;
+
+/* A change that a later node calls for. Its size is text, since each trial has an algebra of its own. */
+typedef struct
+{
+  const DsNode *node;
+  DsChangeKind kind;
+  guint input;
+  int place; /* an item or an axis */
+  const char *size;
+} DsDemand;
+
+/* What lasts from trial to trial. */
+typedef struct
+{
+  DsModel *model;
+  const DsPremises *premises;
+  GCancellable *cancellable;
+  GStringChunk *strings;
+  GArray *axes;        /* DsFreedAxis */
+  GHashTable *demands; /* DsNode -> GArray of DsDemand */
+  GHashTable *answers; /* a DsQuestion's text -> the option to take, if not the first */
+} DsDynamicPlan;
+
+/* A place where the old size fits several readings. Nodes that look alike share one. */
+typedef struct
+{
+  const char *text;
+  guint n_options;
+  guint step; /* where it first came up */
+} DsQuestion;
+
+typedef struct
+{
+  const char *name;
+  gint64 size;
+  DsExpr symbol;
+  gboolean is_leading; /* axis 0 of an input */
+  gboolean was_guessed;
+} DsFreed;
+
+/* An axis as a product, from the outermost factor in: [batch][heads] is not [heads][batch]. */
+typedef struct
+{
+  int count;
+  const DsExpr *factors;
+} DsFactors;
+
+/* A dim that is no number, where it first occurs. */
+typedef struct
+{
+  DsExpr size;
+  DsFactors factors;       /* as last seen */
+  const DsTensor *witness; /* has it on `axis`; if NULL, it is `whole` divided by `divisor` */
+  int axis;
+  DsExpr whole;
+  gint64 divisor;
+  guint step;
+} DsSighting;
+
+typedef struct
+{
+  DsChangeKind kind;
+  guint input;
+  const DsValue *before, *after;
+  int axis;    /* unless the kind is DS_CHANGE_ITEM */
+  DsExpr size; /* likewise; for a tile, the number of copies */
+} DsPatch;
+
+/* A node as the trial met it. */
+typedef struct
+{
+  const DsNode *node;
+  guint step;
+  const DsValue **inputs; /* as patched */
+  GSList *patches;        /* DsPatch, in order */
+  DsFactors *reshaped;    /* by axis, for a Reshape */
+} DsVisit;
+
+typedef struct
+{
+  DsDynamicPlan *plan;
+  DsArena *arena;
+  GCancellable *stop;
+  DsRule *rule;         /* during the walk */
+  DsAnalysis *analysis; /* after it */
+  DsAlgebra *algebra;
+  GArray *freed;       /* DsFreed */
+  GArray *sightings;   /* DsSighting */
+  GArray *questions;   /* DsQuestion, in the order met */
+  GPtrArray *pending;  /* visits whose outputs are yet to come: a node, and the owners around it */
+  DsVisit *visits;     /* by node */
+  DsFactors **layouts; /* by tensor and axis; may be NULL, or have no factors */
+  gboolean *tainted;   /* by tensor: it is computed from an input with a freed axis */
+  guint step;
+  gboolean is_outdated; /* it added to the plan */
+  char *failure;
+  guint failed_step;
+} DsTrial;
+
+/* trial.c */
+
+/* NULL if the inference itself fails. */
+DsTrial *ds_trial_run (DsDynamicPlan *plan, GError **error);
+void ds_trial_free (DsTrial *trial);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsTrial, ds_trial_free)
+
+/* The plan's premises for `model`, with the freed axes named. */
+DsPremises *ds_dynamic_plan_premises (const DsDynamicPlan *plan, const DsModel *model);
+
+const DsValue *ds_trial_value (DsTrial *trial, const DsTensor *tensor);
+
+/* `format` is a translated clause about the node. Only the first failure counts. Returns FALSE. */
+gboolean ds_trial_fail (DsTrial *trial, const DsNode *node, const char *format, ...) G_GNUC_PRINTF (3, 4);
+
+void ds_trial_fail_to_compute (DsTrial *trial, const DsNode *node, const char *size);
+
+/* Which of several readings to take. */
+guint ds_trial_ask (DsTrial *trial, const DsVisit *visit, DsExpr subject, guint n_options);
+
+/* visit.c */
+
+gint64 ds_node_int (const DsNode *node, const char *name, gint64 fallback);
+DsShape ds_visit_shape (const DsVisit *visit, guint input);
+
+/* The length is -1 unless the input's elements are followed. */
+DsList ds_visit_items (const DsVisit *visit, guint input);
+
+/* Whether the attribute `name`, or else `input`, gives a list of axes; `axes` gets a bit for each. If the
+ * list is not known, all bits are set. */
+gboolean ds_visit_axes (const DsVisit *visit, const char *name, guint input, int rank, guint64 *axes);
+
+/* Each lets the rule see the change, and records it. */
+void ds_visit_set_item (DsTrial *trial, DsVisit *visit, guint input, int index, DsExpr item);
+void ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input, int axis, DsExpr size);
+
+/* sizes.c */
+
+gboolean ds_freed_is_in (const DsFreed *freed, DsExpr e);
+
+/* The first freed symbol in `e`; if there is one, `e` is called live. */
+DsFreed *ds_trial_find_freed (DsTrial *trial, DsExpr e);
+gboolean ds_trial_is_live (DsTrial *trial, DsExpr e);
+gboolean ds_trial_has_live_dim (DsTrial *trial, DsShape shape);
+
+/* `e` in the model as it was. */
+DsExpr ds_trial_old (DsTrial *trial, DsExpr e);
+
+/* DS_UNKNOWN unless `b` is proved to divide `a`. */
+DsExpr ds_exact_quotient (DsExpr a, DsExpr b);
+
+void ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, DsFactors factors);
+void ds_trial_sight_part (DsTrial *trial, DsExpr whole, gint64 divisor);
+gboolean ds_graph_encloses (const DsGraph *outer, const DsGraph *inner);
+
+/* The latest dim that was `old_size` and has only freed symbols that `like` has; or DS_UNKNOWN. */
+DsExpr ds_trial_recall (DsTrial *trial, gint64 old_size, DsExpr like);
+
+/* layout.c */
+
+DsFactors ds_visit_factors (DsTrial *trial, const DsVisit *visit, guint input, int axis);
+
+/* The product of the factors from the first live one in. */
+DsExpr ds_factors_block (DsTrial *trial, DsFactors factors);
+
+/* Whether the places along a freed axis are samples, which nothing may combine. A size of 1 shows nothing of
+ * how its elements would interact, so where it leads, or its place was guessed, they must not. */
+gboolean ds_freed_is_samples (const DsFreed *freed);
+
+void ds_trial_lay_out (DsTrial *trial, const DsVisit *visit);
+
+/* guard.c: fails the trial if the node mixes up samples. */
+void ds_trial_guard (DsTrial *trial, const DsVisit *visit);
+
+/* steer.c and reshape.c: correct the sizes that a node has baked in. */
+void ds_trial_steer (DsTrial *trial, DsVisit *visit);
+void ds_steer_reshape (DsTrial *trial, DsVisit *visit);
+
+/* The item of a Slice's lists, or of a Resize's sizes, that is about `axis`; or -1. */
+int ds_visit_find_item (const DsVisit *visit, int axis);
+
+/* ties.c: finds fixed axes that must match live ones. */
+void ds_trial_tie_inputs (DsTrial *trial, DsVisit *visit);
+void ds_trial_tie_carried (DsTrial *trial, const DsTensor *output);
+
+/* demand.c */
+
+void ds_trial_apply_demands (DsTrial *trial, DsVisit *visit);
+void ds_trial_demand (DsTrial *trial, const DsNode *node, DsChangeKind kind, guint input, int place,
+                      DsExpr size);
+
+/* Traces a fixed axis back to where its size comes from, and plans that it becomes `size` there. If that is
+ * not possible, it plans nothing, and gives the tensor whose size is fixed. */
+const DsTensor *ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis, DsExpr size);
+
+/* contents.c */
+
+typedef enum
+{
+  DS_PATTERN_NONE,
+  DS_PATTERN_REPEATS, /* each slice is the one `period` places before it */
+  DS_PATTERN_COUNTS,  /* each slice is the one before it plus 1 */
+} DsPattern;
+
+/* Of an initializer or a Constant node; or NULL. */
+const Onnx__TensorProto *ds_tensor_find_constant (const DsTensor *tensor);
+DsPattern ds_constant_find_pattern (const DsModel *model, const DsTensor *tensor, int axis, gint64 period);
+
+/* rewrite.c: the model with the trial's patches. NULL with the trial failed, or with `error` set. */
+DsModel *ds_trial_rewrite (DsTrial *trial, GPtrArray *sentences, GError **error);
