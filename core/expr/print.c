@@ -2,7 +2,6 @@
 #include "expr/terms.h"
 
 #include <math.h>
-#include <string.h>
 
 enum
 {
@@ -62,7 +61,7 @@ keep (DsAlgebra *algebra, const GString *out, Binding binding)
 {
   Text text = { ds_arena_strdup (algebra->arena, out->str), binding };
 
-  if (out->len > MAX_READABLE_LENGTH && strchr (out->str, ' ') != NULL)
+  if (out->len > MAX_READABLE_LENGTH && !ds_is_identifier (out->str))
     {
       const char *name = ds_algebra_invent_name (algebra, "dim");
 
@@ -173,13 +172,13 @@ write_atom (DsAlgebra *algebra, GString *out, const DsAtom *atom)
       return write_atom (algebra, out, ds_as_atom (ds_make (DS_ATOM_FLOORDIV, atom->args, 2)));
     case DS_ATOM_PRODUCT:
     case DS_ATOM_REAL_MUL:
-      return write_operator (algebra, out, atom, " * ", BINDS_PRODUCT);
+      return write_operator (algebra, out, atom, "*", BINDS_PRODUCT);
     case DS_ATOM_FLOORDIV:
-      return write_operator (algebra, out, atom, " // ", BINDS_DIVISION);
+      return write_operator (algebra, out, atom, "//", BINDS_DIVISION);
     case DS_ATOM_MOD:
       return write_operator (algebra, out, atom, " % ", BINDS_DIVISION);
     case DS_ATOM_REAL_DIV:
-      return write_operator (algebra, out, atom, " / ", BINDS_DIVISION);
+      return write_operator (algebra, out, atom, "/", BINDS_DIVISION);
     case DS_ATOM_REAL_ADD:
       return write_operator (algebra, out, atom, " + ", BINDS_SUM);
     case DS_ATOM_SELECT:
@@ -219,7 +218,7 @@ write_term (DsAlgebra *algebra, GString *out, DsTerm term, gboolean is_first)
   if (ABS (term.coefficient) != 1)
     {
       write_magnitude (out, term.coefficient);
-      g_string_append (out, " * ");
+      g_string_append_c (out, '*');
     }
   write_expr (algebra, out, ds_of_atom (term.atom),
               ABS (term.coefficient) != 1 || is_negated ? BINDS_PRODUCT : BINDS_DIVISION);

@@ -66,10 +66,10 @@ summarizes (const char *facts, const char *expected)
 
 TEST (divisions_get_one_form)
 {
-  prints ("", "((((((x + 1) // 2 + 1) // 2 + 1) // 2 + 1) // 2) + 1) // 2", "(x + 31) // 32");
-  prints ("", "(x + (7 - x % 7) % 7) // 7", "(x + 6) // 7");
-  prints ("", "((x - 10) // 5 + 1 - 3) // 2 + 1", "x // 10 - 1");
-  prints ("", "(b * s * 768) // (b * 64)", "12 * s");
+  prints ("", "((((((x + 1) // 2 + 1) // 2 + 1) // 2 + 1) // 2) + 1) // 2", "(x + 31)//32");
+  prints ("", "(x + (7 - x % 7) % 7) // 7", "(x + 6)//7");
+  prints ("", "((x - 10) // 5 + 1 - 3) // 2 + 1", "x//10 - 1");
+  prints ("", "(b * s * 768) // (b * 64)", "12*s");
   prints ("", "(a * a - b * b) // (a + b)", "a - b");
   prints ("", "x - 8 * (x // 8)", "x % 8");
 }
@@ -77,13 +77,13 @@ TEST (divisions_get_one_form)
 TEST (facts_simplify_formulas)
 {
   prints ("x % 8 == 0", "8 * (x // 8)", "x");
-  prints ("x % 8 == 0", "x - x // 2", "x // 2");
-  prints ("a * b % 4 == 0", "4 * (a * b // 4)", "a * b");
+  prints ("x % 8 == 0", "x - x // 2", "x//2");
+  prints ("a * b % 4 == 0", "4 * (a * b // 4)", "a*b");
   prints ("n % m == 0", "m * (n // m)", "n");
   prints ("x <= 512", "min(x, 512)", "x");
   prints ("a <= b; b <= c", "max(a, c)", "c");
   prints ("past + seq == total", "total", "past + seq");
-  prints ("count == x // 2", "count", "x // 2");
+  prints ("count == x // 2", "count", "x//2");
   prints ("x != 0; x <= 1", "x", "1");
 }
 
@@ -97,10 +97,10 @@ TEST (broadcast_is_not_max)
 
 TEST (rounding_is_kept_where_it_matters)
 {
-  prints ("", "floor(f32(x * f32(0.7)))", "floor(f32(x * f32(0.7)))");
+  prints ("", "floor(f32(x * f32(0.7)))", "floor(f32(x*f32(0.7)))");
   prints ("x == 10", "floor(f32(x * f32(0.7)))", "7");
-  prints ("x <= 100000", "ceil(f32(x / 3))", "(x + 2) // 3");
-  prints ("", "ceil(f32(x / 3))", "ceil(f32(x / 3))");
+  prints ("x <= 100000", "ceil(f32(x / 3))", "(x + 2)//3");
+  prints ("", "ceil(f32(x / 3))", "ceil(f32(x/3))");
 }
 
 TEST (cases_prove_what_forms_do_not_show)
@@ -149,7 +149,7 @@ TEST (odd_names_get_definitions)
 
   ds_symbol_new (algebra, DS_SYMBOL_INPUT, "dim__0", NULL);
   g_assert_cmpstr (ds_print (algebra, batch), ==, "batch size");
-  g_assert_cmpstr (ds_print (algebra, ds_add (batch, batch)), ==, "2 * dim__1");
+  g_assert_cmpstr (ds_print (algebra, ds_add (batch, batch)), ==, "2*dim__1");
   g_assert_cmpuint (definitions->len, ==, 2);
   g_assert_cmpstr (definitions->pdata[1], ==, "batch size");
 }
