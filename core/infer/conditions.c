@@ -4,6 +4,9 @@
 static void
 add_condition (DsAnalysis *analysis, GPtrArray *list, GHashTable *seen, DsCondition condition)
 {
+  /* Past a conflict, sizes are lost that exist on no run. */
+  if (analysis->n_conflicts && (ds_symbol_kinds (condition.condition) & DS_SYMBOL_LOST))
+    return;
   if (!condition.text)
     condition.text = ds_print_condition (analysis->algebra, condition.condition);
   if (g_hash_table_add (seen, (gpointer) condition.text))

@@ -1,0 +1,54 @@
+/* The sizes that a model accepts. The corpus's were found by running its models. */
+#include "check.h"
+
+#include <string.h>
+
+static void
+corpus_requires (const char *name, const char *expected)
+{
+  g_autoptr (DsModel) model = corpus_model (name);
+  g_autoptr (DsAnalysis) analysis = ds_analysis_new (model, NULL, NULL, NULL);
+  guint count;
+  const DsCondition *const *requirements = ds_analysis_get_requirements (analysis, &count);
+
+  for (guint i = 0; i < count; i++)
+    if (g_str_equal (ds_condition_get_expression (requirements[i]), expected))
+      {
+        g_assert_nonnull (ds_condition_get_node (requirements[i]));
+        return;
+      }
+  g_test_fail_printf ("%s does not require %s", name, expected);
+}
+
+TEST (of_real_models)
+{
+  corpus_requires ("models/bert", "seq <= 512");
+  corpus_requires ("models/unet-diffusion", "height % 8 == 0");
+  corpus_requires ("models/unet-diffusion", "width % 8 == 0");
+  corpus_requires ("models/gpt2-past", "total >= seq + past or total == 1");
+  corpus_requires ("models/wav2vec2", "samples >= 400");
+}
+
+TEST (each_stands_once)
+{
+  check_requires ("input x: float[N,K]; const w: float[4,4]; a = MatMul(x, w); b = MatMul(x, w);", "K == 4");
+  check_requires ("input x: float[N]; a = Gather(x, 3); b = Gather(x, 7);", "N >= 8");
+}
+
+TEST (broadcasting_allows_ones) { check_requires ("Add(float[N], float[4])", "N == 4 or N == 1"); }
+
+TEST (later_facts_reach_earlier_tensors)
+{
+  check ("input x: float[N,K]; a = Relu(x); b = MatMul(a, float[4,2]); output a;", "float[N,4]");
+}
+
+TEST (broken_one_gives_the_nearest_sizes)
+{
+  g_autoptr (DsAnalysis) analysis = analyze ("y = Reshape(float[N], {-1,8});", "--set N=30");
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  g_assert_cmpuint (count, ==, 1);
+  g_assert_nonnull (strstr (ds_problem_get_message (problems[0]), "N % 8 == 0"));
+  g_assert_nonnull (strstr (ds_problem_get_advice (problems[0]), "N=24 or N=32"));
+}
