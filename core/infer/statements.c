@@ -10,8 +10,8 @@ typedef struct
   const DsTensor *tensor;
   DsValue *value; /* a copy, made when a dim is replaced */
   DsShape shape;
-  guint first_fresh; /* symbols from this one on were made for this tensor alone */
-  GString *trusted;
+  guint first_fresh;    /* symbols from this one on were made for this tensor alone */
+  DsStatedDim *trusted; /* by axis, where believe() took the statement's word; NULL if it never did */
 } Filler;
 
 void
@@ -105,12 +105,17 @@ replace_dim (Filler *filler, int axis, DsExpr size)
 }
 
 static char *
+format_stated_dim (DsStatedDim dim)
+{
+  return dim.name ? g_strdup (dim.name) : g_strdup_printf ("%" G_GINT64_FORMAT, dim.size);
+}
+
+static char *
 format_equation (const Filler *filler, int axis, DsStatedDim dim)
 {
-  g_autofree char *place = ds_input_dim_name (filler->tensor, axis);
+  g_autofree char *size = format_stated_dim (dim);
 
-  return dim.name ? g_strdup_printf ("%s == %s", place, dim.name)
-                  : g_strdup_printf ("%s == %" G_GINT64_FORMAT, place, dim.size);
+  return g_strdup_printf ("%s.shape[%d] == %s", filler->tensor->name, axis, size);
 }
 
 /* FALSE if the dim cannot have that size. */
@@ -118,7 +123,6 @@ static gboolean
 believe (Filler *filler, int axis, DsStatedDim dim, DsExpr size)
 {
   DsExpr equal = ds_eq (filler->shape.dims[axis], size);
-  g_autofree char *equation = NULL;
 
   if (ds_proves (equal))
     return TRUE;
@@ -127,24 +131,42 @@ believe (Filler *filler, int axis, DsStatedDim dim, DsExpr size)
   else if (!ds_facts_add (filler->analysis->algebra, equal, DS_FACT_GIVEN, NULL))
     return FALSE;
 
-  equation = format_equation (filler, axis, dim);
-  if (filler->trusted)
-    g_string_append_printf (filler->trusted, " and %s", equation);
-  else
-    filler->trusted = g_string_new (equation);
+  if (!filler->trusted)
+    {
+      filler->trusted = ds_arena_array (filler->analysis->arena, DsStatedDim, filler->shape.rank);
+      for (int i = 0; i < filler->shape.rank; i++)
+        filler->trusted[i].size = -1;
+    }
+  filler->trusted[axis] = dim;
   return TRUE;
 }
 
 static void
 list_trusted (Filler *filler, const DsNode *node)
 {
+  DsArena *arena = filler->analysis->arena;
   DsCondition assumption = { DS_UNKNOWN, NULL, node };
+  const DsStatedDim *trusted = g_steal_pointer (&filler->trusted);
+  gboolean is_whole_shape = filler->shape.rank > 1;
+  g_autoptr (GString) text = NULL;
 
-  if (!filler->trusted)
+  if (!trusted)
     return;
-  assumption.text = ds_arena_strdup (filler->analysis->arena, filler->trusted->str);
+  text = g_string_new (NULL);
+  for (int axis = 0; axis < filler->shape.rank; axis++)
+    is_whole_shape &= trusted[axis].name || trusted[axis].size >= 0;
+  for (int axis = 0; axis < filler->shape.rank; axis++)
+    if (trusted[axis].name || trusted[axis].size >= 0)
+      {
+        g_autofree char *part = is_whole_shape ? format_stated_dim (trusted[axis])
+                                               : format_equation (filler, axis, trusted[axis]);
+
+        g_string_append_printf (text, "%s%s", text->len == 0 ? "" : is_whole_shape ? ", " : " and ", part);
+      }
+  assumption.text = is_whole_shape
+                        ? ds_arena_printf (arena, "%s.shape == (%s)", filler->tensor->name, text->str)
+                        : ds_arena_strdup (arena, text->str);
   g_array_append_val (filler->analysis->assumed, assumption);
-  g_string_free (g_steal_pointer (&filler->trusted), TRUE);
 }
 
 /* A custom operator's size that someone has named is as known as it can be, so it is no longer a loss. */
