@@ -9,7 +9,6 @@
 
 enum
 {
-  
   MOST_FAILURES_IN_A_ROW = 4,
   MOST_CACHED = 2000,
   FARTHEST_X = 10000000,

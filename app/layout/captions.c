@@ -245,7 +245,7 @@ measure_line (const Writer *writer, const DsLine *line)
 static void
 size_box (const Writer *writer, DsBox *box)
 {
-  gboolean is_link = box->kind == DS_BOX_STUB_FROM || box->kind == DS_BOX_STUB_TO || box->kind == DS_BOX_ELSEWHERE;
+  gboolean is_link = ds_box_is_link (box);
   double width = ds_metrics_measure (writer->metrics, is_link ? DS_FONT_TEXT : DS_FONT_TITLE, box->title);
 
   if (is_link || box->kind == DS_BOX_GROUP || box->tensors.count > 1)

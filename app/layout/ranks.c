@@ -25,7 +25,7 @@ enum
 static double
 stem_of (const DsBox *box)
 {
-  return (box->outlets.count > 1 ? FORKED_STEM : STEM) + (box->group && box->group->blocks > 0 ? 6 : 0);
+  return (box->outlets.count > 1 ? FORKED_STEM : STEM) + ds_box_get_stack_height (box);
 }
 
 static double

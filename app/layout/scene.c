@@ -208,6 +208,18 @@ ds_scene_is_linked (const DsScene *scene, guint rank)
          && ds_scene_rank (scene, rank + 1)->placed;
 }
 
+gboolean
+ds_box_is_link (const DsBox *box)
+{
+  return box->kind == DS_BOX_STUB_FROM || box->kind == DS_BOX_STUB_TO || box->kind == DS_BOX_ELSEWHERE;
+}
+
+double
+ds_box_get_stack_height (const DsBox *box)
+{
+  return box->group != NULL && box->group->blocks > 0 ? 8 : 0;
+}
+
 DsRect
 ds_box_get_line_area (const DsBox *box, guint line)
 {

@@ -169,6 +169,12 @@ guint ds_scene_find_unplaced (const DsScene *scene, double y, double *distance);
 /* Whether the links below a rank have both their ends. */
 gboolean ds_scene_is_linked (const DsScene *scene, guint rank);
 
+/* Whether the box stands for a place that is out of sight. */
+gboolean ds_box_is_link (const DsBox *box);
+
+/* How far the cards that are stacked under a repeat's box stick out. */
+double ds_box_get_stack_height (const DsBox *box);
+
 DsRect ds_box_get_line_area (const DsBox *box, guint line);
 
 /* Such as "[64, 3, 7, 7]" for a weight, or "= [batch, 12]" where the contents are few and known. */

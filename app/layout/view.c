@@ -60,21 +60,25 @@ ds_view_set_depth (DsView *view, DsViewDepth depth)
 }
 
 gboolean
-ds_view_is_open (const DsView *view, const DsGroup *group)
+ds_view_follows_parent (const DsView *view, const DsGroup *group)
 {
   const DsGroup *parent = group->parent;
+
+  /* Who opens a group wants to see its own nodes, and more than one box. */
+  return parent != NULL && (group->kind == DS_GROUP_RUN || group->size == parent->size)
+         && (view->depth == DS_VIEW_ALL_OPEN || g_hash_table_lookup (view->groups, parent->key) != NULL);
+}
+
+gboolean
+ds_view_is_open (const DsView *view, const DsGroup *group)
+{
   gpointer chosen;
 
   if (view->part == DS_VIEW_NEIGHBOURS)
     return TRUE;
   if (g_hash_table_lookup_extended (view->groups, group->key, NULL, &chosen))
     return chosen != NULL;
-  if (view->depth == DS_VIEW_ALL_OPEN)
-    return TRUE;
-
-  /* Who opens a group wants to see its own nodes, and more than one box. */
-  if (parent != NULL && g_hash_table_lookup (view->groups, parent->key) != NULL
-      && (group->kind == DS_GROUP_RUN || group->size == parent->size))
+  if (view->depth == DS_VIEW_ALL_OPEN || ds_view_follows_parent (view, group))
     return TRUE;
   return view->depth == DS_VIEW_AT_A_GLANCE && group->open_at_first;
 }

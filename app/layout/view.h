@@ -43,6 +43,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsView, ds_view_free)
 /* Forgets the groups that the user opened or closed. */
 void ds_view_set_depth (DsView *view, DsViewDepth depth);
 
+/* Whether the group is open only because its parent is. */
+gboolean ds_view_follows_parent (const DsView *view, const DsGroup *group);
+
 gboolean ds_view_is_open (const DsView *view, const DsGroup *group);
 void ds_view_set_open (DsView *view, const DsGroup *group, gboolean open);
 

@@ -1,0 +1,397 @@
+/* The widget itself: its properties, its analysis and selection, and its frames. */
+#include "config.h"
+
+#include "canvas-private.h"
+
+#include <adwaita.h>
+#include <glib/gi18n-lib.h>
+
+enum
+{
+  GRAPHVIZ_DEADLINE_MS = 2000,
+};
+
+enum
+{
+  PROP_ZOOM = 1,
+  PROP_PROGRESS,
+  PROP_FOCUSED,
+  PROP_FOLD_SHAPES,
+  PROP_SHOW_MINIMAP,
+  N_PROPS,
+};
+
+G_DEFINE_FINAL_TYPE (DsCanvas, ds_canvas, GTK_TYPE_WIDGET)
+
+GtkWidget *
+ds_canvas_new (void)
+{
+  return g_object_new (DS_TYPE_CANVAS, NULL);
+}
+
+const DsPalette *
+ds_palette_get_current (void)
+{
+  AdwStyleManager *styles = adw_style_manager_get_default ();
+
+  return ds_palette_get (adw_style_manager_get_dark (styles), adw_style_manager_get_high_contrast (styles));
+}
+
+gboolean
+ds_canvas_is_current (DsCanvas *self)
+{
+  return self->picture != NULL && self->picture->scene->outline->graph == self->graph;
+}
+
+static void
+redraw (DsCanvas *self)
+{
+  g_clear_object (&self->minimap);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+ds_canvas_repaint_scene (DsCanvas *self, DsScene *scene)
+{
+  g_autoptr (DsPicture) old = self->picture;
+
+  self->picture = ds_picture_new (scene, self->analysis, self->flags, self->typesetter);
+  self->hovered = (DsHit){ DS_HIT_NOTHING };
+  redraw (self);
+}
+
+static void
+repaint (DsCanvas *self)
+{
+  if (ds_canvas_is_current (self))
+    ds_canvas_repaint_scene (self, self->picture->scene);
+}
+
+static void
+empty (DsCanvas *self)
+{
+  ds_canvas_stop_building (self);
+  self->selected = self->hovered = (DsHit){ DS_HIT_NOTHING };
+  self->hovered_rail = NULL;
+  g_clear_pointer (&self->rails, ds_rails_free);
+  g_clear_pointer (&self->picture, ds_picture_free);
+  g_clear_pointer (&self->recipe, ds_recipe_free);
+  g_clear_pointer (&self->analysis, ds_analysis_unref);
+  g_clear_pointer (&self->flags, g_free);
+  g_clear_object (&self->minimap);
+}
+
+static void
+forget_everything (DsCanvas *self)
+{
+  empty (self);
+  self->graph = NULL;
+  self->ready = FALSE;
+  ds_view_set_depth (self->view, DS_VIEW_AT_A_GLANCE);
+  g_hash_table_remove_all (self->view->unfolded);
+  ds_canvas_select (self, (DsTarget){ 0 });
+  ds_canvas_set_part (self, DS_VIEW_WHOLE, NULL);
+  ds_canvas_set_progress (self, 1);
+  g_signal_emit_by_name (self, "graph-changed");
+  redraw (self);
+}
+
+void
+ds_canvas_set_analysis (DsCanvas *self, DsAnalysis *analysis)
+{
+  if (analysis == NULL)
+    {
+      forget_everything (self);
+      return;
+    }
+
+  g_autoptr (DsPlace) place = ds_canvas_save_place (self);
+  g_autoptr (DsAnalysis) old = self->analysis;
+  guint n_tensors;
+
+  self->analysis = ds_analysis_ref (analysis);
+  self->ready = FALSE;
+  if (old != NULL && ds_analysis_get_model (old) == ds_analysis_get_model (analysis))
+    {
+      repaint (self);
+      ds_canvas_set_ready (self, !self->building && !self->arranging);
+      return;
+    }
+
+  ds_model_get_tensors (ds_analysis_get_model (analysis), &n_tensors);
+  g_free (self->flags);
+  self->flags = g_new0 (guint8, n_tensors);
+  ds_canvas_restore_place (self, place);
+}
+
+gboolean
+ds_canvas_is_ready (DsCanvas *self)
+{
+  return self->ready;
+}
+
+void
+ds_canvas_set_ready (DsCanvas *self, gboolean ready)
+{
+  gboolean became_ready = ready && !self->ready;
+
+  self->ready = ready;
+  if (became_ready)
+    g_signal_emit_by_name (self, "ready");
+}
+
+void
+ds_canvas_set_progress (DsCanvas *self, double progress)
+{
+  if (self->progress == progress)
+    return;
+  self->progress = progress;
+  g_object_notify (G_OBJECT (self), "progress");
+}
+
+static void
+set_selection (DsCanvas *self, DsTarget target, DsHit hit)
+{
+  gboolean changed = !ds_target_equal (self->selection, target);
+
+  self->selection = target;
+  self->selected = hit;
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (changed)
+    g_signal_emit_by_name (self, "selection-changed");
+}
+
+void
+ds_canvas_select (DsCanvas *self, DsTarget target)
+{
+  set_selection (self, target,
+                 ds_canvas_is_current (self) ? ds_target_locate (target, self->picture->scene) : (DsHit){ DS_HIT_NOTHING });
+}
+
+void
+ds_canvas_select_hit (DsCanvas *self, DsHit hit)
+{
+  set_selection (self, ds_target_from_hit (self->picture->scene, hit), hit);
+}
+
+void
+ds_canvas_unselect (DsCanvas *self)
+{
+  ds_canvas_select (self, (DsTarget){ 0 });
+}
+
+const DsNode *
+ds_canvas_get_selected_node (DsCanvas *self)
+{
+  return self->selection.node;
+}
+
+const DsTensor *
+ds_canvas_get_selected_tensor (DsCanvas *self)
+{
+  return self->selection.tensor;
+}
+
+GPtrArray *
+ds_canvas_list_selected_group (DsCanvas *self, const char **title)
+{
+  if (self->selection.group == NULL || !ds_canvas_is_current (self))
+    return NULL;
+
+  const DsOutline *outline = self->picture->scene->outline;
+  const DsGroup *group = ds_outline_find_group (outline, self->selection.group);
+  if (group == NULL)
+    return NULL;
+
+  GPtrArray *nodes = g_ptr_array_new ();
+  for (guint i = group->first; i < group->end; i++)
+    g_ptr_array_add (nodes, (gpointer) outline->nodes[i]);
+  *title = group->title;
+  return nodes;
+}
+
+static void
+set_flag (DsCanvas *self, DsMarkFlags flag, const DsTensor *const *tensors, guint count)
+{
+  guint n_tensors = 0, n_before = 0;
+
+  if (self->analysis != NULL)
+    ds_model_get_tensors (ds_analysis_get_model (self->analysis), &n_tensors);
+  for (guint i = 0; i < n_tensors; i++)
+    {
+      n_before += (self->flags[i] & flag) != 0;
+      self->flags[i] &= ~flag;
+    }
+  for (guint i = 0; i < count; i++)
+    self->flags[ds_tensor_get_id (tensors[i])] |= flag;
+  if (n_before + count > 0)
+    repaint (self);
+}
+
+void
+ds_canvas_set_highlight (DsCanvas *self, const DsTensor *const *tensors, guint count)
+{
+  set_flag (self, DS_MARK_LIT, tensors, count);
+}
+
+void
+ds_canvas_set_changed (DsCanvas *self, const DsTensor *const *tensors, guint count)
+{
+  set_flag (self, DS_MARK_CHANGED, tensors, count);
+}
+
+/* The cairo node is as large as the widget: one as large as the graph would not fit in a texture. */
+static void
+ds_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
+{
+  DsCanvas *self = DS_CANVAS (widget);
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
+  const DsPalette *palette = ds_palette_get_current ();
+  cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &bounds);
+
+  ds_color_use (cr, palette->background);
+  cairo_paint (cr);
+  if (self->picture != NULL)
+    {
+      ds_paint (&(DsPainter){ cr, self->picture, palette, ds_canvas_get_region (self), self->selected, self->hovered },
+                self->camera.zoom);
+      ds_canvas_paint_rails (self, cr);
+    }
+  cairo_destroy (cr);
+  ds_canvas_snapshot_minimap (self, snapshot);
+}
+
+static void
+ds_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
+{
+  DsCanvas *self = DS_CANVAS (widget);
+
+  if (self->aiming && !self->building && ds_canvas_is_current (self))
+    ds_canvas_take_aim (self);
+
+  /* Popovers may be given to the canvas as children. */
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child; child = gtk_widget_get_next_sibling (child))
+    if (GTK_IS_POPOVER (child))
+      gtk_popover_present (GTK_POPOVER (child));
+}
+
+static void
+ds_canvas_get_property (GObject *object, guint id, GValue *value, GParamSpec *spec)
+{
+  DsCanvas *self = DS_CANVAS (object);
+
+  if (id == PROP_ZOOM || id == PROP_PROGRESS)
+    g_value_set_double (value, id == PROP_ZOOM ? self->camera.zoom : self->progress);
+  else if (id == PROP_FOCUSED)
+    g_value_set_boolean (value, self->view->part != DS_VIEW_WHOLE);
+  else
+    g_value_set_boolean (value, id == PROP_FOLD_SHAPES ? self->view->fold_shapes : self->show_minimap);
+}
+
+static void
+ds_canvas_set_property (GObject *object, guint id, const GValue *value, GParamSpec *spec)
+{
+  DsCanvas *self = DS_CANVAS (object);
+
+  if (id == PROP_SHOW_MINIMAP)
+    {
+      self->show_minimap = g_value_get_boolean (value);
+      redraw (self);
+    }
+  else if (self->view->fold_shapes != g_value_get_boolean (value))
+    {
+      self->view->fold_shapes = g_value_get_boolean (value);
+      g_hash_table_remove_all (self->view->unfolded);
+      ds_canvas_rebuild (self, ds_canvas_aim_here (self), FALSE);
+    }
+}
+
+static void
+ds_canvas_dispose (GObject *object)
+{
+  DsCanvas *self = DS_CANVAS (object);
+
+  empty (self);
+  self->graph = NULL;
+  self->selection = (DsTarget){ 0 };
+  G_OBJECT_CLASS (ds_canvas_parent_class)->dispose (object);
+}
+
+static void
+ds_canvas_finalize (GObject *object)
+{
+  DsCanvas *self = DS_CANVAS (object);
+
+  ds_view_free (self->view);
+  ds_typesetter_free (self->typesetter);
+  ds_arranger_unref (self->arranger);
+  G_OBJECT_CLASS (ds_canvas_parent_class)->finalize (object);
+}
+
+static void
+add_signal (DsCanvasClass *klass, const char *name, guint count, GType *types)
+{
+  g_signal_newv (name, G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL, G_TYPE_NONE, count, types);
+}
+
+static void
+ds_canvas_class_init (DsCanvasClass *klass)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+  GParamSpec *properties[N_PROPS] = {
+    [PROP_ZOOM] = g_param_spec_double ("zoom", NULL, NULL, 0, G_MAXDOUBLE, 1, G_PARAM_READABLE),
+    [PROP_PROGRESS] = g_param_spec_double ("progress", NULL, NULL, 0, 1, 1, G_PARAM_READABLE),
+    [PROP_FOCUSED] = g_param_spec_boolean ("focused", NULL, NULL, FALSE, G_PARAM_READABLE),
+    [PROP_FOLD_SHAPES] = g_param_spec_boolean ("fold-shapes", NULL, NULL, TRUE, G_PARAM_READWRITE),
+    [PROP_SHOW_MINIMAP] = g_param_spec_boolean ("show-minimap", NULL, NULL, TRUE, G_PARAM_READWRITE),
+  };
+
+  object_class->get_property = ds_canvas_get_property;
+  object_class->set_property = ds_canvas_set_property;
+  object_class->dispose = ds_canvas_dispose;
+  object_class->finalize = ds_canvas_finalize;
+  widget_class->snapshot = ds_canvas_snapshot;
+  widget_class->size_allocate = ds_canvas_size_allocate;
+  g_object_class_install_properties (object_class, N_PROPS, properties);
+  gtk_widget_class_set_css_name (widget_class, "canvas");
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
+
+  add_signal (klass, "selection-changed", 0, NULL);
+  add_signal (klass, "dim-activated", 3, (GType[]){ G_TYPE_POINTER, G_TYPE_INT, GDK_TYPE_RECTANGLE });
+  add_signal (klass, "context-menu", 1, (GType[]){ GDK_TYPE_RECTANGLE });
+  add_signal (klass, "graph-changed", 0, NULL);
+  add_signal (klass, "jumped", 1, (GType[]){ DS_TYPE_PLACE });
+  add_signal (klass, "ready", 0, NULL);
+}
+
+static void
+ds_canvas_init (DsCanvas *self)
+{
+  GtkWidget *widget = GTK_WIDGET (self);
+  g_autofree char *helper = ds_arranger_find_helper ();
+  g_autofree char *font_name = NULL;
+
+  g_object_get (gtk_widget_get_settings (widget), "gtk-font-name", &font_name, NULL);
+
+  g_autoptr (PangoFontDescription) font = pango_font_description_from_string (font_name);
+  const char *family = pango_font_description_get_family (font);
+
+  self->typesetter = ds_typesetter_new (family != NULL ? family : "Sans");
+  self->arranger = ds_arranger_new (helper, GRAPHVIZ_DEADLINE_MS);
+  self->view = ds_view_new ();
+  self->camera.zoom = 1;
+  self->progress = 1;
+  self->show_minimap = TRUE;
+
+  gtk_widget_set_focusable (widget, TRUE);
+  gtk_widget_set_hexpand (widget, TRUE);
+  gtk_widget_set_vexpand (widget, TRUE);
+  gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Graph of the model"),
+                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+                                  _ ("The table of tensors holds the same shapes as text."), -1);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
+  ds_canvas_add_pointer (self);
+  ds_canvas_add_keys (self);
+}

@@ -1,0 +1,140 @@
+/* Paints edges and their labels. */
+#include "paint.h"
+
+#include <math.h>
+
+#define LABEL_RADIUS 5.0
+
+/* The two halves of an edge that is cut into stubs have the same tensors, and so count as one. */
+static gboolean
+is_on_edge (const DsScene *scene, DsHit hit, guint outlet)
+{
+  return (hit.kind == DS_HIT_EDGE || hit.kind == DS_HIT_DIM)
+         && ds_scene_outlet (scene, hit.index)->tensors.first == ds_scene_outlet (scene, outlet)->tensors.first;
+}
+
+/* Strokes a wide band under the path, if there is a reason to, and keeps the path. */
+static void
+stroke_halo (const DsPainter *painter, guint outlet)
+{
+  const DsPalette *palette = painter->palette;
+  DsMark mark = painter->picture->outlets[outlet];
+  DsColor color = palette->statuses[mark.status];
+
+  if (is_on_edge (painter->picture->scene, painter->selected, outlet))
+    ds_color_use (painter->cr, ds_color_mix (palette->background, color, 0.4));
+  else if (is_on_edge (painter->picture->scene, painter->hovered, outlet))
+    ds_color_use (painter->cr, ds_color_mix (palette->background, color, 0.22));
+  else if (mark.flags & DS_MARK_CHANGED)
+    ds_painter_use (painter, ds_color_mix (palette->background, palette->changed, 0.7), mark);
+  else
+    return;
+  cairo_set_line_width (painter->cr, 7);
+  cairo_stroke_preserve (painter->cr);
+}
+
+static void
+stroke_edge (const DsPainter *painter, guint outlet, double top)
+{
+  DsMark mark = painter->picture->outlets[outlet];
+
+  stroke_halo (painter, outlet);
+  ds_painter_use (painter, painter->palette->statuses[mark.status], mark);
+  ds_status_stroke (painter->cr, mark.status, top);
+}
+
+static void
+trace_bend (cairo_t *cr, double from_x, double top, double to_x, double bottom)
+{
+  double middle = (top + bottom) / 2;
+
+  if (from_x == to_x)
+    cairo_line_to (cr, to_x, bottom);
+  else
+    cairo_curve_to (cr, from_x, middle, to_x, middle, to_x, bottom);
+}
+
+void
+ds_paint_links (const DsPainter *painter, DsSpan links)
+{
+  const DsScene *scene = painter->picture->scene;
+  DsRect region = ds_rect_grow (painter->region, DS_ARROW_LENGTH);
+  cairo_t *cr = painter->cr;
+
+  for (guint i = links.first; i < ds_span_end (links); i++)
+    {
+      const DsLink *link = ds_scene_link (scene, i);
+
+      if (fmax (link->from_x, link->to_x) < region.x || fmin (link->from_x, link->to_x) > region.x + region.width)
+        continue;
+
+      DsCourse course = ds_link_get_course (scene, link);
+      cairo_move_to (cr, course.from_x, course.top);
+      cairo_line_to (cr, course.from_x, course.bend);
+      trace_bend (cr, course.from_x, course.bend, course.to_x, course.bottom);
+      stroke_edge (painter, link->outlet, course.top);
+      if (course.arrives)
+        {
+          cairo_move_to (cr, course.to_x, course.bottom + DS_ARROW_LENGTH);
+          cairo_rel_line_to (cr, -4, -DS_ARROW_LENGTH - 1);
+          cairo_rel_line_to (cr, 8, 0);
+          cairo_fill (cr);
+        }
+    }
+}
+
+static void
+paint_label (const DsPainter *painter, guint outlet)
+{
+  const DsPalette *palette = painter->palette;
+  DsMark mark = painter->picture->outlets[outlet];
+  DsSetLabel label = ds_picture_set_label (painter->picture, outlet);
+  DsColor color = palette->statuses[mark.status];
+  DsColor fill = ds_color_mix (palette->background, color, palette->tint * 0.55);
+  DsColor ink = ds_color_mix (color, palette->text, 0.35);
+  cairo_t *cr = painter->cr;
+
+  if (mark.status == DS_STATUS_CONFLICT)
+    {
+      fill = color;
+      ink = palette->background;
+    }
+  else if (mark.flags & DS_MARK_CHANGED)
+    fill = ds_color_mix (palette->background, palette->changed, 0.45);
+
+  ds_trace_rounded (cr, label.area, LABEL_RADIUS);
+  if (is_on_edge (painter->picture->scene, painter->selected, outlet))
+    {
+      ds_color_use (cr, color);
+      cairo_set_line_width (cr, 3.5);
+      cairo_stroke_preserve (cr);
+    }
+  ds_painter_use (painter, fill, mark);
+  cairo_fill (cr);
+
+  if (painter->hovered.kind == DS_HIT_DIM && painter->hovered.index == outlet)
+    {
+      ds_trace_rounded (cr, ds_set_label_get_dim_area (&label, &label.label->dims[painter->hovered.dim]), 3);
+      ds_color_use (cr, ds_color_mix (fill, ink, 0.22));
+      cairo_fill (cr);
+    }
+  ds_painter_use (painter, ink, mark);
+  ds_text_show (cr, label.text, label.area.x + DS_LABEL_PADDING, label.area.y + DS_LABEL_HEIGHT / 2);
+  ds_paint_badge (painter, mark, label.area.x + label.area.width + 2, label.area.y + 2);
+}
+
+void
+ds_paint_outlet (const DsPainter *painter, guint index, gboolean detailed)
+{
+  const DsOutlet *outlet = ds_scene_outlet (painter->picture->scene, index);
+  const DsBox *box = ds_scene_box (painter->picture->scene, outlet->box);
+  double top = box->area.y + box->area.height + ds_box_get_stack_height (box);
+
+  cairo_move_to (painter->cr, outlet->root_x, top);
+  trace_bend (painter->cr, outlet->root_x, top, outlet->x, outlet->y);
+  if (!detailed)
+    cairo_rel_line_to (painter->cr, 0, DS_LABEL_HEIGHT);
+  stroke_edge (painter, index, detailed ? 0 : top);
+  if (detailed && fabs (outlet->x - painter->region.x - painter->region.width / 2) < painter->region.width + outlet->room)
+    paint_label (painter, index);
+}

@@ -1,0 +1,32 @@
+/* Paints a picture with cairo, on screen or into a file. */
+#pragma once
+
+#include "hit.h"
+
+typedef struct
+{
+  cairo_t *cr;
+  DsPicture *picture;
+  const DsPalette *palette;
+  DsRect region; /* the part of the scene to paint */
+  DsHit selected, hovered;
+} DsPainter;
+
+/* The region's corner goes to cairo's origin. Less is drawn at a small zoom. */
+void ds_paint (const DsPainter *painter, double zoom);
+
+/* Boxes and edges as plain shapes in the colours of their statuses, at a cost that the pixels bound. */
+void ds_paint_outline (const DsPainter *painter, double scale_x, double scale_y);
+
+/* The parts of ds_paint(), in the scene's coordinates. */
+void ds_paint_links (const DsPainter *painter, DsSpan links);
+void ds_paint_outlet (const DsPainter *painter, guint outlet, gboolean detailed);
+void ds_paint_box (const DsPainter *painter, guint box, gboolean detailed);
+
+/* Sets cairo's colour, faded if other things are lit and the one with this mark is not. */
+void ds_painter_use (const DsPainter *painter, DsColor color, DsMark mark);
+
+/* A sign centred on a point, if the mark has an error or a warning. */
+void ds_paint_badge (const DsPainter *painter, DsMark mark, double x, double y);
+
+void ds_trace_rounded (cairo_t *cr, DsRect rect, double radius);

@@ -1,0 +1,232 @@
+/* Gathers statuses into marks, and works out the geometry that depends on text. */
+#include "picture.h"
+
+#include <math.h>
+
+typedef struct
+{
+  DsPicture *picture;
+  const guint8 *flags;
+  guint *holders; /* by position in the outline: the box that shows, holds or has folded the node */
+} Marker;
+
+void
+ds_mark_merge (DsMark *mark, DsMark other)
+{
+  mark->status = MAX (mark->status, other.status);
+  mark->flags |= other.flags;
+}
+
+static DsMark
+mark_tensors (const Marker *marker, const DsTensor *const *tensors, guint count)
+{
+  DsMark mark = { 0 };
+
+  for (guint i = 0; i < count; i++)
+    if (tensors[i] != NULL)
+      ds_mark_merge (&mark, (DsMark){ ds_analysis_get_status (marker->picture->analysis, tensors[i]),
+                              marker->flags != NULL ? marker->flags[ds_tensor_get_id (tensors[i])] : 0 });
+  return mark;
+}
+
+static DsMark
+mark_span (const Marker *marker, DsSpan span)
+{
+  return mark_tensors (marker, ds_scene_get_tensors (marker->picture->scene, span), span.count);
+}
+
+static guint *
+list_holders (const DsScene *scene)
+{
+  const DsOutline *outline = scene->outline;
+  guint *holders = g_new (guint, outline->n_nodes);
+
+  for (guint i = outline->n_nodes; i-- > 0;)
+    holders[i] = scene->states[i] == DS_NODE_FOLDED ? holders[i + 1] : scene->box_of_position[i];
+  return holders;
+}
+
+/* A node of a subgraph counts towards the box of its owner. */
+static guint
+find_holder (const Marker *marker, const DsNode *node)
+{
+  const DsOutline *outline = marker->picture->scene->outline;
+
+  while (node != NULL && ds_node_get_graph (node) != outline->graph)
+    node = ds_graph_get_owner (ds_node_get_graph (node));
+
+  guint position = ds_outline_find (outline, node);
+  return position != DS_NONE ? marker->holders[position] : DS_NONE;
+}
+
+static void
+mark_nodes (const Marker *marker)
+{
+  DsPicture *picture = marker->picture;
+  guint n_nodes;
+  const DsNode *const *nodes = ds_model_get_nodes (picture->scene->outline->model, &n_nodes);
+
+  for (guint i = 0; i < n_nodes; i++)
+    {
+      guint box = find_holder (marker, nodes[i]);
+      guint count;
+      const DsTensor *const *tensors = ds_node_get_outputs (nodes[i], &count);
+
+      if (box == DS_NONE || !ds_analysis_is_live (picture->analysis, ds_node_get_graph (nodes[i])))
+        continue;
+      ds_mark_merge (&picture->boxes[box], mark_tensors (marker, tensors, count));
+
+      tensors = ds_node_get_inputs (nodes[i], &count);
+      for (guint k = 0; k < count && picture->fades; k++)
+        if (tensors[k] != NULL && ds_tensor_is_stored (tensors[k]))
+          picture->boxes[box].flags |= marker->flags[ds_tensor_get_id (tensors[k])] & DS_MARK_LIT;
+    }
+}
+
+static void
+mark_problem (const Marker *marker, const DsProblem *problem)
+{
+  DsPicture *picture = marker->picture;
+  const DsTensor *tensor = ds_problem_get_tensor (problem);
+  guint8 flag = ds_problem_get_severity (problem) == DS_SEVERITY_ERROR ? DS_MARK_ERROR : DS_MARK_WARNING;
+  guint outlet = tensor != NULL ? picture->scene->outlet_of_tensor[ds_tensor_get_id (tensor)] : DS_NONE;
+  guint box = find_holder (marker, ds_problem_get_node (problem));
+
+  if (box == DS_NONE && tensor != NULL)
+    box = ds_scene_find_tensor (picture->scene, tensor);
+  if (outlet != DS_NONE && ds_problem_get_cause (problem) == DS_CAUSE_STALE_DECLARATION)
+    picture->outlets[outlet].flags |= flag;
+  else if (box != DS_NONE)
+    picture->boxes[box].flags |= flag;
+}
+
+static void
+mark_everything (const Marker *marker)
+{
+  DsPicture *picture = marker->picture;
+  const DsScene *scene = picture->scene;
+  guint n_problems;
+  const DsProblem *const *problems = ds_analysis_get_problems (picture->analysis, &n_problems);
+
+  for (guint i = 0; i < scene->boxes->len; i++)
+    picture->boxes[i] = mark_span (marker, ds_scene_box (scene, i)->tensors);
+  for (guint i = 0; i < scene->outlets->len; i++)
+    picture->outlets[i] = mark_span (marker, ds_scene_outlet (scene, i)->tensors);
+  mark_nodes (marker);
+  for (guint i = 0; i < n_problems; i++)
+    if (ds_problem_get_severity (problems[i]) != DS_SEVERITY_NOTE)
+      mark_problem (marker, problems[i]);
+
+  for (guint i = 0; i < scene->boxes->len; i++)
+    {
+      const DsBox *box = ds_scene_box (scene, i);
+
+      ds_mark_merge (&picture->ranks[box->rank], picture->boxes[i]);
+      for (guint k = box->outlets.first; k < ds_span_end (box->outlets); k++)
+        ds_mark_merge (&picture->ranks[box->rank], picture->outlets[k]);
+    }
+}
+
+DsPicture *
+ds_picture_new (DsScene *scene, DsAnalysis *analysis, const guint8 *flags, DsTypesetter *typesetter)
+{
+  DsPicture *picture = g_new0 (DsPicture, 1);
+  g_autofree guint *holders = list_holders (scene);
+  guint n_tensors;
+
+  picture->scene = ds_scene_ref (scene);
+  picture->analysis = ds_analysis_ref (analysis);
+  picture->typesetter = typesetter;
+  picture->boxes = g_new0 (DsMark, scene->boxes->len);
+  picture->outlets = g_new0 (DsMark, scene->outlets->len);
+  picture->ranks = g_new0 (DsMark, scene->ranks->len);
+  picture->labels = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ds_label_free);
+  picture->values = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+
+  ds_model_get_tensors (scene->outline->model, &n_tensors);
+  for (guint i = 0; i < n_tensors && flags != NULL; i++)
+    picture->fades |= (flags[i] & DS_MARK_LIT) != 0;
+  mark_everything (&(Marker){ picture, flags, holders });
+  return picture;
+}
+
+void
+ds_picture_free (DsPicture *picture)
+{
+  g_hash_table_unref (picture->values);
+  g_hash_table_unref (picture->labels);
+  g_free (picture->ranks);
+  g_free (picture->outlets);
+  g_free (picture->boxes);
+  ds_analysis_unref (picture->analysis);
+  ds_scene_unref (picture->scene);
+  g_free (picture);
+}
+
+const char *
+ds_picture_get_value (DsPicture *picture, guint line)
+{
+  char *value = g_hash_table_lookup (picture->values, GUINT_TO_POINTER (line));
+
+  if (value == NULL)
+    {
+      value = ds_line_format_value (ds_scene_line (picture->scene, line), picture->analysis);
+      g_hash_table_insert (picture->values, GUINT_TO_POINTER (line), value);
+    }
+  return value;
+}
+
+DsSetLabel
+ds_picture_set_label (DsPicture *picture, guint index)
+{
+  const DsOutlet *outlet = ds_scene_outlet (picture->scene, index);
+  double room = outlet->room - 2 * DS_LABEL_PADDING;
+  DsLabel *label = g_hash_table_lookup (picture->labels, GUINT_TO_POINTER (index));
+
+  if (label == NULL)
+    {
+      label = ds_label_new (picture->analysis, ds_scene_get_tensors (picture->scene, outlet->tensors),
+                            outlet->tensors.count, ds_typesetter_get_metrics (picture->typesetter), room);
+      g_hash_table_insert (picture->labels, GUINT_TO_POINTER (index), label);
+    }
+
+  DsText text = ds_typesetter_set (picture->typesetter, DS_FONT_TEXT, label->text, room);
+  double half = ceil (text.width / 2) + DS_LABEL_PADDING;
+  return (DsSetLabel){ label, text, { outlet->x - half, outlet->y, 2 * half, DS_LABEL_HEIGHT } };
+}
+
+DsRect
+ds_set_label_get_dim_area (const DsSetLabel *label, const DsLabelDim *dim)
+{
+  PangoLayoutLine *line = pango_layout_get_line_readonly (label->text.layout, 0);
+  int start, end;
+
+  pango_layout_line_index_to_x (line, dim->start, FALSE, &start);
+  pango_layout_line_index_to_x (line, dim->end, FALSE, &end);
+  return (DsRect){ label->area.x + DS_LABEL_PADDING + pango_units_to_double (MIN (start, end)) - 2, label->area.y,
+                   pango_units_to_double (ABS (end - start)) + 4, label->area.height };
+}
+
+DsCourse
+ds_link_get_course (const DsScene *scene, const DsLink *link)
+{
+  const DsSlot *from = ds_scene_slot (scene, link->from);
+  const DsRank *rank = ds_scene_rank (scene, from->rank);
+  gboolean arrives = ds_scene_slot (scene, link->to)->box != DS_NONE;
+
+  return (DsCourse){
+    .from_x = link->from_x,
+    .to_x = link->to_x,
+    .top = from->box != DS_NONE ? ds_scene_outlet (scene, link->outlet)->y + DS_LABEL_HEIGHT : rank->y,
+    .bend = rank->y + rank->height,
+    .bottom = ds_scene_rank (scene, from->rank + 1)->y - (arrives ? DS_ARROW_LENGTH : 0),
+    .arrives = arrives,
+  };
+}
+
+gboolean
+ds_box_get_opener_area (const DsBox *box, DsRect *area)
+{
+  *area = (DsRect){ box->area.x + box->area.width - DS_TITLE_HEIGHT, box->area.y, DS_TITLE_HEIGHT, DS_TITLE_HEIGHT };
+  return box->kind == DS_BOX_GROUP || (box->tensors.count > 1 && !ds_box_is_link (box));
+}

@@ -1,0 +1,84 @@
+/* A scene in the colours of one analysis: all that painting and hit tests need, with no widget. An edit makes
+ * a new picture of the same scene. */
+#pragma once
+
+#include "layout/label.h"
+#include "layout/scene.h"
+#include "palette.h"
+#include "typesetter.h"
+
+/* The zooms below which things are left out. */
+#define DS_ZOOM_FOR_TEXT 0.42
+#define DS_ZOOM_FOR_TITLES 0.24
+
+#define DS_ARROW_LENGTH 6.0
+
+typedef enum
+{
+  DS_MARK_LIT = 1 << 0,
+  DS_MARK_CHANGED = 1 << 1,
+  DS_MARK_WARNING = 1 << 2,
+  DS_MARK_ERROR = 1 << 3,
+} DsMarkFlags;
+
+/* Of all that a thing stands for: the worst status, and every flag. */
+typedef struct
+{
+  guint8 status;
+  guint8 flags;
+} DsMark;
+
+void ds_mark_merge (DsMark *mark, DsMark other);
+
+typedef struct
+{
+  DsScene *scene;
+  DsAnalysis *analysis;
+  DsTypesetter *typesetter; /* borrowed */
+  DsMark *boxes, *outlets, *ranks;
+  gboolean fades;      /* what is not lit */
+  GHashTable *labels;  /* DsLabel by outlet, for those that have been on screen */
+  GHashTable *values;  /* text by line, likewise */
+} DsPicture;
+
+/* `flags` has the DsMarkFlags of each tensor by its id, or is NULL. */
+DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, const guint8 *flags, DsTypesetter *typesetter);
+void ds_picture_free (DsPicture *picture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsPicture, ds_picture_free)
+
+const char *ds_picture_get_value (DsPicture *picture, guint line);
+
+typedef struct
+{
+  const DsLabel *label;
+  DsText text;
+  DsRect area;
+} DsSetLabel;
+
+DsSetLabel ds_picture_set_label (DsPicture *picture, guint outlet);
+DsRect ds_set_label_get_dim_area (const DsSetLabel *label, const DsLabelDim *dim);
+
+/* A link goes straight down from `top` to `bend`, and from there in an S to `bottom`. */
+typedef struct
+{
+  double from_x, to_x;
+  double top, bend, bottom;
+  gboolean arrives; /* at a box, where an arrow follows */
+} DsCourse;
+
+DsCourse ds_link_get_course (const DsScene *scene, const DsLink *link);
+
+/* The part of a box that opens it, if it is a group or a bundle. */
+gboolean ds_box_get_opener_area (const DsBox *box, DsRect *area);
+
+static inline gboolean
+ds_rect_contains (DsRect rect, double x, double y)
+{
+  return x >= rect.x && x <= rect.x + rect.width && y >= rect.y && y <= rect.y + rect.height;
+}
+
+static inline DsRect
+ds_rect_grow (DsRect rect, double margin)
+{
+  return (DsRect){ rect.x - margin, rect.y - margin, rect.width + 2 * margin, rect.height + 2 * margin };
+}

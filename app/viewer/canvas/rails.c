@@ -1,0 +1,149 @@
+/* Brackets in the left margin that name the open groups beside them, at any zoom. A click collapses one. */
+#include "canvas-private.h"
+
+#include <math.h>
+
+#define LEFT 8.0
+#define WIDTH 20.0
+#define SHORTEST 30.0 /* pixels */
+#define MOST_COLUMNS 6
+
+typedef struct
+{
+  const DsGroup *group;
+  double top, bottom; /* in the scene */
+} Rail;
+
+/* A column for each depth, whose rails are in order and do not overlap. */
+struct DsRails
+{
+  GArray *columns[MOST_COLUMNS];
+};
+
+/* By group: the heights that its boxes reach between, which are upside down if it is closed or hidden. */
+static Rail *
+measure_groups (const DsScene *scene)
+{
+  const DsOutline *outline = scene->outline;
+  Rail *rails = g_new (Rail, outline->groups->len);
+
+  for (guint i = 0; i < outline->groups->len; i++)
+    rails[i] = (Rail){ outline->groups->pdata[i], G_MAXDOUBLE, 0 };
+  for (guint i = 0; i < scene->boxes->len; i++)
+    {
+      const DsBox *box = ds_scene_box (scene, i);
+      const DsGroup *group = box->group != NULL ? box->group->parent : NULL;
+
+      if (box->node != NULL)
+        group = outline->innermost[ds_outline_find (outline, box->node)];
+      for (; group != NULL; group = group->parent)
+        {
+          rails[group->index].top = fmin (rails[group->index].top, box->area.y);
+          rails[group->index].bottom = fmax (rails[group->index].bottom, box->area.y + box->area.height);
+        }
+    }
+  return rails;
+}
+
+DsRails *
+ds_rails_new (const DsScene *scene)
+{
+  DsRails *rails = g_new (DsRails, 1);
+  guint n_groups = scene->outline->groups->len;
+  g_autofree Rail *measured = measure_groups (scene);
+  g_autofree guint *inner_columns = g_new (guint, n_groups);
+
+  for (guint i = 0; i < MOST_COLUMNS; i++)
+    rails->columns[i] = g_array_new (FALSE, FALSE, sizeof (Rail));
+  for (guint i = 0; i < n_groups; i++)
+    {
+      Rail rail = measured[i];
+      const DsGroup *parent = rail.group->parent;
+      guint depth = inner_columns[i] = parent != NULL ? inner_columns[parent->index] : 0;
+
+      if (depth >= MOST_COLUMNS || rail.group->kind == DS_GROUP_RUN || rail.top >= rail.bottom)
+        continue;
+
+      /* Of groups that run side by side, only the first gets a rail. */
+      GArray *column = rails->columns[depth];
+      double free_from = column->len > 0 ? g_array_index (column, Rail, column->len - 1).bottom + 8 : 0;
+      inner_columns[i] = MOST_COLUMNS;
+      if (free_from > (rail.top + rail.bottom) / 2)
+        continue;
+      rail.top = fmax (rail.top, free_from);
+      g_array_append_val (column, rail);
+      inner_columns[i] = depth + 1;
+    }
+  return rails;
+}
+
+void
+ds_rails_free (DsRails *rails)
+{
+  for (guint i = 0; i < MOST_COLUMNS; i++)
+    g_array_unref (rails->columns[i]);
+  g_free (rails);
+}
+
+/* The part of the rail that is in sight, if that is worth drawing. */
+static gboolean
+get_area (DsCanvas *self, const Rail *rail, guint column, DsRect *area)
+{
+  double top = fmax ((rail->top - self->camera.y) * self->camera.zoom, LEFT);
+  double bottom = fmin ((rail->bottom - self->camera.y) * self->camera.zoom,
+                        gtk_widget_get_height (GTK_WIDGET (self)) - LEFT);
+
+  *area = (DsRect){ LEFT + column * WIDTH, round (top), WIDTH - 3, round (bottom - top) };
+  return area->height >= SHORTEST;
+}
+
+static void
+paint_rail (DsCanvas *self, cairo_t *cr, const DsGroup *group, DsRect area)
+{
+  const DsPalette *palette = ds_palette_get_current ();
+  gboolean hovered = group == self->hovered_rail;
+  DsText title = ds_typesetter_set (self->typesetter, DS_FONT_TEXT, group->title, area.height - 10);
+
+  ds_trace_rounded (cr, area, 5);
+  ds_color_use (cr, ds_color_mix (palette->background, palette->text, hovered ? 0.16 : 0.06));
+  cairo_fill (cr);
+
+  cairo_save (cr);
+  cairo_translate (cr, area.x + area.width / 2, round (area.y + (area.height + title.width) / 2));
+  cairo_rotate (cr, -G_PI_2);
+  ds_color_use (cr, hovered ? palette->text : palette->dim_text);
+  ds_text_show (cr, title, 0, 0);
+  cairo_restore (cr);
+}
+
+void
+ds_canvas_paint_rails (DsCanvas *self, cairo_t *cr)
+{
+  for (guint column = 0; column < MOST_COLUMNS; column++)
+    for (guint i = 0; i < self->rails->columns[column]->len; i++)
+      {
+        const Rail *rail = &g_array_index (self->rails->columns[column], Rail, i);
+        DsRect area;
+
+        if (get_area (self, rail, column, &area))
+          paint_rail (self, cr, rail->group, area);
+      }
+}
+
+const DsGroup *
+ds_canvas_find_rail (DsCanvas *self, double x, double y)
+{
+  if (x < LEFT || x >= LEFT + MOST_COLUMNS * WIDTH || self->view->part == DS_VIEW_NEIGHBOURS)
+    return NULL;
+
+  guint column = (guint) ((x - LEFT) / WIDTH);
+  for (guint i = 0; i < self->rails->columns[column]->len; i++)
+    {
+      const Rail *rail = &g_array_index (self->rails->columns[column], Rail, i);
+      DsRect area;
+
+      if (get_area (self, rail, column, &area) && ds_rect_contains (area, x, y))
+        return rail->group;
+    }
+  return NULL;
+}
