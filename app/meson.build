@@ -5,5 +5,11 @@ programs = [dimscope_cli]
 
 if get_option('gui')
   subdir('layout')
+  layout_helper = executable('dimscope-layout', 'layout/helper.c',
+    dependencies: dependency('libgvc', version: '>= 2.42'),
+    install: true,
+    install_dir: get_option('libexecdir'),
+  )
+  programs += layout_helper
   subdir('viewer')
 endif

@@ -30,6 +30,8 @@ ds_arranger_find_helper (void)
   g_autofree char *folder = g_path_get_dirname (program != NULL ? program : LIBEXECDIR "/");
   g_autofree char *beside = g_build_filename (folder, HELPER_NAME, NULL);
 
+  if (g_getenv ("DIMSCOPE_LAYOUT_HELPER") != NULL)
+    return g_strdup (g_getenv ("DIMSCOPE_LAYOUT_HELPER"));
   if (g_file_test (beside, G_FILE_TEST_IS_EXECUTABLE))
     return g_steal_pointer (&beside);
   return g_build_filename (LIBEXECDIR, HELPER_NAME, NULL);

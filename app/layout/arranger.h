@@ -6,7 +6,7 @@
 
 typedef struct DsArranger DsArranger;
 
-/* The helper beside the running program, if it runs from its build tree, or else the installed one. */
+/* $DIMSCOPE_LAYOUT_HELPER, or the helper beside a program that runs from its build tree, or the installed one. */
 char *ds_arranger_find_helper (void);
 
 DsArranger *ds_arranger_new (const char *helper, guint deadline_ms);
