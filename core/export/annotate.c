@@ -142,11 +142,25 @@ annotate_node (Annotator *annotator, const DsNode *node)
   return proto;
 }
 
+static Onnx__NodeProto **
+annotate_nodes (Annotator *annotator, const DsGraph *graph, Onnx__NodeProto *const *stored)
+{
+  Onnx__NodeProto **nodes = ds_arena_array (annotator->arena, Onnx__NodeProto *, graph->n_nodes);
+  gboolean was_sorted = TRUE;
+
+  for (guint i = 0; i < graph->n_nodes; i++)
+    {
+      nodes[i] = annotate_node (annotator, graph->nodes[i]);
+      was_sorted &= graph->nodes[i]->proto == stored[i];
+    }
+  annotator->counts->sorted += !was_sorted;
+  return nodes;
+}
+
 static Onnx__GraphProto *
 annotate_graph (Annotator *annotator, const DsGraph *graph)
 {
   Onnx__GraphProto *proto = ds_build_copy (annotator->arena, graph->proto);
-  gboolean was_sorted = TRUE;
 
   annotate_interface (annotator, graph, proto);
   if (annotator->clear)
@@ -157,26 +171,35 @@ annotate_graph (Annotator *annotator, const DsGraph *graph)
   else
     annotate_tensors (annotator, graph, proto);
 
-  proto->node = ds_arena_array (annotator->arena, Onnx__NodeProto *, graph->n_nodes);
-  for (guint i = 0; i < graph->n_nodes; i++)
-    {
-      proto->node[i] = annotate_node (annotator, graph->nodes[i]);
-      was_sorted &= graph->nodes[i]->proto == graph->proto->node[i];
-    }
-  annotator->counts->sorted += !was_sorted;
+  proto->node = annotate_nodes (annotator, graph, proto->node);
   return proto;
 }
 
+/* Calls differ in their shapes, so a function gets no types, only the order that any call found. */
 static void
-clear_functions (Annotator *annotator, Onnx__ModelProto *proto)
+annotate_functions (Annotator *annotator, const DsModel *model, Onnx__ModelProto *proto)
 {
+  g_autoptr (GHashTable) calls = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < model->n_graphs; i++)
+    if (model->graphs[i]->function != NULL)
+      g_hash_table_insert (calls, (gpointer) model->graphs[i]->function, (gpointer) model->graphs[i]);
+
   proto->functions =
       ds_arena_copy (annotator->arena, proto->functions, proto->n_functions * sizeof (gpointer));
   for (gsize i = 0; i < proto->n_functions; i++)
     {
-      annotator->counts->removed += proto->functions[i]->n_value_info;
-      proto->functions[i] = ds_build_copy (annotator->arena, proto->functions[i]);
-      proto->functions[i]->n_value_info = 0;
+      const DsGraph *call = g_hash_table_lookup (calls, proto->functions[i]);
+      Onnx__FunctionProto *function = ds_build_copy (annotator->arena, proto->functions[i]);
+
+      if (call != NULL)
+        function->node = annotate_nodes (annotator, call, function->node);
+      if (annotator->clear)
+        {
+          annotator->counts->removed += function->n_value_info;
+          function->n_value_info = 0;
+        }
+      proto->functions[i] = function;
     }
 }
 
@@ -199,8 +222,7 @@ ds_annotate (const DsAnalysis *analysis, DsArena *arena, gboolean clear, DsAnnot
   Onnx__ModelProto *proto = ds_build_copy (arena, model->proto);
 
   proto->graph = annotate_graph (&annotator, model->graphs[0]);
-  if (clear)
-    clear_functions (&annotator, proto);
+  annotate_functions (&annotator, model, proto);
   ds_type_writer_define (types, proto);
   return proto;
 }

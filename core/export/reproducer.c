@@ -60,20 +60,13 @@ get_stated_type (Builder *builder, const DsTensor *tensor)
   return ds_type_writer_stated (builder->types, tensor, NULL);
 }
 
-/* If nothing is stated, only the type and the rank, since dims would settle what is in question. */
+/* onnx.checker wants a rank on each output. Inferred dims stay out, as they would settle what is in question. */
 static Onnx__ValueInfoProto *
 build_output (Builder *builder, const DsTensor *tensor)
 {
   Onnx__TypeProto *type = get_stated_type (builder, tensor);
-  const DsValue *value = ds_analysis_get_value (builder->slice->analysis, tensor);
-  DsStatedDim dims[DS_MAX_RANK];
 
-  for (int axis = 0; axis < DS_MAX_RANK; axis++)
-    dims[axis] = (DsStatedDim){ -1, NULL };
-  if (type == NULL && value->kind == DS_KIND_TENSOR && value->elem != DS_ELEM_UNKNOWN)
-    type = ds_build_type (builder->arena, &(DsStatedType){ value->kind, value->elem,
-                                                           MIN (value->shape.rank, DS_MAX_RANK), dims });
-  return build_info (builder, tensor, type);
+  return build_info (builder, tensor, ds_type_writer_ranked (builder->types, tensor, type));
 }
 
 /* For an input that an edit gave a value. */

@@ -174,8 +174,8 @@ describe_value (DsArena *arena, const DsValue *value, DsStatedType innermost)
   return type;
 }
 
-Onnx__TypeProto *
-ds_type_writer_inferred (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old)
+static Onnx__TypeProto *
+write_inferred (DsTypeWriter *writer, const DsTensor *tensor, gboolean with_dims, Onnx__TypeProto *old)
 {
   DsStatedDim dims[DS_MAX_RANK];
   DsStatedType shape = { .rank = ds_analysis_get_rank (writer->analysis, tensor), .dims = dims };
@@ -183,10 +183,26 @@ ds_type_writer_inferred (DsTypeWriter *writer, const DsTensor *tensor, Onnx__Typ
   if (shape.rank > DS_MAX_RANK)
     shape.rank = -1;
   for (int axis = 0; axis < shape.rank; axis++)
-    dims[axis] = get_inferred_dim (writer->analysis, tensor, axis);
+    dims[axis] = with_dims ? get_inferred_dim (writer->analysis, tensor, axis) : (DsStatedDim){ -1, NULL };
 
   DsStatedType type = describe_value (writer->arena, ds_analysis_get_value (writer->analysis, tensor), shape);
   return write_type (writer, &type, old);
+}
+
+Onnx__TypeProto *
+ds_type_writer_inferred (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old)
+{
+  return write_inferred (writer, tensor, TRUE, old);
+}
+
+Onnx__TypeProto *
+ds_type_writer_ranked (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old)
+{
+  const DsStatedType *stated = ds_stated_type_new (writer->arena, old);
+  gboolean lacks_only_rank = stated != NULL && stated->kind == DS_KIND_TENSOR && stated->rank < 0
+                             && stated->elem == ds_analysis_get_value (writer->analysis, tensor)->elem;
+
+  return stated == NULL || lacks_only_rank ? write_inferred (writer, tensor, FALSE, old) : old;
 }
 
 static DsStatedDim

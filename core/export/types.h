@@ -14,6 +14,9 @@ void ds_type_writer_free (DsTypeWriter *writer);
 /* What inference found. */
 Onnx__TypeProto *ds_type_writer_inferred (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old);
 
+/* The inferred type and rank, without dims, where `old` does not go that far. */
+Onnx__TypeProto *ds_type_writer_ranked (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old);
+
 /* What the file or the user states, with the edits applied but not what the nodes need of it. */
 Onnx__TypeProto *ds_type_writer_stated (DsTypeWriter *writer, const DsTensor *input, Onnx__TypeProto *old);
 
