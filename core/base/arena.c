@@ -1,6 +1,8 @@
 /* A bump allocator: many small blocks, all freed at once. */
 #include "base/arena.h"
 
+#include "base/sanitizer.h"
+
 #include <string.h>
 
 enum
@@ -57,6 +59,10 @@ add_chunk (DsArena *arena, gsize size)
 gpointer
 ds_arena_alloc (DsArena *arena, gsize size)
 {
+  /* The sanitizer sees an overflow only if each block is an allocation of its own. */
+  if (DS_IS_SANITIZED)
+    return add_chunk (arena, MAX (size, 1));
+
   size = MAX ((size + 7) & ~(gsize) 7, 8);
   if (G_UNLIKELY (size > arena->room))
     {
