@@ -67,7 +67,8 @@ is_faithful (const DsAnalysis *original, const DsNode *node, const Attempt *atte
       copy = attempt->model->nodes[i];
 
   Verdict wanted = judge (original, node);
-  Verdict got = judge (analysis, copy);
+  /* A cycle is reported at whichever of its nodes is stored last. */
+  Verdict got = judge (analysis, wanted.errors == 1U << DS_CAUSE_BROKEN_GRAPH ? NULL : copy);
   if (got.errors != wanted.errors || (got.model_fails && !wanted.model_fails))
     return FALSE;
   if (wanted.errors != 0)

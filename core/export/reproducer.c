@@ -60,7 +60,8 @@ get_stated_type (Builder *builder, const DsTensor *tensor)
   return ds_type_writer_stated (builder->types, tensor, NULL);
 }
 
-/* onnx.checker wants a rank on each output. Inferred dims stay out, as they would settle what is in question. */
+/* onnx.checker wants a rank on each output. Inferred dims stay out, as they would settle what is in question.
+ */
 static Onnx__ValueInfoProto *
 build_output (Builder *builder, const DsTensor *tensor)
 {

@@ -1,8 +1,6 @@
 /* Runs shell commands in a scratch folder, and checks what they did. */
 #include "shell.h"
 
-#include "model/graph.h"
-
 #include <sys/wait.h>
 
 Shell *
@@ -69,51 +67,11 @@ run_refused (Shell *shell, int status, const char *command, const char *fragment
   expect_text (shell->err, fragment);
 }
 
-static void
-expect_presence (const char *text, const char *fragment, gboolean present)
-{
-  if ((strstr (text, fragment) != NULL) == present)
-    return;
-  g_printerr ("%s: \"%s\" should %sbe in:\n%s\n", g_test_get_path (), fragment, present ? "" : "not ", text);
-  g_test_fail ();
-}
-
-void
-expect_text (const char *text, const char *fragment)
-{
-  expect_presence (text, fragment, TRUE);
-}
-
-void
-expect_no_text (const char *text, const char *fragment)
-{
-  expect_presence (text, fragment, FALSE);
-}
-
-static void
-append_stated_type (GString *text, const DsStatedType *type)
-{
-  g_string_append_printf (text, "%s[", ds_elem_name (type->elem));
-  for (int axis = 0; axis < type->rank; axis++)
-    if (type->dims[axis].name != NULL)
-      g_string_append_printf (text, "%s%s", axis > 0 ? "," : "", type->dims[axis].name);
-    else
-      g_string_append_printf (text, "%s%" G_GINT64_FORMAT, axis > 0 ? "," : "", type->dims[axis].size);
-  g_string_append_c (text, ']');
-}
-
 void
 expect_declared (Shell *shell, const char *model, const char *tensor, const char *expected)
 {
   g_autofree char *path = g_build_filename (shell->folder, model, NULL);
-  g_autoptr (GError) error = NULL;
-  g_autoptr (DsModel) written = ds_model_open (path, NULL, &error);
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (DsModel) written = open_model (path);
 
-  g_assert_no_error (error);
-  const DsTensor *found = ds_model_find_tensor (written, tensor, &error);
-  g_assert_no_error (error);
-  if (found->declared != NULL)
-    append_stated_type (text, found->declared);
-  g_assert_cmpstr (text->str, ==, expected);
+  expect_stated (written, tensor, expected);
 }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "check.h"
+#include "expect.h"
+#include "folder.h"
 
 typedef struct
 {
@@ -19,9 +21,6 @@ void run (Shell *shell, int status, const char *command);
 
 /* Runs a command that must print nothing on stdout, and `fragment` on stderr. */
 void run_refused (Shell *shell, int status, const char *command, const char *fragment);
-
-void expect_text (const char *text, const char *fragment);
-void expect_no_text (const char *text, const char *fragment);
 
 /* The type and shape that a written model declares for a tensor, as "float[N,3]", or "" for none. */
 void expect_declared (Shell *shell, const char *model, const char *tensor, const char *expected);

@@ -1,0 +1,3 @@
+test_programs += {
+  'export': files('exporting.c', 'test-contents.c', 'test-external.c', 'test-extract.c', 'test-writing.c'),
+}
