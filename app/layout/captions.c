@@ -63,9 +63,13 @@ ds_line_format_value (const DsLine *line, const DsAnalysis *analysis)
   gboolean is_float = type != NULL && strstr (type, "float") != NULL;
   g_autofree char *contents = rank <= 1 || !is_float ? ds_analysis_format_contents (analysis, line->tensor) : NULL;
 
-  if (contents != NULL && (strlen (contents) <= LONGEST_CONTENTS || (line->kind == DS_LINE_FOLDED && !is_float)))
-    return g_strconcat ("= ", contents, NULL);
-  return ds_analysis_format_shape (analysis, line->tensor);
+  if (contents == NULL || (strlen (contents) > LONGEST_CONTENTS && (line->kind != DS_LINE_FOLDED || is_float)))
+    return ds_analysis_format_shape (analysis, line->tensor);
+
+  GString *value = g_string_prepend (g_string_new (contents), "= ");
+  g_string_replace (value, "9223372036854775807", "INT64_MAX", 0);
+  g_string_replace (value, "-9223372036854775808", "INT64_MIN", 0);
+  return g_string_free (value, FALSE);
 }
 
 static void

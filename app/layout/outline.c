@@ -9,7 +9,7 @@
 enum
 {
   SMALL_GRAPH = 150, /* solid nodes, up to which everything is open */
-  GLANCE = 14,       /* boxes that can be taken in at once */
+  GLANCE = 20,       /* boxes that can be taken in at once */
   GLANCE_AT_MOST = 60,
 };
 
@@ -177,16 +177,17 @@ compare_larger_first (gconstpointer a, gconstpointer b)
   return (one->size < other->size) - (one->size > other->size);
 }
 
+/* How many boxes the picture may have with the group open. `named` of its nodes are in scopes of their own. */
 static guint
-box_limit (const DsOutline *outline, const DsGroup *group)
+box_limit (const DsOutline *outline, const DsGroup *group, guint named)
 {
-  if (group->kind == DS_GROUP_REPEAT)
-    return GLANCE / 2;
-  if (group->kind == DS_GROUP_RUN)
+  if (group->kind != DS_GROUP_SCOPE)
     return 0;
 
   /* One box that holds most of the model tells nothing. */
-  return group->size > outline->size / 3 * 2 ? GLANCE_AT_MOST : GLANCE;
+  if (group->size > outline->size / 3 * 2)
+    return GLANCE_AT_MOST;
+  return group->size > outline->size / 8 && named > group->size / 2 ? GLANCE : 0;
 }
 
 /* Opens the largest groups first, for as long as the picture stays small. */
@@ -195,6 +196,7 @@ choose_open_groups (DsOutline *outline)
 {
   g_autoptr (GPtrArray) by_size = g_ptr_array_new ();
   g_autofree guint *boxes_inside = g_new0 (guint, outline->groups->len);
+  g_autofree guint *named = g_new0 (guint, outline->groups->len);
   guint boxes = outline->size;
 
   for (guint i = 0; i < outline->groups->len; i++)
@@ -203,6 +205,8 @@ choose_open_groups (DsOutline *outline)
 
       boxes_inside[i] = group->size;
       *(group->parent != NULL ? &boxes_inside[group->parent->index] : &boxes) -= group->size - 1;
+      if (group->parent != NULL && group->kind != DS_GROUP_RUN)
+        named[group->parent->index] += group->size;
       g_ptr_array_add (by_size, group);
     }
 
@@ -215,7 +219,7 @@ choose_open_groups (DsOutline *outline)
       if (group->parent != NULL && !group->parent->open_at_first)
         continue;
       group->open_at_first
-          = outline->size <= SMALL_GRAPH || more == 0 || boxes + more <= box_limit (outline, group);
+          = outline->size <= SMALL_GRAPH || more == 0 || boxes + more <= box_limit (outline, group, named[group->index]);
       if (group->open_at_first)
         boxes += more;
     }

@@ -63,16 +63,22 @@ port_x (const DsBox *box, guint i, guint count)
   return box->area.x + box->area.width / 2 + (i - (count - 1) / 2.0) * spacing;
 }
 
-/* Until it is placed, an outlet's x is where it would like to be: above the end of one of its links. */
+/* Until it is placed, an outlet's x is where it would like to be: above the middle of its links' ends. */
 static void
 aim_outlets (DsScene *scene, const DsRank *rank)
 {
+  guint seen = 0; /* links of the same outlet, which are together */
+
   for (guint i = rank->links.first; i < ds_span_end (rank->links); i++)
     {
       const DsLink *link = ds_scene_link (scene, i);
 
-      if (ds_scene_slot (scene, link->from)->box != DS_NONE)
-        ds_scene_outlet (scene, link->outlet)->x = ds_scene_slot (scene, link->to)->x;
+      if (ds_scene_slot (scene, link->from)->box == DS_NONE)
+        continue;
+
+      DsOutlet *outlet = ds_scene_outlet (scene, link->outlet);
+      seen = i > rank->links.first && link[-1].outlet == link->outlet ? seen + 1 : 1;
+      outlet->x += (ds_scene_slot (scene, link->to)->x - outlet->x) / seen;
     }
 }
 

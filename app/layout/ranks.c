@@ -9,7 +9,8 @@ enum
   STEM = 6,         /* between a box and its label */
   FORKED_STEM = 20, /* the same, where there are several labels to spread */
   NARROWEST_GAP = 22,
-  WIDEST_GAP = 64,
+  WIDEST_GAP = 110,
+  MANY_WAYS = 4,
   SMALLEST_BAND = 100, /* slots */
   LARGEST_BAND = 300,
 };
@@ -160,12 +161,15 @@ sort_links_into_ranks (DsScene *scene)
     }
 }
 
-/* The eye follows the longest path, so that one should be straight. */
+/* The eye follows the longest path, so that one should be straight. Where it forks or joins many ways, it
+ * stays in the middle of them instead. */
 static void
 weigh_trunk (DsScene *scene)
 {
   g_autofree guint *lengths = g_new0 (guint, scene->slots->len);
   g_autofree DsLink **arrivals = g_new0 (DsLink *, scene->slots->len);
+  g_autofree guint *fan_out = g_new0 (guint, scene->slots->len);
+  g_autofree guint *fan_in = g_new0 (guint, scene->slots->len);
   DsLink *last = NULL;
 
   for (guint i = 0; i < scene->links->len; i++)
@@ -173,6 +177,8 @@ weigh_trunk (DsScene *scene)
       DsLink *link = ds_scene_link (scene, i);
       guint length = lengths[link->from] + (link->weight == WEIGHT_PLAIN);
 
+      fan_out[link->from]++;
+      fan_in[link->to]++;
       if (arrivals[link->to] != NULL && length <= lengths[link->to])
         continue;
       lengths[link->to] = length;
@@ -181,7 +187,16 @@ weigh_trunk (DsScene *scene)
         last = link;
     }
   for (DsLink *link = last; link != NULL; link = arrivals[link->from])
-    link->weight = MAX (link->weight, WEIGHT_TRUNK);
+    if (fan_out[link->from] < MANY_WAYS && fan_in[link->to] < MANY_WAYS)
+      link->weight = MAX (link->weight, WEIGHT_TRUNK);
+
+  for (guint i = 0; i < scene->links->len; i++)
+    {
+      DsLink *link = ds_scene_link (scene, i);
+
+      if (link->weight < WEIGHT_LANE && (fan_out[link->from] >= MANY_WAYS || fan_in[link->to] >= MANY_WAYS))
+        link->weight = WEIGHT_SIDE + 1;
+    }
 }
 
 static void
@@ -207,7 +222,28 @@ stack_rank (DsScene *scene, DsRank *rank, double y)
     }
 }
 
-/* Many links need more height to stay apart. */
+static double
+measure_rank (const DsScene *scene, const DsRank *rank)
+{
+  double width = 0;
+
+  for (guint i = rank->slots.first; i < ds_span_end (rank->slots); i++)
+    width += ds_scene_slot (scene, i)->width + DS_SLOT_SPACING;
+  return width;
+}
+
+/* Links that fork or join need height, and the more so the farther they may have to go sideways. */
+static double
+choose_gap (const DsScene *scene, const DsRank *above, const DsRank *below)
+{
+  double forks = fmax (0, (double) above->links.count - MIN (above->slots.count, below->slots.count));
+  double reach = fmax (measure_rank (scene, above), measure_rank (scene, below));
+
+  if (above->links.count <= 1)
+    return NARROWEST_GAP;
+  return round (fmin (NARROWEST_GAP + 4 + 4 * forks + reach * (forks > 0 ? 0.03 : 0.01), WIDEST_GAP));
+}
+
 static void
 stack_ranks (DsScene *scene)
 {
@@ -216,10 +252,8 @@ stack_ranks (DsScene *scene)
   for (guint i = 0; i < scene->ranks->len; i++)
     {
       DsRank *rank = ds_scene_rank (scene, i);
-      guint links = i > 0 ? ds_scene_rank (scene, i - 1)->links.count : 0;
-      double gap = links > 1 ? MIN (NARROWEST_GAP + 4.0 * links, WIDEST_GAP) : NARROWEST_GAP;
 
-      stack_rank (scene, rank, i > 0 ? bottom + gap : 0);
+      stack_rank (scene, rank, i > 0 ? bottom + choose_gap (scene, rank - 1, rank) : 0);
       bottom = rank->y + rank->height;
     }
   scene->bounds.height = bottom;

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define MARGIN 48.0 /* pixels */
+#define SIDE_MARGIN 96.0 /* for the rails and the minimap */
 #define ZOOM_STEP 1.25
 #define LARGEST_ZOOM 4.0
 #define SMALLEST_READABLE_ZOOM 0.7
@@ -45,9 +46,9 @@ ds_canvas_to_widget (DsCanvas *self, DsRect rect, GdkRectangle *area)
 }
 
 static double
-zoom_to_span (double pixels, double points)
+zoom_to_span (double pixels, double margin, double points)
 {
-  return fmax (pixels - 2 * MARGIN, MARGIN) / fmax (points, 1);
+  return fmax (pixels - 2 * margin, MARGIN) / fmax (points, 1);
 }
 
 static double
@@ -55,7 +56,7 @@ fitting_zoom (DsCanvas *self)
 {
   DsRect bounds = self->picture->scene->bounds;
 
-  return fmin (1, fmin (zoom_to_span (width_of (self), bounds.width), zoom_to_span (height_of (self), bounds.height)));
+  return fmin (1, fmin (zoom_to_span (width_of (self), MARGIN, bounds.width), zoom_to_span (height_of (self), MARGIN, bounds.height)));
 }
 
 static double
@@ -261,8 +262,8 @@ look_at_start (DsCanvas *self)
       right = fmax (right, ds_scene_rank (scene, r)->right);
     }
 
-  double zoom = CLAMP (zoom_to_span (width_of (self), right - left), SMALLEST_READABLE_ZOOM, 1);
-  double half = width_of (self) / 2 / zoom - MARGIN;
+  double zoom = CLAMP (zoom_to_span (width_of (self), SIDE_MARGIN, right - left), SMALLEST_READABLE_ZOOM, 1);
+  double half = (width_of (self) / 2 - SIDE_MARGIN) / zoom;
   DsRect first = get_footprint (scene, ds_scene_slot (scene, 0)->box);
   double x = (left + right) / 2;
   return (DsCamera){ x + shift_into (first.x, first.width, x - half, 2 * half), -MARGIN / zoom, zoom };

@@ -6,12 +6,14 @@
 #define LEFT 8.0
 #define WIDTH 20.0
 #define SHORTEST 30.0 /* pixels */
+#define LONG_ENOUGH 120.0 /* for a title that has to be cut short */
 #define MOST_COLUMNS 6
 
 typedef struct
 {
   const DsGroup *group;
   double top, bottom; /* in the scene */
+  guint n_boxes;
 } Rail;
 
 /* A column for each depth, whose rails are in order and do not overlap. */
@@ -20,7 +22,7 @@ struct DsRails
   GArray *columns[MOST_COLUMNS];
 };
 
-/* By group: the heights that its boxes reach between, which are upside down if it is closed or hidden. */
+/* By group. One that is closed or hidden has no boxes. */
 static Rail *
 measure_groups (const DsScene *scene)
 {
@@ -38,6 +40,7 @@ measure_groups (const DsScene *scene)
         group = outline->innermost[ds_outline_find (outline, box->node)];
       for (; group != NULL; group = group->parent)
         {
+          rails[group->index].n_boxes++;
           rails[group->index].top = fmin (rails[group->index].top, box->area.y);
           rails[group->index].bottom = fmax (rails[group->index].bottom, box->area.y + box->area.height);
         }
@@ -61,7 +64,7 @@ ds_rails_new (const DsScene *scene)
       const DsGroup *parent = rail.group->parent;
       guint depth = inner_columns[i] = parent != NULL ? inner_columns[parent->index] : 0;
 
-      if (depth >= MOST_COLUMNS || rail.group->kind == DS_GROUP_RUN || rail.top >= rail.bottom)
+      if (depth >= MOST_COLUMNS || rail.group->kind == DS_GROUP_RUN || rail.n_boxes < 2)
         continue;
 
       /* Of groups that run side by side, only the first gets a rail. */
@@ -94,7 +97,11 @@ get_area (DsCanvas *self, const Rail *rail, guint column, DsRect *area)
                         gtk_widget_get_height (GTK_WIDGET (self)) - LEFT);
 
   *area = (DsRect){ LEFT + column * WIDTH, round (top), WIDTH - 3, round (bottom - top) };
-  return area->height >= SHORTEST;
+  if (area->height < SHORTEST)
+    return FALSE;
+
+  double title = ds_metrics_measure (ds_typesetter_get_metrics (self->typesetter), DS_FONT_TEXT, rail->group->title);
+  return area->height >= fmin (title + 12, LONG_ENOUGH);
 }
 
 static void

@@ -34,7 +34,7 @@ static const struct
   double dashes[4];
 } line_styles[DS_N_STATUSES] = {
   [DS_STATUS_STATIC] = { 1.5 },
-  [DS_STATUS_SYMBOLIC] = { 1.7, 2, { 10, 2.5 } },
+  [DS_STATUS_SYMBOLIC] = { 1.7, 2, { 12, 2.2 } },
   [DS_STATUS_DATA_DEPENDENT] = { 2, 4, { 6, 2.5, 2, 2.5 } },
   [DS_STATUS_UNKNOWN] = { 2.2, 2, { 2.2, 2.8 } },
   [DS_STATUS_CONFLICT] = { 3.6 },
