@@ -12,4 +12,6 @@ if get_option('gui')
   )
   programs += layout_helper
   subdir('viewer')
+  dimscope_exe = executable('dimscope', 'viewer/main.c', dependencies: [viewer_dep, common_dep], install: true)
+  programs += [dimscope_exe, compiled_schema]
 endif

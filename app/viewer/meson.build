@@ -1,1 +1,80 @@
 subdir('canvas')
+
+schema = meson.project_source_root() / 'data' / app_id + '.gschema.xml'
+schema_dir = get_option('datadir') / 'glib-2.0/schemas'
+install_data(schema, install_dir: schema_dir)
+
+# For running from the build tree.
+compiled_schema = custom_target(
+  input: schema,
+  output: 'gschemas.compiled',
+  command: [
+    find_program('glib-compile-schemas'),
+    '--strict',
+    '--targetdir=@OUTDIR@',
+    meson.project_source_root() / 'data',
+  ],
+  build_by_default: true,
+)
+
+viewer_resources = import('gnome').compile_resources('viewer-resources', 'viewer.gresource.xml',
+  c_name: 'ds_viewer',
+  source_dir: meson.project_source_root() / 'data',
+  extra_args: '--manual-register',
+)
+
+viewer_args = [
+  '-DGDK_VERSION_MIN_REQUIRED=GDK_VERSION_4_8',
+  '-DGDK_VERSION_MAX_ALLOWED=GDK_VERSION_4_8',
+  '-DADW_VERSION_MIN_REQUIRED=ADW_VERSION_1_2',
+  '-DADW_VERSION_MAX_ALLOWED=ADW_VERSION_1_2',
+]
+viewer_deps = [dimscope_dep, canvas_dep, dependency('libadwaita-1', version: '>= 1.2')]
+
+viewer_lib = static_library('viewer',
+  'application.c',
+  'dialogs/edit-popover.c',
+  'dialogs/export-dialog.c',
+  'dialogs/file-chooser.c',
+  'dialogs/message.c',
+  'dialogs/prompt.c',
+  'document/change.c',
+  'document/document.c',
+  'document/history.c',
+  'document/query.c',
+  'document/requests.c',
+  'panels/breadcrumb.c',
+  'panels/details.c',
+  'panels/edits-panel.c',
+  'panels/inspector.c',
+  'panels/legend.c',
+  'panels/matches.c',
+  'panels/panel.c',
+  'panels/problems-panel.c',
+  'panels/rows.c',
+  'panels/search-panel.c',
+  'panels/symbol-row.c',
+  'panels/symbols-panel.c',
+  'panels/tensor-table.c',
+  'panels/welcome-page.c',
+  'screenshot.c',
+  'settings.c',
+  'widgets/section.c',
+  'widgets/shape-view.c',
+  'widgets/text.c',
+  'window/editing.c',
+  'window/files.c',
+  'window/navigation.c',
+  'window/view.c',
+  'window/window.c',
+  viewer_resources,
+  c_args: [viewer_args, '-DSCHEMADIR="@0@"'.format(get_option('prefix') / schema_dir)],
+  dependencies: viewer_deps,
+)
+
+viewer_dep = declare_dependency(
+  link_with: viewer_lib,
+  compile_args: viewer_args,
+  include_directories: '.',
+  dependencies: viewer_deps,
+)

@@ -128,7 +128,7 @@ static void
 consider_tensor (Search *search, const DsTensor *tensor)
 {
   const DsNode *producer = search->query->include_nodes ? NULL : ds_tensor_get_producer (tensor);
-  g_autofree char *type = ds_describe_type (search->analysis, tensor);
+  g_autofree char *type = ds_format_type (search->analysis, tensor);
   g_autofree char *text =
       g_strjoin ("\n", ds_tensor_get_name (tensor), type, get_status_label (search->analysis, tensor),
                  producer ? ds_node_get_op (producer) : NULL, NULL);

@@ -142,7 +142,7 @@ fill_cell (GtkWidget *cell, int column, const DsAnalysis *analysis, const DsMatc
 {
   const DsNode *node = match->node;
   g_autofree char *detail =
-      node ? g_strdup (ds_node_get_op (node)) : ds_describe_type (analysis, match->tensor);
+      node ? g_strdup (ds_node_get_op (node)) : ds_format_type (analysis, match->tensor);
 
   ds_label_set_text (gtk_widget_get_first_child (cell),
                      node ? ds_node_get_name (node) : ds_tensor_get_name (match->tensor));

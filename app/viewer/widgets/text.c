@@ -178,7 +178,7 @@ ds_describe_edit (DsEditKind kind, const char *text)
 }
 
 char *
-ds_describe_type (const DsAnalysis *analysis, const DsTensor *tensor)
+ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor)
 {
   const char *type = ds_analysis_get_type_name (analysis, tensor);
   g_autofree char *shape = ds_analysis_format_shape (analysis, tensor);

@@ -31,4 +31,4 @@ const char *ds_status_get_label (DsStatus status);
 char *ds_describe_edit (DsEditKind kind, const char *text);
 
 /* Such as "float[batch, 768]". */
-char *ds_describe_type (const DsAnalysis *analysis, const DsTensor *tensor);
+char *ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor);

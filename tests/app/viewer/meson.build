@@ -1,0 +1,33 @@
+viewer_test = executable('test-viewer',
+  '../cli/shell.c',
+  'desktop.c',
+  'scenario.c',
+  'test-access.c',
+  'test-editing.c',
+  'test-files.c',
+  'test-finding.c',
+  'test-problems.c',
+  'test-program.c',
+  c_args: '-DCLI_PROGRAM="@0@"'.format(dimscope_cli.full_path()),
+  dependencies: [support_dep, viewer_dep, dependency('gtk4-x11')],
+)
+
+# A desktop of its own: no bus, no stored settings, and none of the user's files.
+desktop_env = test_env
+desktop_env.set('DBUS_SESSION_BUS_ADDRESS', 'disabled:')
+desktop_env.set('DIMSCOPE_LAYOUT_HELPER', layout_helper.full_path())
+desktop_env.set('GDK_BACKEND', 'x11')
+desktop_env.set('GSETTINGS_BACKEND', 'memory')
+desktop_env.set('GSETTINGS_SCHEMA_DIR', meson.project_build_root() / 'app/viewer')
+desktop_env.set('GSK_RENDERER', 'cairo')
+desktop_env.set('GTK_A11Y', 'test')
+desktop_env.set('XDG_DATA_HOME', meson.current_build_dir() / 'home')
+
+test('window', find_program('xvfb-run'),
+  args: ['--auto-servernum', '--server-args=-screen 0 1400x1000x24', viewer_test, test_args],
+  depends: programs,
+  env: desktop_env,
+  protocol: 'tap',
+  suite: 'viewer',
+  timeout: 900,
+)
