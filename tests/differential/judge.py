@@ -50,7 +50,7 @@ def value_or_none(scope, formula):
 
 def check_type(claim, value):
     elem = TensorProto.DataType.Name(helper.np_dtype_to_tensor_dtype(value.dtype)).lower()
-    if claim["type"] not in (None, "?", elem):
+    if claim["type"] not in (None, "?", elem, f"optional({elem})"):
         raise Fault("false type", f"{claim['name']} is {elem}, not {claim['type']}")
 
 

@@ -2,7 +2,9 @@
 
 import argparse
 import collections
+import contextlib
 import fnmatch
+import functools
 import importlib
 import multiprocessing
 import os
@@ -17,7 +19,8 @@ from builder import GENERATORS
 from trial import Outcome, try_seed
 
 HERE = pathlib.Path(__file__).resolve().parent
-SECONDS_PER_SEED = 60
+SEEDS_PER_PROCESS = 50
+SECONDS_PER_SEED = 20
 MEMORY_PER_SEED = 3 << 30
 TOTALS = ("graphs", "nodes", "runs", "runs outside the assumptions", "runtime crashes", "failures")
 
@@ -48,29 +51,42 @@ def load_generators(patterns):
     }
 
 
-def work(pipe, *trial):
-    signal.alarm(SECONDS_PER_SEED)
+def work(pipe, trial, seeds):
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_PER_SEED, MEMORY_PER_SEED))
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
-    try:
-        pipe.send(try_seed(*trial))
-    except Exception:
-        pipe.send(Outcome(failure=f"the tester failed\n{traceback.format_exc()}"))
+    for seed in seeds:
+        signal.alarm(SECONDS_PER_SEED)
+        try:
+            pipe.send(trial(seed))
+        except Exception:
+            pipe.send(Outcome(failure=f"the tester failed\n{traceback.format_exc()}"))
 
 
-def try_seed_apart(*trial):
-    """In a process of its own, since ONNX Runtime crashes on some odd graphs. None if it does."""
+def try_apart(trial, seeds):
+    """In a process of their own, since ONNX Runtime crashes on some odd graphs. The list ends if it does."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=work, args=(sender, *trial))
+    process = context.Process(target=work, args=(sender, trial, seeds))
     process.start()
     sender.close()
-    try:
-        return receiver.recv()
-    except EOFError:
-        return None
-    finally:
-        process.join()
+    outcomes = []
+    with contextlib.suppress(EOFError):
+        while True:
+            outcomes.append(receiver.recv())
+    process.join()
+    return outcomes
+
+
+def try_all(trial, seeds):
+    """Yield each seed with its outcome."""
+    while seeds:
+        outcomes = try_apart(trial, seeds[:SEEDS_PER_PROCESS])
+        if not outcomes:
+            # Most crashes come from empty tensors, so a second attempt avoids them.
+            crash = Outcome(collections.Counter({"runtime crashes": 1}))
+            outcomes = try_apart(functools.partial(trial, least_size=1), seeds[:1]) or [crash]
+        yield from zip(seeds, outcomes, strict=False)
+        seeds = seeds[len(outcomes) :]
 
 
 def main():
@@ -81,11 +97,8 @@ def main():
     onnxruntime.set_default_logger_severity(4)
 
     counts = collections.Counter({f"generator {name}": 0 for name in generators})
-    for seed in range(arguments.seed, arguments.seed + arguments.count):
-        # Most crashes come from empty tensors, so a second attempt avoids them.
-        trial = (arguments.cli.resolve(), generators, seed)
-        outcome = try_seed_apart(*trial, 0) or try_seed_apart(*trial, 1)
-        outcome = outcome or Outcome(collections.Counter({"runtime crashes": 1}))
+    trial = functools.partial(try_seed, arguments.cli.resolve(), generators)
+    for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + arguments.count)):
         counts.update(outcome.counts)
         if outcome.failure:
             print(f"seed {seed}: {outcome.failure}\n", flush=True)

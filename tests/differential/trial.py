@@ -104,7 +104,7 @@ def shrink(cli, case, runs, view, fault):
     return f"{fault}\n{case_text(view.shown(case))}\n{' '.join(view.flags(case))}".rstrip()
 
 
-def try_seed(cli, generators, seed, least_size):
+def try_seed(cli, generators, seed, least_size=0):
     rng, outcome = random.Random(seed), Outcome()
     case = build(rng, generators, outcome.counts)
     try:
