@@ -93,7 +93,8 @@ find_result_extremes (DsRule *rule, DsOperation operation, const DsValue *a, con
     }
   if (a_is_uniform && (operation == DS_OP_ADD || operation == DS_OP_MUL))
     return find_result_extremes (rule, operation, b, a);
-  if (!ds_elem_is_integer (a->elem) || !(a_is_uniform || b_is_uniform || are_independent (a->shape, b->shape)))
+  if (!ds_elem_is_integer (a->elem)
+      || !(a_is_uniform || b_is_uniform || are_independent (a->shape, b->shape)))
     return none;
 
   DsExtremes result = combine_extremes (operation, x, y);
@@ -112,8 +113,8 @@ output_combined (DsRule *rule, DsOperation operation, const DsValue *a, const Ds
   DsElem elem = a->elem != DS_ELEM_UNKNOWN || operation == DS_OP_POW ? a->elem : b->elem;
   DsElem result = operation >= DS_OP_EQUAL ? DS_ELEM_BOOL : elem;
   gboolean one_decides = operation == DS_OP_AND || operation == DS_OP_OR;
-  gboolean known = one_decides ? ds_has_contents (a) || ds_has_contents (b)
-                               : ds_has_contents (a) && ds_has_contents (b);
+  gboolean known =
+      one_decides ? ds_has_contents (a) || ds_has_contents (b) : ds_has_contents (a) && ds_has_contents (b);
 
   if (known && (a->extremes != NULL || b->extremes != NULL || ds_shape_count_items (shape) < 0))
     {
@@ -177,7 +178,8 @@ combine (DsRule *rule, DsOperation operation)
   if (ds_rule_opset (rule) < 7)
     combine_legacy (rule, operation);
   else
-    output_combined (rule, operation, ds_rule_input (rule, 0), ds_rule_input (rule, 1), broadcast_inputs (rule));
+    output_combined (rule, operation, ds_rule_input (rule, 0), ds_rule_input (rule, 1),
+                     broadcast_inputs (rule));
 }
 
 /* Before opset 8, the operators with any number of inputs do not broadcast. */
@@ -270,7 +272,7 @@ infer_bit_shift (DsRule *rule)
   gboolean left = strcmp (direction, "LEFT") == 0;
 
   if (!left && strcmp (direction, "RIGHT") != 0)
-    ds_rule_invalid (rule, _("the attribute 'direction' must be LEFT or RIGHT"));
+    ds_rule_invalid (rule, _ ("the attribute 'direction' must be LEFT or RIGHT"));
   combine (rule, left ? DS_OP_SHIFT_LEFT : DS_OP_SHIFT_RIGHT);
 }
 
@@ -301,7 +303,7 @@ infer_prelu (DsRule *rule)
   for (int i = 0; i < in.rank && in.rank == out.rank; i++)
     grows = grows || (ds_is (in.dims[i], 1) && ds_is_int (out.dims[i]) && !ds_is (out.dims[i], 1));
   if (grows)
-    ds_rule_portability (rule, N_("the slope makes the input grow"));
+    ds_rule_portability (rule, N_ ("the slope makes the input grow"));
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
@@ -325,8 +327,9 @@ infer_where (DsRule *rule)
 
   if (known && ds_shape_count_items (shape) < 0)
     {
-      ds_output_uniform (rule, elem, shape,
-                         choose (ds_find_uniform (condition), ds_find_uniform (then), ds_find_uniform (otherwise)));
+      ds_output_uniform (
+          rule, elem, shape,
+          choose (ds_find_uniform (condition), ds_find_uniform (then), ds_find_uniform (otherwise)));
       return;
     }
 

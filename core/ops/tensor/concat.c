@@ -40,12 +40,12 @@ match_other_dims (DsRule *rule, DsShape first, DsShape part, int axis, DsShape o
       if (ds_shape_is_empty (part))
         {
           if (ds_is_int (a) && ds_is_int (b))
-            ds_rule_portability (rule, N_("an empty input differs from the others outside the joined axis"));
+            ds_rule_portability (rule, N_ ("an empty input differs from the others outside the joined axis"));
           continue;
         }
       if (!both_hold_elements (rule, first, part, axis))
         ds_rule_assume (rule, ds_eq (a, b));
-      out.dims[i] = ds_rule_equal (rule, a, b, N_("the dims outside the joined axis"));
+      out.dims[i] = ds_rule_equal (rule, a, b, N_ ("the dims outside the joined axis"));
     }
 }
 
@@ -80,7 +80,7 @@ concat_shapes (DsRule *rule, const DsValue *const *parts, int count, DsShape lea
       if (part.rank == out.rank)
         match_other_dims (rule, leading, part, axis, out);
       else if (part.rank >= 0)
-        ds_rule_conflict (rule, _("the ranks must be equal, and are %d and %d"), out.rank, part.rank);
+        ds_rule_conflict (rule, _ ("the ranks must be equal, and are %d and %d"), out.rank, part.rank);
       out.dims[axis] = ds_add (out.dims[axis], ds_shape_dim (part, axis));
     }
   return out;
@@ -198,8 +198,8 @@ cut_piece (DsRule *rule, const DsValue *whole, int axis, DsExpr start, DsExpr si
 
   piece->shape = ds_rule_copy_shape (rule, whole->shape);
   piece->shape.dims[axis] = size;
-  if (ds_has_items (whole) && ds_shape_count_items (piece->shape) > 0
-      && ds_is_int (start) && start.constant <= ds_static_dim (whole->shape, axis) - size.constant)
+  if (ds_has_items (whole) && ds_shape_count_items (piece->shape) > 0 && ds_is_int (start)
+      && start.constant <= ds_static_dim (whole->shape, axis) - size.constant)
     {
       DsExpr *items = ds_arena_array (ds_rule_arena (rule), DsExpr, ds_shape_count_items (piece->shape));
 
@@ -224,7 +224,7 @@ ds_cut_pieces (DsRule *rule, const DsValue *whole, int axis, DsList sizes)
     else
       known_sum = ds_add (known_sum, sizes.items[i]);
   if (n_unknown == 0)
-    ds_rule_equal (rule, known_sum, dim, N_("the sum of the pieces and the dim that is split"));
+    ds_rule_equal (rule, known_sum, dim, N_ ("the sum of the pieces and the dim that is split"));
 
   for (int i = 0; i < sizes.length; i++)
     {
@@ -246,7 +246,7 @@ equal_sizes (DsRule *rule, DsExpr dim, int count)
 
   if (!uneven
       && !ds_rule_require (rule, ds_eq (ds_mod (dim, ds_int (count)), ds_int (0)),
-                           N_("the dim must divide by the number of outputs")))
+                           N_ ("the dim must divide by the number of outputs")))
     dim = DS_UNKNOWN;
 
   DsExpr chunk = uneven ? ds_ceildiv (dim, ds_int (count)) : ds_floordiv (dim, ds_int (count));
@@ -256,7 +256,7 @@ equal_sizes (DsRule *rule, DsExpr dim, int count)
   if (uneven)
     {
       sizes[count - 1] = ds_sub (dim, ds_mul (chunk, ds_int (count - 1)));
-      ds_rule_require (rule, ds_le (ds_int (1), sizes[count - 1]), N_("the last piece cannot be empty"));
+      ds_rule_require (rule, ds_le (ds_int (1), sizes[count - 1]), N_ ("the last piece cannot be empty"));
     }
   return (DsList){ count, sizes };
 }
@@ -285,7 +285,8 @@ infer_split (DsRule *rule)
   if (!ds_rule_list (rule, "split", 1, &sizes) || sizes.length == 0)
     sizes = equal_sizes (rule, axis < 0 ? DS_UNKNOWN : in.dims[axis], count);
   else if (sizes.length >= 0 && sizes.length != count)
-    ds_rule_conflict (rule, _("the number of sizes is %d, and the number of outputs is %d"), sizes.length, count);
+    ds_rule_conflict (rule, _ ("the number of sizes is %d, and the number of outputs is %d"), sizes.length,
+                      count);
   if (sizes.length != count)
     sizes = unknown_sizes (rule, count);
 

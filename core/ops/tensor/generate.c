@@ -53,7 +53,7 @@ infer_constant_of_shape (DsRule *rule)
     }
 
   if (ds_shape_count_items (value->shape) != 1)
-    ds_rule_invalid (rule, _("the attribute 'value' must have one element"));
+    ds_rule_invalid (rule, _ ("the attribute 'value' must have one element"));
   ds_output_uniform (rule, value->elem, shape, ds_find_uniform (value));
 }
 
@@ -61,8 +61,8 @@ infer_constant_of_shape (DsRule *rule)
 static DsExpr
 count_range (DsRule *rule, DsElem elem, DsExpr start, DsExpr limit, DsExpr delta)
 {
-  DsExpr span = ds_elem_is_float (elem) ? ds_scalar_apply (rule, DS_OP_SUB, elem, limit, start)
-                                        : ds_sub (limit, start);
+  DsExpr span =
+      ds_elem_is_float (elem) ? ds_scalar_apply (rule, DS_OP_SUB, elem, limit, start) : ds_sub (limit, start);
   DsExpr count = ds_is_whole (span) && ds_is_whole (delta) ? ds_ceildiv (span, delta)
                                                            : ds_ceil (ds_real_div (span, delta, DS_FLOAT64));
 
@@ -91,9 +91,9 @@ infer_range (DsRule *rule)
   DsExpr delta = ds_need_one_element (rule, 2, DS_UNKNOWN);
 
   if (ds_is (delta, 0))
-    ds_rule_conflict (rule, _("the step cannot be 0"));
+    ds_rule_conflict (rule, _ ("the step cannot be 0"));
   else if (ds_is_whole (delta))
-    ds_rule_require (rule, ds_ne (delta, ds_int (0)), N_("the step cannot be 0"));
+    ds_rule_require (rule, ds_ne (delta, ds_int (0)), N_ ("the step cannot be 0"));
 
   DsExpr count = count_range (rule, elem, start, limit, delta);
 
@@ -158,8 +158,8 @@ infer_one_hot (DsRule *rule)
   int axis = ds_rule_axis (rule, "axis", -1, out.rank);
 
   ds_rule_equal (rule, ds_shape_dim (ds_rule_input_ranked (rule, 2, 1), 0), ds_int (2),
-                 N_("the number of values and the two for off and on"));
-  if (!ds_rule_require (rule, ds_le (ds_int (1), depth), N_("the depth must be positive")))
+                 N_ ("the number of values and the two for off and on"));
+  if (!ds_rule_require (rule, ds_le (ds_int (1), depth), N_ ("the depth must be positive")))
     depth = DS_UNKNOWN;
   for (int i = 0; i < out.rank && axis >= 0; i++)
     out.dims[i] = i == axis ? depth : indices.dims[i - (i > axis)];

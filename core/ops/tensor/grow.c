@@ -28,7 +28,8 @@ tile (DsRule *rule, DsShape in, DsList repeats)
     {
       DsExpr dim = ds_shape_dim (in, i), times = ds_list_item (repeats, i);
 
-      out.dims[i] = ds_is (dim, 0) || ds_is (times, 0) ? ds_int (0) : ds_need_size (rule, ds_mul (dim, times));
+      out.dims[i] =
+          ds_is (dim, 0) || ds_is (times, 0) ? ds_int (0) : ds_need_size (rule, ds_mul (dim, times));
     }
 
   DsExpr *items = ds_output_rearranged (rule, data, out);
@@ -54,7 +55,8 @@ infer_tile (DsRule *rule)
 
   ds_rule_input_ranked (rule, 1, 1);
   if (in.rank >= 0 && repeats.length >= 0 && repeats.length != in.rank)
-    ds_rule_conflict (rule, _("the repeats are for rank %d, and the input has rank %d"), repeats.length, in.rank);
+    ds_rule_conflict (rule, _ ("the repeats are for rank %d, and the input has rank %d"), repeats.length,
+                      in.rank);
   tile (rule, in, repeats);
 }
 
@@ -127,8 +129,8 @@ infer_pad (DsRule *rule)
     }
 
   if (pads.length >= 0 && axes.length >= 0 && pads.length != 2 * axes.length)
-    ds_rule_conflict (rule, _("the length of the pads must be %d, two for each axis, and is %d"), 2 * axes.length,
-                      pads.length);
+    ds_rule_conflict (rule, _ ("the length of the pads must be %d, two for each axis, and is %d"),
+                      2 * axes.length, pads.length);
   if (ds_rule_failed (rule) || !ds_need_axes (rule, axes, in.rank, DS_AXES_MAY_REPEAT, &padded))
     {
       ds_rule_output (rule, 0, data->elem, ds_rule_new_shape (rule, in.rank));
@@ -171,7 +173,8 @@ infer_center_crop_pad (DsRule *rule)
   DsShape out = ds_rule_copy_shape (rule, in);
 
   if (sizes.length >= 0 && axes.length >= 0 && sizes.length != axes.length)
-    ds_rule_conflict (rule, _("the number of sizes is %d, and the number of axes is %d"), sizes.length, axes.length);
+    ds_rule_conflict (rule, _ ("the number of sizes is %d, and the number of axes is %d"), sizes.length,
+                      axes.length);
   if (ds_need_axes (rule, axes, in.rank, DS_AXES_DISTINCT, &chosen))
     for (int i = 0; i < axes.length; i++)
       out.dims[ds_axis_at (axes, i, in.rank)] = ds_need_size (rule, ds_list_item (sizes, i));

@@ -46,7 +46,9 @@ infer_gather (DsRule *rule)
   DsShape out = ds_rule_new_shape (rule, axis < 0 || picked.rank < 0 ? -1 : in.rank - 1 + picked.rank);
 
   for (int i = 0; i < out.rank; i++)
-    out.dims[i] = i < axis ? in.dims[i] : i < axis + picked.rank ? picked.dims[i - axis] : in.dims[i - picked.rank + 1];
+    out.dims[i] = i < axis                 ? in.dims[i]
+                  : i < axis + picked.rank ? picked.dims[i - axis]
+                                           : in.dims[i - picked.rank + 1];
   if (axis >= 0)
     ds_need_indices (rule, indices, in.dims[axis]);
 
@@ -69,7 +71,8 @@ need_element_indices (DsRule *rule, DsShape data, DsShape indices)
 {
   if (data.rank >= 0 && indices.rank >= 0 && data.rank != indices.rank)
     {
-      ds_rule_conflict (rule, _("the data has rank %d, and the indices have rank %d"), data.rank, indices.rank);
+      ds_rule_conflict (rule, _ ("the data has rank %d, and the indices have rank %d"), data.rank,
+                        indices.rank);
       return -1;
     }
 
@@ -80,7 +83,7 @@ need_element_indices (DsRule *rule, DsShape data, DsShape indices)
 
   for (int i = 0; i < data.rank; i++)
     if (i != axis)
-      ds_rule_at_most (rule, indices.dims[i], data.dims[i], N_("a dim of the indices and that of the data"));
+      ds_rule_at_most (rule, indices.dims[i], data.dims[i], N_ ("a dim of the indices and that of the data"));
   ds_need_indices (rule, ds_rule_input (rule, 1), data.dims[axis]);
   return axis;
 }
@@ -91,13 +94,15 @@ map_element_indices (DsIndexMap *map, DsShape data, const DsValue *indices, int 
 {
   ds_index_map_init (map);
   for (int i = 0; i < data.rank; i++)
-    ds_index_map_add_steps (map, ds_static_dim (indices->shape, i), 0, i == axis ? 0 : ds_static_stride (data, i));
+    ds_index_map_add_steps (map, ds_static_dim (indices->shape, i), 0,
+                            i == axis ? 0 : ds_static_stride (data, i));
 
   for (int i = 0; i < map->length; i++)
     {
       int position = ds_static_position (indices->items[i], ds_static_dim (data, axis));
 
-      map->offsets[i] = position == DS_NO_SOURCE ? position : map->offsets[i] + position * ds_static_stride (data, axis);
+      map->offsets[i] =
+          position == DS_NO_SOURCE ? position : map->offsets[i] + position * ds_static_stride (data, axis);
     }
 }
 
@@ -108,7 +113,8 @@ infer_gather_elements (DsRule *rule)
   DsShape in = ds_rule_input_shape (rule, 0), picked = ds_rule_input_shape (rule, 1);
   int axis = need_element_indices (rule, in, picked);
   DsShape out = picked.rank >= 0 ? picked : ds_rule_new_shape (rule, in.rank);
-  DsExpr *items = ds_output_with_room (rule, 0, data->elem, out, ds_has_items (data) && ds_has_items (indices));
+  DsExpr *items =
+      ds_output_with_room (rule, 0, data->elem, out, ds_has_items (data) && ds_has_items (indices));
   DsIndexMap map;
 
   if (items == NULL)
@@ -124,7 +130,7 @@ need_tuple_length (DsRule *rule, DsShape data, DsShape indices, gint64 batch_dim
 {
   if (batch_dims < 0 || batch_dims > DS_MAX_RANK)
     {
-      ds_rule_invalid (rule, _("the attribute 'batch_dims' is out of range"));
+      ds_rule_invalid (rule, _ ("the attribute 'batch_dims' is out of range"));
       return -1;
     }
   if (!ds_need_min_rank (rule, indices, (int) batch_dims + 1) || data.rank < 0)
@@ -133,7 +139,7 @@ need_tuple_length (DsRule *rule, DsShape data, DsShape indices, gint64 batch_dim
   DsExpr length = ds_shape_dim (indices, -1);
 
   if (!ds_rule_at_most (rule, length, ds_int (data.rank - batch_dims),
-                        N_("the last dim of the indices and the number of axes that they can name")))
+                        N_ ("the last dim of the indices and the number of axes that they can name")))
     return -1;
   length = ds_simplify (length);
   return ds_is_int (length) ? (int) length.constant : -1;
@@ -156,7 +162,8 @@ map_tuple_indices (DsIndexMap *map, DsShape data, const DsValue *indices, int ba
           int axis = batch_dims + k;
           int position = ds_static_position (indices->items[i * length + k], ds_static_dim (data, axis));
 
-          picks[i] = position == DS_NO_SOURCE ? position : picks[i] + position * ds_static_stride (data, axis);
+          picks[i] =
+              position == DS_NO_SOURCE ? position : picks[i] + position * ds_static_stride (data, axis);
         }
     }
 
@@ -169,7 +176,8 @@ map_tuple_indices (DsIndexMap *map, DsShape data, const DsValue *indices, int ba
 static DsShape
 tuples_shape (DsRule *rule, DsShape data, DsShape indices, int end)
 {
-  return ds_rule_concat_shapes (rule, ds_shape_slice (indices, 0, indices.rank - 1), ds_shape_slice (data, end, data.rank));
+  return ds_rule_concat_shapes (rule, ds_shape_slice (indices, 0, indices.rank - 1),
+                                ds_shape_slice (data, end, data.rank));
 }
 
 static void
@@ -297,7 +305,8 @@ infer_scatter_nd (DsRule *rule)
 
   if (length >= 0)
     {
-      ds_need_same_shape (rule, tuples_shape (rule, in, indices->shape, length), ds_rule_input_shape (rule, 2));
+      ds_need_same_shape (rule, tuples_shape (rule, in, indices->shape, length),
+                          ds_rule_input_shape (rule, 2));
       need_tuple_indices (rule, in, indices, 0, length);
     }
 
@@ -325,9 +334,10 @@ infer_tensor_scatter (DsRule *rule)
     {
       out.dims[i] = ds_shape_dim (cache, i);
       if (i == axis)
-        ds_rule_at_most (rule, update.dims[i], out.dims[i], N_("the lengths of the update and the cache"));
+        ds_rule_at_most (rule, update.dims[i], out.dims[i], N_ ("the lengths of the update and the cache"));
       else
-        out.dims[i] = ds_rule_equal (rule, out.dims[i], update.dims[i], N_("the dims of the cache and the update"));
+        out.dims[i] =
+            ds_rule_equal (rule, out.dims[i], update.dims[i], N_ ("the dims of the cache and the update"));
     }
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }

@@ -19,7 +19,7 @@ ds_need_axes (DsRule *rule, DsList list, int rank, DsAxesKind kind, DsAxisSet *a
         return FALSE;
       if (kind == DS_AXES_DISTINCT && (*axes & ds_axis_bit (axis)))
         {
-          ds_rule_conflict (rule, _("axis %d is named twice"), axis);
+          ds_rule_conflict (rule, _ ("axis %d is named twice"), axis);
           return FALSE;
         }
       *axes |= ds_axis_bit (axis);
@@ -41,12 +41,12 @@ DsExpr
 ds_need_size (DsRule *rule, DsExpr size)
 {
   if (!ds_is_int (size))
-    return ds_rule_require (rule, ds_le (ds_int (0), size), N_("a size cannot be negative")) ? size
-                                                                                             : DS_UNKNOWN;
+    return ds_rule_require (rule, ds_le (ds_int (0), size), N_ ("a size cannot be negative")) ? size
+                                                                                              : DS_UNKNOWN;
   if (size.constant >= 0)
     return size;
 
-  ds_rule_conflict (rule, _("a size cannot be negative, and one is %s"), ds_rule_print (rule, size));
+  ds_rule_conflict (rule, _ ("a size cannot be negative, and one is %s"), ds_rule_print (rule, size));
   return DS_UNKNOWN;
 }
 
@@ -67,14 +67,14 @@ ds_need_same_shape (DsRule *rule, DsShape a, DsShape b)
     return a.rank < 0 ? b : a;
   if (a.rank != b.rank)
     {
-      ds_rule_conflict (rule, _("the ranks must be equal, and are %d and %d"), a.rank, b.rank);
+      ds_rule_conflict (rule, _ ("the ranks must be equal, and are %d and %d"), a.rank, b.rank);
       return DS_UNRANKED;
     }
 
   DsShape common = ds_rule_new_shape (rule, a.rank);
 
   for (int i = 0; i < common.rank; i++)
-    common.dims[i] = ds_rule_equal (rule, a.dims[i], b.dims[i], N_("the dims of the inputs"));
+    common.dims[i] = ds_rule_equal (rule, a.dims[i], b.dims[i], N_ ("the dims of the inputs"));
   return common;
 }
 
@@ -82,7 +82,7 @@ gboolean
 ds_need_min_rank (DsRule *rule, DsShape shape, int least)
 {
   if (shape.rank >= 0 && shape.rank < least)
-    ds_rule_conflict (rule, _("it needs an input of rank %d or more, and has rank %d"), least, shape.rank);
+    ds_rule_conflict (rule, _ ("it needs an input of rank %d or more, and has rank %d"), least, shape.rank);
   return shape.rank >= least;
 }
 
@@ -97,7 +97,7 @@ ds_need_one_element (DsRule *rule, int index, DsExpr fallback)
   if (count == 1 || count < 0)
     return ds_rule_input_scalar (rule, index, fallback);
 
-  ds_rule_conflict (rule, _("input %d must have one element, and has %d"), index, count);
+  ds_rule_conflict (rule, _ ("input %d must have one element, and has %d"), index, count);
   return DS_UNKNOWN;
 }
 
@@ -116,14 +116,14 @@ need_index_range (DsRule *rule, DsExpr least, DsExpr most, DsExpr size)
 
       if (!too_low && most.constant < size.constant)
         return TRUE;
-      ds_rule_conflict (rule, _("index %s is outside an axis of size %s"),
+      ds_rule_conflict (rule, _ ("index %s is outside an axis of size %s"),
                         ds_rule_print (rule, too_low ? least : most), ds_rule_print (rule, size));
       return FALSE;
     }
 
   return ds_rule_at_most (rule, ds_add (most, ds_int (1)), size,
-                          N_("the positions that the indices reach and the size of the axis"))
-         && ds_rule_require (rule, fits_from_below (least, size), N_("each index must lie within the axis"));
+                          N_ ("the positions that the indices reach and the size of the axis"))
+         && ds_rule_require (rule, fits_from_below (least, size), N_ ("each index must lie within the axis"));
 }
 
 gboolean

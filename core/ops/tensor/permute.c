@@ -11,12 +11,13 @@ need_permutation (DsRule *rule, DsList perm, int rank)
   for (int i = 0; i < perm.length; i++)
     if (perm.items[i].constant < 0)
       {
-        ds_rule_invalid (rule, _("the attribute 'perm' cannot hold a negative axis"));
+        ds_rule_invalid (rule, _ ("the attribute 'perm' cannot hold a negative axis"));
         return FALSE;
       }
   if (rank >= 0 && rank != perm.length)
     {
-      ds_rule_conflict (rule, _("the attribute 'perm' is for rank %d, and the input has rank %d"), perm.length, rank);
+      ds_rule_conflict (rule, _ ("the attribute 'perm' is for rank %d, and the input has rank %d"),
+                        perm.length, rank);
       return FALSE;
     }
   return ds_need_axes (rule, perm, rank, DS_AXES_DISTINCT, &axes);
@@ -61,7 +62,7 @@ need_block_size (DsRule *rule)
   gint64 size = ds_rule_int (rule, "blocksize", 0);
 
   if (ds_rule_need_attribute (rule, "blocksize") && size < 1)
-    ds_rule_invalid (rule, _("the attribute 'blocksize' must be positive"));
+    ds_rule_invalid (rule, _ ("the attribute 'blocksize' must be positive"));
   return size < 1 ? DS_UNKNOWN : ds_int (size);
 }
 
@@ -78,7 +79,7 @@ infer_depth_to_space (DsRule *rule)
   const DsExpr *in = ds_rule_input_ranked (rule, 0, 4).dims;
   DsExpr block = need_block_size (rule);
   DsExpr channels = divide_evenly (rule, in[1], ds_mul (block, block),
-                                   N_("the channels must divide by the square of the block size"));
+                                   N_ ("the channels must divide by the square of the block size"));
 
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0),
                   DS_SHAPE (in[0], channels, ds_mul (in[2], block), ds_mul (in[3], block)));
@@ -89,8 +90,8 @@ infer_space_to_depth (DsRule *rule)
 {
   const DsExpr *in = ds_rule_input_ranked (rule, 0, 4).dims;
   DsExpr block = need_block_size (rule);
-  DsExpr height = divide_evenly (rule, in[2], block, N_("the height must divide by the block size"));
-  DsExpr width = divide_evenly (rule, in[3], block, N_("the width must divide by the block size"));
+  DsExpr height = divide_evenly (rule, in[2], block, N_ ("the height must divide by the block size"));
+  DsExpr width = divide_evenly (rule, in[3], block, N_ ("the width must divide by the block size"));
 
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0),
                   DS_SHAPE (in[0], ds_mul (in[1], ds_mul (block, block)), height, width));
@@ -105,9 +106,9 @@ infer_reverse_sequence (DsRule *rule)
   gint64 time_axis = ds_rule_int (rule, "time_axis", 0);
 
   if (!(batch_axis == 0 && time_axis == 1) && !(batch_axis == 1 && time_axis == 0))
-    ds_rule_invalid (rule, _("one of 'batch_axis' and 'time_axis' must be 0, and the other 1"));
+    ds_rule_invalid (rule, _ ("one of 'batch_axis' and 'time_axis' must be 0, and the other 1"));
   else if (ds_need_min_rank (rule, in, 2))
-    ds_rule_equal (rule, in.dims[batch_axis], n_lengths, N_("the batch size and the number of lengths"));
+    ds_rule_equal (rule, in.dims[batch_axis], n_lengths, N_ ("the batch size and the number of lengths"));
   ds_infer_like_input (rule);
 }
 

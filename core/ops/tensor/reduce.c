@@ -73,7 +73,8 @@ plan_reduction (DsRule *rule, DsList list)
   plan.is_plain = plan.axes == axes_if_empty (list) || ds_assume_not_empty (rule, plan.in);
   if (!plan.is_plain)
     {
-      ds_rule_portability (rule, N_("on an empty input, negative axes and 'noop_with_empty_axes' are ignored"));
+      ds_rule_portability (rule,
+                           N_ ("on an empty input, negative axes and 'noop_with_empty_axes' are ignored"));
       plan.axes = axes_if_empty (list);
     }
   plan.out = reduce_shape (rule, plan.in, plan.axes, keep_dims);
@@ -102,7 +103,8 @@ is_order_free (DsOperation operation, const DsValue *data)
   int count = ds_shape_count_items (data->shape);
 
   for (int i = 0; i < count && count > 2 && operation != DS_OP_MIN && operation != DS_OP_MAX; i++)
-    if (!ds_is_whole (data->items[i]) || (ds_elem_is_float (data->elem) && ABS ((double) data->items[i].constant) > 4096))
+    if (!ds_is_whole (data->items[i])
+        || (ds_elem_is_float (data->elem) && ABS ((double) data->items[i].constant) > 4096))
       return FALSE;
   return TRUE;
 }
@@ -112,7 +114,8 @@ static DsExpr *
 reduce_items (DsRule *rule, Reduction plan, DsOperation operation, DsExpr (*prepare) (DsExpr))
 {
   const DsValue *data = ds_rule_input (rule, 0);
-  gboolean known = plan.is_plain && ds_has_items (data) && (!ds_elem_is_float (data->elem) || is_order_free (operation, data));
+  gboolean known = plan.is_plain && ds_has_items (data)
+                   && (!ds_elem_is_float (data->elem) || is_order_free (operation, data));
   DsExpr *items = ds_output_with_room (rule, 0, data->elem, plan.out, known);
   gboolean started[DS_MAX_ITEMS];
   DsIndexMap map;
@@ -126,9 +129,11 @@ reduce_items (DsRule *rule, Reduction plan, DsOperation operation, DsExpr (*prep
   for (int i = 0; i < map.length; i++)
     {
       int place = map.offsets[i];
-      DsExpr item = prepare != NULL ? ds_scalar_cast (rule, prepare (data->items[i]), data->elem) : data->items[i];
+      DsExpr item =
+          prepare != NULL ? ds_scalar_cast (rule, prepare (data->items[i]), data->elem) : data->items[i];
 
-      items[place] = started[place] ? ds_scalar_apply (rule, operation, data->elem, items[place], item) : item;
+      items[place] =
+          started[place] ? ds_scalar_apply (rule, operation, data->elem, items[place], item) : item;
       started[place] = TRUE;
     }
   return items;
@@ -159,8 +164,9 @@ infer_reduce_sum (DsRule *rule)
   Reduction plan = plan_from_axes (rule);
 
   if (plan.is_plain && data->extremes != NULL && ds_elem_is_integer (data->elem))
-    ds_output_uniform (rule, data->elem, plan.out,
-                       ds_scalar_apply (rule, DS_OP_MUL, data->elem, ds_find_uniform (data), count_reduced (plan)));
+    ds_output_uniform (
+        rule, data->elem, plan.out,
+        ds_scalar_apply (rule, DS_OP_MUL, data->elem, ds_find_uniform (data), count_reduced (plan)));
   else if (plan.is_plain && ds_is (count_reduced (plan), 0))
     ds_output_uniform (rule, data->elem, plan.out, ds_int (0));
   else
@@ -185,7 +191,8 @@ infer_reduce_mean (DsRule *rule)
   DsExpr *items = reduce_items (rule, plan, DS_OP_ADD, NULL);
 
   for (int i = 0; items != NULL && i < ds_shape_count_items (plan.out); i++)
-    items[i] = ds_scalar_apply (rule, DS_OP_DIV, ds_rule_input_type (rule, 0), items[i], count_reduced (plan));
+    items[i] =
+        ds_scalar_apply (rule, DS_OP_DIV, ds_rule_input_type (rule, 0), items[i], count_reduced (plan));
 }
 
 static void
@@ -214,7 +221,8 @@ reduce_to_extreme (DsRule *rule, DsOperation operation)
 
   if (plan.is_plain && data->extremes != NULL && ds_shape_count_items (plan.out) == 1
       && ds_assume_not_empty (rule, plan.in))
-    ds_output_uniform (rule, data->elem, plan.out, operation == DS_OP_MIN ? data->extremes->least : data->extremes->most);
+    ds_output_uniform (rule, data->elem, plan.out,
+                       operation == DS_OP_MIN ? data->extremes->least : data->extremes->most);
   else
     reduce_items (rule, plan, operation, NULL);
 }
@@ -238,10 +246,11 @@ find_best_position (DsRule *rule, DsOperation beats)
   const DsValue *data = ds_rule_input (rule, 0);
   DsExpr wanted = ds_int (ds_rule_int (rule, "axis", 0));
   Reduction plan = plan_reduction (rule, (DsList){ 1, &wanted });
-  int axis = plan.is_plain && plan.in.rank > 0 ? ds_rule_check_axis (rule, wanted.constant, plan.in.rank) : -1;
+  int axis =
+      plan.is_plain && plan.in.rank > 0 ? ds_rule_check_axis (rule, wanted.constant, plan.in.rank) : -1;
 
   if (axis >= 0)
-    ds_rule_require (rule, ds_le (ds_int (1), plan.in.dims[axis]), N_("the axis cannot be empty"));
+    ds_rule_require (rule, ds_le (ds_int (1), plan.in.dims[axis]), N_ ("the axis cannot be empty"));
 
   DsExpr *items = ds_output_with_room (rule, 0, DS_ELEM_INT64, plan.out, axis >= 0 && ds_has_items (data));
 
@@ -297,7 +306,8 @@ accumulate_items (DsRule *rule, DsOperation operation, int axis, DsExpr *items)
       if (n / stride % size == 0)
         items[i] = exclusive ? ds_int (operation == DS_OP_MUL) : data->items[i];
       else
-        items[i] = ds_scalar_apply (rule, operation, data->elem, items[previous], data->items[exclusive ? previous : i]);
+        items[i] = ds_scalar_apply (rule, operation, data->elem, items[previous],
+                                    data->items[exclusive ? previous : i]);
     }
 }
 
@@ -317,7 +327,9 @@ accumulate (DsRule *rule, DsOperation operation)
   const DsValue *data = ds_rule_input (rule, 0);
   DsShape shape = ds_rule_input_shape (rule, 0);
   DsExpr wanted = ds_need_one_element (rule, 1, DS_UNKNOWN);
-  int axis = ds_is_int (wanted) && !ds_shape_is_empty (shape) ? ds_rule_check_axis (rule, wanted.constant, shape.rank) : -1;
+  int axis = ds_is_int (wanted) && !ds_shape_is_empty (shape)
+                 ? ds_rule_check_axis (rule, wanted.constant, shape.rank)
+                 : -1;
 
   if (axis >= 0 && operation == DS_OP_ADD && data->extremes != NULL && data->elem == DS_ELEM_INT64
       && ds_is (ds_find_uniform (data), 1))

@@ -34,7 +34,8 @@ infer_size (DsRule *rule)
 {
   DsShape in = ds_rule_input_shape (rule, 0);
 
-  ds_output_uniform (rule, DS_ELEM_INT64, DS_SCALAR, in.rank < 0 ? DS_UNKNOWN : ds_shape_product (in, 0, in.rank));
+  ds_output_uniform (rule, DS_ELEM_INT64, DS_SCALAR,
+                     in.rank < 0 ? DS_UNKNOWN : ds_shape_product (in, 0, in.rank));
 }
 
 /* Flatten: the dims before `axis` become rows, the rest columns. */
@@ -110,7 +111,7 @@ need_same_count (DsRule *rule, DsShape in, DsShape out)
           counts.out = ds_mul (counts.out, dim);
         }
     }
-  ds_rule_equal (rule, counts.in, counts.out, N_("the element counts of the input and the new shape"));
+  ds_rule_equal (rule, counts.in, counts.out, N_ ("the element counts of the input and the new shape"));
 }
 
 /* The dim at `axis` that keeps the number of elements, if none of the others is 0. */
@@ -127,12 +128,12 @@ solve_dim (DsRule *rule, DsShape in, DsShape out, int axis)
 
   if (ds_is_int (product) && ds_is_int (counts.in))
     {
-      ds_rule_conflict (rule, _("%s elements do not divide by %s, so no size fits the -1"),
+      ds_rule_conflict (rule, _ ("%s elements do not divide by %s, so no size fits the -1"),
                         ds_rule_print (rule, counts.in), ds_rule_print (rule, counts.out));
       return DS_UNKNOWN;
     }
   return ds_rule_require (rule, ds_eq (ds_mod (counts.in, counts.out), ds_int (0)),
-                          N_("the number of elements must divide by the other dims of the new shape"))
+                          N_ ("the number of elements must divide by the other dims of the new shape"))
              ? ds_simplify (quotient)
              : DS_UNKNOWN;
 }
@@ -149,7 +150,7 @@ resolve_zero (DsRule *rule, DsShape in, int axis, DsExpr size)
   DsExpr positive = ds_le (ds_int (1), size);
 
   if (in.rank >= 0 && axis >= in.rank)
-    return ds_rule_require (rule, positive, N_("a 0 in the new shape must have a dim of the input to copy"))
+    return ds_rule_require (rule, positive, N_ ("a 0 in the new shape must have a dim of the input to copy"))
                ? size
                : DS_UNKNOWN;
   if (ds_is (size, 0))
@@ -169,7 +170,7 @@ find_open_axis (DsRule *rule, DsList target)
     if (ds_is (target.items[i], -1))
       {
         if (literal >= 0)
-          ds_rule_conflict (rule, _("the new shape holds -1 more than once"));
+          ds_rule_conflict (rule, _ ("the new shape holds -1 more than once"));
         literal = i;
       }
     else if (!ds_is_int (target.items[i]) && !ds_proves_at_least (target.items[i], 0))
@@ -217,11 +218,12 @@ resolve_target (DsRule *rule, DsShape in, DsList target)
         out.dims[i] = resolve_size (rule, in, i, target.items[i], has_minus_one);
         if (has_minus_one)
           ds_rule_require (rule, ds_le (ds_int (1), out.dims[i]),
-                           N_("beside a -1, no dim of the new shape can be 0"));
+                           N_ ("beside a -1, no dim of the new shape can be 0"));
       }
 
   /* Whatever an open size holds, the other dims leave it no choice. */
-  if (open >= 0 && in.rank >= 0 && !ds_rule_failed (rule) && (has_minus_one || others_are_positive (out, open)))
+  if (open >= 0 && in.rank >= 0 && !ds_rule_failed (rule)
+      && (has_minus_one || others_are_positive (out, open)))
     {
       out.dims[open] = solve_dim (rule, in, out, open);
       if (has_minus_one || !ds_is_unknown (out.dims[open]))
@@ -244,7 +246,8 @@ infer_reshape (DsRule *rule)
     ds_rule_input_ranked (rule, 1, 1);
   if (!ds_rule_list (rule, "shape", 1, &target))
     ds_rule_need_attribute (rule, "shape");
-  ds_output_reshaped (rule, ds_rule_input (rule, 0), resolve_target (rule, ds_rule_input_shape (rule, 0), target));
+  ds_output_reshaped (rule, ds_rule_input (rule, 0),
+                      resolve_target (rule, ds_rule_input_shape (rule, 0), target));
 }
 
 /* The axes of size 1. FALSE if a dim may or may not be. */
@@ -267,7 +270,7 @@ squeeze_shape (DsRule *rule, DsShape in)
   DsAxisSet axes;
 
   if (ds_rule_list (rule, "axes", 1, &list) && list.length == 0)
-    ds_rule_portability (rule, N_("an empty list of axes removes every dim of size 1"));
+    ds_rule_portability (rule, N_ ("an empty list of axes removes every dim of size 1"));
 
   /* A list that is not known may name an axis twice, so only a length of 1 tells the rank. */
   if (list.length == 0 ? !find_unit_axes (in, &axes)
@@ -281,10 +284,10 @@ squeeze_shape (DsRule *rule, DsShape in)
     if (!(axes & ds_axis_bit (i)))
       out.dims[out.rank++] = in.dims[i];
     else if (ds_is_int (in.dims[i]) && !ds_is (in.dims[i], 1))
-      ds_rule_conflict (rule, _("axis %d has size %s, and only size 1 can be squeezed"), i,
+      ds_rule_conflict (rule, _ ("axis %d has size %s, and only size 1 can be squeezed"), i,
                         ds_rule_print (rule, in.dims[i]));
     else
-      ds_rule_equal (rule, in.dims[i], ds_int (1), N_("the squeezed dim and 1"));
+      ds_rule_equal (rule, in.dims[i], ds_int (1), N_ ("the squeezed dim and 1"));
   return out;
 }
 
@@ -304,7 +307,8 @@ infer_unsqueeze (DsRule *rule)
   if (!ds_rule_list (rule, "axes", 1, &list))
     ds_rule_need_attribute (rule, "axes");
 
-  DsShape out = ds_rule_new_shape (rule, in.rank < 0 || list.length < 0 ? -1 : (gint64) in.rank + list.length);
+  DsShape out =
+      ds_rule_new_shape (rule, in.rank < 0 || list.length < 0 ? -1 : (gint64) in.rank + list.length);
 
   if (ds_need_axes (rule, list, out.rank, DS_AXES_DISTINCT, &axes))
     for (int i = 0, next = 0; i < out.rank; i++)

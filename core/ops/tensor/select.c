@@ -52,7 +52,7 @@ infer_non_zero (DsRule *rule)
 
   if (in.rank == 0)
     {
-      ds_rule_portability (rule, N_("a scalar counts as a tensor of rank 1"));
+      ds_rule_portability (rule, N_ ("a scalar counts as a tensor of rank 1"));
       in = ds_rule_copy_shape (rule, DS_SHAPE (ds_int (1)));
     }
   find_hits (rule, ds_rule_input (rule, 0), total, &hits);
@@ -140,7 +140,8 @@ count_distinct (DsRule *rule, const DsValue *data, DsShape shape, int axis)
 {
   DsExpr dim = ds_shape_dim (shape, axis);
 
-  if (ds_proves (ds_le (dim, ds_int (1))) || (data->extremes != NULL && data->extremes->step != 0 && shape.rank == 1))
+  if (ds_proves (ds_le (dim, ds_int (1)))
+      || (data->extremes != NULL && data->extremes->step != 0 && shape.rank == 1))
     return dim;
   if (!ds_has_items (data) || !ds_list_is_ints ((DsList){ ds_shape_count_items (shape), data->items }))
     return ds_rule_data_dim (rule, dim);
@@ -191,7 +192,7 @@ infer_top_k (DsRule *rule)
 
   if (axis >= 0)
     {
-      ds_rule_at_most (rule, k, out.dims[axis], N_("k and the size of the axis"));
+      ds_rule_at_most (rule, k, out.dims[axis], N_ ("k and the size of the axis"));
       out.dims[axis] = ds_is_unknown (k) ? ds_rule_unknown_dim (rule, out.dims[axis]) : k;
     }
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
@@ -203,7 +204,8 @@ infer_trilu (DsRule *rule)
 {
   const DsValue *data = ds_rule_input (rule, 0);
   DsShape shape = ds_rule_input_shape (rule, 0);
-  DsExpr *items = ds_output_with_room (rule, 0, data->elem, shape, ds_need_min_rank (rule, shape, 2) && ds_has_items (data));
+  DsExpr *items = ds_output_with_room (rule, 0, data->elem, shape,
+                                       ds_need_min_rank (rule, shape, 2) && ds_has_items (data));
 
   if (items == NULL)
     return;

@@ -16,7 +16,9 @@ static void
 output_container (DsRule *rule, DsKind kind, DsContainer container)
 {
   DsArena *arena = ds_rule_arena (rule);
-  DsValue value = { .kind = kind, .shape = DS_UNRANKED, .container = ds_arena_copy (arena, &container, sizeof container) };
+  DsValue value = { .kind = kind,
+                    .shape = DS_UNRANKED,
+                    .container = ds_arena_copy (arena, &container, sizeof container) };
 
   ds_rule_output_value (rule, 0, ds_arena_copy (arena, &value, sizeof value));
 }
@@ -29,7 +31,8 @@ output_members (DsRule *rule, const DsValue *const *members, int count)
 
   for (int i = 1; i < count; i++)
     element = ds_value_join (ds_rule_arena (rule), element, members[i]);
-  output_container (rule, DS_KIND_SEQUENCE, (DsContainer){ element, ds_int (count), count <= DS_MAX_ITEMS ? members : NULL });
+  output_container (rule, DS_KIND_SEQUENCE,
+                    (DsContainer){ element, ds_int (count), count <= DS_MAX_ITEMS ? members : NULL });
 }
 
 /* The first input. Its element is never NULL. */
@@ -37,10 +40,11 @@ static DsContainer
 need_sequence (DsRule *rule)
 {
   const DsValue *value = ds_rule_input (rule, 0);
-  DsContainer sequence = value->kind == DS_KIND_SEQUENCE ? *value->container : (DsContainer){ NULL, DS_UNKNOWN };
+  DsContainer sequence =
+      value->kind == DS_KIND_SEQUENCE ? *value->container : (DsContainer){ NULL, DS_UNKNOWN };
 
   if (value->kind != DS_KIND_SEQUENCE && value->kind != DS_KIND_UNKNOWN)
-    ds_rule_invalid (rule, _("its first input must be a sequence"));
+    ds_rule_invalid (rule, _ ("its first input must be a sequence"));
   if (sequence.element == NULL)
     sequence.element = new_tensor (rule, DS_ELEM_UNKNOWN, DS_UNRANKED);
   return sequence;
@@ -51,7 +55,7 @@ static DsExpr
 need_position (DsRule *rule, DsExpr position, DsExpr length, DsExpr end)
 {
   if (!ds_rule_require (rule, ds_and (ds_le (ds_neg (length), position), ds_lt (position, end)),
-                        N_("the position must lie within the sequence")))
+                        N_ ("the position must lie within the sequence")))
     return DS_UNKNOWN;
   if (ds_proves_at_least (position, 0))
     return position;
@@ -63,7 +67,8 @@ infer_sequence_empty (DsRule *rule)
 {
   DsElem elem = ds_rule_type_attribute (rule, "dtype", DS_ELEM_FLOAT);
 
-  output_container (rule, DS_KIND_SEQUENCE, (DsContainer){ new_tensor (rule, elem, DS_UNRANKED), ds_int (0) });
+  output_container (rule, DS_KIND_SEQUENCE,
+                    (DsContainer){ new_tensor (rule, elem, DS_UNRANKED), ds_int (0) });
 }
 
 static void
@@ -85,15 +90,18 @@ infer_sequence_insert (DsRule *rule)
   DsContainer old = need_sequence (rule);
   const DsValue *tensor = ds_rule_input (rule, 1);
   DsContainer grown = { tensor, ds_add (old.length, ds_int (1)) };
-  DsExpr position = need_position (rule, ds_rule_input_scalar (rule, 2, old.length), old.length, grown.length);
+  DsExpr position =
+      need_position (rule, ds_rule_input_scalar (rule, 2, old.length), old.length, grown.length);
 
-  if (tensor->elem != old.element->elem && tensor->elem != DS_ELEM_UNKNOWN && old.element->elem != DS_ELEM_UNKNOWN)
-    ds_rule_invalid (rule, _("the sequence holds %s, and the tensor is %s"), ds_elem_name (old.element->elem),
-                     ds_elem_name (tensor->elem));
+  if (tensor->elem != old.element->elem && tensor->elem != DS_ELEM_UNKNOWN
+      && old.element->elem != DS_ELEM_UNKNOWN)
+    ds_rule_invalid (rule, _ ("the sequence holds %s, and the tensor is %s"),
+                     ds_elem_name (old.element->elem), ds_elem_name (tensor->elem));
 
   if (!ds_is (old.length, 0))
     grown.element = ds_value_join (arena, old.element, tensor);
-  if ((old.members != NULL || ds_is (old.length, 0)) && ds_is_int (position) && old.length.constant < DS_MAX_ITEMS)
+  if ((old.members != NULL || ds_is (old.length, 0)) && ds_is_int (position)
+      && old.length.constant < DS_MAX_ITEMS)
     {
       const DsValue **members = ds_arena_array (arena, const DsValue *, grown.length.constant);
 
@@ -133,7 +141,8 @@ piece_shape (DsRule *rule, const DsPieces *pieces, DsExpr position, DsExpr lengt
   DsShape shape = ds_rule_copy_shape (rule, pieces->whole);
   DsExpr rest = ds_sub (shape.dims[pieces->axis], ds_mul (position, pieces->chunk));
 
-  shape.dims[pieces->axis] = ds_proves_equal (ds_add (position, ds_int (1)), length) ? rest : ds_min (rest, pieces->chunk);
+  shape.dims[pieces->axis] =
+      ds_proves_equal (ds_add (position, ds_int (1)), length) ? rest : ds_min (rest, pieces->chunk);
   return shape;
 }
 
@@ -141,12 +150,14 @@ static void
 infer_sequence_at (DsRule *rule)
 {
   DsContainer sequence = need_sequence (rule);
-  DsExpr position = need_position (rule, ds_rule_input_scalar (rule, 1, DS_UNKNOWN), sequence.length, sequence.length);
+  DsExpr position =
+      need_position (rule, ds_rule_input_scalar (rule, 1, DS_UNKNOWN), sequence.length, sequence.length);
 
   if (sequence.members != NULL && ds_is_int (position))
     ds_rule_output_value (rule, 0, sequence.members[position.constant]);
   else if (sequence.pieces != NULL && !ds_is_unknown (position))
-    ds_rule_output (rule, 0, sequence.element->elem, piece_shape (rule, sequence.pieces, position, sequence.length));
+    ds_rule_output (rule, 0, sequence.element->elem,
+                    piece_shape (rule, sequence.pieces, position, sequence.length));
   else
     ds_rule_output_value (rule, 0, sequence.element);
 }
@@ -192,7 +203,7 @@ infer_concat_from_sequence (DsRule *rule)
   gint64 wanted_axis = ds_rule_int (rule, "axis", 0);
 
   if (!ds_rule_need_attribute (rule, "axis")
-      || !ds_rule_require (rule, ds_le (ds_int (1), sequence.length), N_("the sequence cannot be empty")))
+      || !ds_rule_require (rule, ds_le (ds_int (1), sequence.length), N_ ("the sequence cannot be empty")))
     return;
 
   if (sequence.members != NULL)
@@ -228,7 +239,7 @@ split_into_chunks (DsRule *rule, const DsValue *whole, int axis, DsExpr chunk)
   DsShape shape = ds_rule_copy_shape (rule, whole->shape);
 
   if (squeezes && ds_rule_has_input (rule, 1))
-    ds_rule_portability (rule, N_("'keepdims' applies although a split is given"));
+    ds_rule_portability (rule, N_ ("'keepdims' applies although a split is given"));
 
   if (ds_has_items (whole) && ds_is_int (length))
     {
@@ -241,20 +252,24 @@ split_into_chunks (DsRule *rule, const DsValue *whole, int axis, DsExpr chunk)
       const DsValue **members = ds_cut_pieces (rule, whole, axis, list);
 
       for (int i = 0; i < list.length && squeezes; i++)
-        members[i] = ds_is (sizes[i], 1) ? remove_axis (rule, members[i], axis) : new_tensor (rule, whole->elem, DS_UNRANKED);
+        members[i] = ds_is (sizes[i], 1) ? remove_axis (rule, members[i], axis)
+                                         : new_tensor (rule, whole->elem, DS_UNRANKED);
       output_members (rule, members, list.length);
       return;
     }
 
   DsPieces pieces = { whole->shape, axis, chunk };
 
-  shape.dims[axis] = ds_proves_equal (ds_mul (length, chunk), dim) ? chunk : ds_is (length, 1) ? dim : DS_UNKNOWN;
+  shape.dims[axis] = ds_proves_equal (ds_mul (length, chunk), dim) ? chunk
+                     : ds_is (length, 1)                           ? dim
+                                                                   : DS_UNKNOWN;
 
   const DsValue *element = new_tensor (rule, whole->elem, shape);
 
-  output_container (rule, DS_KIND_SEQUENCE,
-                    squeezes ? (DsContainer){ remove_axis (rule, element, axis), length }
-                             : (DsContainer){ element, length, NULL, ds_arena_copy (arena, &pieces, sizeof pieces) });
+  output_container (
+      rule, DS_KIND_SEQUENCE,
+      squeezes ? (DsContainer){ remove_axis (rule, element, axis), length }
+               : (DsContainer){ element, length, NULL, ds_arena_copy (arena, &pieces, sizeof pieces) });
 }
 
 static void
@@ -271,7 +286,7 @@ infer_split_to_sequence (DsRule *rule)
     {
       DsExpr chunk = ds_rule_input_scalar (rule, 1, ds_int (1));
 
-      if (ds_rule_require (rule, ds_le (ds_int (1), chunk), N_("the size of a piece must be positive")))
+      if (ds_rule_require (rule, ds_le (ds_int (1), chunk), N_ ("the size of a piece must be positive")))
         split_into_chunks (rule, whole, axis, chunk);
     }
   else
@@ -283,7 +298,8 @@ infer_split_to_sequence (DsRule *rule)
       /* ONNX Runtime takes an empty list of sizes as none. */
       ds_shape_set (shape, axis, DS_UNKNOWN);
       output_container (rule, DS_KIND_SEQUENCE,
-                        (DsContainer){ new_tensor (rule, whole->elem, shape), ds_proves_at_least (count, 1) ? count : DS_UNKNOWN });
+                        (DsContainer){ new_tensor (rule, whole->elem, shape),
+                                       ds_proves_at_least (count, 1) ? count : DS_UNKNOWN });
     }
 }
 
@@ -293,7 +309,8 @@ infer_optional (DsRule *rule)
   if (ds_rule_has_input (rule, 0))
     output_container (rule, DS_KIND_OPTIONAL, (DsContainer){ ds_rule_input (rule, 0), ds_int (1) });
   else if (ds_rule_need_attribute (rule, "type"))
-    output_container (rule, DS_KIND_OPTIONAL, (DsContainer){ ds_rule_value_attribute (rule, "type"), ds_int (0) });
+    output_container (rule, DS_KIND_OPTIONAL,
+                      (DsContainer){ ds_rule_value_attribute (rule, "type"), ds_int (0) });
 }
 
 static void
@@ -314,7 +331,8 @@ infer_optional_get_element (DsRule *rule)
 
   if (value->kind != DS_KIND_OPTIONAL)
     ds_rule_output_value (rule, 0, value);
-  else if (ds_rule_require (rule, ds_ne (value->container->length, ds_int (0)), N_("the optional cannot be empty"))
+  else if (ds_rule_require (rule, ds_ne (value->container->length, ds_int (0)),
+                            N_ ("the optional cannot be empty"))
            && value->container->element != NULL)
     ds_rule_output_value (rule, 0, value->container->element);
 }

@@ -81,7 +81,7 @@ run_backwards (DsRule *rule, DsExpr dim, DsExpr start, DsExpr end, DsExpr step)
   DsExpr stride = ds_is (step, G_MININT64) ? ds_int (G_MAXINT64) : ds_neg (step);
 
   if (is_open_end (end))
-    ds_rule_portability (rule, N_("a backward slice that ends at the largest integer runs to the front"));
+    ds_rule_portability (rule, N_ ("a backward slice that ends at the largest integer runs to the front"));
   else if (!is_beyond (rule, end, dim) && ds_proves_at_least (end, 0))
     stop = end;
   else
@@ -93,17 +93,17 @@ static Run
 find_run (DsRule *rule, DsExpr dim, DsExpr start, DsExpr end, DsExpr step)
 {
   if (ds_is (step, 0))
-    ds_rule_conflict (rule, _("the step cannot be 0"));
+    ds_rule_conflict (rule, _ ("the step cannot be 0"));
   else if (ds_is (dim, 0))
     return (Run){ ds_int (0), dim, step };
   else if (ds_proves_at_least (step, 0))
     {
-      ds_rule_require (rule, ds_le (ds_int (1), step), N_("the step cannot be 0"));
+      ds_rule_require (rule, ds_le (ds_int (1), step), N_ ("the step cannot be 0"));
       return run_forwards (rule, dim, start, end, step);
     }
   else if (ds_proves (ds_le (step, ds_int (0))))
     {
-      ds_rule_require (rule, ds_le (step, ds_int (-1)), N_("the step cannot be 0"));
+      ds_rule_require (rule, ds_le (step, ds_int (-1)), N_ ("the step cannot be 0"));
       return run_backwards (rule, dim, start, end, step);
     }
   return (Run){ DS_UNKNOWN, DS_UNKNOWN, step };
@@ -126,10 +126,11 @@ find_runs (DsRule *rule, DsShape in, Run *runs)
   gboolean has_steps = ds_rule_list (rule, "steps", 4, &steps);
 
   if (axes.length >= 0
-      && ((starts.length >= 0 && starts.length != axes.length) || (ends.length >= 0 && ends.length != axes.length)
+      && ((starts.length >= 0 && starts.length != axes.length)
+          || (ends.length >= 0 && ends.length != axes.length)
           || (steps.length >= 0 && steps.length != axes.length)))
     {
-      ds_rule_conflict (rule, _("the starts, ends, axes and steps differ in length"));
+      ds_rule_conflict (rule, _ ("the starts, ends, axes and steps differ in length"));
       return FALSE;
     }
   if (!ds_need_axes (rule, axes, in.rank, DS_AXES_DISTINCT, &sliced))
@@ -180,8 +181,9 @@ slice_progression (DsRule *rule, const DsValue *data, const Run *runs, DsShape o
 
   if (!ds_is_int (step) || step.constant == 0)
     return FALSE;
-  ds_output_extremes (rule, data->elem, out,
-                      ds_progression_new (ds_progression_item (whole, runs[axis].first), runs[axis].count, step.constant));
+  ds_output_extremes (
+      rule, data->elem, out,
+      ds_progression_new (ds_progression_item (whole, runs[axis].first), runs[axis].count, step.constant));
   return TRUE;
 }
 

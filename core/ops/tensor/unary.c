@@ -90,7 +90,8 @@ static gboolean
 survives_cast (DsRule *rule, DsExpr e, DsElem to)
 {
   /* Past 2^24 some whole numbers are exact in float32, but not those between them. */
-  gboolean sparse = ds_elem_is_float (to) && ds_is_int (e) && (e.constant > 1 << 24 || e.constant < -(1 << 24));
+  gboolean sparse =
+      ds_elem_is_float (to) && ds_is_int (e) && (e.constant > 1 << 24 || e.constant < -(1 << 24));
 
   return !sparse && ds_is_whole (e) && ds_same (ds_scalar_cast (rule, e, to), e);
 }
@@ -123,7 +124,7 @@ infer_cast_by_name (DsRule *rule)
   DsElem to = ds_elem_from_name (name);
 
   if (to == DS_ELEM_UNKNOWN)
-    ds_rule_invalid (rule, _("the attribute 'to' must name an element type"));
+    ds_rule_invalid (rule, _ ("the attribute 'to' must name an element type"));
   cast_to (rule, to);
 }
 
@@ -146,7 +147,7 @@ infer_bit_cast (DsRule *rule)
   DsElem to = need_type (rule, "to");
 
   if (from != DS_ELEM_UNKNOWN && to != DS_ELEM_UNKNOWN && ds_elem_bits (from) != ds_elem_bits (to))
-    ds_rule_invalid (rule, _("%s and %s differ in width"), ds_elem_name (from), ds_elem_name (to));
+    ds_rule_invalid (rule, _ ("%s and %s differ in width"), ds_elem_name (from), ds_elem_name (to));
 
   if (ds_elem_is_integer (from) && ds_elem_is_integer (to))
     cast_to (rule, to);
