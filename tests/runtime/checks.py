@@ -1,0 +1,128 @@
+"""The checks. Each yields (title, function), and the function gives a word or raises Failure."""
+
+import functools
+import json
+
+import numpy as np
+import onnx
+from corpus import Failure, expect_same, find_difference, list_inputs, load, open_session, pin
+
+SAMPLES = 3
+ZERO_WEIGHTS_ONLY = {"maskrcnn"}  # on noise, it may find no box and then cannot run
+
+
+def try_export(subject):
+    subject.write_weights(seeded=False)
+    exported = subject.export(subject.path, "exported")
+    if subject.export(exported, "again").read_bytes() != exported.read_bytes():
+        raise Failure("a second export changes the file")
+    session, original = open_session(exported, optimize=True), open_session(subject.path)
+    for binding in subject.bindings:
+        feeds = subject.make_feeds(binding)
+        expected = original.run(None, feeds)
+        if [np.shape(x) for x in session.run(None, feeds)] != [np.shape(x) for x in expected]:
+            raise Failure(f"at {binding} its outputs have other shapes")
+    return "ran"
+
+
+def check_export(subject):
+    yield "", functools.partial(try_export, subject)
+
+
+def try_fold(subject, original, binding):
+    static = subject.pin_and_fold(binding)
+    feeds = subject.make_feeds(binding)
+    expect_same(open_session(static).run(None, feeds), original.run(None, feeds), binding)
+    open_session(static, optimize=True).run(None, feeds)
+    if subject.infer(static, "--require=static").returncode != 0:
+        return "equal, with sizes that depend on data"
+    if any(node.op_type == "Shape" for node in load(static).graph.node):
+        raise Failure("a Shape node is left")
+    if is_valid(subject.path):
+        onnx.checker.check_model(static, full_check=True)
+    return "equal"
+
+
+def is_valid(path):
+    try:
+        onnx.checker.check_model(path, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+        return False
+    return True
+
+
+def open_original(subject):
+    subject.write_weights(seeded=subject.name not in ZERO_WEIGHTS_ONLY)
+    return open_session(subject.path)
+
+
+def check_fold(subject):
+    original = open_original(subject)
+    for binding in subject.bindings[:2]:
+        yield describe(binding), functools.partial(try_fold, subject, original, binding)
+
+
+def describe(binding):
+    return ",".join(f"{name}={size}" for name, size in binding.items())
+
+
+def try_static_batch(subject, original):
+    (image,) = list_inputs(subject.model)
+    freed = subject.export(subject.path, "freed", f"--dynamic={image.name}:0=batch")
+    samples = [subject.make_feeds({}, seed) for seed in range(SAMPLES)]
+    singles = [original.run(None, feeds) for feeds in samples]
+    if not find_difference(singles[0], singles[1]):
+        raise Failure("the outputs do not tell samples apart")
+    batch = {image.name: np.concatenate([feeds[image.name] for feeds in samples])}
+    expected = [np.concatenate(outputs) for outputs in zip(*singles, strict=True)]
+    for optimize in (False, True):
+        expect_same(open_session(freed, optimize).run(None, batch), expected, {"batch": SAMPLES})
+    return "equal"
+
+
+def run_other_sizes(subject, original, start, names):
+    """The original's runs with `names` as other recorded runs have them, where it accepts that."""
+    others = [start | {name: other[name] for name in names} for other in subject.bindings]
+    for binding in {describe(other): other for other in others}.values():
+        if subject.infer(subject.path, *pin(binding)).returncode == 0:
+            feeds = subject.make_feeds(binding)
+            yield binding, feeds, original.run(None, feeds)
+
+
+def try_freeing(subject, original, start, names):
+    flags = [
+        f"--dynamic={value.name}:{axis}={dim.dim_param}"
+        for value in list_inputs(subject.model)
+        for axis, dim in enumerate(value.type.tensor_type.shape.dim)
+        if dim.dim_param in names
+    ]
+    freed = subject.path.with_name("freed.out.onnx")
+    result = subject.infer(subject.pin_and_fold(start), *flags, "--json", "-o", freed)
+    if result.returncode == 1 and "stands in the way" in result.stderr:
+        return "refused: " + result.stderr.strip().partition("dynamic. ")[2]
+    if result.returncode != 0:
+        raise Failure(f"exit status {result.returncode}: {result.stderr.strip()}")
+
+    session, optimized, others = open_session(freed), open_session(freed, optimize=True), 0
+    for binding, feeds, expected in run_other_sizes(subject, original, start, names):
+        if binding != start and subject.infer(freed, *pin({n: binding[n] for n in names})).returncode == 1:
+            continue
+        expect_same(session.run(None, feeds), expected, binding)
+        optimized.run(None, feeds)
+        others += binding != start
+    requirements = "; ".join(item["expression"] for item in json.loads(result.stdout)["requirements"])
+    return "equal" if others else f"no other recorded size fits: {requirements}"
+
+
+def check_dynamic(subject):
+    original = open_original(subject)
+    if subject.bindings == [{}]:
+        yield "batch", functools.partial(try_static_batch, subject, original)
+        return
+    for start in subject.bindings[:2]:
+        for names in [[name] for name in start] + [list(start)] * (len(start) > 1):
+            title = f"{','.join(names)} from {describe(start)}"
+            yield title, functools.partial(try_freeing, subject, original, start, names)
+
+
+CHECKS = {"export": check_export, "fold": check_fold, "dynamic": check_dynamic}
