@@ -51,8 +51,9 @@ state_input (DsDraft *draft, const DsDraftInput *input)
     ds_premises_ensure (draft->premises, input->tensor)->type = is_restated ? type : NULL;
 }
 
-DsAnalysis *
-ds_draft_analyze (DsDraft *draft, GError **error)
+/* Some checks must wait for the last edit, which may settle them. */
+static DsAnalysis *
+analyze (DsDraft *draft, gboolean is_final, GError **error)
 {
   g_autoptr (DsDynamic) dynamic = NULL;
 
@@ -66,7 +67,20 @@ ds_draft_analyze (DsDraft *draft, GError **error)
 
   for (guint i = 0; dynamic != NULL && i < dynamic->sentences->len; i++)
     g_ptr_array_add (premises->rewrites, g_strdup (dynamic->sentences->pdata[i]));
-  return ds_infer (model, premises, draft->cancellable, error);
+
+  g_autoptr (DsAnalysis) analysis = ds_infer (model, premises, draft->cancellable, error);
+
+  if (analysis == NULL
+      || (is_final && dynamic != NULL && !ds_dynamic_check_periods (dynamic, analysis, error))
+      || (is_final && !ds_draft_check_names (analysis, error)))
+    return NULL;
+  return g_steal_pointer (&analysis);
+}
+
+DsAnalysis *
+ds_draft_analyze (DsDraft *draft, GError **error)
+{
+  return analyze (draft, FALSE, error);
 }
 
 DsAnalysis *
@@ -88,8 +102,5 @@ ds_analysis_new (DsModel *model, const DsEdits *edits, GCancellable *cancellable
           return NULL;
         }
     }
-
-  g_autoptr (DsAnalysis) analysis = ds_draft_analyze (draft, error);
-
-  return analysis != NULL && ds_draft_check_names (analysis, error) ? g_steal_pointer (&analysis) : NULL;
+  return analyze (draft, TRUE, error);
 }

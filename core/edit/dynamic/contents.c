@@ -14,23 +14,13 @@ typedef struct
   DsElem elem;
   gsize width;              /* of an element, in bytes */
   gsize outer, size, inner; /* elements before the axis, along it and after it */
+  gsize last;               /* the size of the last axis */
 } Contents;
 
 static const guint8 *
 find_slice (const Contents *contents, gsize outer, gsize place)
 {
   return contents->bytes + (outer * contents->size + place) * contents->inner * contents->width;
-}
-
-static gboolean
-repeats (const Contents *contents, gsize period)
-{
-  gsize length = (contents->size - period) * contents->inner * contents->width;
-
-  for (gsize outer = 0; outer < contents->outer; outer++)
-    if (memcmp (find_slice (contents, outer, 0), find_slice (contents, outer, period), length) != 0)
-      return FALSE;
-  return TRUE;
 }
 
 static double
@@ -49,51 +39,74 @@ read_number (const Contents *contents, const guint8 *at)
   return real;
 }
 
-static gboolean
-counts_up (const Contents *contents)
+static const Onnx__TensorProto *
+find_constant (const DsTensor *tensor)
 {
-  if (contents->elem != DS_ELEM_INT64 && contents->elem != DS_ELEM_INT32 && contents->elem != DS_ELEM_FLOAT)
-    return FALSE;
-  for (gsize outer = 0; outer < contents->outer; outer++)
-    for (gsize place = 1; place < contents->size; place++)
-      for (gsize at = 0; at < contents->inner * contents->width; at += contents->width)
-        if (read_number (contents, find_slice (contents, outer, place) + at)
-            != read_number (contents, find_slice (contents, outer, 0) + at) + (double) place)
-          return FALSE;
-  return TRUE;
-}
-
-const Onnx__TensorProto *
-ds_tensor_find_constant (const DsTensor *tensor)
-{
-  if (tensor->producer == NULL || !ds_node_is (tensor->producer, "Constant"))
-    return tensor->role == DS_ROLE_CONSTANT ? tensor->initializer : NULL;
+  if (tensor->role != DS_ROLE_CONSTANT)
+    return NULL;
+  if (tensor->producer == NULL)
+    return tensor->initializer;
 
   const Onnx__AttributeProto *value = ds_node_find_attribute (tensor->producer, "value");
 
   return value != NULL ? value->t : NULL;
 }
 
-DsPattern
-ds_constant_find_pattern (const DsModel *model, const DsTensor *tensor, int axis, gint64 period)
+/* The bytes that `contents` points into. NULL if they cannot be read, or the axis is too short to tell. */
+static GBytes *
+read_contents (const DsModel *model, const DsTensor *tensor, int axis, Contents *contents)
 {
-  const Onnx__TensorProto *proto = ds_tensor_find_constant (tensor);
+  const Onnx__TensorProto *proto = find_constant (tensor);
   g_autoptr (GBytes) payload = proto != NULL ? ds_model_read_payload (model, proto, MOST_BYTES) : NULL;
 
-  if (payload == NULL || g_bytes_get_size (payload) == 0 || (gsize) axis >= proto->n_dims)
-    return DS_PATTERN_NONE;
+  if (payload == NULL || g_bytes_get_size (payload) == 0 || (gsize) axis >= proto->n_dims
+      || proto->dims[axis] < 2)
+    return NULL;
 
   DsElem elem = ds_elem_from_number (proto->data_type);
-  Contents contents = {
-    g_bytes_get_data (payload, NULL), elem, ds_elem_bits (elem) / 8, 1, proto->dims[axis], 1
-  };
 
-  if (contents.width == 0 || period < 1 || period >= proto->dims[axis])
-    return DS_PATTERN_NONE;
+  *contents =
+      (Contents){ g_bytes_get_data (payload, NULL), elem, ds_elem_bits (elem) / 8, 1, proto->dims[axis], 1,
+                  proto->dims[proto->n_dims - 1] };
   for (int other = 0; other < (int) proto->n_dims; other++)
     if (other != axis)
-      *(other < axis ? &contents.outer : &contents.inner) *= proto->dims[other];
-  if (repeats (&contents, period))
-    return DS_PATTERN_REPEATS;
-  return period == 1 && counts_up (&contents) ? DS_PATTERN_COUNTS : DS_PATTERN_NONE;
+      *(other < axis ? &contents->outer : &contents->inner) *= proto->dims[other];
+  return contents->width > 0 ? g_steal_pointer (&payload) : NULL;
+}
+
+gboolean
+ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis)
+{
+  Contents contents;
+  g_autoptr (GBytes) payload = read_contents (model, tensor, axis, &contents);
+
+  for (gsize outer = 0; payload != NULL && outer < contents.outer; outer++)
+    if (memcmp (find_slice (&contents, outer, 0), find_slice (&contents, outer, 1),
+                (contents.size - 1) * contents.inner * contents.width)
+        != 0)
+      return FALSE;
+  return payload != NULL;
+}
+
+gboolean
+ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, int coordinate)
+{
+  Contents contents;
+  g_autoptr (GBytes) payload = read_contents (model, tensor, axis, &contents);
+
+  if (payload == NULL
+      || (contents.elem != DS_ELEM_INT64 && contents.elem != DS_ELEM_INT32 && contents.elem != DS_ELEM_FLOAT))
+    return FALSE;
+  for (gsize outer = 0; outer < contents.outer; outer++)
+    for (gsize place = 1; place < contents.size; place++)
+      for (gsize i = 0; i < contents.inner; i++)
+        {
+          double first = read_number (&contents, find_slice (&contents, outer, 0) + i * contents.width);
+          double number = read_number (&contents, find_slice (&contents, outer, place) + i * contents.width);
+          gboolean is_counting = coordinate < 0 || i % contents.last == (gsize) coordinate;
+
+          if (number != first + (is_counting ? (double) place : 0))
+            return FALSE;
+        }
+  return TRUE;
 }

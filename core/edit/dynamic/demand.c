@@ -244,11 +244,11 @@ trace_input (Trace *trace, const DsTensor *input, int axis)
 static gboolean
 trace_constant (Trace *trace, Edge edge)
 {
-  DsPattern pattern =
-      ds_constant_find_pattern (trace->trial->plan->model, edge.node->inputs[edge.input], edge.axis, 1);
-  DsChangeKind kind = pattern == DS_PATTERN_COUNTS ? DS_CHANGE_COUNT : DS_CHANGE_REPEAT;
+  const DsModel *model = trace->trial->plan->model;
+  const DsTensor *constant = edge.node->inputs[edge.input];
+  DsChangeKind kind = ds_constant_repeats (model, constant, edge.axis) ? DS_CHANGE_REPEAT : DS_CHANGE_COUNT;
 
-  if (pattern == DS_PATTERN_NONE)
+  if (kind == DS_CHANGE_COUNT && !ds_constant_counts (model, constant, edge.axis, -1))
     return FALSE;
 
   DsDemand demand = make_demand (trace->trial, edge.node, kind, edge.input, edge.axis, trace->size);

@@ -1,4 +1,5 @@
 /* Runs trials until one frees the axes, or no reading of the old sizes is left; and keeps the result. */
+#include "edit/carry.h"
 #include "edit/dynamic/trial.h"
 
 enum
@@ -92,6 +93,23 @@ refuse (const DsDynamicPlan *plan, guint n_axes, const char *reason, GError **er
   g_set_error (error, DS_ERROR, DS_ERROR_REFUSED, _ ("Cannot make %s dynamic. %s"), list, reason);
 }
 
+static void
+record_periods (DsDynamicPlan *plan, const DsTrial *trial)
+{
+  for (guint i = 0; i < plan->axes->len; i++)
+    for (guint k = 0; k < trial->freed->len; k++)
+      {
+        DsFreedAxis *axis = &g_array_index (plan->axes, DsFreedAxis, i);
+        const DsFreed *freed = &g_array_index (trial->freed, DsFreed, k);
+
+        if (g_str_equal (axis->name, freed->name))
+          {
+            axis->padder = freed->padder;
+            axis->period = freed->period;
+          }
+      }
+}
+
 /* Of several failures, the one that came furthest says most. */
 static DsModel *
 search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
@@ -112,7 +130,10 @@ search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
       DsModel *model = trial->failure == NULL ? ds_trial_rewrite (trial, sentences, error) : NULL;
 
       if (trial->failure == NULL)
-        return model;
+        {
+          record_periods (plan, trial);
+          return model;
+        }
       if (reason == NULL || trial->failed_step > furthest)
         {
           g_free (reason);
@@ -124,6 +145,33 @@ search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
     }
   refuse (plan, n_axes, reason != NULL ? reason : _ ("Too many sizes depend on each other."), error);
   return NULL;
+}
+
+gboolean
+ds_dynamic_check_periods (const DsDynamic *dynamic, const DsAnalysis *analysis, GError **error)
+{
+  for (guint i = 0; i < dynamic->axes->len; i++)
+    {
+      const DsFreedAxis *axis = &g_array_index (dynamic->axes, DsFreedAxis, i);
+
+      if (axis->padder == NULL)
+        continue;
+
+      const DsTensor *input = ds_model_find_counterpart (dynamic->model, axis->input);
+      DsExpr size = ds_simplify (ds_shape_dim (ds_analysis_get_value (analysis, input)->shape, axis->axis));
+      gint64 remainder = axis->size % axis->period;
+
+      if (ds_proves_equal (ds_mod (size, ds_int (axis->period)), ds_int (remainder)))
+        continue;
+      g_set_error (
+          error, DS_ERROR, DS_ERROR_REFUSED,
+          _ ("Cannot make %s dynamic. %s (%s) stands in the way: its padding may have been computed from that size. "
+             "To keep to the sizes that it is sure to fit, add --assume '%s %% %lld == %lld'."),
+          axis->name, axis->padder->name, axis->padder->op, axis->name, (long long) axis->period,
+          (long long) remainder);
+      return FALSE;
+    }
+  return TRUE;
 }
 
 DsDynamic *

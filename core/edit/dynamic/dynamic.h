@@ -9,6 +9,11 @@ typedef struct
   int axis;
   const char *name;
   gint64 size; /* that was baked in */
+
+  /* If `padder` is set, its padding may have been computed, and is known to be right only for sizes that
+   * differ from the old one by a multiple of `period`. */
+  const DsNode *padder;
+  gint64 period;
 } DsFreedAxis;
 
 /* Immutable, and counted by reference. */
@@ -32,3 +37,7 @@ DsDynamic *ds_dynamic_find (DsModel *model, const char *key);
  * freed. */
 DsDynamic *ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, const char *key,
                            GCancellable *cancellable, GError **error);
+
+/* Fails with DS_ERROR_REFUSED unless the pins and assumptions of `analysis`, which is one of the rewritten
+ * model, keep each axis to its period. */
+gboolean ds_dynamic_check_periods (const DsDynamic *dynamic, const DsAnalysis *analysis, GError **error);

@@ -5,7 +5,7 @@
 gboolean
 ds_freed_is_samples (const DsFreed *freed)
 {
-  return freed->size == 1 && (freed->is_leading || freed->was_guessed);
+  return freed->size == 1;
 }
 
 /* The tensor on the other side of a call's boundary, or NULL. */

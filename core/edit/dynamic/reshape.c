@@ -127,7 +127,7 @@ place_unit (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
       if (count > 0 && (rating == 0 || rating == WORST_UNIT_AXIS))
         break;
     }
-  freed->was_guessed |= count > 1;
+
   return count > 0
          && place (reshape, options[ds_trial_ask (reshape->trial, reshape->visit, factor, count)], outer,
                    factor, ds_int (1));

@@ -70,6 +70,18 @@ emit_scalar (DsEmitter *emitter, DsExpr size)
   return ds_emit_sizes (emitter, DS_ELEM_INT64, 0, (DsList){ 1, &size }, NULL);
 }
 
+/* Keeps only the patch's coordinate, or only the others. */
+static const DsTensor *
+emit_mask (DsEmitter *emitter, const DsPatch *patch, gboolean keeps_own)
+{
+  DsExpr items[DS_MAX_RANK];
+  int count = (int) ds_shape_dim (patch->before->shape, -1).constant;
+
+  for (int i = 0; i < count; i++)
+    items[i] = ds_int ((i == patch->coordinate) == keeps_own);
+  return ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ count, items });
+}
+
 static const DsTensor *
 emit_count (DsEmitter *emitter, const DsPatch *patch, const DsTensor *first)
 {
@@ -83,6 +95,11 @@ emit_count (DsEmitter *emitter, const DsPatch *patch, const DsTensor *first)
 
   if (patch->before->shape.rank > 1)
     steps = ds_emit_binary (emitter, "Reshape", steps, emit_on_axis (emitter, patch, ds_int (-1)));
+  if (patch->kind == DS_CHANGE_INDEX)
+    {
+      first = ds_emit_binary (emitter, "Mul", first, emit_mask (emitter, patch, FALSE));
+      steps = ds_emit_binary (emitter, "Mul", steps, emit_mask (emitter, patch, TRUE));
+    }
   return ds_emit_binary (emitter, "Add", first, ds_emit_cast (emitter, steps, patch->before->elem));
 }
 
@@ -113,7 +130,7 @@ emit_stretched (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
 
   if (patch->kind == DS_CHANGE_TILE)
     return ds_emit_binary (emitter, "Tile", old, emit_on_axis (emitter, patch, patch->size));
-  if (patch->kind != DS_CHANGE_COUNT)
+  if (patch->kind == DS_CHANGE_EXPAND || patch->kind == DS_CHANGE_REPEAT)
     return ds_emit_binary (emitter, opset >= FIRST_OPSET_WITH_EXPAND ? "Expand" : "Tile",
                            emit_first_places (emitter, patch, old),
                            emit_on_axis (emitter, patch, patch->size));

@@ -218,7 +218,10 @@ route_transpose (Start start)
 static DsRoute
 route_concat (Start start)
 {
-  return (DsRoute){ start.axis == get_axis (start, 1) ? DS_ROUTE_CUT : DS_ROUTE_KEPT, start.axis };
+  return (DsRoute){ start.axis == count_from_zero (ds_node_int (start.node, "axis", 1), start.rank)
+                        ? DS_ROUTE_CUT
+                        : DS_ROUTE_KEPT,
+                    start.axis };
 }
 
 static DsRoute
@@ -273,7 +276,8 @@ route_resize (Start start)
 static DsRoute
 route_gather (Start start)
 {
-  int axis = get_axis (start, 0);
+  int axis =
+      count_from_zero (ds_node_int (start.node, "gather_axis", get_axis (start, 0)), get_rank (start, 0));
 
   if (start.input == 1)
     return kept (axis + start.axis);
@@ -291,19 +295,76 @@ route_elements (Start start)
   return start.axis == get_axis (start, 0) && !is_gathered ? picked : kept (start.axis);
 }
 
-static DsRoute
-route_gather_nd (Start start)
+/* The patch that makes an axis of the indices count along an axis of the data; either may be -1 for any. */
+static const DsPatch *
+find_counter (Start start, int axis, int coordinate)
 {
-  if (start.axis < ds_node_int (start.node, "batch_dims", 0)
-      || (start.input == 1 && start.axis < start.rank - 1))
+  for (const GSList *link = start.visit->patches; link != NULL; link = link->next)
+    {
+      const DsPatch *patch = link->data;
+
+      if (patch->kind == DS_CHANGE_INDEX && (patch->axis == axis || patch->coordinate == coordinate))
+        return patch;
+    }
+  return NULL;
+}
+
+/* The leading axes of the indices hold lists of coordinates, which stand for leading axes of the data. */
+static DsRoute
+route_indexed (Start start)
+{
+  DsExpr depth = ds_shape_dim (ds_visit_shape (start.visit, 1), -1);
+  gint64 n_shared = CLAMP (ds_node_int (start.node, "batch_dims", 0), 0, DS_MAX_RANK);
+  int n_lists = get_rank (start, 1) - 1;
+  gboolean is_gather = ds_node_is (start.node, "GatherND");
+
+  if (start.axis < n_shared || (is_gather && start.input == 1 && start.axis < n_lists))
     return kept (start.axis);
-  return picked;
+  if (!ds_is_int (depth) || depth.constant > DS_MAX_RANK || (start.input == 1 && start.axis == n_lists))
+    return picked;
+
+  int n_indexed = (int) (n_shared + depth.constant);
+
+  if (start.input == 0 && start.axis >= n_indexed)
+    return kept (is_gather ? start.axis - n_indexed + n_lists : start.axis);
+  if (start.input > 0 && start.axis >= n_lists)
+    return kept (start.axis - n_lists + n_indexed);
+
+  const DsPatch *counter =
+      start.input == 0 ? find_counter (start, -1, start.axis) : find_counter (start, start.axis, -1);
+
+  return counter == NULL ? picked : kept (is_gather ? counter->axis : counter->coordinate);
+}
+
+/* The inputs are ids, segments, five tables, the mask and positions. */
+static DsRoute
+route_embedding (Start start)
+{
+  if (start.input == 8)
+    return (DsRoute){ DS_ROUTE_BROADCAST, start.axis };
+  return start.input < 2 || start.input == 7 ? kept (start.axis) : combined;
 }
 
 static DsRoute
-route_picked (Start start)
+route_grid_sample (Start start)
 {
-  return picked;
+  if (start.axis == 0 || (start.input == 0 && start.axis == 1))
+    return kept (start.axis);
+  return start.input == 0 || start.axis == start.rank - 1 ? combined : kept (start.axis + 1);
+}
+
+static DsRoute
+route_joined_features (Start start)
+{
+  return start.axis == 0 && start.rank > 1 ? kept (0) : combined;
+}
+
+static DsRoute
+route_reverse_sequence (Start start)
+{
+  int batch_axis = (int) CLAMP (ds_node_int (start.node, "batch_axis", 1), 0, 1);
+
+  return start.input > 0 ? kept (batch_axis) : along (start, start.axis == 1 - batch_axis, DS_ROUTE_COMBINED);
 }
 
 static DsRoute
@@ -318,6 +379,13 @@ static DsRoute
 route_matmul (Start start)
 {
   guint second = ds_node_is (start.node, "QLinearMatMul") ? 3 : 1;
+  gboolean is_transposed = ds_node_int (start.node, start.input == 0 ? "transA" : "transB", 0) != 0;
+
+  if (ds_node_int (start.node, "transBatchA", 0) != 0 || ds_node_int (start.node, "transBatchB", 0) != 0)
+    return (DsRoute){ DS_ROUTE_UNKNOWN, -1 };
+  if (is_transposed && start.rank > 1 && start.axis >= start.rank - 2)
+    start.axis = 2 * start.rank - 3 - start.axis;
+
   int other_rank = get_rank (start, start.input == 0 ? second : 0);
   int rank = MAX (start.rank, other_rank) - (other_rank == 1);
   int inner = start.input == 0 || start.rank == 1 ? start.rank - 1 : start.rank - 2;
@@ -332,6 +400,12 @@ route_matmul (Start start)
 static DsRoute
 route_gemm (Start start)
 {
+  guint stride =
+      g_str_equal (start.node->op, "QGemm") ? 3 : 1; /* a scale and a zero point follow each matrix */
+
+  if (start.input % stride != 0)
+    return combined;
+  start.input /= stride;
   if (start.input >= 2)
     return (DsRoute){ DS_ROUTE_BROADCAST, start.axis + 2 - start.rank };
 
@@ -422,33 +496,35 @@ typedef struct
 } Family;
 
 static const Family families[] = {
-  { route_ignored, "Shape Size If Loop SequenceMap SequenceConstruct SequenceInsert Optional Reshape" },
+  { route_ignored, "Shape Size If Loop SequenceMap SequenceConstruct SequenceInsert Optional Reshape "
+                   "OptionalGetElement OptionalHasElement ZipMap" },
   { route_first,
     "Abs Acos Acosh Asin Asinh Atan Atanh Bernoulli Binarizer BitwiseNot Cast Ceil Celu Clip Cos "
     "Cosh DequantizeLinear Dropout DynamicQuantizeLinear Elu Erf Exp Floor Gelu HardSigmoid "
     "HardSwish Identity IsInf IsNaN LabelEncoder CategoryMapper LeakyRelu Log Mish Neg Not "
     "QLinearLeakyRelu QLinearSigmoid QuantizeLinear QuickGelu RandomNormalLike "
     "RandomUniformLike Reciprocal Relu Round Selu Shrink Sigmoid Sign Sin Sinh Softplus Softsign "
-    "Sqrt Swish Tan Tanh ThresholdedRelu" },
+    "Affine ImageScaler OneHotEncoder RegexFullMatch Scale Sqrt Swish Tan Tanh ThresholdedRelu" },
   { route_cast_like, "CastLike" },
   { route_broadcast, "Add And BiasAdd BiasGelu BitShift BitwiseAnd BitwiseOr BitwiseXor Div Equal FastGelu "
                      "Greater GreaterOrEqual Less LessOrEqual Max Mean Min Mod Mul Or Pow PRelu QLinearAdd "
                      "QLinearMul QLinearWhere StringConcat Sub Sum Where Xor" },
   { route_skip_normalization, "SkipLayerNormalization SkipSimplifiedLayerNormalization" },
-  { route_one_axis, "LpNormalization TopK" },
+  { route_one_axis, "LpNormalization QLinearSoftmax TopK" },
   { route_last_axes, "LayerNormalization RMSNormalization SimplifiedLayerNormalization" },
   { route_softmax, "Hardmax LogSoftmax Softmax" },
-  { route_last_axis, "BiasSplitGelu DynamicQuantizeMatMul MatMulBnb4 MatMulNBits MoE QMoE" },
+  { route_last_axis,
+    "ArrayFeatureExtractor BiasSplitGelu GemmFastGelu DynamicQuantizeMatMul MatMulBnb4 MatMulNBits MoE QMoE" },
   { route_matrices, "Det Inverse Trilu" },
   { route_cumulative, "CumProd CumSum" },
   { route_batch_first,
     "AveragePool BatchNormalization Col2Im Conv ConvInteger ConvTranspose DepthToSpace FusedConv "
     "GlobalAveragePool GlobalLpPool GlobalMaxPool GroupNorm GroupNormalization Imputer InstanceNormalization "
     "LinearClassifier LinearRegressor LpPool LRN MaxPool NhwcConv NhwcMaxPool Normalizer QLinearAveragePool "
-    "QLinearConv QLinearGlobalAveragePool Scaler SpaceToDepth STFT SVMClassifier SVMRegressor TreeEnsemble "
+    "DFT NhwcFusedConv QLinearConv QLinearGlobalAveragePool Scaler SpaceToDepth STFT SVMClassifier SVMRegressor TreeEnsemble "
     "TreeEnsembleClassifier TreeEnsembleRegressor" },
   { route_all_batch_first,
-    "AffineGrid Attention DeformConv EmbedLayerNormalization GridSample "
+    "AffineGrid Attention DeformConv MaxUnpool "
     "GroupQueryAttention MultiHeadAttention QAttention RotaryEmbedding SkipGroupNorm" },
   { route_reduce, "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd "
                   "ReduceSum ReduceSumSquare" },
@@ -457,20 +533,23 @@ static const Family families[] = {
   { route_unsqueeze, "Unsqueeze" },
   { route_flatten, "Flatten" },
   { route_transpose, "Transpose" },
-  { route_concat, "Concat" },
+  { route_concat, "Concat QLinearConcat" },
   { route_split, "Split" },
   { route_split_to_sequence, "SplitToSequence" },
   { route_slice, "Slice" },
   { route_tile, "Tile" },
   { route_expand, "Expand" },
   { route_resize, "Pad Resize Upsample" },
-  { route_gather, "Gather" },
+  { route_gather, "Gather GatherBlockQuantized" },
   { route_elements, "GatherElements Scatter ScatterElements" },
-  { route_gather_nd, "GatherND" },
-  { route_picked, "ScatterND" },
+  { route_indexed, "GatherND ScatterND" },
+  { route_embedding, "EmbedLayerNormalization" },
+  { route_grid_sample, "GridSample" },
+  { route_joined_features, "FeatureVectorizer" },
+  { route_reverse_sequence, "ReverseSequence" },
   { route_one_hot, "OneHot" },
-  { route_matmul, "MatMul MatMulInteger MatMulIntegerToFloat QLinearMatMul" },
-  { route_gemm, "FusedGemm Gemm" },
+  { route_matmul, "FusedMatMul MatMul MatMulInteger MatMulIntegerToFloat QLinearMatMul" },
+  { route_gemm, "FusedGemm Gemm QGemm" },
   { route_einsum, "Einsum" },
   { route_recurrent, "DynamicQuantizeLSTM GRU LSTM RNN" },
   { route_scan, "Scan" },

@@ -40,35 +40,18 @@ ds_visit_find_item (const DsVisit *visit, int axis)
   return !ds_is_int (count) || axis < count.constant ? axis : -1;
 }
 
-/* A live axis of a node's first input. */
-typedef struct
-{
-  DsTrial *trial;
-  DsVisit *visit;
-  int axis;
-  DsExpr size;
-  gint64 old_size;
-} Axis;
-
 /* `number` as a count of the blocks that the axis is made of, or DS_UNKNOWN. */
 static DsExpr
-count_in_blocks (Axis live, gint64 number)
+count_in_blocks (DsLiveAxis live, gint64 number)
 {
   DsExpr block = ds_factors_block (live.trial, ds_visit_factors (live.trial, live.visit, 0, live.axis));
 
   return ds_mul (ds_exact_quotient (ds_int (number), ds_trial_old (live.trial, block)), block);
 }
 
-static void
-fail_unclear (Axis live, gint64 number)
-{
-  ds_trial_fail (live.trial, live.visit->node, _ ("it is unclear whether its index %lld should move with %s"),
-                 (long long) number, ds_trial_find_freed (live.trial, live.size)->name);
-}
-
 /* An Expand leaves an axis as it is where its target says 1. */
 static void
-steer_expand (Axis live)
+steer_expand (DsLiveAxis live)
 {
   DsList target = ds_visit_items (live.visit, 1);
   int index = live.axis + target.length - ds_visit_shape (live.visit, 0).rank;
@@ -84,7 +67,7 @@ steer_expand (Axis live)
 /* Most bounds count from the start, and stay. One that was the end, the edge of a block or the size of
  * another tensor goes with that. */
 static void
-steer_bound (Axis live, guint input, int index)
+steer_bound (DsLiveAxis live, guint input, int index)
 {
   DsExpr bound = ds_list_item (ds_visit_items (live.visit, input), index);
   gint64 number = bound.constant;
@@ -103,11 +86,11 @@ steer_bound (Axis live, guint input, int index)
     ds_visit_set_item (live.trial, live.visit, input, index, moved);
   else if (live.old_size >= SHORTEST_TELLING_AXIS
            && (number == live.old_size - 1 || (number > 0 && number == live.old_size - number)))
-    fail_unclear (live, number);
+    ds_trial_doubt (live.trial, live.visit->node, number, live.size);
 }
 
 static void
-steer_slice (Axis live)
+steer_slice (DsLiveAxis live)
 {
   const DsNode *node = live.visit->node;
   const Onnx__AttributeProto *ends = ds_node_find_attribute (node, "ends");
@@ -124,7 +107,7 @@ steer_slice (Axis live)
 }
 
 static void
-steer_split (Axis live)
+steer_split (DsLiveAxis live)
 {
   DsList sizes = ds_visit_items (live.visit, 1);
 
@@ -141,9 +124,10 @@ steer_split (Axis live)
     }
 }
 
-/* The new size is that of another tensor, a multiple of the input's, or truly fixed. */
+/* The new size is that of another tensor, a multiple or a fraction of the input's or, if later nodes rule
+ * those out, truly fixed. */
 static void
-steer_resize (Axis live)
+steer_resize (DsLiveAxis live)
 {
   int index = ds_visit_find_item (live.visit, live.axis);
   DsExpr item = ds_list_item (ds_visit_items (live.visit, RESIZE_SIZES), index);
@@ -151,9 +135,11 @@ steer_resize (Axis live)
   if (!ds_is_int (item))
     return;
 
+  DsExpr fraction = ds_exact_quotient (ds_int (live.old_size), item);
   DsExpr readings[] = {
     ds_trial_recall (live.trial, item.constant, live.size),
     ds_mul (ds_exact_quotient (item, ds_int (live.old_size)), live.size),
+    ds_floordiv (live.size, fraction),
     item,
   };
   guint count = 0;
@@ -161,15 +147,21 @@ steer_resize (Axis live)
   for (gsize i = 0; i < G_N_ELEMENTS (readings); i++)
     if (!ds_is_unknown (readings[i]))
       readings[count++] = readings[i];
-  ds_visit_set_item (live.trial, live.visit, RESIZE_SIZES, index,
-                     item.constant == live.old_size
-                         ? live.size
-                         : readings[ds_trial_ask (live.trial, live.visit, live.size, count)]);
+
+  DsExpr size = item.constant == live.old_size
+                    ? live.size
+                    : readings[ds_trial_ask (live.trial, live.visit, live.size, count)];
+
+  if (ds_is_int (size) && count == 1)
+    ds_trial_doubt (live.trial, live.visit->node, item.constant, live.size);
+  else if (ds_same (size, ds_floordiv (live.size, fraction)))
+    ds_trial_sight_part (live.trial, live.size, fraction.constant);
+  ds_visit_set_item (live.trial, live.visit, RESIZE_SIZES, index, size);
 }
 
 /* An index of the last place may mean the last, or that very place. */
 static void
-steer_gather (Axis live)
+steer_gather (DsLiveAxis live)
 {
   DsList indices = ds_visit_items (live.visit, 1);
   const DsTensor *tensor = live.visit->node->n_inputs > 1 ? live.visit->node->inputs[1] : NULL;
@@ -179,38 +171,21 @@ steer_gather (Axis live)
     return;
   for (int i = 0; i < indices.length; i++)
     if (ds_is (indices.items[i], live.old_size - 1))
-      fail_unclear (live, live.old_size - 1);
+      ds_trial_doubt (live.trial, live.visit->node, live.old_size - 1, live.size);
   if (indices.length < 0 && !live.trial->tainted[tensor->id])
     ds_trial_fail (live.trial, live.visit->node, _ ("it takes or adds fixed places along %s"),
                    ds_trial_find_freed (live.trial, live.size)->name);
 }
 
-static void
-check_trip_count (DsTrial *trial, const DsVisit *visit)
-{
-  DsExpr trips = ds_list_item (ds_visit_items (visit, 0), 0);
-  const DsNode *node = visit->node;
-
-  for (guint i = 0; i < node->n_captures + node->n_inputs && ds_is_int (trips) && trips.constant > 1; i++)
-    {
-      DsShape shape = i < node->n_inputs ? ds_visit_shape (visit, i)
-                                         : ds_trial_value (trial, node->captures[i - node->n_inputs])->shape;
-
-      for (int axis = 0; axis < shape.rank; axis++)
-        if (ds_trial_is_live (trial, shape.dims[axis])
-            && ds_same (ds_trial_old (trial, shape.dims[axis]), trips))
-          ds_trial_fail (trial, node, _ ("it is unclear whether its %lld trips should grow with %s"),
-                         (long long) trips.constant, ds_print (trial->algebra, shape.dims[axis]));
-    }
-}
-
 static const struct
 {
   const char *op;
-  void (*steer) (Axis live);
+  void (*steer) (DsLiveAxis live);
 } steerers[] = {
-  { "Expand", steer_expand }, { "Gather", steer_gather }, { "Resize", steer_resize },
-  { "Slice", steer_slice },   { "Split", steer_split },
+  { "Expand", steer_expand },         { "Gather", steer_gather },    { "Resize", steer_resize },
+  { "Slice", steer_slice },           { "Split", steer_split },      { "GatherND", ds_steer_indices },
+  { "ScatterND", ds_steer_indices },  { "Pad", ds_doubt_pad },       { "Conv", ds_doubt_window },
+  { "AveragePool", ds_doubt_window }, { "LpPool", ds_doubt_window }, { "MaxPool", ds_doubt_window },
 };
 
 void
@@ -220,8 +195,7 @@ ds_trial_steer (DsTrial *trial, DsVisit *visit)
 
   if (ds_node_is (visit->node, "Reshape"))
     ds_steer_reshape (trial, visit);
-  if (ds_node_is (visit->node, "Loop"))
-    check_trip_count (trial, visit);
+  ds_doubt_numbers (trial, visit);
   for (int axis = 0; axis < shape.rank; axis++)
     {
       if (!ds_trial_is_live (trial, shape.dims[axis]))
@@ -231,6 +205,7 @@ ds_trial_steer (DsTrial *trial, DsVisit *visit)
 
       for (gsize i = 0; i < G_N_ELEMENTS (steerers) && ds_is_int (old); i++)
         if (ds_node_is (visit->node, steerers[i].op))
-          steerers[i].steer ((Axis){ trial, visit, axis, ds_simplify (shape.dims[axis]), old.constant });
+          steerers[i].steer (
+              (DsLiveAxis){ trial, visit, axis, ds_simplify (shape.dims[axis]), old.constant });
     }
 }

@@ -92,7 +92,7 @@ static DsFreed *
 ensure_freed (DsTrial *trial, const DsFreedAxis *axis)
 {
   DsFreed freed = { axis->name, axis->size,
-                    ds_shape_dim (ds_trial_value (trial, axis->input)->shape, axis->axis) };
+                    ds_shape_dim (ds_trial_value (trial, axis->input)->shape, axis->axis), .period = 1 };
 
   for (guint i = 0; i < trial->freed->len; i++)
     if (g_str_equal (g_array_index (trial->freed, DsFreed, i).name, axis->name))
@@ -122,12 +122,16 @@ start (DsTrial *trial)
     }
 }
 
-/* A rule's needs may have made a symbol a number again, or merged it with another. Inside a subgraph, that
- * may be only what a branch's condition says. */
+/* A rule's needs may have fixed a size again, as a dense layer's width does, or merged a symbol with another.
+ * Inside a subgraph, that may be only what a branch's condition says. */
 static void
-check_symbols (DsTrial *trial, const DsNode *node)
+check_sizes (DsTrial *trial, const DsVisit *visit)
 {
-  for (guint i = 0; i < trial->freed->len && node->graph->owner == NULL; i++)
+  const DsNode *node = visit->node;
+
+  if (node->graph->owner != NULL || visit->epoch == ds_facts_epoch (trial->algebra))
+    return;
+  for (guint i = 0; i < trial->freed->len; i++)
     {
       DsFreed *freed = &g_array_index (trial->freed, DsFreed, i);
       DsExpr now = ds_simplify (freed->symbol);
@@ -135,8 +139,19 @@ check_symbols (DsTrial *trial, const DsNode *node)
       if (ds_is_int (now))
         ds_trial_fail (trial, node, _ ("it only runs with %s = %lld"), freed->name, (long long) now.constant);
       else if (ds_as_symbol (now) >= 0)
-        freed->symbol = now;
+        freed->symbol = ds_algebra_get_symbol (trial->algebra, ds_as_symbol (now));
     }
+  for (guint input = 0; input < node->n_inputs; input++)
+    for (int axis = 0; axis < ds_visit_shape (visit, input).rank; axis++)
+      {
+        DsExpr size = ds_visit_shape (visit, input).dims[axis];
+        DsExpr old_size = ds_trial_old (trial, size);
+
+        if (ds_symbol_kinds (size) == DS_SYMBOL_INPUT && trial->tainted[node->inputs[input]->id]
+            && ds_is_int (old_size) && ds_proves_equal (size, old_size))
+          ds_trial_fail (trial, node, _ ("it needs a size of %lld on axis %d of “%s”"),
+                         (long long) old_size.constant, axis, node->inputs[input]->name);
+      }
 }
 
 static gboolean
@@ -181,7 +196,7 @@ settle (DsTrial *trial, const DsGraph *graph)
         if (inner->owner == visit->node)
           return;
       g_ptr_array_remove_index (trial->pending, trial->pending->len - 1);
-      check_symbols (trial, visit->node);
+      check_sizes (trial, visit);
       ds_trial_lay_out (trial, visit);
       ds_trial_guard (trial, visit);
       for (guint i = 0; i < visit->node->n_outputs; i++)
@@ -197,7 +212,9 @@ begin_visit (DsTrial *trial, const DsNode *node)
   g_slist_free (visit->patches);
   *visit = (DsVisit){ node, ++trial->step, ds_arena_array (trial->arena, const DsValue *, node->n_inputs) };
   for (guint i = 0; i < node->n_inputs; i++)
-    visit->inputs[i] = ds_trial_value (trial, node->inputs[i]);
+    visit->inputs[i] =
+        ds_value_simplify (ds_rule_arena (trial->rule), ds_trial_value (trial, node->inputs[i]));
+  visit->epoch = ds_facts_epoch (trial->algebra);
   g_ptr_array_add (trial->pending, visit);
   return visit;
 }

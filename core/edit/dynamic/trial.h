@@ -16,6 +16,7 @@ typedef enum
   DS_CHANGE_REPEAT, /* all its slices are the same */
   DS_CHANGE_COUNT,  /* each slice is the one before it plus 1 */
   DS_CHANGE_TILE,   /* the whole axis recurs for each sample */
+  DS_CHANGE_INDEX,  /* the input holds coordinates, one of which counts along the axis */
 } DsChangeKind;
 
 /* A change that a later node calls for. Its size is text, since each trial has an algebra of its own. */
@@ -54,7 +55,9 @@ typedef struct
   gint64 size;
   DsExpr symbol;
   gboolean is_leading; /* axis 0 of an input */
-  gboolean was_guessed;
+  gint64 period;       /* as in DsFreedAxis */
+  const DsNode *padder;
+
 } DsFreed;
 
 /* An axis as a product, from the outermost factor in: [batch][heads] is not [heads][batch]. */
@@ -81,8 +84,9 @@ typedef struct
   DsChangeKind kind;
   guint input;
   const DsValue *before, *after;
-  int axis;    /* unless the kind is DS_CHANGE_ITEM */
-  DsExpr size; /* likewise; for a tile, the number of copies */
+  int axis;       /* unless the kind is DS_CHANGE_ITEM */
+  DsExpr size;    /* likewise; for a tile, the number of copies */
+  int coordinate; /* for DS_CHANGE_INDEX */
 } DsPatch;
 
 /* A node as the trial met it. */
@@ -93,6 +97,8 @@ typedef struct
   const DsValue **inputs; /* as patched */
   GSList *patches;        /* DsPatch, in order */
   DsFactors *reshaped;    /* by axis, for a Reshape */
+  guint epoch;            /* of the facts before its rule ran */
+
 } DsVisit;
 
 typedef struct
@@ -151,7 +157,8 @@ gboolean ds_visit_axes (const DsVisit *visit, const char *name, guint input, int
 
 /* Each lets the rule see the change, and records it. */
 void ds_visit_set_item (DsTrial *trial, DsVisit *visit, guint input, int index, DsExpr item);
-void ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input, int axis, DsExpr size);
+DsPatch *ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input, int axis,
+                           DsExpr size);
 
 /* sizes.c */
 
@@ -183,13 +190,32 @@ DsFactors ds_visit_factors (DsTrial *trial, const DsVisit *visit, guint input, i
 DsExpr ds_factors_block (DsTrial *trial, DsFactors factors);
 
 /* Whether the places along a freed axis are samples, which nothing may combine. A size of 1 shows nothing of
- * how its elements would interact, so where it leads, or its place was guessed, they must not. */
+ * how its places would interact (a causal mask for one token is all ones), so they must not. */
 gboolean ds_freed_is_samples (const DsFreed *freed);
 
 void ds_trial_lay_out (DsTrial *trial, const DsVisit *visit);
 
 /* guard.c: fails the trial if the node mixes up samples. */
 void ds_trial_guard (DsTrial *trial, const DsVisit *visit);
+
+/* A live axis of a node's first input. */
+typedef struct
+{
+  DsTrial *trial;
+  DsVisit *visit;
+  int axis;
+  DsExpr size;
+  gint64 old_size;
+} DsLiveAxis;
+
+/* doubts.c: numbers that may have been computed from the old size, and that cannot be rewritten. */
+void ds_trial_doubt (DsTrial *trial, const DsNode *node, gint64 number, DsExpr size);
+void ds_doubt_pad (DsLiveAxis live);
+void ds_doubt_window (DsLiveAxis live);
+void ds_doubt_numbers (DsTrial *trial, const DsVisit *visit);
+
+/* indices.c: makes the indices of a ScatterND or a GatherND reach every sample. */
+void ds_steer_indices (DsLiveAxis live);
 
 /* steer.c and reshape.c: correct the sizes that a node has baked in. */
 void ds_trial_steer (DsTrial *trial, DsVisit *visit);
@@ -214,16 +240,11 @@ const DsTensor *ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint i
 
 /* contents.c */
 
-typedef enum
-{
-  DS_PATTERN_NONE,
-  DS_PATTERN_REPEATS, /* each slice is the one `period` places before it */
-  DS_PATTERN_COUNTS,  /* each slice is the one before it plus 1 */
-} DsPattern;
+/* Each tells whether `tensor` is a constant in which every slice along `axis` follows from the one before. */
+gboolean ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis);
 
-/* Of an initializer or a Constant node; or NULL. */
-const Onnx__TensorProto *ds_tensor_find_constant (const DsTensor *tensor);
-DsPattern ds_constant_find_pattern (const DsModel *model, const DsTensor *tensor, int axis, gint64 period);
+/* Each adds 1: to all its elements or, unless `coordinate` is -1, to those at that place of the last axis. */
+gboolean ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, int coordinate);
 
 /* rewrite.c: the model with the trial's patches. NULL with the trial failed, or with `error` set. */
 DsModel *ds_trial_rewrite (DsTrial *trial, GPtrArray *sentences, GError **error);

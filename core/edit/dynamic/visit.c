@@ -92,13 +92,13 @@ ds_visit_set_item (DsTrial *trial, DsVisit *visit, guint input, int index, DsExp
   replace_input (trial, visit, patch, &value);
 }
 
-void
+DsPatch *
 ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input, int axis, DsExpr size)
 {
   const DsValue *old = visit->inputs[input];
 
   if (axis >= old->shape.rank)
-    return;
+    return NULL;
 
   DsValue value = { old->kind, old->elem, ds_rule_copy_shape (trial->rule, old->shape) };
   DsPatch *patch = add_patch (trial, visit, kind, input);
@@ -107,4 +107,5 @@ ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input
   patch->size = size;
   value.shape.dims[axis] = kind == DS_CHANGE_TILE ? ds_mul (size, old->shape.dims[axis]) : size;
   replace_input (trial, visit, patch, &value);
+  return patch;
 }
