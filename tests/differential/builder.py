@@ -61,6 +61,10 @@ def random_contents(dtype, below):
     return lambda rng, shape: rng.integers(0, max(below, 1), shape)
 
 
+def ones(rng, shape):
+    return np.ones(shape)
+
+
 class Builder:
     def __init__(self, rng, opset, generators):
         self.rng = rng
@@ -137,7 +141,7 @@ class Builder:
         """Ones, as a constant or sometimes as an input."""
         if self.chance(0.7):
             return self.const(np.ones(shape), dtype)
-        return self.add_input(map(self.dim, shape), dtype, lambda rng, dims: np.ones(dims))
+        return self.add_input(map(self.dim, shape), dtype, ones)
 
     def pick(self, least=0, most=None, dtype=np.float32):
         """A tensor of rank `least` to `most` (default: 4, or `least`), mostly a recent one. A `dtype` of None is any."""

@@ -20,7 +20,7 @@ from trial import Outcome, try_seed
 
 HERE = pathlib.Path(__file__).resolve().parent
 SEEDS_PER_PROCESS = 50
-SECONDS_PER_SEED = 20
+SECONDS_PER_SEED = 2  # of processor time, since ONNX Runtime also hangs
 MEMORY_PER_SEED = 3 << 30
 TOTALS = ("graphs", "nodes", "runs", "runs outside the assumptions", "runtime crashes", "failures")
 
@@ -55,7 +55,7 @@ def work(pipe, trial, seeds):
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_PER_SEED, MEMORY_PER_SEED))
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     for seed in seeds:
-        signal.alarm(SECONDS_PER_SEED)
+        signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_SEED)
         try:
             pipe.send(trial(seed))
         except Exception:

@@ -2,6 +2,7 @@
  * its zero point. */
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
+#include "ops/tensor/concat.h"
 
 static DsShape
 broadcast_inputs (DsRule *rule, int a, int b)
@@ -32,25 +33,13 @@ infer_qlinear_where (DsRule *rule)
 static void
 infer_qlinear_concat (DsRule *rule)
 {
-  int rank = -1;
+  int count = ds_rule_n_inputs (rule) / 3;
+  const DsValue **parts = ds_arena_array (ds_rule_arena (rule), const DsValue *, count);
 
-  for (int i = 2; i < ds_rule_n_inputs (rule) && rank < 0; i += 3)
-    rank = ds_rule_input_shape (rule, i).rank;
-
-  int axis = ds_rule_need_attribute (rule, "axis") ? ds_rule_axis (rule, "axis", 0, rank) : -1;
-  DsShape out = ds_rule_new_shape (rule, axis >= 0 ? rank : -1);
-
-  ds_shape_set (out, axis, ds_int (0));
-  for (int i = 2; i < ds_rule_n_inputs (rule) && axis >= 0; i += 3)
-    {
-      DsShape part = ds_rule_input_ranked (rule, i, rank);
-
-      for (int k = 0; k < rank; k++)
-        out.dims[k] = k == axis ? ds_add (out.dims[k], part.dims[k])
-                                : ds_rule_equal (rule, out.dims[k], part.dims[k],
-                                                 N_ ("the dims beside the joined axis"));
-    }
-  ds_rule_output (rule, 0, ds_common_type (rule, 1, 2), out);
+  for (int i = 0; i < count; i++)
+    parts[i] = ds_value_without_contents (ds_rule_arena (rule), ds_rule_input (rule, 2 + 3 * i));
+  if (ds_rule_need_attribute (rule, "axis"))
+    ds_output_concatenation (rule, parts, count, ds_rule_int (rule, "axis", 0));
 }
 
 static DsShape

@@ -11,6 +11,27 @@ dot_shape (DsRule *rule, DsExpr a, DsExpr b)
   return DS_SCALAR;
 }
 
+static gboolean
+is_within (DsShape part, DsShape whole)
+{
+  for (int axis = -part.rank; axis < 0; axis++)
+    if (!ds_is (ds_shape_dim (part, axis), 1)
+        && !ds_proves_equal (ds_shape_dim (part, axis), ds_shape_dim (whole, axis)))
+      return FALSE;
+  return TRUE;
+}
+
+/* If the inner dim is 0, ONNX Runtime takes the right operand for one matrix. */
+static DsShape
+batch_shape (DsRule *rule, DsShape a, DsShape b, DsExpr inner)
+{
+  if (a.rank < b.rank || is_within (b, a) || ds_rule_assume (rule, ds_le (ds_int (1), inner)))
+    return ds_rule_broadcast (rule, a, b);
+
+  ds_rule_portability (rule, N_ ("with an inner dim of 0, the batch dims of the second input are ignored"));
+  return a;
+}
+
 DsShape
 ds_matmul_shape (DsRule *rule, DsShape a, DsShape b)
 {
@@ -33,7 +54,7 @@ ds_matmul_shape (DsRule *rule, DsShape a, DsShape b)
   if (a.rank == 1)
     return ds_rule_concat_shapes (rule, b_batch, DS_SHAPE (ds_shape_dim (b, -1)));
 
-  DsShape batch = ds_rule_broadcast (rule, ds_shape_slice (a, 0, a.rank - 2), b_batch);
+  DsShape batch = batch_shape (rule, ds_shape_slice (a, 0, a.rank - 2), b_batch, ds_shape_dim (b, -2));
   return ds_rule_concat_shapes (rule, batch, DS_SHAPE (ds_shape_dim (a, -2), ds_shape_dim (b, -1)));
 }
 

@@ -63,12 +63,7 @@ ds_shape_with (DsRule *rule, DsShape shape, int axis, DsExpr dim)
 DsShape
 ds_shape_from_input (DsRule *rule, int index)
 {
-  DsList sizes = ds_rule_input_items (rule, index);
-  DsShape shape = ds_rule_new_shape (rule, sizes.length);
-
-  for (int i = 0; i < shape.rank; i++)
-    shape.dims[i] = ds_need_size (rule, sizes.items[i]);
-  return shape;
+  return ds_need_sizes (rule, ds_rule_input_items (rule, index));
 }
 
 DsElem

@@ -37,10 +37,10 @@ match_other_dims (DsRule *rule, DsShape first, DsShape part, int axis, DsShape o
       if (i == axis || ds_same (a, b) || ds_proves_equal (a, b))
         continue;
 
-      if (ds_shape_is_empty (part))
+      if (ds_shape_is_empty (part) && !ds_rule_assume (rule, ds_eq (a, b)))
         {
-          if (ds_is_int (a) && ds_is_int (b))
-            ds_rule_portability (rule, N_ ("an empty input differs from the others outside the joined axis"));
+          ds_rule_portability (rule, N_ ("an empty input differs from the others outside the joined axis"));
+          ds_assume_not_empty (rule, first);
           continue;
         }
       if (!both_hold_elements (rule, first, part, axis))

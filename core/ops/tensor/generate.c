@@ -2,6 +2,7 @@
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/scalar.h"
+#include "ops/tensor/shared.h"
 #include "ops/tensor/tables.h"
 
 static void
@@ -82,13 +83,13 @@ is_exact_progression (DsElem elem, DsExpr start, DsExpr limit, DsExpr delta)
              && limit.constant <= exact);
 }
 
-static void
-infer_range (DsRule *rule)
+void
+ds_infer_range (DsRule *rule)
 {
   DsElem elem = ds_rule_input_type (rule, 0);
   DsExpr start = ds_need_one_element (rule, 0, DS_UNKNOWN);
   DsExpr limit = ds_need_one_element (rule, 1, DS_UNKNOWN);
-  DsExpr delta = ds_need_one_element (rule, 2, DS_UNKNOWN);
+  DsExpr delta = ds_need_one_element (rule, 2, ds_int (1));
 
   if (ds_is (delta, 0))
     ds_rule_conflict (rule, _ ("the step cannot be 0"));
@@ -205,7 +206,7 @@ static const DsRuleEntry entries[] = {
   { "RandomNormalLike", 1, "T", infer_random_like, DS_FAMILY_OTHER },
   { "RandomUniform", 1, "", infer_random, DS_FAMILY_OTHER },
   { "RandomUniformLike", 1, "T", infer_random_like, DS_FAMILY_OTHER },
-  { "Range", 11, "TTT", infer_range, DS_FAMILY_SHAPE },
+  { "Range", 11, "TTT", ds_infer_range, DS_FAMILY_SHAPE },
   { NULL },
 };
 

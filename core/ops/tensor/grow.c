@@ -1,6 +1,7 @@
 /* Operators that repeat a tensor, or put a border around it. */
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
+#include "ops/tensor/shared.h"
 #include "ops/tensor/tables.h"
 
 #include <string.h>
@@ -107,8 +108,8 @@ pad_value (DsRule *rule)
   return ds_rule_input_scalar (rule, 2, ds_real (ds_rule_float (rule, "value", 0)));
 }
 
-static void
-infer_pad (DsRule *rule)
+void
+ds_infer_pad (DsRule *rule)
 {
   const DsValue *data = ds_rule_input (rule, 0);
   const char *name = ds_rule_opset (rule) < 2 ? "paddings" : "pads";
@@ -184,9 +185,9 @@ infer_center_crop_pad (DsRule *rule)
 static const DsRuleEntry entries[] = {
   { "CenterCropPad", 18, "Ti", infer_center_crop_pad, DS_FAMILY_SHAPE },
   { "Expand", 8, "Tl", infer_expand, DS_FAMILY_SHAPE },
-  { "Pad", 1, "T", infer_pad, DS_FAMILY_SHAPE },
-  { "Pad", 11, "Tl|T", infer_pad, DS_FAMILY_SHAPE },
-  { "Pad", 18, "Tl|Ti", infer_pad, DS_FAMILY_SHAPE },
+  { "Pad", 1, "T", ds_infer_pad, DS_FAMILY_SHAPE },
+  { "Pad", 11, "Tl|T", ds_infer_pad, DS_FAMILY_SHAPE },
+  { "Pad", 18, "Tl|Ti", ds_infer_pad, DS_FAMILY_SHAPE },
   { "Tile", 1, "TUV", infer_tile_one_axis, DS_FAMILY_SHAPE },
   { "Tile", 6, "Tl", infer_tile, DS_FAMILY_SHAPE },
   { NULL },

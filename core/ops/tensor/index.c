@@ -2,6 +2,7 @@
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/scalar.h"
+#include "ops/tensor/shared.h"
 #include "ops/tensor/tables.h"
 
 #include <string.h>
@@ -192,8 +193,8 @@ need_tuple_indices (DsRule *rule, DsShape data, const DsValue *indices, int batc
       ds_need_index (rule, indices->items[i], data.dims[batch_dims + i % length]);
 }
 
-static void
-infer_gather_nd (DsRule *rule)
+void
+ds_infer_gather_nd (DsRule *rule)
 {
   const DsValue *data = ds_rule_input (rule, 0), *indices = ds_rule_input (rule, 1);
   DsShape in = ds_rule_input_shape (rule, 0), tuples = ds_rule_input_shape (rule, 1);
@@ -345,7 +346,7 @@ infer_tensor_scatter (DsRule *rule)
 static const DsRuleEntry entries[] = {
   { "Gather", 1, "Ti", infer_gather, DS_FAMILY_SHAPE },
   { "GatherElements", 11, "Ti", infer_gather_elements, DS_FAMILY_SHAPE },
-  { "GatherND", 11, "Ti", infer_gather_nd, DS_FAMILY_SHAPE },
+  { "GatherND", 11, "Ti", ds_infer_gather_nd, DS_FAMILY_SHAPE },
   { "Scatter", 9, "TiT", infer_scatter_elements, DS_FAMILY_SHAPE },
   { "ScatterElements", 11, "TiT", infer_scatter_elements, DS_FAMILY_SHAPE },
   { "ScatterND", 11, "TlT", infer_scatter_nd, DS_FAMILY_SHAPE },

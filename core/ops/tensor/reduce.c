@@ -249,7 +249,7 @@ find_best_position (DsRule *rule, DsOperation beats)
   int axis =
       plan.is_plain && plan.in.rank > 0 ? ds_rule_check_axis (rule, wanted.constant, plan.in.rank) : -1;
 
-  if (axis >= 0)
+  if (axis >= 0 && ds_proves_not_empty (plan.out))
     ds_rule_require (rule, ds_le (ds_int (1), plan.in.dims[axis]), N_ ("the axis cannot be empty"));
 
   DsExpr *items = ds_output_with_room (rule, 0, DS_ELEM_INT64, plan.out, axis >= 0 && ds_has_items (data));

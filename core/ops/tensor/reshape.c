@@ -2,6 +2,7 @@
 #include "expr/algebra.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
+#include "ops/tensor/shared.h"
 #include "ops/tensor/tables.h"
 
 static int
@@ -297,8 +298,8 @@ infer_squeeze (DsRule *rule)
   ds_output_reshaped (rule, ds_rule_input (rule, 0), squeeze_shape (rule, ds_rule_input_shape (rule, 0)));
 }
 
-static void
-infer_unsqueeze (DsRule *rule)
+void
+ds_infer_unsqueeze (DsRule *rule)
 {
   DsShape in = ds_rule_input_shape (rule, 0);
   DsList list = { -1 };
@@ -327,8 +328,8 @@ static const DsRuleEntry entries[] = {
   { "Size", 1, "T", infer_size, DS_FAMILY_SHAPE },
   { "Squeeze", 1, "T", infer_squeeze, DS_FAMILY_SHAPE },
   { "Squeeze", 13, "T|l", infer_squeeze, DS_FAMILY_SHAPE },
-  { "Unsqueeze", 1, "T", infer_unsqueeze, DS_FAMILY_SHAPE },
-  { "Unsqueeze", 13, "Tl", infer_unsqueeze, DS_FAMILY_SHAPE },
+  { "Unsqueeze", 1, "T", ds_infer_unsqueeze, DS_FAMILY_SHAPE },
+  { "Unsqueeze", 13, "Tl", ds_infer_unsqueeze, DS_FAMILY_SHAPE },
   { NULL },
 };
 

@@ -2,6 +2,7 @@
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/scalar.h"
+#include "ops/tensor/shared.h"
 #include "ops/tensor/tables.h"
 
 /* Which elements of a mask are not zero. */
@@ -199,8 +200,8 @@ infer_top_k (DsRule *rule)
   ds_rule_output (rule, 1, DS_ELEM_INT64, out);
 }
 
-static void
-infer_trilu (DsRule *rule)
+void
+ds_infer_trilu (DsRule *rule)
 {
   const DsValue *data = ds_rule_input (rule, 0);
   DsShape shape = ds_rule_input_shape (rule, 0);
@@ -227,7 +228,7 @@ static const DsRuleEntry entries[] = {
   { "NonZero", 9, "T", infer_non_zero, DS_FAMILY_SHAPE },
   { "TopK", 1, "T", infer_top_k, DS_FAMILY_SHAPE },
   { "TopK", 10, "Tl", infer_top_k, DS_FAMILY_SHAPE },
-  { "Trilu", 14, "T|l", infer_trilu, DS_FAMILY_SHAPE },
+  { "Trilu", 14, "T|l", ds_infer_trilu, DS_FAMILY_SHAPE },
   { "Unique", 11, "T", infer_unique, DS_FAMILY_SHAPE },
   { NULL },
 };

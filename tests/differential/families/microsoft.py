@@ -184,6 +184,11 @@ def utility(g):
     op, operands, outputs, attributes = g.choice(
         ("UnfoldTensor", [x], 1, {"dim": g.axis(x.rank), "size": g.between(1, 3), "step": g.between(1, 3)}),
         ("Unique", [x], 3, {}),
+        ("ExpandDims", [x, g.scalar(g.axis(x.rank + 1), np.int32)], 1, {}),
+        ("GatherND", [x, g.const([[0], [0]])], 1, {}),
+        ("Pad", [x, g.ints(g.several(2 * x.rank, 0, 2))], 1, {}),
+        ("Range", [g.scalar(g.between(0, 2)), g.scalar(g.size()), g.maybe(g.const(2))], 1, {}),
+        ("Trilu", [x], 1, {}),
         ("CDist", [x, g.input([g.size(), x.shape[-1]])], 1, {"metric": "sqeuclidean"}),
         ("MurmurHash3", [x], 1, {"positive": g.between(0, 1)}),
         ("DynamicTimeWarping", [x], 1, {}),

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from builder import generator
+from builder import generator, ones
 
 
 def product_operands(g, dtype=np.float32):
@@ -126,7 +126,7 @@ def col2im(g):
     image = [size + g.between(0, 3) for size in block]
     n_blocks = math.prod(size - side + 1 for size, side in zip(image, block, strict=True))
     columns = g.add_input(
-        [g.dim(g.size()), 2 * math.prod(block), n_blocks], np.float32, lambda _, s: np.ones(s)
+        [g.dim(g.size()), 2 * math.prod(block), n_blocks], np.float32, ones
     )
     g.node("Col2Im", [columns, g.const(image), g.const(block)])
 
@@ -251,6 +251,11 @@ def non_max_suppression(g):
 def recurrent(g):
     x, hidden = g.pick(3, 3), g.between(1, 3)
     op, gates = g.choice(("RNN", 1), ("GRU", 3), ("LSTM", 4))
+    weights = g.weights
+    if op == "LSTM":
+        # ONNX Runtime reads past the weights of an LSTM that do not fit, so their sizes stay fixed.
+        x = g.add_input([g.dim(g.size()), g.dim(g.size()), g.between(1, 3)], np.float32, ones)
+        weights = lambda shape: g.const(np.ones(shape), np.float32)  # noqa: E731
     direction, n = g.choice((None, 1), ("reverse", 1), ("bidirectional", 2))
     optional = [
         g.weights([n, 2 * gates * hidden]),
@@ -258,7 +263,7 @@ def recurrent(g):
         g.input([n, x.shape[1], hidden]),
         *([g.input([n, x.shape[1], hidden]), g.weights([n, 3 * hidden])] if op == "LSTM" else []),
     ]
-    operands = [x, g.weights([n, gates * hidden, x.shape[2]]), g.weights([n, gates * hidden, hidden])]
+    operands = [x, weights([n, gates * hidden, x.shape[2]]), weights([n, gates * hidden, hidden])]
     outputs = [g.chance(0.8), True, *([True] if op == "LSTM" else [])]
     g.node(op, operands + [g.maybe(t) for t in optional], outputs, hidden_size=hidden, direction=direction)
 
