@@ -167,8 +167,12 @@ ds_rule_list (DsRule *rule, const char *name, int index, DsList *list)
       *list = ds_rule_input_items (rule, index);
       return TRUE;
     }
-  *list = name ? ds_rule_numbers (rule, name) : (DsList){ -1, NULL };
-  return list->length >= 0;
+
+  DsList stated = name ? ds_rule_numbers (rule, name) : (DsList){ -1, NULL };
+
+  if (stated.length >= 0)
+    *list = stated;
+  return stated.length >= 0;
 }
 
 int

@@ -91,6 +91,8 @@ blame_contents (DsRule *rule, const DsTensor *tensor)
       return blame_source (rule, DS_REASON_INPUT_CONTENTS, slot->source);
     case DS_OBSTACLE_DEFAULT:
       return blame_source (rule, DS_REASON_DEFAULT_CONTENTS, slot->source);
+    case DS_OBSTACLE_MALFORMED:
+      return analysis->short_payloads;
     case DS_OBSTACLE_MISSING_DATA:
       return blame_source (rule, DS_REASON_MISSING_DATA, slot->source);
     case DS_OBSTACLE_UNFOLLOWED:

@@ -20,18 +20,19 @@ is_well_formed (const DsValue *value)
 }
 
 static void
-report_malformed (DsAnalysis *analysis, const DsTensor *tensor, DsProblem **short_payloads)
+report_malformed (DsAnalysis *analysis, const DsTensor *tensor)
 {
   DsSlot *slot = ds_slot (analysis, tensor);
 
   if (is_well_formed (slot->value))
     {
-      if (!*short_payloads)
-        *short_payloads = ds_problem_say (
+      if (!analysis->short_payloads)
+        analysis->short_payloads = ds_problem_say (
             analysis, DS_REASON_FLAW, DS_SEVERITY_WARNING, tensor->producer, tensor,
             _ ("The data of the constant %s does not match its dims, so no runtime will load it."),
             tensor->name);
-      ds_problem_affect (analysis, *short_payloads, tensor);
+      ds_problem_affect (analysis, analysis->short_payloads, tensor);
+      slot->obstacle = DS_OBSTACLE_MALFORMED;
       return;
     }
   slot->value = &ds_value_unknown;
@@ -46,7 +47,6 @@ void
 ds_bind_constants (DsAnalysis *analysis)
 {
   g_autoptr (GHashTable) first_in_file = g_hash_table_new (g_str_hash, g_str_equal);
-  DsProblem *short_payloads = NULL;
 
   for (guint i = 0; i < analysis->model->n_tensors; i++)
     {
@@ -61,7 +61,7 @@ ds_bind_constants (DsAnalysis *analysis)
         continue;
       slot->obstacle = DS_OBSTACLE_UNFOLLOWED;
       if (constant->read == DS_READ_MALFORMED || !is_well_formed (constant->value))
-        report_malformed (analysis, tensor, &short_payloads);
+        report_malformed (analysis, tensor);
       else if (constant->read == DS_READ_MISSING && ds_tensor_proto_location (constant->proto))
         {
           const char *location = ds_tensor_proto_location (constant->proto);

@@ -81,7 +81,8 @@ const char *ds_rule_string_at (DsRule *rule, const char *name, int index);
 /* A tensor, a sparse tensor or a type; NULL if absent. */
 const DsValue *ds_rule_value_attribute (DsRule *rule, const char *name);
 
-/* For what is an attribute in old opsets and an input in new ones. FALSE if neither is given. */
+/* For what is an attribute in old opsets and an input in new ones. If neither is given, it is FALSE and
+ * leaves `list` as it was. */
 gboolean ds_rule_list (DsRule *rule, const char *name, int index, DsList *list);
 
 /* Axes. Each gives an axis from 0, or -1 if `rank` is unknown or, a conflict, the axis lies outside it. */

@@ -12,6 +12,7 @@ typedef enum
 {
   DS_OBSTACLE_NONE,
   DS_OBSTACLE_UNFOLLOWED,
+  DS_OBSTACLE_MALFORMED,
   DS_OBSTACLE_MISSING_DATA,
   DS_OBSTACLE_DEFAULT,
   DS_OBSTACLE_SMALL_INPUT,
@@ -82,6 +83,7 @@ struct DsAnalysis
   GArray *assumed;       /* DsCondition */
   GHashTable *overruled; /* numbers that the file declares wrongly somewhere */
   GHashTable *causes[DS_N_REASONS];
+  DsProblem *short_payloads; /* for all constants whose data does not match their dims */
 
   /* Findings. */
   GHashTable *input_symbols; /* DsTensor -> DsSymbol for each axis, or NULL for a number */

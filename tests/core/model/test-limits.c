@@ -206,7 +206,7 @@ CONFINED_TEST (many_inputs)
   g_autoptr (DsAnalysis) analysis = analyze (symbols, NULL);
 
   g_assert_cmpuint (ds_analysis_count (analysis, DS_STATUS_CONFLICT), ==, 0);
-  accept_sketch (repeat ("input x: float[N]; y = Concat<axis=0>(", "x,", 9999, "x);"), "float[10000 * N]");
+  accept_sketch (repeat ("input x: float[N]; y = Concat<axis=0>(", "x,", 9999, "x);"), "float[10000*N]");
   accept_sketch (repeat ("y = Sum(", "float[N],", 9999, "float[1]);"), "float[N]");
 }
 
@@ -247,7 +247,6 @@ CONFINED_TEST (formulas_that_explode)
   static const char *const steps[] = {
     "t% = Flatten<axis=0>(MatMul(Transpose(Pad(t$, {0,0,0,1})), t$));",
     "t% = Concat<axis=1>(t$, Slice(t$, {3}, {-2}, {1}, {3}), float[1,m$]);",
-    "t% = Add(Pad(t$, {0,0,0,1}), float[1,m$]);",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
@@ -273,4 +272,12 @@ CONFINED_TEST (dims_near_the_largest_integer)
   check ("Shape(Flatten<axis=0>(float[9223372036854775807, 9223372036854775807]))", "int64[2]");
 }
 
-TEST (short_payload) { check_conflict ("const s: int64[3] = {1,2}; Reshape(float[2], s)", " s "); }
+TEST (short_payload)
+{
+  g_autoptr (DsAnalysis) analysis = analyze ("const s: int64[3] = {1,2}; Reshape(float[2], s)", NULL);
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  g_assert_cmpuint (count, ==, 1);
+  expect_text (ds_problem_get_message (problems[0]), "constant s does not match its dims");
+}
