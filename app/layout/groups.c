@@ -28,7 +28,6 @@ typedef struct
   Scope *scopes;
   guint *ops; /* a hash of each node's operator */
   GPtrArray *groups;
-  guint nameless_blocks;
 } Finder;
 
 static void
@@ -139,13 +138,18 @@ add_repeat (Finder *finder, const DsGroup *first, const DsGroup *last, guint blo
   return repeat;
 }
 
+static char *
+name_ends (const Finder *finder, guint first, guint end)
+{
+  return g_strdup_printf ("%s … %s", ds_node_get_op (finder->nodes[first]), ds_node_get_op (finder->nodes[end - 1]));
+}
+
 static void
 add_run (Finder *finder, guint first, guint end)
 {
   if (end - first >= SMALLEST_RUN)
     add_group (finder, DS_GROUP_RUN, first, end,
-               g_strdup_printf ("%s … %s", ds_node_get_op (finder->nodes[first]),
-                                ds_node_get_op (finder->nodes[end - 1])));
+               name_ends (finder, first, end));
 }
 
 static void
@@ -159,12 +163,22 @@ add_periodic_blocks (Finder *finder, guint first, const DsPeriod *period)
       guint start = first + i * period->length;
 
       block = add_group (finder, DS_GROUP_SCOPE, start, start + period->length,
-                         g_strdup_printf (_("block %u"), finder->nameless_blocks++));
+                         g_strdup_printf (_("block %u"), i));
       if (i == 0)
         first_block = block;
     }
-  if (block != NULL)
-    add_repeat (finder, first_block, block, period->blocks);
+  if (block == NULL)
+    return;
+
+  /* A block with no heavy operator is no layer of the network, and is better known by its ends. */
+  DsGroup *repeat = add_repeat (finder, first_block, block, period->blocks);
+  if (fingerprint (finder, block) == 0)
+    {
+      g_autofree char *ends = name_ends (finder, block->first, block->end);
+
+      g_free (repeat->title);
+      repeat->title = g_strdup_printf ("%u × %s", period->blocks, ends);
+    }
 }
 
 /* Groups nodes that are in no scope of their own. Those that are all of their parent need no run. */

@@ -32,6 +32,21 @@ static const struct
   { "QuantizeLinear DequantizeLinear", "x scale zero_point" },
   { "LSTM GRU RNN", "X W R B sequence_lens initial_h initial_c P" },
   { "NonMaxSuppression", "boxes scores max_boxes iou_threshold score_threshold" },
+  { "SkipSimplifiedLayerNormalization", "input skip gamma bias" },
+  { "SimplifiedLayerNormalization", "X scale" },
+  { "EmbedLayerNormalization", "ids segment_ids words positions segments gamma beta mask" },
+  { "BiasGelu FastGelu BiasSoftmax", "X bias" },
+  { "MatMulNBits", "A B scales zero_points g_idx bias" },
+  { "MatMulInteger", "A B a_zero_point b_zero_point" },
+  { "ConvInteger", "x w x_zero_point w_zero_point" },
+  { "QLinearConv", "x x_scale x_zero_point w w_scale w_zero_point y_scale y_zero_point B" },
+  { "QLinearMatMul QLinearAdd QLinearMul", "a a_scale a_zero_point b b_scale b_zero_point y_scale y_zero_point" },
+  { "GroupQueryAttention", "query key value past_key past_value seqlens_k total_length cos_cache sin_cache" },
+  { "MultiHeadAttention", "query key value bias" },
+  { "Attention", "Q K V attn_mask past_key past_value" },
+  { "QAttention", "input weights bias" },
+  { "Dropout", "data ratio training_mode" },
+  { "OneHot", "indices depth values" },
   { "Loop", "M cond" },
   { "If", "cond" },
 };
@@ -63,6 +78,10 @@ ds_operand_get_name (const DsNode *node, guint index)
   const char *op = ds_node_get_op (node);
   if (count == 2 && g_str_equal (op, "Resize"))
     op = "Upsample";
+
+  /* ONNX Runtime's own Attention takes weights, where the standard one takes queries, keys and values. */
+  if (*ds_node_get_domain (node) != '\0' && g_str_equal (op, "Attention"))
+    op = "QAttention";
 
   for (gsize i = 0; i < G_N_ELEMENTS (signatures); i++)
     if (has_word (signatures[i].ops, op))

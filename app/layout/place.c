@@ -8,9 +8,10 @@ enum
   WIDEST_ROOM = 640,
   PORT_SPACING = 18,
   CORNER = 12,
+  FAN_WAYS = 3,
 };
 
-/* The x of the heaviest link's end in a rank, where the trunk enters or leaves the band. */
+/* The x of the heaviest link's end in a rank, where the trunk enters or leaves it. */
 static double
 trunk_x (const DsScene *scene, guint r, gboolean entering)
 {
@@ -33,13 +34,47 @@ trunk_x (const DsScene *scene, guint r, gboolean entering)
   return rank->slots.count > 0 ? ds_scene_slot (scene, slot)->x : 0;
 }
 
-/* Each band centres its own trunk on 0, so that it fits its neighbours without waiting for them. */
+static gboolean
+is_bottleneck (const DsScene *scene, guint r)
+{
+  return ds_scene_rank (scene, r)->slots.count == 1;
+}
+
+/* Whether all that lies between two bottlenecks is branches side by side, with no trunk among them. */
+static gboolean
+is_fan (const DsScene *scene, guint first, guint last)
+{
+  return first > 0 && last + 1 < scene->ranks->len && is_bottleneck (scene, first - 1)
+         && is_bottleneck (scene, last + 1) && ds_scene_rank (scene, last)->links.count >= FAN_WAYS;
+}
+
+static void
+centre_ranks (DsScene *scene, guint first, guint last)
+{
+  guint start = ds_scene_rank (scene, first)->slots.first;
+  guint end = ds_span_end (ds_scene_rank (scene, last)->slots);
+  double left = trunk_x (scene, first, TRUE);
+  double right = trunk_x (scene, last, FALSE);
+
+  if (is_fan (scene, first, last))
+    for (guint i = start; i < end; i++)
+      {
+        left = fmin (left, ds_scene_slot (scene, i)->x);
+        right = fmax (right, ds_scene_slot (scene, i)->x);
+      }
+  for (guint i = start; i < end; i++)
+    ds_scene_slot (scene, i)->x = round (ds_scene_slot (scene, i)->x - (left + right) / 2);
+}
+
+/* Each band centres its own trunk on 0, so that it fits its neighbours without waiting for them. So does each
+ * stretch between ranks of one slot, or else blocks that lean to one side would add up to a slant. */
 static void
 set_slots (DsScene *scene, const DsBand *band, const double *arrangement)
 {
   g_autofree double *xs = g_memdup2 (arrangement, band->slots.count * sizeof (double));
+  guint end = ds_span_end (band->ranks);
 
-  for (guint r = band->ranks.first; r < ds_span_end (band->ranks); r++)
+  for (guint r = band->ranks.first; r < end; r++)
     {
       const DsRank *rank = ds_scene_rank (scene, r);
 
@@ -48,10 +83,12 @@ set_slots (DsScene *scene, const DsBand *band, const double *arrangement)
   for (guint i = 0; i < band->slots.count; i++)
     ds_scene_slot (scene, band->slots.first + i)->x = xs[i];
 
-  double middle
-      = (trunk_x (scene, band->ranks.first, TRUE) + trunk_x (scene, ds_span_end (band->ranks) - 1, FALSE)) / 2;
-  for (guint i = 0; i < band->slots.count; i++)
-    ds_scene_slot (scene, band->slots.first + i)->x = round (xs[i] - middle);
+  for (guint first = band->ranks.first, last = first; last < end; last++)
+    if (last + 1 == end || is_bottleneck (scene, last) || is_bottleneck (scene, last + 1))
+      {
+        centre_ranks (scene, first, last);
+        first = last + 1;
+      }
 }
 
 /* The x of the `i`th of `count` ports on a side of the box. */

@@ -4,6 +4,7 @@
 enum
 {
   FEW_INPUTS = 6,
+  LITTLE_SLACK = 2, /* ranks */
   LONGEST_EDGE = 64, /* ranks */
   HUB_FAN_OUT = 8,
   LONGEST_HUB_EDGE = 8,
@@ -51,11 +52,28 @@ count_inputs (const DsScene *scene)
   return count;
 }
 
-/* Moves each box down to just above its first consumer. A few inputs stay at the top, where users look. */
+/* By box: whether a path leads to it from an input. */
+static gboolean *
+find_fed_boxes (const DsScene *scene)
+{
+  gboolean *fed = g_new0 (gboolean, scene->boxes->len);
+
+  for (guint i = 0; i < scene->edges->len; i++)
+    {
+      const DsEdge *edge = ds_scene_edge (scene, i);
+
+      fed[edge->box] |= fed[source_of (scene, edge)] || ds_scene_box (scene, source_of (scene, edge))->kind == DS_BOX_INPUT;
+    }
+  return fed;
+}
+
+/* Moves each box down to just above its first consumer. A few inputs stay at the top, where users look, and
+ * branches of nearly equal length start level. */
 static void
 sink_boxes (DsScene *scene)
 {
   gboolean inputs_stay = count_inputs (scene) <= FEW_INPUTS;
+  g_autofree gboolean *fed = find_fed_boxes (scene);
   guint next = scene->edges->len;
 
   for (guint i = scene->boxes->len; i-- > 0;)
@@ -71,7 +89,9 @@ sink_boxes (DsScene *scene)
           if (is_forward (scene, edge) && target->kind != DS_BOX_OUTPUT)
             first_use = MIN (first_use, target->rank);
         }
-      if (first_use != DS_NONE && !(inputs_stay && box->kind == DS_BOX_INPUT))
+      if (first_use == DS_NONE || (inputs_stay && box->kind == DS_BOX_INPUT))
+        continue;
+      if (!fed[i] || first_use - 1 - box->rank > LITTLE_SLACK)
         box->rank = first_use - 1;
     }
 

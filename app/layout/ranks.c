@@ -10,7 +10,6 @@ enum
   FORKED_STEM = 20, /* the same, where there are several labels to spread */
   NARROWEST_GAP = 22,
   WIDEST_GAP = 110,
-  MANY_WAYS = 4,
   SMALLEST_BAND = 100, /* slots */
   LARGEST_BAND = 300,
 };
@@ -161,15 +160,12 @@ sort_links_into_ranks (DsScene *scene)
     }
 }
 
-/* The eye follows the longest path, so that one should be straight. Where it forks or joins many ways, it
- * stays in the middle of them instead. */
+/* The eye follows the longest path, so that one should be straight. */
 static void
 weigh_trunk (DsScene *scene)
 {
   g_autofree guint *lengths = g_new0 (guint, scene->slots->len);
   g_autofree DsLink **arrivals = g_new0 (DsLink *, scene->slots->len);
-  g_autofree guint *fan_out = g_new0 (guint, scene->slots->len);
-  g_autofree guint *fan_in = g_new0 (guint, scene->slots->len);
   DsLink *last = NULL;
 
   for (guint i = 0; i < scene->links->len; i++)
@@ -177,8 +173,6 @@ weigh_trunk (DsScene *scene)
       DsLink *link = ds_scene_link (scene, i);
       guint length = lengths[link->from] + (link->weight == WEIGHT_PLAIN);
 
-      fan_out[link->from]++;
-      fan_in[link->to]++;
       if (arrivals[link->to] != NULL && length <= lengths[link->to])
         continue;
       lengths[link->to] = length;
@@ -187,16 +181,7 @@ weigh_trunk (DsScene *scene)
         last = link;
     }
   for (DsLink *link = last; link != NULL; link = arrivals[link->from])
-    if (fan_out[link->from] < MANY_WAYS && fan_in[link->to] < MANY_WAYS)
-      link->weight = MAX (link->weight, WEIGHT_TRUNK);
-
-  for (guint i = 0; i < scene->links->len; i++)
-    {
-      DsLink *link = ds_scene_link (scene, i);
-
-      if (link->weight < WEIGHT_LANE && (fan_out[link->from] >= MANY_WAYS || fan_in[link->to] >= MANY_WAYS))
-        link->weight = WEIGHT_SIDE + 1;
-    }
+    link->weight = MAX (link->weight, WEIGHT_TRUNK);
 }
 
 static void

@@ -122,6 +122,16 @@ ds_canvas_set_zoom (DsCanvas *self, double zoom)
   if (self->selected.kind != DS_HIT_NOTHING)
     ds_canvas_to_widget (self, ds_scene_box (self->picture->scene, self->selected.box)->area, &area);
   ds_canvas_zoom_around (self, zoom, area.x + area.width / 2.0, area.y + area.height / 2.0);
+
+  /* With no pointer to zoom around, there is no reason to leave half of the widget empty. */
+  if (self->picture != NULL)
+    {
+      DsCamera camera = self->camera;
+      double excess = self->picture->scene->bounds.height - height_of (self) / camera.zoom;
+
+      camera.y = excess > 0 ? CLAMP (camera.y, -MARGIN / camera.zoom, excess + MARGIN / camera.zoom) : excess / 2;
+      set_camera (self, camera);
+    }
 }
 
 double

@@ -253,8 +253,7 @@ ds_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_paint (cr);
   if (self->picture != NULL)
     {
-      ds_paint (&(DsPainter){ cr, self->picture, palette, ds_canvas_get_region (self), self->selected, self->hovered },
-                self->camera.zoom);
+      ds_paint (&(DsPainter){ cr, self->picture, palette, ds_canvas_get_region (self), self->camera.zoom, self->selected, self->hovered });
       ds_canvas_paint_rails (self, cr);
     }
   cairo_destroy (cr);

@@ -102,7 +102,7 @@ render (const Job *job, DsScene *scene, GByteArray *bytes, GError **error)
   ds_color_use (cr, job->palette->background);
   cairo_paint (cr);
   cairo_scale (cr, scale, scale);
-  ds_paint (&(DsPainter){ cr, picture, job->palette, job->region }, job->zoom);
+  ds_paint (&(DsPainter){ cr, picture, job->palette, job->region, job->zoom });
 
   cairo_status_t status = cairo_status (cr);
   cairo_destroy (cr);

@@ -14,6 +14,7 @@ typedef struct
   const DsGroup *group;
   double top, bottom; /* in the scene */
   guint n_boxes;
+  gboolean alongside; /* of a sibling, so that a rail could not tell which of them it means */
 } Rail;
 
 /* A column for each depth, whose rails are in order and do not overlap. */
@@ -48,6 +49,23 @@ measure_groups (const DsScene *scene)
   return rails;
 }
 
+static void
+find_groups_alongside (Rail *rails, guint count)
+{
+  g_autofree Rail **last_children = g_new0 (Rail *, count + 1);
+
+  for (Rail *rail = rails; rail < rails + count; rail++)
+    {
+      Rail **last = &last_children[rail->group->parent != NULL ? rail->group->parent->index : count];
+
+      if (rail->n_boxes < 2 || rail->group->kind == DS_GROUP_RUN)
+        continue;
+      if (*last != NULL && (*last)->bottom > (rail->top + rail->bottom) / 2 && rail->top < ((*last)->top + (*last)->bottom) / 2)
+        rail->alongside = (*last)->alongside = TRUE;
+      *last = rail;
+    }
+}
+
 DsRails *
 ds_rails_new (const DsScene *scene)
 {
@@ -56,6 +74,7 @@ ds_rails_new (const DsScene *scene)
   g_autofree Rail *measured = measure_groups (scene);
   g_autofree guint *inner_columns = g_new (guint, n_groups);
 
+  find_groups_alongside (measured, n_groups);
   for (guint i = 0; i < MOST_COLUMNS; i++)
     rails->columns[i] = g_array_new (FALSE, FALSE, sizeof (Rail));
   for (guint i = 0; i < n_groups; i++)
@@ -67,11 +86,10 @@ ds_rails_new (const DsScene *scene)
       if (depth >= MOST_COLUMNS || rail.group->kind == DS_GROUP_RUN || rail.n_boxes < 2)
         continue;
 
-      /* Of groups that run side by side, only the first gets a rail. */
       GArray *column = rails->columns[depth];
       double free_from = column->len > 0 ? g_array_index (column, Rail, column->len - 1).bottom + 8 : 0;
       inner_columns[i] = MOST_COLUMNS;
-      if (free_from > (rail.top + rail.bottom) / 2)
+      if (rail.alongside || free_from >= rail.bottom)
         continue;
       rail.top = fmax (rail.top, free_from);
       g_array_append_val (column, rail);

@@ -41,7 +41,7 @@ ds_swatch_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_move_to (cr, 0, height / 2.0);
   cairo_rel_line_to (cr, width, 0);
   ds_color_use (cr, ds_palette_get_current ()->statuses[status]);
-  ds_status_stroke (cr, status, 0);
+  ds_status_stroke (cr, status, 0, 1);
   cairo_destroy (cr);
 }
 

@@ -187,6 +187,43 @@ paint_line (const DsPainter *painter, const DsBox *box, guint index, DsMark mark
 }
 
 static void
+paint_contents (const DsPainter *painter, guint index, const Look *look, DsMark mark)
+{
+  const DsBox *box = ds_scene_box (painter->picture->scene, index);
+
+  if (box->lines.count > 0)
+    paint_body (painter, box, look, mark);
+  paint_title (painter, index, look, mark);
+  for (guint i = box->lines.first; i < ds_span_end (box->lines); i++)
+    paint_line (painter, box, i, mark);
+
+  /* The worst status inside a group shows in its line style too. */
+  if (box->kind == DS_BOX_GROUP)
+    {
+      cairo_move_to (painter->cr, box->area.x + 1, box->area.y + DS_TITLE_HEIGHT);
+      cairo_rel_line_to (painter->cr, box->area.width - 2, 0);
+      ds_painter_use (painter, painter->palette->statuses[mark.status], mark);
+      ds_status_stroke (painter->cr, mark.status, 0, 1);
+    }
+}
+
+/* From farther away there is only the title, as large as fits. Few sizes keep the glyph cache small. */
+static void
+paint_headline (const DsPainter *painter, const DsBox *box, const Look *look, DsMark mark)
+{
+  DsText title = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TITLE, box->title, box->area.width - 8);
+  double fit = fmin ((box->area.width - 6) / fmax (title.width, 1), box->area.height / 18);
+  double scale = fit >= 2 ? 2 : fit >= 1.5 ? 1.5 : fit >= 1.2 ? 1.2 : 1;
+
+  cairo_save (painter->cr);
+  cairo_translate (painter->cr, box->area.x + box->area.width / 2, box->area.y + box->area.height / 2);
+  cairo_scale (painter->cr, scale, scale);
+  ds_painter_use (painter, look->ink, mark);
+  ds_text_show (painter->cr, title, -title.width / 2, 0);
+  cairo_restore (painter->cr);
+}
+
+static void
 paint_ring (const DsPainter *painter, const DsBox *box, const Look *look, DsColor color)
 {
   ds_trace_rounded (painter->cr, ds_rect_grow (box->area, 2.5), look->radius + 2.5);
@@ -196,7 +233,7 @@ paint_ring (const DsPainter *painter, const DsBox *box, const Look *look, DsColo
 }
 
 void
-ds_paint_box (const DsPainter *painter, guint index, gboolean detailed)
+ds_paint_box (const DsPainter *painter, guint index)
 {
   const DsBox *box = ds_scene_box (painter->picture->scene, index);
   const DsPalette *palette = painter->palette;
@@ -213,20 +250,10 @@ ds_paint_box (const DsPainter *painter, guint index, gboolean detailed)
 
   paint_stack (painter, box, &look, mark);
   fill_card (painter, box->area, &look, look.head, mark);
-  if (box->lines.count > 0)
-    paint_body (painter, box, &look, mark);
-  paint_title (painter, index, &look, mark);
-  for (guint i = box->lines.first; i < ds_span_end (box->lines) && detailed; i++)
-    paint_line (painter, box, i, mark);
-
-  /* The worst status inside a group shows in its line style too. */
-  if (box->kind == DS_BOX_GROUP)
-    {
-      cairo_move_to (painter->cr, box->area.x + 1, box->area.y + DS_TITLE_HEIGHT);
-      cairo_rel_line_to (painter->cr, box->area.width - 2, 0);
-      ds_painter_use (painter, palette->statuses[mark.status], mark);
-      ds_status_stroke (painter->cr, mark.status, 0);
-    }
+  if (painter->zoom >= DS_ZOOM_FOR_TEXT)
+    paint_contents (painter, index, &look, mark);
+  else if (!ds_box_is_link (box))
+    paint_headline (painter, box, &look, mark);
   if (selected)
     paint_ring (painter, box, &look, palette->text);
   ds_paint_badge (painter, mark, box->area.x + 1, box->area.y + 1);

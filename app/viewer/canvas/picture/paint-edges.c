@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define LABEL_RADIUS 5.0
+#define FULL_WEIGHT_ZOOM 0.6 /* below which lines get no thinner */
 
 /* The two halves of an edge that is cut into stubs have the same tensors, and so count as one. */
 static gboolean
@@ -40,7 +41,7 @@ stroke_edge (const DsPainter *painter, guint outlet, double top)
 
   stroke_halo (painter, outlet);
   ds_painter_use (painter, painter->palette->statuses[mark.status], mark);
-  ds_status_stroke (painter->cr, mark.status, top);
+  ds_status_stroke (painter->cr, mark.status, top, fmax (1, FULL_WEIGHT_ZOOM / painter->zoom));
 }
 
 static void
@@ -120,14 +121,15 @@ paint_label (const DsPainter *painter, guint outlet)
     }
   ds_painter_use (painter, ink, mark);
   ds_text_show (cr, label.text, label.area.x + DS_LABEL_PADDING, label.area.y + DS_LABEL_HEIGHT / 2);
-  ds_paint_badge (painter, mark, label.area.x + label.area.width + 2, label.area.y + 2);
+  ds_paint_badge (painter, mark, label.area.x + label.area.width + 4, label.area.y);
 }
 
 void
-ds_paint_outlet (const DsPainter *painter, guint index, gboolean detailed)
+ds_paint_outlet (const DsPainter *painter, guint index)
 {
   const DsOutlet *outlet = ds_scene_outlet (painter->picture->scene, index);
   const DsBox *box = ds_scene_box (painter->picture->scene, outlet->box);
+  gboolean detailed = painter->zoom >= DS_ZOOM_FOR_TEXT;
   double top = box->area.y + box->area.height + ds_box_get_stack_height (box);
 
   cairo_move_to (painter->cr, outlet->root_x, top);

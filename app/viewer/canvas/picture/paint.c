@@ -68,7 +68,7 @@ reaches_region (const DsPainter *painter, double middle, double width)
 }
 
 static void
-paint_slots (const DsPainter *painter, DsSpan slots, gboolean detailed)
+paint_slots (const DsPainter *painter, DsSpan slots)
 {
   const DsScene *scene = painter->picture->scene;
 
@@ -81,17 +81,18 @@ paint_slots (const DsPainter *painter, DsSpan slots, gboolean detailed)
 
       const DsBox *box = ds_scene_box (scene, slot->box);
       if (reaches_region (painter, slot->x, box->area.width))
-        ds_paint_box (painter, slot->box, detailed);
+        ds_paint_box (painter, slot->box);
       for (guint k = box->outlets.first; k < ds_span_end (box->outlets); k++)
         if (reaches_region (painter, ds_scene_outlet (scene, k)->x, ds_scene_outlet (scene, k)->room)
             || reaches_region (painter, slot->x, slot->width))
-          ds_paint_outlet (painter, k, detailed);
+          ds_paint_outlet (painter, k);
     }
 }
 
 void
-ds_paint (const DsPainter *painter, double zoom)
+ds_paint (const DsPainter *painter)
 {
+  double zoom = painter->zoom;
   const DsScene *scene = painter->picture->scene;
   DsRect region = ds_rect_grow (painter->region, OVERHANG);
   DsSpan ranks = ds_scene_find_ranks (scene, region.y, region.y + region.height);
@@ -114,6 +115,6 @@ ds_paint (const DsPainter *painter, double zoom)
       ds_paint_links (painter, ds_scene_rank (scene, r)->links);
   for (guint r = ranks.first; r < ds_span_end (ranks); r++)
     if (ds_scene_rank (scene, r)->placed)
-      paint_slots (painter, ds_scene_rank (scene, r)->slots, zoom >= DS_ZOOM_FOR_TEXT);
+      paint_slots (painter, ds_scene_rank (scene, r)->slots);
   cairo_restore (cr);
 }

@@ -9,19 +9,20 @@ typedef struct
   DsPicture *picture;
   const DsPalette *palette;
   DsRect region; /* the part of the scene to paint */
+  double zoom;
   DsHit selected, hovered;
 } DsPainter;
 
 /* The region's corner goes to cairo's origin. Less is drawn at a small zoom. */
-void ds_paint (const DsPainter *painter, double zoom);
+void ds_paint (const DsPainter *painter);
 
 /* Boxes and edges as plain shapes in the colours of their statuses, at a cost that the pixels bound. */
 void ds_paint_outline (const DsPainter *painter, double scale_x, double scale_y);
 
 /* The parts of ds_paint(), in the scene's coordinates. */
 void ds_paint_links (const DsPainter *painter, DsSpan links);
-void ds_paint_outlet (const DsPainter *painter, guint outlet, gboolean detailed);
-void ds_paint_box (const DsPainter *painter, guint box, gboolean detailed);
+void ds_paint_outlet (const DsPainter *painter, guint outlet);
+void ds_paint_box (const DsPainter *painter, guint box);
 
 /* Sets cairo's colour, faded if other things are lit and the one with this mark is not. */
 void ds_painter_use (const DsPainter *painter, DsColor color, DsMark mark);

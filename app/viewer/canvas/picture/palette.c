@@ -69,13 +69,13 @@ ds_color_use (cairo_t *cr, DsColor color)
 }
 
 void
-ds_status_stroke (cairo_t *cr, DsStatus status, double phase)
+ds_status_stroke (cairo_t *cr, DsStatus status, double phase, double weight)
 {
   double period = 0;
 
   for (int i = 0; i < line_styles[status].n_dashes; i++)
     period += line_styles[status].dashes[i];
-  cairo_set_line_width (cr, line_styles[status].width);
+  cairo_set_line_width (cr, line_styles[status].width * weight);
   cairo_set_dash (cr, line_styles[status].dashes, line_styles[status].n_dashes,
                   period > 0 ? fmod (phase, period) : 0);
   cairo_stroke (cr);

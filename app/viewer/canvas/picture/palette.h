@@ -24,4 +24,4 @@ DsColor ds_color_mix (DsColor color, DsColor other, double share);
 void ds_color_use (cairo_t *cr, DsColor color);
 
 /* Strokes and clears the path. Paths that meet give their distance from a common start as `phase`. */
-void ds_status_stroke (cairo_t *cr, DsStatus status, double phase);
+void ds_status_stroke (cairo_t *cr, DsStatus status, double phase, double weight);
