@@ -25,12 +25,16 @@ is_forward (const DsScene *scene, const DsEdge *edge)
   return source_of (scene, edge) < edge->box;
 }
 
+/* Moves each box below all that it uses. A backward edge needs only a rank above its end, for its stub. */
 static void
-rank_from_the_top (DsScene *scene)
+push_boxes_down (DsScene *scene)
 {
-  /* A backward edge needs a rank above its end, for its stub. */
   for (guint i = 0; i < scene->edges->len; i++)
-    ds_scene_box (scene, ds_scene_edge (scene, i)->box)->rank = 1;
+    {
+      DsBox *target = ds_scene_box (scene, ds_scene_edge (scene, i)->box);
+
+      target->rank = MAX (target->rank, 1);
+    }
 
   for (guint i = 0; i < scene->edges->len; i++)
     {
@@ -68,13 +72,15 @@ find_fed_boxes (const DsScene *scene)
 }
 
 /* Moves each box down to just above its first consumer. A few inputs stay at the top, where users look, and
- * branches of nearly equal length start level. */
+ * branches of nearly equal length start level. Outputs and dead ends hold nothing back: they follow. */
 static void
 sink_boxes (DsScene *scene)
 {
   gboolean inputs_stay = count_inputs (scene) <= FEW_INPUTS;
   g_autofree gboolean *fed = find_fed_boxes (scene);
+  g_autofree gboolean *holds_back = g_new (gboolean, scene->boxes->len);
   guint next = scene->edges->len;
+  guint next_rank = 0;
 
   for (guint i = scene->boxes->len; i-- > 0;)
     {
@@ -84,24 +90,21 @@ sink_boxes (DsScene *scene)
       for (; next > 0 && source_of (scene, ds_scene_edge (scene, next - 1)) == i; next--)
         {
           const DsEdge *edge = ds_scene_edge (scene, next - 1);
-          const DsBox *target = ds_scene_box (scene, edge->box);
 
-          if (is_forward (scene, edge) && target->kind != DS_BOX_OUTPUT)
-            first_use = MIN (first_use, target->rank);
+          if (is_forward (scene, edge) && holds_back[edge->box])
+            first_use = MIN (first_use, ds_scene_box (scene, edge->box)->rank);
         }
-      if (first_use == DS_NONE || (inputs_stay && box->kind == DS_BOX_INPUT))
-        continue;
-      if (!fed[i] || first_use - 1 - box->rank > LITTLE_SLACK)
+
+      holds_back[i] = box->kind != DS_BOX_OUTPUT && (fed[i] || first_use != DS_NONE);
+      if (first_use != DS_NONE && !(inputs_stay && box->kind == DS_BOX_INPUT)
+          && (!fed[i] || first_use - 1 - box->rank > LITTLE_SLACK))
         box->rank = first_use - 1;
-    }
 
-  for (guint i = 0; i < scene->edges->len; i++)
-    {
-      const DsEdge *edge = ds_scene_edge (scene, i);
-      DsBox *target = ds_scene_box (scene, edge->box);
-
-      if (target->kind == DS_BOX_OUTPUT)
-        target->rank = MAX (target->rank, ds_scene_box (scene, source_of (scene, edge))->rank + 1);
+      /* What is connected to nothing that matters stays beside the next node in the graph's order. */
+      if (holds_back[i])
+        next_rank = box->rank;
+      else if (box->rank == 0 && (box->node != NULL || box->group != NULL))
+        box->rank = next_rank;
     }
 }
 
@@ -176,8 +179,9 @@ stub_long_edges (DsScene *scene, DsSpan edges, guint longest)
 void
 ds_scene_rank_boxes (DsScene *scene)
 {
-  rank_from_the_top (scene);
+  push_boxes_down (scene);
   sink_boxes (scene);
+  push_boxes_down (scene);
 
   guint longest = choose_longest_edge (scene);
   guint n_edges = scene->edges->len;

@@ -17,6 +17,7 @@ enum
 enum
 {
   WEIGHT_SIDE = 1,
+  WEIGHT_ONLY = 2, /* between a lane and a box that has no other link on that side */
   WEIGHT_PLAIN = 3,
   WEIGHT_TRUNK = 12,
   WEIGHT_LANE = 24,
@@ -160,6 +161,27 @@ sort_links_into_ranks (DsScene *scene)
     }
 }
 
+static void
+weigh_only_links (DsScene *scene)
+{
+  g_autofree guint *leaving = g_new0 (guint, scene->slots->len);
+  g_autofree guint *arriving = g_new0 (guint, scene->slots->len);
+
+  for (guint i = 0; i < scene->links->len; i++)
+    {
+      leaving[ds_scene_link (scene, i)->from]++;
+      arriving[ds_scene_link (scene, i)->to]++;
+    }
+  for (guint i = 0; i < scene->links->len; i++)
+    {
+      DsLink *link = ds_scene_link (scene, i);
+      gboolean from_box = ds_scene_slot (scene, link->from)->box != DS_NONE;
+
+      if ((from_box ? leaving[link->from] : arriving[link->to]) == 1)
+        link->weight = MAX (link->weight, WEIGHT_ONLY);
+    }
+}
+
 /* The eye follows the longest path, so that one should be straight. */
 static void
 weigh_trunk (DsScene *scene)
@@ -294,6 +316,7 @@ ds_scene_add_ranks (DsScene *scene)
     }
   add_links (scene, lane_lengths);
   sort_links_into_ranks (scene);
+  weigh_only_links (scene);
   weigh_trunk (scene);
   stack_ranks (scene);
   cut_bands (scene);
