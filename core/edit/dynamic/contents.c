@@ -14,7 +14,7 @@ typedef struct
   DsElem elem;
   gsize width;              /* of an element, in bytes */
   gsize outer, size, inner; /* elements before the axis, along it and after it */
-  gsize last;               /* the size of the last axis */
+
 } Contents;
 
 static const guint8 *
@@ -24,8 +24,9 @@ find_slice (const Contents *contents, gsize outer, gsize place)
 }
 
 static double
-read_number (const Contents *contents, const guint8 *at)
+read_number (const Contents *contents, gsize outer, gsize place, gsize inner)
 {
+  const guint8 *at = find_slice (contents, outer, place) + inner * contents->width;
   guint64 bits = 0;
   float real;
 
@@ -66,8 +67,7 @@ read_contents (const DsModel *model, const DsTensor *tensor, int axis, Contents 
   DsElem elem = ds_elem_from_number (proto->data_type);
 
   *contents =
-      (Contents){ g_bytes_get_data (payload, NULL), elem, ds_elem_bits (elem) / 8, 1, proto->dims[axis], 1,
-                  proto->dims[proto->n_dims - 1] };
+      (Contents){ g_bytes_get_data (payload, NULL), elem, ds_elem_bits (elem) / 8, 1, proto->dims[axis], 1 };
   for (int other = 0; other < (int) proto->n_dims; other++)
     if (other != axis)
       *(other < axis ? &contents->outer : &contents->inner) *= proto->dims[other];
@@ -89,7 +89,7 @@ ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis)
 }
 
 gboolean
-ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, int coordinate)
+ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis)
 {
   Contents contents;
   g_autoptr (GBytes) payload = read_contents (model, tensor, axis, &contents);
@@ -101,11 +101,11 @@ ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, int 
     for (gsize place = 1; place < contents.size; place++)
       for (gsize i = 0; i < contents.inner; i++)
         {
-          double first = read_number (&contents, find_slice (&contents, outer, 0) + i * contents.width);
-          double number = read_number (&contents, find_slice (&contents, outer, place) + i * contents.width);
-          gboolean is_counting = coordinate < 0 || i % contents.last == (gsize) coordinate;
+          double first = read_number (&contents, outer, 0, i);
+          double step = read_number (&contents, outer, 1, i) - first;
 
-          if (number != first + (is_counting ? (double) place : 0))
+          if ((step != 0 && step != 1)
+              || read_number (&contents, outer, place, i) != first + step * (double) place)
             return FALSE;
         }
   return TRUE;

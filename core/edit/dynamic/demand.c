@@ -1,19 +1,22 @@
 /* Traces a fixed axis that must grow back to where its size comes from, and plans the change there. */
 #include "edit/dynamic/routes.h"
 
-/* One axis of one input of a node. */
+/* One axis of one input of a node. The size that is traced may be only a factor of it. */
 typedef struct
 {
   const DsNode *node;
   guint input;
   int axis;
+  gint64 outer; /* the product of the factors before that one */
 } Edge;
 
 typedef struct
 {
   DsTrial *trial;
-  DsExpr size;
-  gint64 old_size;
+  DsExpr factor; /* that is traced */
+  gint64 old_factor;
+  DsExpr size; /* of the axis at hand, which holds that factor */
+  gint64 old_size, outer;
   GArray *edges;    /* all those met, to be followed in turn */
   GHashTable *seen; /* the axes of tensors that were followed */
   GArray *demands;
@@ -108,7 +111,7 @@ ds_trial_apply_demands (DsTrial *trial, DsVisit *visit)
 static gboolean
 follow (Trace *trace, const DsNode *node, guint input, int axis)
 {
-  Edge edge = { node, input, axis };
+  Edge edge = { node, input, axis, trace->outer };
 
   g_array_append_val (trace->edges, edge);
   return TRUE;
@@ -163,10 +166,19 @@ trace_reshape (Trace *trace, const DsVisit *visit, int axis, DsShape output)
 {
   DsShape input = ds_visit_shape (visit, 0);
 
+  DsExpr before = ds_mul (ds_shape_product (output, 0, axis), ds_int (trace->outer));
+
   for (int from = 0; from < input.rank; from++)
-    if (ds_is (input.dims[from], trace->old_size)
-        && ds_proves_equal (ds_shape_product (input, 0, from), ds_shape_product (output, 0, axis)))
-      return follow (trace, visit->node, 0, from);
+    {
+      DsExpr outer = ds_exact_quotient (before, ds_shape_product (input, 0, from));
+
+      if (ds_is_int (outer) && ds_is_int (input.dims[from])
+          && ds_is_int (ds_exact_quotient (input.dims[from], ds_mul (outer, ds_int (trace->old_factor)))))
+        {
+          trace->outer = outer.constant;
+          return follow (trace, visit->node, 0, from);
+        }
+    }
   return FALSE;
 }
 
@@ -208,8 +220,8 @@ trace_producer (Trace *trace, const DsTensor *tensor, int axis)
     return trace_expand (trace, visit, axis, output.rank);
   if (ds_node_is (node, "ConstantOfShape"))
     return change_item (trace, visit, 0, axis, trace->size);
-  if (ds_node_is (node, "Tile") && ds_is (input_size, 1))
-    return change_item (trace, visit, 1, axis, trace->size);
+  if (ds_node_is (node, "Tile") && (ds_is (input_size, 1) || (is_resized && trace->outer == 1)))
+    return change_item (trace, visit, 1, axis, ds_exact_quotient (trace->size, input_size));
 
   /* Where else a 1 comes from, it need not be this one. */
   if (trace->old_size == 1)
@@ -248,7 +260,7 @@ trace_constant (Trace *trace, Edge edge)
   const DsTensor *constant = edge.node->inputs[edge.input];
   DsChangeKind kind = ds_constant_repeats (model, constant, edge.axis) ? DS_CHANGE_REPEAT : DS_CHANGE_COUNT;
 
-  if (kind == DS_CHANGE_COUNT && !ds_constant_counts (model, constant, edge.axis, -1))
+  if (kind == DS_CHANGE_COUNT && (trace->outer > 1 || !ds_constant_counts (model, constant, edge.axis)))
     return FALSE;
 
   DsDemand demand = make_demand (trace->trial, edge.node, kind, edge.input, edge.axis, trace->size);
@@ -263,6 +275,13 @@ trace_edge (Trace *trace, Edge edge)
   const DsTensor *tensor = edge.node->inputs[edge.input];
   const DsGraph *graph = tensor->graph;
 
+  DsExpr old_size = ds_shape_dim (ds_trial_value (trace->trial, tensor)->shape, edge.axis);
+
+  trace->outer = edge.outer;
+  trace->old_size = old_size.constant;
+  trace->size = ds_mul (trace->factor, ds_exact_quotient (old_size, ds_int (trace->old_factor)));
+  if (!ds_is_int (old_size) || ds_is_unknown (trace->size))
+    return FALSE;
   if (tensor->role == DS_ROLE_CONSTANT)
     return trace_constant (trace, edge);
   if (!g_hash_table_add (trace->seen, GSIZE_TO_POINTER ((gsize) tensor->id * DS_MAX_RANK + edge.axis)))
@@ -277,15 +296,38 @@ trace_edge (Trace *trace, Edge edge)
   return FALSE;
 }
 
+/* The run of factors from the first live one to the last. A 1 could be a factor anywhere, so the whole axis
+ * stands for it. */
+static void
+choose_factor (Trace *trace, DsFactors factors)
+{
+  DsShape all = { factors.count, (DsExpr *) factors.factors };
+  int start = 0, end = factors.count;
+
+  while (start < end - 1 && ds_is_int (factors.factors[start]))
+    start++;
+  while (start < end - 1 && ds_is_int (factors.factors[end - 1]))
+    end--;
+  if (ds_is (ds_trial_old (trace->trial, ds_shape_product (all, start, end)), 1))
+    {
+      start = 0;
+      end = factors.count;
+    }
+  trace->factor = ds_simplify (ds_shape_product (all, start, end));
+  trace->old_factor = ds_trial_old (trace->trial, trace->factor).constant;
+  trace->outer = ds_shape_product (all, 0, start).constant;
+}
+
 const DsTensor *
-ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis, DsExpr size)
+ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis, DsFactors factors)
 {
   g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (Edge));
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) demands = g_array_new (FALSE, FALSE, sizeof (DsDemand));
   g_autoptr (GArray) axes = g_array_new (FALSE, FALSE, sizeof (DsFreedAxis));
-  Trace trace = { trial, size, ds_trial_old (trial, size).constant, edges, seen, demands, axes };
+  Trace trace = { trial, .edges = edges, .seen = seen, .demands = demands, .axes = axes };
 
+  choose_factor (&trace, factors);
   follow (&trace, node, input, axis);
   for (guint i = 0; i < edges->len; i++)
     {

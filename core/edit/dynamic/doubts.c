@@ -155,13 +155,22 @@ ds_doubt_window (DsLiveAxis live)
                               ds_shape_dim (ds_visit_shape (live.visit, 1), live.axis).constant);
   gint64 span = (CLAMP (kernel, 1, G_MAXINT32) - 1) * get_listed (node, "dilations", live.axis - 2, 1) + 1;
   gint64 stride = get_listed (node, "strides", live.axis - 2, 1);
-  gboolean is_pool = !ds_node_is (node, "Conv");
+  gboolean is_global = kernel == live.old_size && kernel > 1;
+  gboolean is_adaptive = kernel == stride && kernel > 2 && kernel > live.old_size / kernel;
 
-  /* Global and adaptive pooling are exported as a window of the size that they met. */
-  if (is_pool && kernel == live.old_size && kernel > 1 && get_listed (node, "pads", live.axis - 2, 0) == 0)
+  /* Global and adaptive pooling are exported as a window that was made for the size that they met. */
+  if (!ds_node_is (node, "Conv") && (is_global || is_adaptive)
+      && get_listed (node, "pads", live.axis - 2, 0) == 0)
     ds_trial_doubt (live.trial, node, kernel, live.size);
   else if (stride > 1 && stride <= LONGEST_PERIOD && span > 1)
     doubt_same_padding (live, span, stride);
+}
+
+void
+ds_doubt_grid (DsLiveAxis live)
+{
+  if (live.axis >= 2 && ds_is (ds_shape_dim (ds_visit_shape (live.visit, 1), live.axis - 1), live.old_size))
+    ds_trial_doubt (live.trial, live.visit->node, live.old_size, live.size);
 }
 
 static void

@@ -26,8 +26,8 @@ ds_emitter_clear (DsEmitter *emitter)
   g_array_unref (emitter->emitted);
 }
 
-static const DsTensor *
-emit_node (DsEmitter *emitter, const char *op, guint n_inputs, const DsTensor *const *inputs)
+const DsTensor *
+ds_emit_node (DsEmitter *emitter, const char *op, guint n_inputs, const DsTensor *const *inputs)
 {
   for (guint i = 0; i < n_inputs; i++)
     if (inputs[i] == NULL)
@@ -38,13 +38,13 @@ emit_node (DsEmitter *emitter, const char *op, guint n_inputs, const DsTensor *c
 const DsTensor *
 ds_emit_unary (DsEmitter *emitter, const char *op, const DsTensor *input)
 {
-  return emit_node (emitter, op, 1, &input);
+  return ds_emit_node (emitter, op, 1, &input);
 }
 
 const DsTensor *
 ds_emit_binary (DsEmitter *emitter, const char *op, const DsTensor *a, const DsTensor *b)
 {
-  return emit_node (emitter, op, 2, (const DsTensor *[]){ a, b });
+  return ds_emit_node (emitter, op, 2, (const DsTensor *[]){ a, b });
 }
 
 static const DsTensor *
@@ -224,7 +224,7 @@ ds_emit_sizes (DsEmitter *emitter, DsElem elem, int rank, DsList sizes, const Ds
   const DsTensor *const *inputs = (const DsTensor *const *) pieces->pdata;
 
   if (pieces->len > 1)
-    return with_attribute (emitter, emit_node (emitter, "Concat", pieces->len, inputs), "axis", 0);
+    return with_attribute (emitter, ds_emit_node (emitter, "Concat", pieces->len, inputs), "axis", 0);
   if (rank > 0)
     return inputs[0];
   return ds_emit_binary (emitter, "Reshape", inputs[0],

@@ -19,7 +19,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DsEmitter, ds_emitter_clear)
 
 /* Each gives NULL, with the trial failed, if a size cannot be computed or an input is NULL. */
 
-/* A node with one input, or with two. */
+const DsTensor *ds_emit_node (DsEmitter *emitter, const char *op, guint n_inputs,
+                              const DsTensor *const *inputs);
 const DsTensor *ds_emit_unary (DsEmitter *emitter, const char *op, const DsTensor *input);
 const DsTensor *ds_emit_binary (DsEmitter *emitter, const char *op, const DsTensor *a, const DsTensor *b);
 

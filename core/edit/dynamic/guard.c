@@ -65,6 +65,20 @@ check_route (DsTrial *trial, const DsVisit *visit, const DsFreed *freed, guint i
   return TRUE;
 }
 
+/* Past a tensor of unknown rank, nothing can be checked. */
+static void
+check_ranks (DsTrial *trial, const DsNode *node, const DsFreed *freed)
+{
+  for (guint i = 0; i < node->n_outputs; i++)
+    {
+      const DsValue *value = ds_trial_value (trial, node->outputs[i]);
+
+      if (value->kind == DS_KIND_TENSOR && value->shape.rank < 0 && value->choice == NULL
+          && node->outputs[i]->n_consumers > 0)
+        ds_trial_fail (trial, node, _ ("the rank of its output depends on %s"), freed->name);
+    }
+}
+
 /* All the inputs that hold samples must bring them to one place. */
 static void
 guard_symbol (DsTrial *trial, const DsVisit *visit, const DsFreed *freed)
@@ -82,6 +96,8 @@ guard_symbol (DsTrial *trial, const DsVisit *visit, const DsFreed *freed)
 
           DsRoute route = ds_route (visit, input, axis);
 
+          if (ds_freed_is_samples (freed) && route.kind != DS_ROUTE_IGNORED)
+            check_ranks (trial, visit->node, freed);
           if (!check_route (trial, visit, freed, input, axis, route) || route.to < 0
               || !ds_freed_is_samples (freed))
             continue;

@@ -82,25 +82,29 @@ emit_mask (DsEmitter *emitter, const DsPatch *patch, gboolean keeps_own)
   return ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ count, items });
 }
 
+/* The first slice, plus a step for each place. */
 static const DsTensor *
-emit_count (DsEmitter *emitter, const DsPatch *patch, const DsTensor *first)
+emit_count (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
 {
   const DsTensor *bounds[] = { emit_scalar (emitter, ds_int (0)), emit_scalar (emitter, patch->size),
                                emit_scalar (emitter, ds_int (1)) };
-
-  if (bounds[1] == NULL)
-    return NULL;
-
-  const DsTensor *steps = ds_rebuild_add_node (emitter->rebuild, emitter->visit->node, "Range", 3, bounds);
+  const DsTensor *places = ds_emit_node (emitter, "Range", G_N_ELEMENTS (bounds), bounds);
+  const DsTensor *first, *step;
 
   if (patch->before->shape.rank > 1)
-    steps = ds_emit_binary (emitter, "Reshape", steps, emit_on_axis (emitter, patch, ds_int (-1)));
+    places = ds_emit_binary (emitter, "Reshape", places, emit_on_axis (emitter, patch, ds_int (-1)));
+  places = ds_emit_cast (emitter, places, patch->before->elem);
   if (patch->kind == DS_CHANGE_INDEX)
     {
-      first = ds_emit_binary (emitter, "Mul", first, emit_mask (emitter, patch, FALSE));
-      steps = ds_emit_binary (emitter, "Mul", steps, emit_mask (emitter, patch, TRUE));
+      first = ds_emit_binary (emitter, "Mul", old, emit_mask (emitter, patch, FALSE));
+      step = emit_mask (emitter, patch, TRUE);
     }
-  return ds_emit_binary (emitter, "Add", first, ds_emit_cast (emitter, steps, patch->before->elem));
+  else
+    {
+      first = ds_emit_place (emitter, old, patch->axis, 0);
+      step = ds_emit_binary (emitter, "Sub", ds_emit_place (emitter, old, patch->axis, 1), first);
+    }
+  return ds_emit_binary (emitter, "Add", first, ds_emit_binary (emitter, "Mul", places, step));
 }
 
 static int
@@ -135,7 +139,7 @@ emit_stretched (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
                            emit_first_places (emitter, patch, old),
                            emit_on_axis (emitter, patch, patch->size));
   if (opset >= FIRST_OPSET_WITH_RANGE)
-    return emit_count (emitter, patch, emit_first_places (emitter, patch, old));
+    return emit_count (emitter, patch, old);
   ds_trial_fail (emitter->trial, emitter->visit->node, _ ("before opset 11, “%s” cannot be computed"),
                  old->name);
   return NULL;

@@ -333,7 +333,15 @@ route_indexed (Start start)
   const DsPatch *counter =
       start.input == 0 ? find_counter (start, -1, start.axis) : find_counter (start, start.axis, -1);
 
-  return counter == NULL ? picked : kept (is_gather ? counter->axis : counter->coordinate);
+  if (counter != NULL)
+    return kept (is_gather ? counter->axis : counter->coordinate);
+
+  /* Indices that are as long as the data are taken to list all its places. */
+  return start.axis < MIN (n_lists, n_indexed)
+                 && ds_same (ds_shape_dim (ds_visit_shape (start.visit, 0), start.axis),
+                             ds_shape_dim (ds_visit_shape (start.visit, 1), start.axis))
+             ? kept (start.axis)
+             : picked;
 }
 
 /* The inputs are ids, segments, five tables, the mask and positions. */

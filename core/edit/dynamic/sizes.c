@@ -106,6 +106,21 @@ ds_trial_sight_part (DsTrial *trial, DsExpr whole, gint64 divisor)
   g_array_append_val (trial->sightings, part);
 }
 
+gboolean
+ds_trial_has_seen (DsTrial *trial, DsExpr size, DsExpr innermost)
+{
+  for (guint i = 0; i < trial->sightings->len; i++)
+    {
+      const DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
+      DsFactors factors = sighting->factors;
+
+      if (ds_same (sighting->size, size) && factors.count > 0
+          && ds_same (factors.factors[factors.count - 1], innermost))
+        return TRUE;
+    }
+  return FALSE;
+}
+
 static gboolean
 has_only_symbols_of (DsTrial *trial, DsExpr e, DsExpr like)
 {

@@ -84,8 +84,7 @@ steer_bound (DsLiveAxis live, guint input, int index)
     moved = ds_trial_recall (live.trial, number, live.size);
   if (!ds_is_unknown (moved))
     ds_visit_set_item (live.trial, live.visit, input, index, moved);
-  else if (live.old_size >= SHORTEST_TELLING_AXIS
-           && (number == live.old_size - 1 || (number > 0 && number == live.old_size - number)))
+  else if (live.old_size >= SHORTEST_TELLING_AXIS && number >= live.old_size - live.old_size / 2)
     ds_trial_doubt (live.trial, live.visit->node, number, live.size);
 }
 
@@ -150,7 +149,7 @@ steer_resize (DsLiveAxis live)
 
   DsExpr size = item.constant == live.old_size
                     ? live.size
-                    : readings[ds_trial_ask (live.trial, live.visit, live.size, count)];
+                    : readings[ds_trial_ask (live.trial, live.visit, live.size, readings[0], count)];
 
   if (ds_is_int (size) && count == 1)
     ds_trial_doubt (live.trial, live.visit->node, item.constant, live.size);
@@ -166,7 +165,7 @@ steer_gather (DsLiveAxis live)
   DsList indices = ds_visit_items (live.visit, 1);
   const DsTensor *tensor = live.visit->node->n_inputs > 1 ? live.visit->node->inputs[1] : NULL;
 
-  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL
+  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL || ds_trial_find_freed (live.trial, live.size)->is_leading
       || live.old_size < SHORTEST_TELLING_AXIS)
     return;
   for (int i = 0; i < indices.length; i++)
@@ -182,10 +181,10 @@ static const struct
   const char *op;
   void (*steer) (DsLiveAxis live);
 } steerers[] = {
-  { "Expand", steer_expand },         { "Gather", steer_gather },    { "Resize", steer_resize },
-  { "Slice", steer_slice },           { "Split", steer_split },      { "GatherND", ds_steer_indices },
-  { "ScatterND", ds_steer_indices },  { "Pad", ds_doubt_pad },       { "Conv", ds_doubt_window },
-  { "AveragePool", ds_doubt_window }, { "LpPool", ds_doubt_window }, { "MaxPool", ds_doubt_window },
+  { "Expand", steer_expand },    { "Gather", steer_gather },     { "Resize", steer_resize },
+  { "Slice", steer_slice },      { "Split", steer_split },       { "GridSample", ds_doubt_grid },
+  { "Pad", ds_doubt_pad },       { "Conv", ds_doubt_window },    { "AveragePool", ds_doubt_window },
+  { "LpPool", ds_doubt_window }, { "MaxPool", ds_doubt_window },
 };
 
 void
@@ -195,6 +194,8 @@ ds_trial_steer (DsTrial *trial, DsVisit *visit)
 
   if (ds_node_is (visit->node, "Reshape"))
     ds_steer_reshape (trial, visit);
+  if (ds_node_is (visit->node, "GatherND") || ds_node_is (visit->node, "ScatterND"))
+    ds_steer_indices (trial, visit);
   ds_doubt_numbers (trial, visit);
   for (int axis = 0; axis < shape.rank; axis++)
     {

@@ -33,7 +33,7 @@ make_grow (DsTrial *trial, const DsVisit *visit, End fixed, DsExpr size, DsFacto
 {
   const DsNode *node = visit->node;
   gint64 fixed_size = ds_visit_shape (visit, fixed.input).dims[fixed.axis].constant;
-  const DsTensor *obstacle = ds_trial_trace_back (trial, node, fixed.input, fixed.axis, size);
+  const DsTensor *obstacle = ds_trial_trace_back (trial, node, fixed.input, fixed.axis, factors);
   DsChangeKind kind;
   DsExpr count;
 
@@ -72,6 +72,12 @@ tie (DsTrial *trial, DsVisit *visit, End fixed, DsRouteKind kind, End live)
   /* The trial goes on as if it had grown, to find the plan's other needs in the same walk. */
   if (trial->is_outdated && (kind != DS_ROUTE_BESIDE || trial->tainted[visit->node->inputs[fixed.input]->id]))
     ds_visit_stretch (trial, visit, DS_CHANGE_REPEAT, fixed.input, fixed.axis, size);
+}
+
+void
+ds_trial_tie (DsTrial *trial, DsVisit *visit, guint input, int axis, guint live_input, int live_axis)
+{
+  tie (trial, visit, (End){ input, axis }, DS_ROUTE_KEPT, (End){ live_input, live_axis });
 }
 
 void

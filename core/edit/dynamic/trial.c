@@ -64,7 +64,7 @@ append_sizes (DsTrial *trial, GString *text, const DsExpr *sizes, int count)
 }
 
 guint
-ds_trial_ask (DsTrial *trial, const DsVisit *visit, DsExpr subject, guint n_options)
+ds_trial_ask (DsTrial *trial, const DsVisit *visit, DsExpr subject, DsExpr first, guint n_options)
 {
   if (n_options < 2)
     return 0;
@@ -73,7 +73,7 @@ ds_trial_ask (DsTrial *trial, const DsVisit *visit, DsExpr subject, guint n_opti
   DsList sizes = ds_visit_items (visit, visit->node->n_inputs - 1);
   DsShape shape = ds_visit_shape (visit, 0);
 
-  append_sizes (trial, text, &subject, 1);
+  append_sizes (trial, text, (DsExpr[]){ subject, first }, 2);
   append_sizes (trial, text, shape.dims, shape.rank);
   append_sizes (trial, text, sizes.items, sizes.length);
 

@@ -14,9 +14,9 @@ typedef enum
   DS_CHANGE_ITEM,   /* the input is a list of sizes, one of which changes */
   DS_CHANGE_EXPAND, /* the axis has size 1 */
   DS_CHANGE_REPEAT, /* all its slices are the same */
-  DS_CHANGE_COUNT,  /* each slice is the one before it plus 1 */
+  DS_CHANGE_COUNT,  /* from slice to slice, each element stays or goes up by 1 */
   DS_CHANGE_TILE,   /* the whole axis recurs for each sample */
-  DS_CHANGE_INDEX,  /* the input holds coordinates, one of which counts along the axis */
+  DS_CHANGE_INDEX,  /* the axis has size 1, and one of the coordinates in it is to count the samples */
 } DsChangeKind;
 
 /* A change that a later node calls for. Its size is text, since each trial has an algebra of its own. */
@@ -140,8 +140,8 @@ gboolean ds_trial_fail (DsTrial *trial, const DsNode *node, const char *format, 
 
 void ds_trial_fail_to_compute (DsTrial *trial, const DsNode *node, const char *size);
 
-/* Which of several readings to take. */
-guint ds_trial_ask (DsTrial *trial, const DsVisit *visit, DsExpr subject, guint n_options);
+/* Which of several readings to take. `first` tells apart lists of readings that begin differently. */
+guint ds_trial_ask (DsTrial *trial, const DsVisit *visit, DsExpr subject, DsExpr first, guint n_options);
 
 /* visit.c */
 
@@ -177,6 +177,9 @@ DsExpr ds_exact_quotient (DsExpr a, DsExpr b);
 
 void ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, DsFactors factors);
 void ds_trial_sight_part (DsTrial *trial, DsExpr whole, gint64 divisor);
+
+/* Whether an axis had `size`, with `innermost` as its last factor. */
+gboolean ds_trial_has_seen (DsTrial *trial, DsExpr size, DsExpr innermost);
 gboolean ds_graph_encloses (const DsGraph *outer, const DsGraph *inner);
 
 /* The latest dim that was `old_size` and has only freed symbols that `like` has; or DS_UNKNOWN. */
@@ -210,12 +213,13 @@ typedef struct
 
 /* doubts.c: numbers that may have been computed from the old size, and that cannot be rewritten. */
 void ds_trial_doubt (DsTrial *trial, const DsNode *node, gint64 number, DsExpr size);
+void ds_doubt_grid (DsLiveAxis live);
 void ds_doubt_pad (DsLiveAxis live);
 void ds_doubt_window (DsLiveAxis live);
 void ds_doubt_numbers (DsTrial *trial, const DsVisit *visit);
 
 /* indices.c: makes the indices of a ScatterND or a GatherND reach every sample. */
-void ds_steer_indices (DsLiveAxis live);
+void ds_steer_indices (DsTrial *trial, DsVisit *visit);
 
 /* steer.c and reshape.c: correct the sizes that a node has baked in. */
 void ds_trial_steer (DsTrial *trial, DsVisit *visit);
@@ -225,6 +229,7 @@ void ds_steer_reshape (DsTrial *trial, DsVisit *visit);
 int ds_visit_find_item (const DsVisit *visit, int axis);
 
 /* ties.c: finds fixed axes that must match live ones. */
+void ds_trial_tie (DsTrial *trial, DsVisit *visit, guint input, int axis, guint live_input, int live_axis);
 void ds_trial_tie_inputs (DsTrial *trial, DsVisit *visit);
 void ds_trial_tie_carried (DsTrial *trial, const DsTensor *output);
 
@@ -234,17 +239,18 @@ void ds_trial_apply_demands (DsTrial *trial, DsVisit *visit);
 void ds_trial_demand (DsTrial *trial, const DsNode *node, DsChangeKind kind, guint input, int place,
                       DsExpr size);
 
-/* Traces a fixed axis back to where its size comes from, and plans that it becomes `size` there. If that is
+/* Traces a fixed axis back to where its size comes from, and plans that it gets `factors` there. If that is
  * not possible, it plans nothing, and gives the tensor whose size is fixed. */
-const DsTensor *ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis, DsExpr size);
+const DsTensor *ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis,
+                                     DsFactors factors);
 
 /* contents.c */
 
 /* Each tells whether `tensor` is a constant in which every slice along `axis` follows from the one before. */
 gboolean ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis);
 
-/* Each adds 1: to all its elements or, unless `coordinate` is -1, to those at that place of the last axis. */
-gboolean ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, int coordinate);
+/* Each element stays or goes up by 1, as in a list of positions or a grid of coordinates. */
+gboolean ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis);
 
 /* rewrite.c: the model with the trial's patches. NULL with the trial failed, or with `error` set. */
 DsModel *ds_trial_rewrite (DsTrial *trial, GPtrArray *sentences, GError **error);
