@@ -148,8 +148,8 @@ run_helper (DsArranger *arranger, const char *dot, guint count, const char *opti
   if (hopeless || g_cancellable_is_cancelled (cancellable))
     return NULL;
 
-  GSubprocessFlags pipes
-      = G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE;
+  GSubprocessFlags pipes =
+      G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE;
   g_autoptr (GSubprocess) process = g_subprocess_new (pipes, NULL, arranger->helper, option, NULL);
   g_autoptr (GBytes) answer = process ? communicate (process, dot, arranger->deadline_ms, cancellable) : NULL;
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&arranger->mutex);

@@ -61,9 +61,11 @@ ds_line_format_value (const DsLine *line, const DsAnalysis *analysis)
   const char *type = ds_analysis_get_type_name (analysis, line->tensor);
   int rank = ds_analysis_get_rank (analysis, line->tensor);
   gboolean is_float = type != NULL && strstr (type, "float") != NULL;
-  g_autofree char *contents = rank <= 1 || !is_float ? ds_analysis_format_contents (analysis, line->tensor) : NULL;
+  g_autofree char *contents =
+      rank <= 1 || !is_float ? ds_analysis_format_contents (analysis, line->tensor) : NULL;
 
-  if (contents == NULL || (strlen (contents) > LONGEST_CONTENTS && (line->kind != DS_LINE_FOLDED || is_float)))
+  if (contents == NULL
+      || (strlen (contents) > LONGEST_CONTENTS && (line->kind != DS_LINE_FOLDED || is_float)))
     return ds_analysis_format_shape (analysis, line->tensor);
 
   GString *value = g_string_prepend (g_string_new (contents), "= ");
@@ -96,8 +98,8 @@ add_operand_lines (DsScene *scene, const DsNode *node)
   if (written > MOST_OPERAND_LINES)
     {
       guint more = written - MOST_OPERAND_LINES;
-      g_autofree char *note
-          = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "and %u more", "and %u more", more), more);
+      g_autofree char *note =
+          g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "and %u more", "and %u more", more), more);
 
       add_note (scene, note);
     }
@@ -131,8 +133,10 @@ add_subgraph_lines (DsScene *scene, const DsNode *node)
 
       ds_graph_get_nodes (graphs[i], &size);
 
-      g_autofree char *value = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u node", "%u nodes", size), size);
-      add_line (scene, (DsLine){ DS_LINE_SUBGRAPH, slash != NULL ? slash + 1 : path, value, .graph = graphs[i] });
+      g_autofree char *value =
+          g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u node", "%u nodes", size), size);
+      add_line (scene,
+                (DsLine){ DS_LINE_SUBGRAPH, slash != NULL ? slash + 1 : path, value, .graph = graphs[i] });
     }
 }
 
@@ -204,8 +208,8 @@ describe_terminal (DsScene *scene, const DsBox *box)
 
   if (more > 0)
     {
-      g_autofree char *note
-          = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "and %u more", "and %u more", more), more);
+      g_autofree char *note =
+          g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "and %u more", "and %u more", more), more);
 
       add_note (scene, note);
     }
@@ -267,8 +271,9 @@ size_box (const Writer *writer, DsBox *box)
 static void
 size_outlet (const Writer *writer, DsOutlet *outlet)
 {
-  g_autoptr (DsLabel) label = ds_label_new (writer->analysis, ds_scene_get_tensors (writer->scene, outlet->tensors),
-                                            outlet->tensors.count, writer->metrics, WIDEST_LABEL);
+  g_autoptr (DsLabel) label =
+      ds_label_new (writer->analysis, ds_scene_get_tensors (writer->scene, outlet->tensors),
+                    outlet->tensors.count, writer->metrics, WIDEST_LABEL);
   double width = fmin (ds_metrics_measure (writer->metrics, DS_FONT_TEXT, label->text), WIDEST_LABEL);
 
   /* An unknown shape is short now, and long once the user has settled its cause. */

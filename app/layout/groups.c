@@ -131,7 +131,7 @@ static DsGroup *
 add_repeat (Finder *finder, const DsGroup *first, const DsGroup *last, guint blocks)
 {
   /* Translators: a range of blocks, such as "layers.0 to 79". */
-  char *title = g_strdup_printf (_("%s to %s"), first->title, last->title + stem_length (last->title));
+  char *title = g_strdup_printf (_ ("%s to %s"), first->title, last->title + stem_length (last->title));
   DsGroup *repeat = add_group (finder, DS_GROUP_REPEAT, first->first, last->end, title);
 
   repeat->blocks = blocks;
@@ -141,15 +141,15 @@ add_repeat (Finder *finder, const DsGroup *first, const DsGroup *last, guint blo
 static char *
 name_ends (const Finder *finder, guint first, guint end)
 {
-  return g_strdup_printf ("%s … %s", ds_node_get_op (finder->nodes[first]), ds_node_get_op (finder->nodes[end - 1]));
+  return g_strdup_printf ("%s … %s", ds_node_get_op (finder->nodes[first]),
+                          ds_node_get_op (finder->nodes[end - 1]));
 }
 
 static void
 add_run (Finder *finder, guint first, guint end)
 {
   if (end - first >= SMALLEST_RUN)
-    add_group (finder, DS_GROUP_RUN, first, end,
-               name_ends (finder, first, end));
+    add_group (finder, DS_GROUP_RUN, first, end, name_ends (finder, first, end));
 }
 
 static void
@@ -163,7 +163,7 @@ add_periodic_blocks (Finder *finder, guint first, const DsPeriod *period)
       guint start = first + i * period->length;
 
       block = add_group (finder, DS_GROUP_SCOPE, start, start + period->length,
-                         g_strdup_printf (_("block %u"), i));
+                         g_strdup_printf (_ ("block %u"), i));
       if (i == 0)
         first_block = block;
     }
@@ -249,7 +249,8 @@ group_scopes (Finder *finder, guint first, guint end, gsize offset, guint depth)
           group_scopes (finder, first, end, offset + length, depth + 1);
           return;
         }
-      g_ptr_array_add (children, add_group (finder, DS_GROUP_SCOPE, start, stop, g_strndup (name, length - 1)));
+      g_ptr_array_add (children,
+                       add_group (finder, DS_GROUP_SCOPE, start, stop, g_strndup (name, length - 1)));
       group_scopes (finder, start, stop, offset + length, depth + 1);
     }
   group_siblings (finder, children, first, end, depth);

@@ -38,7 +38,8 @@ append_dim (DsLabel *label, GString *text, int axis, const char *dim)
 }
 
 static void
-append_shape (DsLabel *label, GString *text, const DsAnalysis *analysis, const DsTensor *tensor, glong longest)
+append_shape (DsLabel *label, GString *text, const DsAnalysis *analysis, const DsTensor *tensor,
+              glong longest)
 {
   int rank = ds_analysis_get_rank (analysis, tensor);
 

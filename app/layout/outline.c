@@ -177,7 +177,8 @@ compare_larger_first (gconstpointer a, gconstpointer b)
   return (one->size < other->size) - (one->size > other->size);
 }
 
-/* How many boxes the picture may have with the group open. `named` of its nodes are in scopes of their own. */
+/* How many boxes the picture may have with the group open. `named` of its nodes are in scopes of their own.
+ */
 static guint
 box_limit (const DsOutline *outline, const DsGroup *group, guint named)
 {
@@ -218,8 +219,8 @@ choose_open_groups (DsOutline *outline)
 
       if (group->parent != NULL && !group->parent->open_at_first)
         continue;
-      group->open_at_first
-          = outline->size <= SMALL_GRAPH || more == 0 || boxes + more <= box_limit (outline, group, named[group->index]);
+      group->open_at_first = outline->size <= SMALL_GRAPH || more == 0
+                             || boxes + more <= box_limit (outline, group, named[group->index]);
       if (group->open_at_first)
         boxes += more;
     }

@@ -4,7 +4,7 @@
 enum
 {
   FEW_INPUTS = 6,
-  LITTLE_SLACK = 2, /* ranks */
+  LITTLE_SLACK = 2,  /* ranks */
   LONGEST_EDGE = 64, /* ranks */
   HUB_FAN_OUT = 8,
   LONGEST_HUB_EDGE = 8,
@@ -66,7 +66,8 @@ find_fed_boxes (const DsScene *scene)
     {
       const DsEdge *edge = ds_scene_edge (scene, i);
 
-      fed[edge->box] |= fed[source_of (scene, edge)] || ds_scene_box (scene, source_of (scene, edge))->kind == DS_BOX_INPUT;
+      fed[edge->box] |=
+          fed[source_of (scene, edge)] || ds_scene_box (scene, source_of (scene, edge))->kind == DS_BOX_INPUT;
     }
   return fed;
 }
@@ -164,7 +165,8 @@ stub_long_edges (DsScene *scene, DsSpan edges, guint longest)
 
       guint rank = ds_scene_box (scene, edge.box)->rank - 1;
       guint lower = add_stub (scene, DS_BOX_STUB_FROM, edge.outlet, rank, source);
-      ds_scene_edge (scene, i)->outlet = ds_scene_add_outlet (scene, lower, ds_scene_box (scene, lower)->tensors);
+      ds_scene_edge (scene, i)->outlet =
+          ds_scene_add_outlet (scene, lower, ds_scene_box (scene, lower)->tensors);
 
       if (!has_upper_stub)
         {

@@ -50,7 +50,8 @@ measure_lanes (const DsScene *scene)
       const DsEdge *edge = ds_scene_edge (scene, i);
       const DsBox *source = ds_scene_box (scene, ds_scene_outlet (scene, edge->outlet)->box);
 
-      lengths[edge->outlet] = MAX (lengths[edge->outlet], ds_scene_box (scene, edge->box)->rank - source->rank - 1);
+      lengths[edge->outlet] =
+          MAX (lengths[edge->outlet], ds_scene_box (scene, edge->box)->rank - source->rank - 1);
     }
   return lengths;
 }
@@ -124,14 +125,15 @@ add_links (DsScene *scene, const guint *lane_lengths)
           g_array_append_val (lane, source->slot);
           for (guint step = 1; step <= lane_lengths[edge->outlet]; step++)
             {
-              guint slot
-                  = add_slot (scene, (DsSlot){ DS_NONE, edge->outlet, source->rank + step, 0, LANE_WIDTH });
+              guint slot =
+                  add_slot (scene, (DsSlot){ DS_NONE, edge->outlet, source->rank + step, 0, LANE_WIDTH });
 
               add_link (scene, edge->outlet, g_array_index (lane, guint, step - 1), slot);
               g_array_append_val (lane, slot);
             }
         }
-      add_link (scene, edge->outlet, g_array_index (lane, guint, target->rank - source->rank - 1), target->slot);
+      add_link (scene, edge->outlet, g_array_index (lane, guint, target->rank - source->rank - 1),
+                target->slot);
     }
 }
 
@@ -283,7 +285,8 @@ choose_cut (const DsScene *scene, guint first)
 
       if (size > LARGEST_BAND)
         return best != DS_NONE ? best : MAX (i, first + 1) - 1;
-      if (size >= SMALLEST_BAND && (best == DS_NONE || rank->links.count < ds_scene_rank (scene, best)->links.count))
+      if (size >= SMALLEST_BAND
+          && (best == DS_NONE || rank->links.count < ds_scene_rank (scene, best)->links.count))
         best = i;
     }
 }
@@ -295,7 +298,8 @@ cut_bands (DsScene *scene)
     {
       guint last = choose_cut (scene, first);
       guint start = ds_scene_rank (scene, first)->slots.first;
-      DsBand band = { { first, last + 1 - first }, { start, ds_span_end (ds_scene_rank (scene, last)->slots) - start } };
+      DsBand band = { { first, last + 1 - first },
+                      { start, ds_span_end (ds_scene_rank (scene, last)->slots) - start } };
 
       g_array_append_val (scene->bands, band);
       first = last + 1;

@@ -208,6 +208,23 @@ ds_scene_is_linked (const DsScene *scene, guint rank)
          && ds_scene_rank (scene, rank + 1)->placed;
 }
 
+DsCourse
+ds_link_get_course (const DsScene *scene, const DsLink *link)
+{
+  const DsSlot *from = ds_scene_slot (scene, link->from);
+  const DsRank *rank = ds_scene_rank (scene, from->rank);
+  gboolean arrives = ds_scene_slot (scene, link->to)->box != DS_NONE;
+
+  return (DsCourse){
+    .from_x = link->from_x,
+    .to_x = link->to_x,
+    .top = from->box != DS_NONE ? ds_scene_outlet (scene, link->outlet)->y + DS_LABEL_HEIGHT : rank->y,
+    .bend = rank->y + rank->height,
+    .bottom = ds_scene_rank (scene, from->rank + 1)->y - (arrives ? DS_ARROW_LENGTH : 0),
+    .arrives = arrives,
+  };
+}
+
 gboolean
 ds_box_is_link (const DsBox *box)
 {

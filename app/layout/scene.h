@@ -18,6 +18,7 @@
 #define DS_LABEL_HEIGHT 18.0
 #define DS_LABEL_PADDING 5.0
 #define DS_SLOT_SPACING 18.0
+#define DS_ARROW_LENGTH 6.0
 
 typedef struct
 {
@@ -120,10 +121,10 @@ typedef struct
 typedef struct
 {
   DsOutline *outline;
-  DsNodeState *states;      /* by position in the outline */
-  guint *box_of_position;   /* the box that shows or holds the node, or DS_NONE */
-  guint *outlet_of_tensor;  /* by tensor id, or DS_NONE */
-  GPtrArray *tensors;       /* what the spans of tensors point into */
+  DsNodeState *states;     /* by position in the outline */
+  guint *box_of_position;  /* the box that shows or holds the node, or DS_NONE */
+  guint *outlet_of_tensor; /* by tensor id, or DS_NONE */
+  GPtrArray *tensors;      /* what the spans of tensors point into */
   GStringChunk *strings;
   GArray *boxes, *lines, *outlets, *edges, *slots, *links, *ranks, *bands;
   guint n_placed; /* bands */
@@ -168,6 +169,16 @@ guint ds_scene_find_unplaced (const DsScene *scene, double y, double *distance);
 
 /* Whether the links below a rank have both their ends. */
 gboolean ds_scene_is_linked (const DsScene *scene, guint rank);
+
+/* A link goes straight down from `top` to `bend`, and from there in an S to `bottom`. */
+typedef struct
+{
+  double from_x, to_x;
+  double top, bend, bottom;
+  gboolean arrives; /* at a box, where an arrow follows */
+} DsCourse;
+
+DsCourse ds_link_get_course (const DsScene *scene, const DsLink *link);
 
 /* Whether the box stands for a place that is out of sight. */
 gboolean ds_box_is_link (const DsBox *box);

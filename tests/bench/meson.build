@@ -7,3 +7,16 @@ benchmark('engine',
   depends: [dimscope_cli, sketch],
   timeout: 1800,
 )
+
+if get_option('gui')
+  bench_viewer = executable('bench-viewer', 'bench-viewer.c', 'measure.c',
+    c_args: '-DBUILD_TYPE="@0@"'.format(get_option('buildtype')),
+    dependencies: [support_dep, canvas_dep],
+  )
+  benchmark('viewer', find_program('xvfb-run'),
+    args: ['--auto-servernum', '--server-args=-screen 0 1600x1200x24', bench_viewer, dimscope_exe.full_path()],
+    depends: programs,
+    env: desktop_env,
+    timeout: 600,
+  )
+endif

@@ -91,7 +91,8 @@ arrange_band (GTask *task, gpointer source, gpointer data, GCancellable *cancell
 {
   Job *job = data;
 
-  g_task_return_pointer (task, ds_arranger_arrange (job->arranger, job->scene, job->band, job->patience), g_free);
+  g_task_return_pointer (task, ds_arranger_arrange (job->arranger, job->scene, job->band, job->patience),
+                         g_free);
 }
 
 static void
@@ -228,8 +229,8 @@ ds_canvas_rebuild (DsCanvas *self, DsAim aim, gboolean uncover)
   self->building = self->aiming = TRUE;
   self->ready = FALSE;
   self->aim = aim;
-  start_job (self, (Job){ ds_recipe_copy (&recipe), .aim = aim, .uncover = uncover, .reach = reach }, build_scene,
-             on_scene_built);
+  start_job (self, (Job){ ds_recipe_copy (&recipe), .aim = aim, .uncover = uncover, .reach = reach },
+             build_scene, on_scene_built);
   ds_canvas_set_progress (self, 0);
 }
 

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define MARGIN 48.0 /* pixels */
+#define MARGIN 48.0      /* pixels */
 #define SIDE_MARGIN 96.0 /* for the rails and the minimap */
 #define ZOOM_STEP 1.25
 #define LARGEST_ZOOM 4.0
@@ -41,7 +41,8 @@ ds_canvas_to_widget (DsCanvas *self, DsRect rect, GdkRectangle *area)
 
   if (left >= right || top >= bottom)
     return FALSE;
-  *area = (GdkRectangle){ (int) round (left), (int) round (top), (int) ceil (right - left), (int) ceil (bottom - top) };
+  *area = (GdkRectangle){ (int) round (left), (int) round (top), (int) ceil (right - left),
+                          (int) ceil (bottom - top) };
   return TRUE;
 }
 
@@ -56,7 +57,8 @@ fitting_zoom (DsCanvas *self)
 {
   DsRect bounds = self->picture->scene->bounds;
 
-  return fmin (1, fmin (zoom_to_span (width_of (self), MARGIN, bounds.width), zoom_to_span (height_of (self), MARGIN, bounds.height)));
+  return fmin (1, fmin (zoom_to_span (width_of (self), MARGIN, bounds.width),
+                        zoom_to_span (height_of (self), MARGIN, bounds.height)));
 }
 
 static double
@@ -99,7 +101,8 @@ ds_canvas_pan (DsCanvas *self, double dx, double dy)
 {
   DsCamera camera = self->camera;
 
-  ds_canvas_move_camera (self, (DsCamera){ camera.x + dx / camera.zoom, camera.y + dy / camera.zoom, camera.zoom });
+  ds_canvas_move_camera (self,
+                         (DsCamera){ camera.x + dx / camera.zoom, camera.y + dy / camera.zoom, camera.zoom });
 }
 
 void
@@ -110,8 +113,8 @@ ds_canvas_zoom_around (DsCanvas *self, double zoom, double x, double y)
   zoom = limit_zoom (self, zoom);
 
   double change = 1 / self->camera.zoom - 1 / zoom;
-  ds_canvas_move_camera (
-      self, (DsCamera){ self->camera.x + (x - width_of (self) / 2) * change, self->camera.y + y * change, zoom });
+  ds_canvas_move_camera (self, (DsCamera){ self->camera.x + (x - width_of (self) / 2) * change,
+                                           self->camera.y + y * change, zoom });
 }
 
 void
@@ -129,7 +132,8 @@ ds_canvas_set_zoom (DsCanvas *self, double zoom)
       DsCamera camera = self->camera;
       double excess = self->picture->scene->bounds.height - height_of (self) / camera.zoom;
 
-      camera.y = excess > 0 ? CLAMP (camera.y, -MARGIN / camera.zoom, excess + MARGIN / camera.zoom) : excess / 2;
+      camera.y =
+          excess > 0 ? CLAMP (camera.y, -MARGIN / camera.zoom, excess + MARGIN / camera.zoom) : excess / 2;
       set_camera (self, camera);
     }
 }
@@ -172,7 +176,8 @@ get_footprint (const DsScene *scene, guint index)
   const DsBox *box = ds_scene_box (scene, index);
   const DsSlot *slot = ds_scene_slot (scene, box->slot);
 
-  return (DsRect){ slot->x - slot->width / 2, box->area.y, slot->width, ds_scene_rank (scene, box->rank)->height };
+  return (DsRect){ slot->x - slot->width / 2, box->area.y, slot->width,
+                   ds_scene_rank (scene, box->rank)->height };
 }
 
 /* The least shift that brings a stretch inside a view, or its middle if it is too long. */
@@ -294,7 +299,8 @@ ds_canvas_take_aim (DsCanvas *self)
 
   DsRect area = ds_scene_box (self->picture->scene, hit.box)->area;
   if (self->aim.kind == DS_AIM_KEEP)
-    set_camera (self, (DsCamera){ area.x + area.width / 2 - self->aim.x / zoom, area.y - self->aim.y / zoom, zoom });
+    set_camera (
+        self, (DsCamera){ area.x + area.width / 2 - self->aim.x / zoom, area.y - self->aim.y / zoom, zoom });
   else
     set_camera (self, centre_on (self, area, zoom < SMALLEST_READABLE_ZOOM ? 1 : zoom));
 }

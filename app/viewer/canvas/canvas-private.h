@@ -93,7 +93,8 @@ void ds_canvas_set_progress (DsCanvas *self, double progress);
 DsRecipe *ds_recipe_copy (const DsRecipe *recipe);
 void ds_recipe_free (DsRecipe *recipe);
 DsScene *ds_recipe_make_scene (DsRecipe *recipe);
-void ds_arrange_around (DsArranger *arranger, DsScene *scene, double y, double reach, GCancellable *cancellable);
+void ds_arrange_around (DsArranger *arranger, DsScene *scene, double y, double reach,
+                        GCancellable *cancellable);
 void ds_canvas_rebuild (DsCanvas *self, DsAim aim, gboolean uncover); /* may uncover the aim's target */
 void ds_canvas_stop_building (DsCanvas *self);
 

@@ -165,7 +165,8 @@ void
 ds_canvas_select (DsCanvas *self, DsTarget target)
 {
   set_selection (self, target,
-                 ds_canvas_is_current (self) ? ds_target_locate (target, self->picture->scene) : (DsHit){ DS_HIT_NOTHING });
+                 ds_canvas_is_current (self) ? ds_target_locate (target, self->picture->scene)
+                                             : (DsHit){ DS_HIT_NOTHING });
 }
 
 void
@@ -245,7 +246,8 @@ static void
 ds_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   DsCanvas *self = DS_CANVAS (widget);
-  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
+  graphene_rect_t bounds =
+      GRAPHENE_RECT_INIT (0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget));
   const DsPalette *palette = ds_palette_get_current ();
   cairo_t *cr = gtk_snapshot_append_cairo (snapshot, &bounds);
 
@@ -253,7 +255,8 @@ ds_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   cairo_paint (cr);
   if (self->picture != NULL)
     {
-      ds_paint (&(DsPainter){ cr, self->picture, palette, ds_canvas_get_region (self), self->camera.zoom, self->selected, self->hovered });
+      ds_paint (&(DsPainter){ cr, self->picture, palette, ds_canvas_get_region (self), self->camera.zoom,
+                              self->selected, self->hovered });
       ds_canvas_paint_rails (self, cr);
     }
   cairo_destroy (cr);
@@ -269,7 +272,8 @@ ds_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
     ds_canvas_take_aim (self);
 
   /* Popovers may be given to the canvas as children. */
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child; child = gtk_widget_get_next_sibling (child))
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
+       child = gtk_widget_get_next_sibling (child))
     if (GTK_IS_POPOVER (child))
       gtk_popover_present (GTK_POPOVER (child));
 }
@@ -330,7 +334,8 @@ ds_canvas_finalize (GObject *object)
 static void
 add_signal (DsCanvasClass *klass, const char *name, guint count, GType *types)
 {
-  g_signal_newv (name, G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL, G_TYPE_NONE, count, types);
+  g_signal_newv (name, G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, NULL, NULL, NULL, NULL, G_TYPE_NONE,
+                 count, types);
 }
 
 static void
@@ -387,10 +392,11 @@ ds_canvas_init (DsCanvas *self)
   gtk_widget_set_hexpand (widget, TRUE);
   gtk_widget_set_vexpand (widget, TRUE);
   gtk_widget_set_overflow (widget, GTK_OVERFLOW_HIDDEN);
-  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, _ ("Graph of the model"),
-                                  GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  _ ("Graph of the model"), GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   _ ("The table of tensors holds the same shapes as text."), -1);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (redraw), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (redraw), self,
+                           G_CONNECT_SWAPPED);
   ds_canvas_add_pointer (self);
   ds_canvas_add_keys (self);
 }

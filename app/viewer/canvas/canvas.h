@@ -143,7 +143,8 @@ gboolean ds_canvas_locate_node (DsCanvas *self, const DsNode *node, GdkRectangle
 gboolean ds_canvas_locate_tensor (DsCanvas *self, const DsTensor *tensor, GdkRectangle *area);
 gboolean ds_canvas_locate_dim (DsCanvas *self, const DsTensor *tensor, int axis, GdkRectangle *area);
 
-/* A short line in the colour and style of a status, for legends and tables. Its property is "status" (int). */
+/* A short line in the colour and style of a status, for legends and tables. Its property is "status" (int).
+ */
 
 #define DS_TYPE_SWATCH (ds_swatch_get_type ())
 G_DECLARE_FINAL_TYPE (DsSwatch, ds_swatch, DS, SWATCH, GtkWidget)

@@ -1,5 +1,5 @@
-/* Saves the view or the whole graph as SVG, PNG or PDF. A thread makes its own copy of the scene, and so shares
- * nothing with the widget. */
+/* Saves the view or the whole graph as SVG, PNG or PDF. A thread makes its own copy of the scene, and so
+ * shares nothing with the widget. */
 #include "config.h"
 
 #include "canvas-private.h"
@@ -89,8 +89,9 @@ render (const Job *job, DsScene *scene, GByteArray *bytes, GError **error)
 
   if (job->format == FORMAT_PNG && scale < DS_ZOOM_FOR_TEXT)
     {
-      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                           _ ("The graph is too large to be readable as PNG. Save it as SVG or PDF, or collapse some of it."));
+      g_set_error_literal (
+          error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
+          _ ("The graph is too large to be readable as PNG. Save it as SVG or PDF, or collapse some of it."));
       return FALSE;
     }
 
@@ -134,7 +135,8 @@ save (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
       job->zoom = 1;
     }
   else
-    ds_arrange_around (job->arranger, scene, job->region.y + job->region.height / 2, job->region.height, cancellable);
+    ds_arrange_around (job->arranger, scene, job->region.y + job->region.height / 2, job->region.height,
+                       cancellable);
 
   if (!g_cancellable_set_error_if_cancelled (cancellable, &error) && render (job, scene, bytes, &error)
       && g_file_replace_contents (job->file, (const char *) bytes->data, bytes->len, NULL, FALSE,
@@ -168,8 +170,9 @@ ds_canvas_save_image_async (DsCanvas *self, GFile *file, DsExtent extent, GCance
   if (format == N_FORMATS || !ds_canvas_is_current (self))
     {
       g_task_return_new_error (task, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT, "%s",
-                               format == N_FORMATS ? _ ("The name of a picture must end in .svg, .png or .pdf.")
-                                                   : _ ("The graph has not been drawn yet."));
+                               format == N_FORMATS
+                                   ? _ ("The name of a picture must end in .svg, .png or .pdf.")
+                                   : _ ("The graph has not been drawn yet."));
       return;
     }
 

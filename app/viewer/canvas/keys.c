@@ -75,7 +75,8 @@ step (DsCanvas *self, int dx, int dy, gboolean panning)
     }
 
   const DsScene *scene = self->picture->scene;
-  guint box = dx != 0 ? find_neighbour (scene, self->selected.box, dx) : follow_edge (scene, self->selected, dy > 0);
+  guint box =
+      dx != 0 ? find_neighbour (scene, self->selected.box, dx) : follow_edge (scene, self->selected, dy > 0);
   if (box == DS_NONE)
     return;
   ds_canvas_scroll_to_box (self, box);

@@ -33,7 +33,8 @@ ds_canvas_locate_hit (DsCanvas *self, DsHit hit, GdkRectangle *area)
 static DsHit
 locate (DsCanvas *self, DsTarget target)
 {
-  return ds_canvas_is_current (self) ? ds_target_locate (target, self->picture->scene) : (DsHit){ DS_HIT_NOTHING };
+  return ds_canvas_is_current (self) ? ds_target_locate (target, self->picture->scene)
+                                     : (DsHit){ DS_HIT_NOTHING };
 }
 
 gboolean
@@ -47,7 +48,8 @@ ds_canvas_locate_tensor (DsCanvas *self, const DsTensor *tensor, GdkRectangle *a
 {
   DsHit hit = locate (self, (DsTarget){ .tensor = tensor });
 
-  return hit.kind != DS_HIT_BOX && self->camera.zoom >= DS_ZOOM_FOR_TEXT && ds_canvas_locate_hit (self, hit, area);
+  return hit.kind != DS_HIT_BOX && self->camera.zoom >= DS_ZOOM_FOR_TEXT
+         && ds_canvas_locate_hit (self, hit, area);
 }
 
 gboolean

@@ -1,4 +1,5 @@
-/* The whole graph in a strip at the right, with its problems and the part in sight. It is the scroll bar too. */
+/* The whole graph in a strip at the right, with its problems and the part in sight. It is the scroll bar too.
+ */
 #include "canvas-private.h"
 
 #include <math.h>
@@ -59,8 +60,9 @@ render (DsCanvas *self, DsRect area, int scale)
   cairo_surface_flush (surface);
 
   gsize stride = cairo_image_surface_get_stride (surface);
-  g_autoptr (GBytes) pixels = g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * height,
-                                                          (GDestroyNotify) cairo_surface_destroy, surface);
+  g_autoptr (GBytes) pixels =
+      g_bytes_new_with_free_func (cairo_image_surface_get_data (surface), stride * height,
+                                  (GDestroyNotify) cairo_surface_destroy, surface);
   return gdk_memory_texture_new (width, height, GDK_MEMORY_DEFAULT, pixels, stride);
 }
 
@@ -76,12 +78,16 @@ snapshot_viewport (DsCanvas *self, GtkSnapshot *snapshot, DsRect area)
   double right = CLAMP ((region.x + region.width - mapped.x) * scale_x, left + 6, area.width - 2);
   double bottom = CLAMP ((region.y + region.height - mapped.y) * scale_y, top + 6, area.height - 2);
   DsColor ink = ds_palette_get_current ()->text;
-  GdkRGBA color = { (float) (ink >> 16) / 255, (float) (ink >> 8 & 0xff) / 255, (float) (ink & 0xff) / 255, 0.55F };
+  GdkRGBA color = { (float) (ink >> 16) / 255, (float) (ink >> 8 & 0xff) / 255, (float) (ink & 0xff) / 255,
+                    0.55F };
   GskRoundedRect frame;
 
-  gsk_rounded_rect_init_from_rect (
-      &frame, &GRAPHENE_RECT_INIT (area.x + round (left), area.y + round (top), round (right - left), round (bottom - top)), 3);
-  gtk_snapshot_append_border (snapshot, &frame, (float[]){ 1, 1, 1, 1 }, (GdkRGBA[]){ color, color, color, color });
+  gsk_rounded_rect_init_from_rect (&frame,
+                                   &GRAPHENE_RECT_INIT (area.x + round (left), area.y + round (top),
+                                                        round (right - left), round (bottom - top)),
+                                   3);
+  gtk_snapshot_append_border (snapshot, &frame, (float[]){ 1, 1, 1, 1 },
+                              (GdkRGBA[]){ color, color, color, color });
   color.alpha = 0.07F;
   gtk_snapshot_append_color (snapshot, &color, &frame.bounds);
 }
@@ -99,7 +105,8 @@ ds_canvas_snapshot_minimap (DsCanvas *self, GtkSnapshot *snapshot)
       g_clear_object (&self->minimap);
       self->minimap = render (self, area, scale);
     }
-  gtk_snapshot_append_texture (snapshot, self->minimap, &GRAPHENE_RECT_INIT (area.x, area.y, area.width, area.height));
+  gtk_snapshot_append_texture (snapshot, self->minimap,
+                               &GRAPHENE_RECT_INIT (area.x, area.y, area.width, area.height));
   snapshot_viewport (self, snapshot, area);
 }
 

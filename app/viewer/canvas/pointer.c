@@ -53,7 +53,8 @@ hover (DsCanvas *self, DsHit hit, const DsGroup *rail)
     gtk_widget_queue_draw (GTK_WIDGET (self));
   self->hovered = hit;
   self->hovered_rail = rail;
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), rail != NULL || acts_on_click (self, hit) ? "pointer" : NULL);
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
+                                   rail != NULL || acts_on_click (self, hit) ? "pointer" : NULL);
 }
 
 static void
@@ -149,7 +150,8 @@ on_drag_update (DsCanvas *self, double dx, double dy, GtkGestureDrag *drag)
   if (self->on_minimap)
     ds_canvas_follow_minimap (self, x + dx, y + dy);
   else
-    ds_canvas_move_camera (self, (DsCamera){ start.x - dx / start.zoom, start.y - dy / start.zoom, start.zoom });
+    ds_canvas_move_camera (self,
+                           (DsCamera){ start.x - dx / start.zoom, start.y - dy / start.zoom, start.zoom });
 }
 
 static void
@@ -163,7 +165,8 @@ static gboolean
 on_scroll (DsCanvas *self, double dx, double dy, GtkEventControllerScroll *scroll)
 {
   GdkModifierType modifiers = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (scroll));
-  double scale = gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL ? PIXELS_PER_NOTCH : 2.5;
+  double scale =
+      gtk_event_controller_scroll_get_unit (scroll) == GDK_SCROLL_UNIT_WHEEL ? PIXELS_PER_NOTCH : 2.5;
 
   if (modifiers & GDK_CONTROL_MASK)
     ds_canvas_zoom_around (self, self->camera.zoom * pow (ZOOM_PER_NOTCH, -dy * scale / PIXELS_PER_NOTCH),
@@ -233,8 +236,8 @@ ds_canvas_add_pointer (DsCanvas *self)
   add_drag (self, GDK_BUTTON_PRIMARY);
   add_drag (self, GDK_BUTTON_MIDDLE);
   attach (self, gtk_gesture_click_new (), "released", G_CALLBACK (on_click));
-  gtk_gesture_single_set_button (attach (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_menu_click)),
-                                 GDK_BUTTON_SECONDARY);
+  gtk_gesture_single_set_button (
+      attach (self, gtk_gesture_click_new (), "pressed", G_CALLBACK (on_menu_click)), GDK_BUTTON_SECONDARY);
   gtk_gesture_single_set_touch_only (
       attach (self, gtk_gesture_long_press_new (), "pressed", G_CALLBACK (on_long_press)), TRUE);
   attach (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll",

@@ -5,7 +5,7 @@
 
 #define LEFT 8.0
 #define WIDTH 20.0
-#define SHORTEST 30.0 /* pixels */
+#define SHORTEST 30.0     /* pixels */
 #define LONG_ENOUGH 120.0 /* for a title that has to be cut short */
 #define MOST_COLUMNS 6
 
@@ -60,7 +60,8 @@ find_groups_alongside (Rail *rails, guint count)
 
       if (rail->n_boxes < 2 || rail->group->kind == DS_GROUP_RUN)
         continue;
-      if (*last != NULL && (*last)->bottom > (rail->top + rail->bottom) / 2 && rail->top < ((*last)->top + (*last)->bottom) / 2)
+      if (*last != NULL && (*last)->bottom > (rail->top + rail->bottom) / 2
+          && rail->top < ((*last)->top + (*last)->bottom) / 2)
         rail->alongside = (*last)->alongside = TRUE;
       *last = rail;
     }
@@ -118,7 +119,8 @@ get_area (DsCanvas *self, const Rail *rail, guint column, DsRect *area)
   if (area->height < SHORTEST)
     return FALSE;
 
-  double title = ds_metrics_measure (ds_typesetter_get_metrics (self->typesetter), DS_FONT_TEXT, rail->group->title);
+  double title =
+      ds_metrics_measure (ds_typesetter_get_metrics (self->typesetter), DS_FONT_TEXT, rail->group->title);
   return area->height >= fmin (title + 12, LONG_ENOUGH);
 }
 

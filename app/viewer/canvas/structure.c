@@ -263,7 +263,8 @@ ds_canvas_can_collapse (DsCanvas *self)
 {
   const DsBox *box = get_selected_box (self);
 
-  return box != NULL && (find_unfolder (self, box) || find_enclosing_group (self, box) || can_bundle (self, box));
+  return box != NULL
+         && (find_unfolder (self, box) || find_enclosing_group (self, box) || can_bundle (self, box));
 }
 
 void

@@ -67,7 +67,8 @@ ds_swatch_class_init (DsSwatchClass *klass)
   object_class->set_property = ds_swatch_set_property;
   GTK_WIDGET_CLASS (klass)->snapshot = ds_swatch_snapshot;
   g_object_class_install_property (
-      object_class, PROP_STATUS, g_param_spec_int ("status", NULL, NULL, 0, DS_STATUS_CONFLICT, 0, G_PARAM_READWRITE));
+      object_class, PROP_STATUS,
+      g_param_spec_int ("status", NULL, NULL, 0, DS_STATUS_CONFLICT, 0, G_PARAM_READWRITE));
   gtk_widget_class_set_accessible_role (GTK_WIDGET_CLASS (klass), GTK_ACCESSIBLE_ROLE_PRESENTATION);
 }
 
@@ -76,6 +77,6 @@ ds_swatch_init (DsSwatch *self)
 {
   gtk_widget_set_size_request (GTK_WIDGET (self), WIDTH, HEIGHT);
   gtk_widget_set_valign (GTK_WIDGET (self), GTK_ALIGN_CENTER);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (gtk_widget_queue_draw),
+                           self, G_CONNECT_SWAPPED);
 }

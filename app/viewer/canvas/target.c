@@ -51,7 +51,8 @@ ds_target_from_hit (const DsScene *scene, DsHit hit)
   if (hit.kind == DS_HIT_NOTHING)
     return (DsTarget){ 0 };
   if (hit.kind == DS_HIT_EDGE || hit.kind == DS_HIT_DIM)
-    return (DsTarget){ .tensor = ds_scene_get_tensors (scene, ds_scene_outlet (scene, hit.index)->tensors)[0] };
+    return (DsTarget){ .tensor =
+                           ds_scene_get_tensors (scene, ds_scene_outlet (scene, hit.index)->tensors)[0] };
   if (hit.kind == DS_HIT_LINE && ds_scene_line (scene, hit.index)->kind == DS_LINE_STORED)
     return (DsTarget){ .tensor = ds_scene_line (scene, hit.index)->tensor };
   return ds_target_from_box (scene, hit.box);
@@ -88,7 +89,8 @@ locate_group (const DsScene *scene, const DsGroup *group)
     {
       guint box = scene->box_of_position[position];
 
-      if (box != DS_NONE && (first == DS_NONE || ds_scene_box (scene, box)->rank < ds_scene_box (scene, first)->rank))
+      if (box != DS_NONE
+          && (first == DS_NONE || ds_scene_box (scene, box)->rank < ds_scene_box (scene, first)->rank))
         first = box;
     }
   return hit_of_box (first);

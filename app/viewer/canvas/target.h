@@ -23,7 +23,8 @@ DsTarget ds_target_from_name (DsTargetName name, const DsModel *model, const DsG
 DsTarget ds_target_from_box (const DsScene *scene, guint box);
 DsTarget ds_target_from_hit (const DsScene *scene, DsHit hit);
 
-/* Where the scene shows the target or, failing that, the box that hides it. An open group gives its first box. */
+/* Where the scene shows the target or, failing that, the box that hides it. An open group gives its first
+ * box. */
 DsHit ds_target_locate (DsTarget target, const DsScene *scene);
 
 /* Whether nothing hides it. */

@@ -73,7 +73,8 @@ distance_to_course (DsCourse course, double x, double y)
       double next_x = course.from_x + (course.to_x - course.from_x) * t * t * (3 - 2 * t);
       double next_y = course.bend + (course.bottom - course.bend) * t * (1.5 - 1.5 * t + t * t);
 
-      nearest = fmin (nearest, distance_to_segment (x - last_x, y - last_y, next_x - last_x, next_y - last_y));
+      nearest =
+          fmin (nearest, distance_to_segment (x - last_x, y - last_y, next_x - last_x, next_y - last_y));
       last_x = next_x;
       last_y = next_y;
     }
@@ -174,8 +175,8 @@ ds_hit_describe (DsHit hit, DsPicture *picture)
     return ds_text_shorten (ds_node_get_name (box->node), LONGEST_NAME);
 
   DsSpan span = hit.kind == DS_HIT_BOX ? box->tensors : ds_scene_outlet (picture->scene, hit.index)->tensors;
-  g_autofree char *tensors
-      = describe_tensors (picture->analysis, ds_scene_get_tensors (picture->scene, span), span.count);
+  g_autofree char *tensors =
+      describe_tensors (picture->analysis, ds_scene_get_tensors (picture->scene, span), span.count);
   if (hit.kind == DS_HIT_BOX && ds_box_is_link (box))
     return g_strdup_printf (_ ("%s\nClick to go to the other end"), tensors);
   return g_steal_pointer (&tensors);

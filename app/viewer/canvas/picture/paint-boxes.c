@@ -111,7 +111,8 @@ paint_title (const DsPainter *painter, guint index, const Look *look, DsMark mar
   cairo_t *cr = painter->cr;
   DsRect opener;
 
-  if (painter->hovered.kind == DS_HIT_OPENER && painter->hovered.box == index && ds_box_get_opener_area (box, &opener))
+  if (painter->hovered.kind == DS_HIT_OPENER && painter->hovered.box == index
+      && ds_box_get_opener_area (box, &opener))
     {
       ds_trace_rounded (cr, ds_rect_grow (opener, -4), 10);
       ds_color_use (cr, ds_color_mix (look->head, look->ink, 0.18));
@@ -131,7 +132,8 @@ paint_title (const DsPainter *painter, guint index, const Look *look, DsMark mar
       room -= ICON_WIDTH;
     }
 
-  DsText title = ds_typesetter_set (painter->picture->typesetter, is_link ? DS_FONT_TEXT : DS_FONT_TITLE, box->title, room);
+  DsText title = ds_typesetter_set (painter->picture->typesetter, is_link ? DS_FONT_TEXT : DS_FONT_TITLE,
+                                    box->title, room);
   ds_text_show (cr, title, box->lines.count > 0 ? left : round (left + (room - title.width) / 2), middle);
 }
 
@@ -182,7 +184,9 @@ paint_line (const DsPainter *painter, const DsBox *box, guint index, DsMark mark
     return;
 
   ds_painter_use (painter, choose_value_color (painter, line), mark);
-  ds_text_show (cr, ds_typesetter_set (typesetter, DS_FONT_TEXT, ds_picture_get_value (painter->picture, index), right - left + 1),
+  ds_text_show (cr,
+                ds_typesetter_set (typesetter, DS_FONT_TEXT, ds_picture_get_value (painter->picture, index),
+                                   right - left + 1),
                 left, middle);
 }
 
@@ -211,7 +215,8 @@ paint_contents (const DsPainter *painter, guint index, const Look *look, DsMark 
 static void
 paint_headline (const DsPainter *painter, const DsBox *box, const Look *look, DsMark mark)
 {
-  DsText title = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TITLE, box->title, box->area.width - 8);
+  DsText title =
+      ds_typesetter_set (painter->picture->typesetter, DS_FONT_TITLE, box->title, box->area.width - 8);
   double fit = fmin ((box->area.width - 6) / fmax (title.width, 1), box->area.height / 18);
   double scale = fit >= 2 ? 2 : fit >= 1.5 ? 1.5 : fit >= 1.2 ? 1.2 : 1;
 

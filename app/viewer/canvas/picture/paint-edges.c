@@ -11,7 +11,8 @@ static gboolean
 is_on_edge (const DsScene *scene, DsHit hit, guint outlet)
 {
   return (hit.kind == DS_HIT_EDGE || hit.kind == DS_HIT_DIM)
-         && ds_scene_outlet (scene, hit.index)->tensors.first == ds_scene_outlet (scene, outlet)->tensors.first;
+         && ds_scene_outlet (scene, hit.index)->tensors.first
+                == ds_scene_outlet (scene, outlet)->tensors.first;
 }
 
 /* Strokes a wide band under the path, if there is a reason to, and keeps the path. */
@@ -66,7 +67,8 @@ ds_paint_links (const DsPainter *painter, DsSpan links)
     {
       const DsLink *link = ds_scene_link (scene, i);
 
-      if (fmax (link->from_x, link->to_x) < region.x || fmin (link->from_x, link->to_x) > region.x + region.width)
+      if (fmax (link->from_x, link->to_x) < region.x
+          || fmin (link->from_x, link->to_x) > region.x + region.width)
         continue;
 
       DsCourse course = ds_link_get_course (scene, link);
@@ -137,6 +139,8 @@ ds_paint_outlet (const DsPainter *painter, guint index)
   if (!detailed)
     cairo_rel_line_to (painter->cr, 0, DS_LABEL_HEIGHT);
   stroke_edge (painter, index, detailed ? 0 : top);
-  if (detailed && fabs (outlet->x - painter->region.x - painter->region.width / 2) < painter->region.width + outlet->room)
+  if (detailed
+      && fabs (outlet->x - painter->region.x - painter->region.width / 2)
+             < painter->region.width + outlet->room)
     paint_label (painter, index);
 }

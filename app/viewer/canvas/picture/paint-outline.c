@@ -41,7 +41,8 @@ use_status (const DsPainter *painter, DsMark mark, double strength)
 
   if (mark.status > DS_STATUS_SYMBOLIC)
     strength = 1;
-  ds_painter_use (painter, ds_color_mix (palette->background, palette->statuses[mark.status], strength), mark);
+  ds_painter_use (painter, ds_color_mix (palette->background, palette->statuses[mark.status], strength),
+                  mark);
 }
 
 static void
@@ -147,7 +148,8 @@ paint_signs (const Lens *lens, DsSpan ranks)
     {
       DsRect area = ds_scene_box (scene, painter->selected.box)->area;
 
-      area = (DsRect){ to_x (lens, area.x), to_y (lens, area.y), area.width * lens->scale_x, area.height * lens->scale_y };
+      area = (DsRect){ to_x (lens, area.x), to_y (lens, area.y), area.width * lens->scale_x,
+                       area.height * lens->scale_y };
       ds_trace_rounded (painter->cr, ds_rect_grow (area, 3), 3);
       ds_color_use (painter->cr, painter->palette->text);
       cairo_set_line_width (painter->cr, 2);

@@ -6,24 +6,52 @@
 /* Background, card, border, text, dim text, terminal, changed. */
 static const DsPalette palettes[2][2] = {
   {
-      { 0xfafafb, 0xffffff, 0xc3c5cc, 0x1f2128, 0x666a75, 0x464b58, 0xffe066,
-        { 0x00875f, 0x1a6fc9, 0xb03f94, 0xc47500, 0xd0202a }, 0.17 },
-      { 0xffffff, 0xffffff, 0x303030, 0x000000, 0x303030, 0x000000, 0xffe066,
-        { 0x006647, 0x004fa3, 0x8f1d73, 0x8f5400, 0xb00010 }, 0.17 },
+      { 0xfafafb,
+        0xffffff,
+        0xc3c5cc,
+        0x1f2128,
+        0x666a75,
+        0x464b58,
+        0xffe066,
+        { 0x00875f, 0x1a6fc9, 0xb03f94, 0xc47500, 0xd0202a },
+        0.17 },
+      { 0xffffff,
+        0xffffff,
+        0x303030,
+        0x000000,
+        0x303030,
+        0x000000,
+        0xffe066,
+        { 0x006647, 0x004fa3, 0x8f1d73, 0x8f5400, 0xb00010 },
+        0.17 },
   },
   {
-      { 0x1d1e22, 0x2b2d33, 0x4e515b, 0xeceef2, 0xa4a8b3, 0xc5c9d4, 0x75620a,
-        { 0x3cc79a, 0x62aef5, 0xe58ccb, 0xf2b033, 0xff6b66 }, 0.24 },
-      { 0x000000, 0x161616, 0xd8d8d8, 0xffffff, 0xe0e0e0, 0xffffff, 0x75620a,
-        { 0x5cebbb, 0x8cc8ff, 0xffa8e6, 0xffc95c, 0xff8a85 }, 0.24 },
+      { 0x1d1e22,
+        0x2b2d33,
+        0x4e515b,
+        0xeceef2,
+        0xa4a8b3,
+        0xc5c9d4,
+        0x75620a,
+        { 0x3cc79a, 0x62aef5, 0xe58ccb, 0xf2b033, 0xff6b66 },
+        0.24 },
+      { 0x000000,
+        0x161616,
+        0xd8d8d8,
+        0xffffff,
+        0xe0e0e0,
+        0xffffff,
+        0x75620a,
+        { 0x5cebbb, 0x8cc8ff, 0xffa8e6, 0xffc95c, 0xff8a85 },
+        0.24 },
   },
 };
 
 static const DsColor family_hues[DS_N_FAMILIES] = {
-  [DS_FAMILY_OTHER] = 0xa89880,         [DS_FAMILY_LAYER] = 0x5470e8,
-  [DS_FAMILY_ACTIVATION] = 0xf07850,    [DS_FAMILY_NORMALIZATION] = 0x48b060,
-  [DS_FAMILY_POOLING] = 0x20b0c0,       [DS_FAMILY_ARITHMETIC] = 0x9aa0ac,
-  [DS_FAMILY_SHAPE] = 0xd0a848,         [DS_FAMILY_QUANTIZATION] = 0xe06098,
+  [DS_FAMILY_OTHER] = 0xa89880,      [DS_FAMILY_LAYER] = 0x5470e8,
+  [DS_FAMILY_ACTIVATION] = 0xf07850, [DS_FAMILY_NORMALIZATION] = 0x48b060,
+  [DS_FAMILY_POOLING] = 0x20b0c0,    [DS_FAMILY_ARITHMETIC] = 0x9aa0ac,
+  [DS_FAMILY_SHAPE] = 0xd0a848,      [DS_FAMILY_QUANTIZATION] = 0xe06098,
   [DS_FAMILY_CONTROL] = 0xa058e0,
 };
 
@@ -58,7 +86,8 @@ ds_color_mix (DsColor color, DsColor other, double share)
   DsColor mixed = 0;
 
   for (int shift = 0; shift < 24; shift += 8)
-    mixed |= (DsColor) lround ((color >> shift & 0xff) * (1 - share) + (other >> shift & 0xff) * share) << shift;
+    mixed |= (DsColor) lround ((color >> shift & 0xff) * (1 - share) + (other >> shift & 0xff) * share)
+             << shift;
   return mixed;
 }
 

@@ -24,8 +24,9 @@ mark_tensors (const Marker *marker, const DsTensor *const *tensors, guint count)
 
   for (guint i = 0; i < count; i++)
     if (tensors[i] != NULL)
-      ds_mark_merge (&mark, (DsMark){ ds_analysis_get_status (marker->picture->analysis, tensors[i]),
-                              marker->flags != NULL ? marker->flags[ds_tensor_get_id (tensors[i])] : 0 });
+      ds_mark_merge (&mark,
+                     (DsMark){ ds_analysis_get_status (marker->picture->analysis, tensors[i]),
+                               marker->flags != NULL ? marker->flags[ds_tensor_get_id (tensors[i])] : 0 });
   return mark;
 }
 
@@ -203,30 +204,14 @@ ds_set_label_get_dim_area (const DsSetLabel *label, const DsLabelDim *dim)
 
   pango_layout_line_index_to_x (line, dim->start, FALSE, &start);
   pango_layout_line_index_to_x (line, dim->end, FALSE, &end);
-  return (DsRect){ label->area.x + DS_LABEL_PADDING + pango_units_to_double (MIN (start, end)) - 2, label->area.y,
-                   pango_units_to_double (ABS (end - start)) + 4, label->area.height };
-}
-
-DsCourse
-ds_link_get_course (const DsScene *scene, const DsLink *link)
-{
-  const DsSlot *from = ds_scene_slot (scene, link->from);
-  const DsRank *rank = ds_scene_rank (scene, from->rank);
-  gboolean arrives = ds_scene_slot (scene, link->to)->box != DS_NONE;
-
-  return (DsCourse){
-    .from_x = link->from_x,
-    .to_x = link->to_x,
-    .top = from->box != DS_NONE ? ds_scene_outlet (scene, link->outlet)->y + DS_LABEL_HEIGHT : rank->y,
-    .bend = rank->y + rank->height,
-    .bottom = ds_scene_rank (scene, from->rank + 1)->y - (arrives ? DS_ARROW_LENGTH : 0),
-    .arrives = arrives,
-  };
+  return (DsRect){ label->area.x + DS_LABEL_PADDING + pango_units_to_double (MIN (start, end)) - 2,
+                   label->area.y, pango_units_to_double (ABS (end - start)) + 4, label->area.height };
 }
 
 gboolean
 ds_box_get_opener_area (const DsBox *box, DsRect *area)
 {
-  *area = (DsRect){ box->area.x + box->area.width - DS_TITLE_HEIGHT, box->area.y, DS_TITLE_HEIGHT, DS_TITLE_HEIGHT };
+  *area = (DsRect){ box->area.x + box->area.width - DS_TITLE_HEIGHT, box->area.y, DS_TITLE_HEIGHT,
+                    DS_TITLE_HEIGHT };
   return box->kind == DS_BOX_GROUP || (box->tensors.count > 1 && !ds_box_is_link (box));
 }

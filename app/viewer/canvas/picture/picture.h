@@ -11,8 +11,6 @@
 #define DS_ZOOM_FOR_TEXT 0.42
 #define DS_ZOOM_FOR_TITLES 0.24
 
-#define DS_ARROW_LENGTH 6.0
-
 typedef enum
 {
   DS_MARK_LIT = 1 << 0,
@@ -36,13 +34,14 @@ typedef struct
   DsAnalysis *analysis;
   DsTypesetter *typesetter; /* borrowed */
   DsMark *boxes, *outlets, *ranks;
-  gboolean fades;      /* what is not lit */
-  GHashTable *labels;  /* DsLabel by outlet, for those that have been on screen */
-  GHashTable *values;  /* text by line, likewise */
+  gboolean fades;     /* what is not lit */
+  GHashTable *labels; /* DsLabel by outlet, for those that have been on screen */
+  GHashTable *values; /* text by line, likewise */
 } DsPicture;
 
 /* `flags` has the DsMarkFlags of each tensor by its id, or is NULL. */
-DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, const guint8 *flags, DsTypesetter *typesetter);
+DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, const guint8 *flags,
+                           DsTypesetter *typesetter);
 void ds_picture_free (DsPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsPicture, ds_picture_free)
 
@@ -57,16 +56,6 @@ typedef struct
 
 DsSetLabel ds_picture_set_label (DsPicture *picture, guint outlet);
 DsRect ds_set_label_get_dim_area (const DsSetLabel *label, const DsLabelDim *dim);
-
-/* A link goes straight down from `top` to `bend`, and from there in an S to `bottom`. */
-typedef struct
-{
-  double from_x, to_x;
-  double top, bend, bottom;
-  gboolean arrives; /* at a box, where an arrow follows */
-} DsCourse;
-
-DsCourse ds_link_get_course (const DsScene *scene, const DsLink *link);
 
 /* The part of a box that opens it, if it is a group or a bundle. */
 gboolean ds_box_get_opener_area (const DsBox *box, DsRect *area);
