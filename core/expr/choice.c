@@ -5,7 +5,7 @@
 
 enum
 {
-  MAX_CHOICES = 16,
+  MAX_CHOICES = 12,
 };
 
 typedef struct
@@ -47,7 +47,8 @@ covers (DsAtomKind kind, DsExpr kept, DsExpr other)
   if (kind == DS_ATOM_MAX)
     return ds_is (ds_le (other, kept), 1);
   return ds_is (other, 1) || ds_is (ds_eq (kept, ds_int (1)), 0) || ds_is (ds_eq (kept, other), 1)
-         || (ds_is_symbolic (kept) && kept.terms->algebra->suppositions == 0
+         || (ds_is_symbolic (kept) && ds_is_symbolic (other) && ds_may_suppose (kept, other)
+             && (kept.terms->traits.symbols & other.terms->traits.symbols) != 0
              && ds_is (ds_simplify_given (other, ds_eq (kept, ds_int (1))), 1));
 }
 
@@ -186,7 +187,7 @@ select_between_wholes (DsExpr condition, DsExpr then, DsExpr otherwise)
   result = as_extreme (condition, then, otherwise);
   if (!ds_is_unknown (result))
     return result;
-  if (condition.terms->algebra->suppositions == 0)
+  if (ds_may_suppose (condition, then) && ds_may_suppose (condition, otherwise))
     {
       if (agree_where (condition, then, otherwise))
         return otherwise;

@@ -6,7 +6,7 @@
 enum
 {
   MAX_UNFOLDED_SIZE = 24, /* larger choices stay inside their comparison */
-  MAX_REASONED_SIZE = 200,
+  MAX_UNFOLDED_BROADCAST = 7,
 };
 
 /* Sizes never come near the numbers that models use for "to the end". */
@@ -44,12 +44,9 @@ make_condition (DsAtomKind kind, const DsExpr *args, guint n_args)
 static DsExpr
 conjoin (DsExpr a, DsExpr b)
 {
-  DsAlgebra *algebra = a.terms->algebra;
-
   if (ds_same (a, ds_not (b)))
     return ds_int (0);
-  if (algebra->suppositions == 0 && (a.terms->traits.symbols & b.terms->traits.symbols) != 0
-      && a.terms->traits.size + b.terms->traits.size <= MAX_REASONED_SIZE)
+  if (ds_may_suppose (a, b) && (a.terms->traits.symbols & b.terms->traits.symbols) != 0)
     for (int turn = 0; turn < 2; turn++)
       {
         DsExpr given = turn == 0 ? a : b, other = ds_simplify_given (turn == 0 ? b : a, given);
@@ -153,9 +150,12 @@ unfold (Comparison compare, DsExpr e)
   return unfold_term (compare, e, last);
 }
 
+/* A product or a broadcast of sizes is 1, or at least 1, where they all are. */
 static gboolean
-is_product_of_sizes (const DsAtom *atom)
+is_one_by_its_arguments (const DsAtom *atom)
 {
+  if (atom->kind == DS_ATOM_BROADCAST)
+    return atom->traits.size <= MAX_UNFOLDED_BROADCAST;
   for (guint i = 0; i < atom->n_args; i++)
     if (ds_range (atom->args[i]).least < 0)
       return FALSE;
@@ -206,7 +206,7 @@ compare_with_zero (DsExpr e, DsExpr unused G_GNUC_UNUSED)
     return ds_int (1);
   if (ds_is_positive (ds_neg (e)))
     return ds_int (0);
-  if (only != NULL && e.constant == -1 && (is_product_of_sizes (only) || only->kind == DS_ATOM_BROADCAST))
+  if (only != NULL && e.constant == -1 && is_one_by_its_arguments (only))
     return all_exceed_one (ds_nonnegative, only);
   result = clear_division (e);
   if (ds_is_unknown (result))
@@ -251,6 +251,67 @@ split_zero_factor (DsExpr e)
   return DS_UNKNOWN;
 }
 
+/* How much a periodic form grows over `span`, which is a multiple of its period. */
+static DsExpr
+growth (const DsAtom *atom, gint64 span)
+{
+  gint64 start, end;
+
+  if (!ds_evaluate_periodic (ds_of_atom (atom), 0, &start)
+      || !ds_evaluate_periodic (ds_of_atom (atom), span, &end))
+    return DS_UNKNOWN;
+  return ds_sub (ds_int (end), ds_int (start));
+}
+
+static const DsAtom *
+find_factor_of (DsAtom *product, const DsAtom *variable)
+{
+  const DsAtom *found = NULL;
+
+  for (guint i = 0; i < product->n_args; i++)
+    {
+      const DsAtom *factor = ds_get_factor (product, i);
+
+      if (factor->traits.period == 0 || (factor->traits.variable == variable && found != NULL))
+        return NULL;
+      if (factor->traits.variable == variable)
+        found = factor;
+    }
+  return found;
+}
+
+/* A padded area equals the plain one only where no side is padded: if each factor of one product is at least
+ * its like in the other, they are equal in pairs. */
+static DsExpr
+pair_factors (DsExpr e, int larger)
+{
+  DsTerm big = e.terms->items[larger], small = e.terms->items[1 - larger];
+  DsExpr all = ds_int (1), big_scale = ds_int (big.coefficient), small_scale = ds_int (-small.coefficient);
+
+  if (big.atom->kind != DS_ATOM_PRODUCT || small.atom->kind != DS_ATOM_PRODUCT
+      || big.atom->n_args != small.atom->n_args)
+    return DS_UNKNOWN;
+  for (guint i = 0; i < big.atom->n_args; i++)
+    {
+      const DsAtom *variable = ds_get_factor (big.atom, i)->traits.variable;
+      const DsAtom *a = find_factor_of (big.atom, variable), *b = find_factor_of (small.atom, variable);
+      DsExpr of_a, of_b, excess;
+
+      if (a == NULL || b == NULL)
+        return DS_UNKNOWN;
+      of_a = growth (a, (gint64) a->traits.period * b->traits.period);
+      of_b = growth (b, (gint64) a->traits.period * b->traits.period);
+      excess = ds_sub (ds_mul (of_b, ds_of_atom (a)), ds_mul (of_a, ds_of_atom (b)));
+      if (!ds_is_positive (of_a) || !ds_is_positive (ds_of_atom (b)) || !ds_is_positive (of_b)
+          || !ds_is_nonnegative (excess))
+        return DS_UNKNOWN;
+      all = ds_and (all, ds_zero (excess));
+      big_scale = ds_mul (big_scale, of_a);
+      small_scale = ds_mul (small_scale, of_b);
+    }
+  return ds_same (big_scale, small_scale) ? all : DS_UNKNOWN;
+}
+
 /* `e` is primitive. */
 static DsExpr
 equate_with_zero (DsExpr e, DsExpr unused G_GNUC_UNUSED)
@@ -265,11 +326,14 @@ equate_with_zero (DsExpr e, DsExpr unused G_GNUC_UNUSED)
     return ds_int (1);
   if (ds_find_zeros (e, &zeros) && zeros.count == 0)
     return ds_int (0);
-  if (only != NULL && e.constant == -1 && (is_product_of_sizes (only) || only->kind == DS_ATOM_BROADCAST))
+  if (only != NULL && e.constant == -1 && is_one_by_its_arguments (only))
     return all_exceed_one (ds_zero, only);
   if (only != NULL && only->kind == DS_ATOM_FLOORDIV && ds_is_int (only->args[1]))
     return ds_and (ds_nonnegative (e), ds_nonnegative (ds_neg (e)));
   result = split_zero_factor (e);
+  for (int larger = 0; larger < 2 && e.terms->count == 2 && e.constant == 0 && ds_is_unknown (result);
+       larger++)
+    result = pair_factors (e, larger);
   if (ds_is_unknown (result))
     result = unfold (ds_zero, e);
   return ds_is_unknown (result) ? make_condition (DS_ATOM_ZERO, &e, 1) : result;

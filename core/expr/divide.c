@@ -4,6 +4,7 @@
 enum
 {
   MAX_JOINED_TERMS = 12,
+  MAX_NORMALIZED_TERMS = 24,
 };
 
 static DsExpr divide_by_positive (DsExpr p, gint64 c);
@@ -92,6 +93,8 @@ divide_by_positive (DsExpr p, gint64 c)
     return divide_by_positive (ds_add_scaled (ds_int (ds_floor_quotient (p.constant, common)),
                                               p.terms->content / common, (DsExpr){ 0, p.terms->primitive }),
                                c / common);
+  if (p.terms->count > MAX_NORMALIZED_TERMS)
+    return ds_make2 (DS_ATOM_FLOORDIV, p, ds_int (c));
   result = quotient_by_range (p, c);
   if (ds_is_unknown (result))
     result = flatten (p, c);

@@ -9,6 +9,7 @@ typedef struct
   gint64 common;
   gboolean follows_facts; /* `common` is then how far, about, a free variable lies above its least value */
   guint64 visit;
+  guint n_visited;
   gboolean failed;
 } Point;
 
@@ -141,6 +142,7 @@ visit_atom (Point *point, DsAtom *atom)
   else
     atom->visited.whole = compute_whole (point, atom);
   atom->visit = point->visit;
+  point->n_visited++;
 }
 
 static gboolean
@@ -187,8 +189,11 @@ ds_falls_below (DsExpr e, gint64 least)
     {
       Point point = { .common = distances[i], .follows_facts = TRUE };
       gint64 value;
+      gboolean is_below =
+          evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms->algebra);
 
-      if (evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms->algebra))
+      e.terms->algebra->work += point.n_visited / 4;
+      if (is_below)
         return TRUE;
     }
   return FALSE;

@@ -177,7 +177,13 @@ learn_sign (Lesson *lesson, DsExpr e, gboolean is_nonnegative)
 static gboolean
 learn_false (Lesson *lesson, DsAtom *atom)
 {
-  set (lesson, atom->alone, &atom->replacement, (DsCell){ .expr = ds_int (0) });
+  DsCell zero = { .expr = ds_int (0) };
+
+  /* "One of these fails" says nothing of any symbol yet. */
+  if (atom->kind == DS_ATOM_AND)
+    ds_cell_set (lesson->algebra, &atom->replacement, zero);
+  else
+    set (lesson, atom->alone, &atom->replacement, zero);
   return TRUE;
 }
 
@@ -242,7 +248,7 @@ revisit (Lesson *lesson, DsExpr condition)
 static gboolean
 propagate (Lesson *lesson)
 {
-  for (guint round = 0; round < MAX_ROUNDS && lesson->changed != 0; round++)
+  for (guint round = 0; round < MAX_ROUNDS && lesson->changed != 0 && !ds_is_spent (lesson->algebra); round++)
     {
       const DsFactLink *link = lesson->algebra->relations.list;
       guint64 changed = lesson->changed;

@@ -324,11 +324,22 @@ positive_terms (DsExpr e)
   return sum;
 }
 
-/* Compares `e` with 0, with the terms moved so that none is subtracted and the shorter side comes first. */
-static void
-write_comparison (DsAlgebra *algebra, GString *out, DsExpr e, const char *sign, const char *mirrored)
+/* Where x % 2 == 0, x//2 >= 1 is x >= 2. */
+static DsExpr
+clear_quotient (DsExpr side)
 {
-  DsExpr opposite = ds_neg (e), left, right;
+  const DsAtom *atom = ds_as_atom ((DsExpr){ 0, side.terms });
+  DsExpr scaled = atom != NULL && atom->kind == DS_ATOM_QUOTIENT ? ds_mul (side, atom->args[1]) : side;
+
+  return ds_is_unknown (scaled) ? side : scaled;
+}
+
+/* Compares `side` with 0, with the terms moved so that none is subtracted and the shorter side comes first.
+ */
+static void
+write_comparison (DsAlgebra *algebra, GString *out, DsExpr side, const char *sign, const char *mirrored)
+{
+  DsExpr e = ds_readable (clear_quotient (side)), opposite = ds_neg (e), left, right;
   guint n_left = ds_count_terms (positive_terms (e)), n_right = ds_count_terms (e) - n_left;
 
   if (!ds_is_unknown (opposite) && (n_left == 0 || (n_right > 0 && n_right < n_left)))
@@ -350,7 +361,7 @@ write_condition (DsAlgebra *algebra, GString *out, DsExpr condition)
 {
   gboolean holds;
   const DsAtom *atom = ds_condition_atom (condition, &holds);
-  DsExpr side = ds_readable (atom->args[0]);
+  DsExpr side = atom->args[0];
 
   if (atom->kind == DS_ATOM_AND)
     {

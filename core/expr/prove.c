@@ -169,7 +169,7 @@ gboolean
 ds_proves (DsExpr condition)
 {
   condition = ds_truth (ds_simplify (condition));
-  if (ds_is_symbolic (condition))
+  if (ds_is_symbolic (condition) && !ds_is_spent (condition.terms->algebra))
     condition = ds_remember (DS_MEMO_PROOF, search_proof, condition, ds_int (0));
   return ds_is (condition, 1);
 }

@@ -107,8 +107,9 @@ around (double least, double most)
 {
   const double exact = 1 << 24, room = 1e-6;
 
-  return make_range (bound_from_double (floor (fabs (least) <= exact ? least : least * (1 - copysign (room, least)))),
-                     bound_from_double (ceil (fabs (most) <= exact ? most : most * (1 + copysign (room, most)))));
+  return make_range (
+      bound_from_double (floor (fabs (least) <= exact ? least : least * (1 - copysign (room, least)))),
+      bound_from_double (ceil (fabs (most) <= exact ? most : most * (1 + copysign (room, most)))));
 }
 
 static void
@@ -217,6 +218,8 @@ sweep (DsExpr e, gint64 first, gint64 last)
 {
   DsRange seen = { G_MAXINT64, G_MININT64 };
 
+  e.terms->algebra->work += (guint64) (last - first + 1);
+
   for (gint64 step = 0; step <= last - first; step++)
     {
       gint64 value;
@@ -256,9 +259,9 @@ range_of_primitive (DsTerms *terms)
   if (terms->range_epoch == terms->algebra->epoch)
     return terms->range;
   for (guint i = 0; i < terms->count; i++)
-    range = add_ranges (range, multiply_ranges (exactly (terms->items[i].coefficient),
-                                                range_of_atom (terms->items[i].atom)));
-  if (terms->traits.period != 0)
+    range = add_ranges (
+        range, multiply_ranges (exactly (terms->items[i].coefficient), range_of_atom (terms->items[i].atom)));
+  if (terms->traits.period != 0 && !ds_is_spent (terms->algebra))
     range = intersect (range, range_of_periodic ((DsExpr){ 0, terms }));
   terms->range = intersect (range, terms->known.range);
   terms->range_epoch = terms->algebra->epoch;

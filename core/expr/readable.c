@@ -22,7 +22,8 @@ restore_symbols (DsTerm term)
           gint64 common = ds_gcd (term.coefficient, atom->args[1].constant);
           gint64 divisor = atom->args[1].constant / common;
 
-          factor = divisor == 1 ? atom->args[0] : ds_make2 (DS_ATOM_FLOORDIV, atom->args[0], ds_int (divisor));
+          factor =
+              divisor == 1 ? atom->args[0] : ds_make2 (DS_ATOM_FLOORDIV, atom->args[0], ds_int (divisor));
           factor = ds_sub (factor, ds_int (atom->args[2].constant / divisor));
           term.coefficient /= common;
         }
@@ -60,7 +61,8 @@ fold_constant (DsExpr e)
 {
   const DsAtom *atom = ds_as_atom ((DsExpr){ 0, e.terms });
 
-  if (atom == NULL || atom->kind != DS_ATOM_FLOORDIV || !ds_is_int (atom->args[1]) || atom->args[0].constant == 0)
+  if (atom == NULL || atom->kind != DS_ATOM_FLOORDIV || !ds_is_int (atom->args[1])
+      || atom->args[0].constant == 0)
     return e;
   return ds_make2 (DS_ATOM_FLOORDIV, ds_add_scaled (atom->args[0], e.constant, atom->args[1]), atom->args[1]);
 }
@@ -68,12 +70,14 @@ fold_constant (DsExpr e)
 DsExpr
 ds_readable (DsExpr e)
 {
-  DsExpr result = ds_int (e.constant);
+  DsExpr result = e;
 
   if (!ds_is_symbolic (e) || !ds_is_whole (e))
     return e;
   for (guint i = 0; i < e.terms->count; i++)
-    result = ds_add (result, restore_symbols (e.terms->items[i]));
+    result =
+        ds_add (result, ds_add_scaled (restore_symbols (e.terms->items[i]), -e.terms->items[i].coefficient,
+                                       ds_of_atom (e.terms->items[i].atom)));
   if (e.terms->count <= MAX_RESTORED_TERMS)
     result = fold_constant (restore_remainder (result));
   return ds_is_unknown (result) ? e : result;

@@ -173,7 +173,7 @@ ds_is_nonnegative (DsExpr e)
 {
   DsRange range = ds_range (e);
 
-  if (range.least >= 0 || range.most < 0 || !ds_is_symbolic (e))
+  if (range.least >= 0 || range.most < 0 || !ds_is_symbolic (e) || ds_is_spent (e.terms->algebra))
     return range.least >= 0;
   return ds_is (ds_remember (DS_MEMO_SIGN, search_sign, e, ds_int (0)), 1);
 }

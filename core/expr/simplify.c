@@ -67,17 +67,49 @@ map_terms (DsExpr e, AtomMap map, gpointer data)
   return result;
 }
 
+static gboolean
+recall (const DsAlgebra *algebra, const DsSimple *slots, DsExpr *form)
+{
+  const DsSimple *slot = &slots[slots[0].epoch != algebra->epoch];
+
+  *form = slot->form;
+  return slot->epoch == algebra->epoch;
+}
+
+static DsExpr
+note (const DsAlgebra *algebra, DsSimple *slots, DsExpr form)
+{
+  slots[algebra->suppositions > 0] = (DsSimple){ algebra->epoch, form };
+  return form;
+}
+
 static DsExpr
 rebuild_simplified (const DsAtom *atom)
 {
-  DsExpr *args = g_newa (DsExpr, atom->n_args + 1);
+  DsAlgebra *algebra = atom->alone->algebra;
+  DsExpr *args = g_newa0 (DsExpr, atom->n_args + 1);
+  gboolean changed = atom->kind == DS_ATOM_QUOTIENT;
+  DsExpr result;
 
-  if (atom->kind == DS_ATOM_SYMBOL || (atom->kind == DS_ATOM_QUOTIENT && atom->is_exact.flag))
+  if (atom->kind == DS_ATOM_SYMBOL || (atom->kind == DS_ATOM_QUOTIENT && atom->is_exact.flag)
+      || (ds_is_spent (algebra) && atom->traits.size > DS_MAX_REASONED_SIZE))
     return ds_of_atom (atom);
-  args[0] = ds_simplify (atom->args[0]);
-  for (guint i = 1; i < atom->n_args; i++)
-    args[i] = ds_simplify (atom->args[i]);
-  return ds_rebuild (atom, args);
+  algebra->work += atom->n_args;
+  for (guint i = 0; i < atom->n_args; i++)
+    {
+      args[i] = ds_simplify (atom->args[i]);
+      changed |= !ds_same (args[i], atom->args[i]);
+    }
+  if (changed)
+    return ds_rebuild (atom, args);
+  if (atom->kind == DS_ATOM_PRODUCT || ds_is_spent (algebra))
+    return ds_of_atom (atom);
+
+  /* New ranges may decide it. What suppositions can show, they showed when it was made. */
+  algebra->rebuilds++;
+  result = ds_rebuild (atom, args);
+  algebra->rebuilds--;
+  return result;
 }
 
 static DsExpr
@@ -86,8 +118,8 @@ simplify_atom (DsAtom *atom, gpointer data)
   const DsAlgebra *algebra = data;
   DsExpr itself = ds_of_atom (atom), result;
 
-  if (atom->simple_epoch == algebra->epoch)
-    return atom->simple;
+  if (recall (algebra, atom->simple, &result))
+    return result;
 
   /* Replacements can lead back to an atom; it is then as simple as it gets. */
   if (atom->is_being_simplified)
@@ -100,9 +132,7 @@ simplify_atom (DsAtom *atom, gpointer data)
     result = ds_simplify (result);
   atom->is_being_simplified = FALSE;
 
-  atom->simple = ds_is_unknown (result) ? itself : result;
-  atom->simple_epoch = algebra->epoch;
-  return atom->simple;
+  return note (algebra, atom->simple, ds_is_unknown (result) ? itself : result);
 }
 
 /* c * (p // c) is p where the division is known to leave nothing. */
@@ -142,9 +172,7 @@ simplify_terms (DsTerms *terms)
       if (range.least == range.most)
         result = ds_int (range.least);
     }
-  terms->simple = result;
-  terms->simple_epoch = algebra->epoch;
-  return result;
+  return note (algebra, terms->simple, result);
 }
 
 DsExpr
@@ -154,8 +182,8 @@ ds_simplify (DsExpr e)
 
   if (!ds_is_symbolic (e))
     return e;
-  result = e.terms->simple_epoch == e.terms->algebra->epoch ? e.terms->simple
-                                                            : simplify_terms ((DsTerms *) e.terms);
+  if (!recall (e.terms->algebra, e.terms->simple, &result))
+    result = simplify_terms ((DsTerms *) e.terms);
   return __builtin_add_overflow (result.constant, e.constant, &result.constant) ? e : result;
 }
 

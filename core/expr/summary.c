@@ -125,7 +125,8 @@ learn_others (DsAlgebra *algebra, const GArray *entries, guint index)
   guint64 symbols = g_array_index (entries, Entry, index).fact.condition.terms->traits.symbols;
 
   algebra->suppositions++;
-  for (guint i = index > MAX_COMPARED ? index - MAX_COMPARED : 0; i < MIN (entries->len, index + MAX_COMPARED); i++)
+  for (guint i = index > MAX_COMPARED ? index - MAX_COMPARED : 0;
+       i < MIN (entries->len, index + MAX_COMPARED); i++)
     {
       DsExpr other = g_array_index (entries, Entry, i).fact.condition;
       guint mark = ds_facts_mark (algebra);
@@ -153,6 +154,83 @@ reduce (DsAlgebra *algebra, GArray *entries, guint index)
   ds_facts_undo (algebra, 0);
 }
 
+/* The equation of one symbol that a condition is, if it repeats with a period; else DS_UNKNOWN. */
+static DsExpr
+as_repeating (DsExpr condition)
+{
+  const DsAtom *atom = ds_as_atom (condition);
+  DsZeros zeros;
+
+  if (atom == NULL || atom->kind != DS_ATOM_ZERO || !ds_find_zeros (atom->args[0], &zeros)
+      || atom->args[0].terms->traits.variable->kind != DS_ATOM_SYMBOL)
+    return DS_UNKNOWN;
+  return atom->args[0];
+}
+
+static gboolean
+all_zero_at (const GArray *equations, gint64 x)
+{
+  gint64 value = 0;
+
+  for (guint i = 0; i < equations->len && value == 0; i++)
+    if (!ds_evaluate_periodic (g_array_index (equations, DsExpr, i), x, &value))
+      return FALSE;
+  return value == 0;
+}
+
+/* (x + shift) % period < length, if the equations hold on one run of residues; else DS_UNKNOWN. */
+static DsExpr
+as_run_of_residues (const GArray *equations, DsExpr x, gint64 period)
+{
+  gint64 length = 0, n_runs = 0, shift = 0;
+
+  for (gint64 residue = 1; residue <= period; residue++)
+    if (all_zero_at (equations, residue))
+      {
+        length++;
+        if (!all_zero_at (equations, residue - 1))
+          {
+            n_runs++;
+            shift = period - residue;
+          }
+      }
+  if (n_runs != 1)
+    return DS_UNKNOWN;
+  x = ds_add (x, ds_int (shift));
+  x = ds_add_scaled (x, -period, ds_make2 (DS_ATOM_FLOORDIV, x, ds_int (period)));
+  return length == 1 ? ds_make1 (DS_ATOM_ZERO, x)
+                     : ds_not (ds_make1 (DS_ATOM_NONNEGATIVE, ds_sub (x, ds_int (length))));
+}
+
+/* Each level of a feature pyramid adds an equation of halvings. Together they say which remainders work. */
+static void
+join_repeating (GArray *facts, guint first)
+{
+  g_autoptr (GArray) equations = g_array_new (FALSE, FALSE, sizeof (DsExpr));
+  g_autoptr (GArray) places = g_array_new (FALSE, FALSE, sizeof (guint));
+  DsExpr equation = as_repeating (g_array_index (facts, DsFact, first).condition), joined;
+  const DsAtom *symbol = ds_is_unknown (equation) ? NULL : equation.terms->traits.variable;
+  gint64 period = 1;
+
+  for (guint i = first; symbol != NULL && i < MIN (facts->len, first + MAX_COMPARED); i++)
+    {
+      equation = as_repeating (g_array_index (facts, DsFact, i).condition);
+      if (ds_is_unknown (equation) || equation.terms->traits.variable != symbol)
+        continue;
+      period *= equation.terms->traits.period / ds_gcd (period, equation.terms->traits.period);
+      if (period > DS_MAX_PERIOD)
+        return;
+      g_array_append_val (equations, equation);
+      g_array_append_val (places, i);
+    }
+  joined = symbol == NULL ? DS_UNKNOWN : as_run_of_residues (equations, ds_of_atom (symbol), period);
+  if (ds_is_unknown (joined))
+    return;
+  g_array_index (facts, DsFact, first).condition = joined;
+  for (guint i = places->len; i-- > 1;)
+    g_array_remove_index (facts, g_array_index (places, guint, i));
+}
+
 GArray *
 ds_facts_summarize (DsAlgebra *algebra, DsFactKind kind)
 {
@@ -165,11 +243,13 @@ ds_facts_summarize (DsAlgebra *algebra, DsFactKind kind)
   /* Of two that say the same, the congruence stays, or else the earlier. */
   for (gboolean congruences = FALSE; congruences <= TRUE; congruences++)
     for (guint i = entries->len; i-- > 0;)
-      if (g_array_index (entries, Entry, i).is_congruence == congruences)
+      if (g_array_index (entries, Entry, i).is_congruence == congruences && !ds_is_spent (algebra))
         reduce (algebra, entries, i);
   for (guint i = 0; i < entries->len; i++)
     if (ds_is_symbolic (g_array_index (entries, Entry, i).fact.condition))
       g_array_append_val (facts, g_array_index (entries, Entry, i).fact);
+  for (guint i = 0; i < facts->len; i++)
+    join_repeating (facts, i);
   resume (algebra, trail, epoch);
   return facts;
 }

@@ -151,7 +151,7 @@ ds_make_sum (DsAlgebra *algebra, const DsTerm *items, guint count, gint64 consta
     return ds_int (constant);
   if (count == 1 && items[0].coefficient == 1)
     return (DsExpr){ constant, items[0].atom->alone };
-  if (count > DS_MAX_TERMS)
+  if (count > (ds_is_spent (algebra) ? DS_MAX_WHEN_SPENT : DS_MAX_TERMS))
     return DS_UNKNOWN;
 
   /* Every coefficient can be negated. */
@@ -228,7 +228,7 @@ ds_make (DsAtomKind kind, const DsExpr *args, guint n_args)
     return ds_of_atom (atom);
 
   traits = traits_of_atom (kind, args, n_args);
-  if (traits.depth > DS_MAX_DEPTH)
+  if (traits.depth > (ds_is_spent (algebra) ? DS_MAX_WHEN_SPENT : DS_MAX_DEPTH))
     return DS_UNKNOWN;
   atom = ds_atom_new (algebra, kind, traits);
   atom->hash = key.hash;

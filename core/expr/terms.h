@@ -6,11 +6,14 @@
 
 enum
 {
-  DS_MAX_TERMS = 1024,
+  DS_MAX_TERMS = 256,
   DS_MAX_FACTORS = 64,
   DS_MAX_DEPTH = 160,
   DS_MAX_PERIOD = 2048,
   DS_MAX_RELATIONS = 64, /* the newest, which reasoning looks at */
+  DS_MAX_REASONED_SIZE = 200,
+  DS_MAX_WORK = 10000000,
+  DS_MAX_WHEN_SPENT = 12, /* terms, and depth */
   DS_MEMO_SIZE = 2048,
 };
 
@@ -62,6 +65,13 @@ typedef union
   const DsFactLink *list;
 } DsCell;
 
+/* A form under the facts of one epoch. Suppositions have a slot of their own, and so spoil no other. */
+typedef struct
+{
+  guint epoch;
+  DsExpr form;
+} DsSimple;
+
 /* What is known of a form without walking it. */
 typedef struct
 {
@@ -88,9 +98,9 @@ struct DsAtom
   DsCell replacement; /* DS_UNKNOWN for none */
   DsCell is_exact;    /* a division that leaves nothing, or a quotient whose congruence holds */
 
-  guint simple_epoch, range_epoch;
+  DsSimple simple[2];
   gboolean is_being_simplified;
-  DsExpr simple;
+  guint range_epoch;
   DsRange range;
 
   /* For one walk at a time. */
@@ -123,8 +133,8 @@ struct DsTerms
   DsTerms *primitive;
   DsCell known; /* the range that facts give a primitive */
 
-  guint simple_epoch, range_epoch;
-  DsExpr simple;
+  DsSimple simple[2];
+  guint range_epoch;
   DsRange range;
 
   guint n_symbols;
@@ -192,7 +202,8 @@ struct DsAlgebra
   DsCell stated;    /* the facts as callers gave them, newest first */
   DsCell relations; /* those that are not used up by a symbol's range or replacement */
   guint suppositions;
-  guint64 work;       /* counts the forms looked up, which is what proofs are limited by */
+  guint rebuilds;     /* of atoms whose arguments have not changed */
+  guint64 work;       /* counts the forms looked up and evaluated, so that limits do not depend on a clock */
   guint64 proof_work; /* the part of it that went into proofs by cases */
   guint nesting;      /* of operations that call each other */
 
@@ -226,6 +237,24 @@ static inline DsAlgebra *
 ds_algebra_of (DsExpr a, DsExpr b)
 {
   return ds_is_symbolic (a) ? a.terms->algebra : ds_is_symbolic (b) ? b.terms->algebra : NULL;
+}
+
+/* Past its budget an algebra still computes, and no longer searches for simpler forms or for proofs. */
+static inline gboolean
+ds_is_spent (const DsAlgebra *algebra)
+{
+  return algebra->work > DS_MAX_WORK;
+}
+
+/* Whether an operation may try what follows from a condition on `a` and `b`, of which one is symbolic. */
+static inline gboolean
+ds_may_suppose (DsExpr a, DsExpr b)
+{
+  const DsAlgebra *algebra = ds_algebra_of (a, b);
+
+  return algebra->suppositions == 0 && algebra->rebuilds == 0 && !ds_is_spent (algebra)
+         && (a.terms == NULL ? 0 : a.terms->traits.size) + (b.terms == NULL ? 0 : b.terms->traits.size)
+                <= DS_MAX_REASONED_SIZE;
 }
 
 static inline DsExpr

@@ -146,6 +146,16 @@ is_one (DsExpr dim)
   return ds_eq (dim, ds_int (1));
 }
 
+static gboolean
+have_same_symbols (DsExpr a, DsExpr b)
+{
+  guint n_a, n_b;
+  const guint *in_a = ds_symbols_in (a, &n_a);
+  const guint *in_b = ds_symbols_in (b, &n_b);
+
+  return n_a > 0 && n_a == n_b && memcmp (in_a, in_b, n_a * sizeof *in_a) == 0;
+}
+
 DsExpr
 ds_rule_broadcast_dims (DsRule *rule, DsExpr a, DsExpr b)
 {
@@ -159,7 +169,7 @@ ds_rule_broadcast_dims (DsRule *rule, DsExpr a, DsExpr b)
 
       return ds_is (is_one (other), 0) ? other : DS_UNKNOWN;
     }
-  if (ds_proves_equal (a, b))
+  if (have_same_symbols (a, b) && ds_proves_equal (a, b))
     return better_known (a, b);
   if (learn (rule, ds_or (ds_eq (a, b), ds_or (is_one (a), is_one (b)))))
     return ds_broadcast (ds_simplify (a), ds_simplify (b));

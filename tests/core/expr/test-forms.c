@@ -128,6 +128,10 @@ TEST (summaries_are_short)
   summarizes ("s == min(s, 512) or s == 1 or min(s, 512) == 1", "s <= 512");
   summarizes ("2 * (h // 8) == h // 4; 2 * (h // 4) == h // 2; 2 * (h // 2) == h", "h % 8 == 0");
   summarizes ("h % 2 == 0; (h // 2) % 2 == 0", "h % 4 == 0");
+  summarizes ("h % 2 == 0; h >= 1", "h % 2 == 0; h >= 2");
+  summarizes ("(h + 3)//4 == 2*((h + 7)//8); (h + 7)//8 == 2*((h + 15)//16)", "(h + 3) % 16 <= 3");
+  summarizes ("h >= 1; w >= 1; 64*((h + 7)//8)*((w + 7)//8) == h*w",
+              "h >= 1; w >= 1; h % 8 == 0; w % 8 == 0");
   summarizes ("count <= x", "");
 }
 
