@@ -232,13 +232,24 @@ ds_document_get_edits (DsDocument *self)
   return ds_history_peek (self->history, 0);
 }
 
+static const DsRequestType *
+get_running (DsDocument *self)
+{
+  GTask *task = g_queue_peek_head (&self->requests);
+
+  return task ? ((DsRequest *) g_task_get_task_data (task))->type : NULL;
+}
+
 const char *
 ds_document_get_activity (DsDocument *self)
 {
-  GTask *task = g_queue_peek_head (&self->requests);
-  DsRequest *request = task ? g_task_get_task_data (task) : NULL;
+  return get_running (self) ? _ (get_running (self)->activity) : NULL;
+}
 
-  return request ? _ (request->type->activity) : NULL;
+gboolean
+ds_document_is_writing (DsDocument *self)
+{
+  return get_running (self) != NULL && get_running (self)->writes;
 }
 
 gboolean

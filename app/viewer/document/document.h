@@ -40,6 +40,9 @@ const char *ds_document_get_activity (DsDocument *self);
 /* Whether the model came from a regular file, which can be read again. */
 gboolean ds_document_has_file (DsDocument *self);
 
+/* Whether a file is being written. */
+gboolean ds_document_is_writing (DsDocument *self);
+
 /* Whether there are edits that were neither exported nor saved. */
 gboolean ds_document_is_modified (DsDocument *self);
 

@@ -5,6 +5,15 @@
 
 #include <glib/gi18n.h>
 
+/* How well a thing matches, best first. */
+enum
+{
+  RANK_WHOLE_NAME,
+  RANK_OPERATOR,
+  RANK_PART_OF_NAME,
+  RANK_OTHER,
+};
+
 typedef struct
 {
   DsMatch match;
@@ -60,7 +69,7 @@ ds_format_cell (const DsAnalysis *analysis, const DsTensor *tensor, DsColumn col
       return g_strdup (get_status_label (analysis, tensor));
     default:
       bytes = ds_analysis_get_byte_size (analysis, tensor);
-      return bytes >= 0 ? g_format_size (bytes) : g_strdup ("");
+      return bytes >= 0 ? g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS) : g_strdup ("");
     }
 }
 
@@ -89,6 +98,14 @@ has_every_word (const Search *search, const char *text)
   return TRUE;
 }
 
+static int
+rank_name (const Search *search, const char *name)
+{
+  if (is_whole_query (search, name))
+    return RANK_WHOLE_NAME;
+  return has_every_word (search, name) ? RANK_PART_OF_NAME : RANK_OTHER;
+}
+
 static void
 consider_node (Search *search, const DsNode *node)
 {
@@ -98,9 +115,9 @@ consider_node (Search *search, const DsNode *node)
 
   if (!has_every_word (search, text))
     return;
-  candidate.number = is_whole_query (search, name)                    ? 0
-                     : is_whole_query (search, ds_node_get_op (node)) ? 1
-                                                                      : 2;
+  candidate.number = rank_name (search, name);
+  if (is_whole_query (search, ds_node_get_op (node)))
+    candidate.number = MIN (candidate.number, RANK_OPERATOR);
   g_array_append_val (search->candidates, candidate);
 }
 
@@ -111,7 +128,7 @@ add_tensor (Search *search, const DsTensor *tensor)
   Candidate candidate = { .match.tensor = tensor };
 
   if (order == DS_N_COLUMNS)
-    candidate.number = is_whole_query (search, ds_tensor_get_name (tensor)) ? 0 : 2;
+    candidate.number = rank_name (search, ds_tensor_get_name (tensor));
   else if (order == DS_COLUMN_SIZE)
     candidate.number = ds_analysis_get_byte_size (search->analysis, tensor);
   else

@@ -85,7 +85,6 @@ make_subgraph_row (gpointer data, guint index)
                                ds_line_new (ds_graph_get_name (graph), NULL),
                                ds_line_new (note, "caption dim-label"), NULL);
 
-  ds_set_accessible_name (row, ds_graph_get_name (graph));
   return ds_row_link (row, "win.enter-subgraph", g_variant_new_uint32 (index));
 }
 
@@ -157,8 +156,12 @@ void
 ds_add_model_details (GtkBox *box, const DsAnalysis *analysis)
 {
   const DsModel *model = ds_analysis_get_model (analysis);
+  guint count;
+  const DsCondition *const *requirements = ds_analysis_get_requirements (analysis, &count);
 
   ds_add_graph_details (box, analysis, ds_model_get_graph (model));
+  ds_section_fill (add_section (box, _ ("Requirements")), count, ds_condition_row_new,
+                   (gpointer) requirements, NULL);
   ds_section_fill_pairs (add_section (box, _ ("Properties")), ds_model_list_properties (model));
 }
 
@@ -199,7 +202,7 @@ list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
   g_autoptr (GStrvBuilder) facts = g_strv_builder_new ();
   g_autofree char *contents = ds_analysis_format_contents (analysis, tensor);
   gint64 bytes = ds_analysis_get_byte_size (analysis, tensor);
-  g_autofree char *size = bytes >= 0 ? g_format_size (bytes) : NULL;
+  g_autofree char *size = bytes >= 0 ? g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
   gboolean live = ds_analysis_is_live (analysis, ds_tensor_get_graph (tensor));
 
   g_strv_builder_add_many (
@@ -222,7 +225,6 @@ make_step_row (gpointer data, guint index)
   GtkWidget *row = ds_row_new (NULL, NULL, text, NULL);
 
   gtk_widget_set_margin_start (text, INDENT * (int) MIN (ds_step_get_depth (step), MAX_INDENTS));
-  ds_set_accessible_name (row, ds_step_get_text (step));
   return ds_row_link (row, "win.show-tensor", g_variant_new_uint32 (ds_tensor_get_id (path[count - 1])));
 }
 

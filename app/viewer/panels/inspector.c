@@ -45,10 +45,8 @@ set_heading_with_count (DsInspector *self, const char *title, guint nodes)
 static void
 show_node (DsInspector *self, const DsAnalysis *analysis, const DsNode *node)
 {
-  const char *domain = ds_node_get_domain (node);
-  g_autofree char *title = g_strconcat (domain, *domain ? "::" : "", ds_node_get_op (node), NULL);
-
-  set_heading (self, title, ds_node_get_name (node));
+  set_heading (self, ds_node_get_op (node), ds_node_get_name (node));
+  gtk_box_append (self->heading, ds_paragraph_new (ds_node_get_domain (node), "caption dim-label"));
   ds_add_node_details (self->sections, analysis, node);
 }
 

@@ -28,18 +28,64 @@ ds_panel_get_analysis (gpointer self)
   return ((DsPanelPrivate *) ds_panel_get_instance_private (self))->analysis;
 }
 
+/* The way down from `root` to the widget that has the focus, as the index of each child. It is empty if the
+ * focus is elsewhere. */
+static GArray *
+trace_focus (GtkWidget *root)
+{
+  GArray *path = g_array_new (FALSE, FALSE, sizeof (guint));
+
+  for (GtkWidget *child = gtk_widget_get_focus_child (root); child;
+       child = gtk_widget_get_focus_child (child))
+    {
+      guint index = 0;
+
+      for (GtkWidget *other = child; (other = gtk_widget_get_prev_sibling (other)) != NULL;)
+        index++;
+      g_array_append_val (path, index);
+    }
+  return path;
+}
+
+/* Gives the focus to what now stands at the end of `path`, or as near to it as possible. */
+static gboolean
+restore_focus (GtkWidget *widget, const guint *path, guint length)
+{
+  GtkWidget *child = length > 0 ? gtk_widget_get_first_child (widget) : NULL;
+
+  if (!gtk_widget_get_visible (widget))
+    return FALSE;
+  for (guint i = 0; child != NULL && i < path[0] && gtk_widget_get_next_sibling (child) != NULL; i++)
+    child = gtk_widget_get_next_sibling (child);
+  return (child != NULL && restore_focus (child, path + 1, length - 1))
+         || (gtk_widget_get_focusable (widget) && gtk_widget_grab_focus (widget));
+}
+
+static gboolean
+holds_focus (GtkWidget *widget)
+{
+  GtkWidget *focus = gtk_root_get_focus (gtk_widget_get_root (widget));
+
+  return focus != NULL && gtk_widget_is_ancestor (focus, widget);
+}
+
 static void
 refresh (gpointer self)
 {
   DsPanelPrivate *priv = ds_panel_get_instance_private (self);
   DsAnalysis *analysis = ds_document_get_analysis (priv->document);
   g_autoptr (DsAnalysis) before = priv->analysis;
+  g_autoptr (GArray) focus = trace_focus (self);
 
   priv->idle = 0;
   priv->stale = FALSE;
   priv->analysis = analysis ? ds_analysis_ref (analysis) : NULL;
   if (analysis != NULL)
     DS_PANEL_GET_CLASS (self)->refresh (self, analysis);
+
+  /* Rows are made anew, which must not cost a user of the keyboard their place. */
+  if (focus->len > 0 && gtk_widget_get_mapped (self) && !holds_focus (self))
+    restore_focus (self, (const guint *) focus->data, focus->len);
 }
 
 void

@@ -21,7 +21,7 @@ describe_contents (const DsAnalysis *analysis, const DsTensor *tensor)
   if (contents != NULL)
     return g_strconcat ("= ", contents, NULL);
   if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT && bytes >= MIN_NOTABLE_BYTES)
-    return g_format_size (bytes);
+    return g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS);
   return NULL;
 }
 
@@ -46,7 +46,6 @@ ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor)
   contents = describe_contents (analysis, tensor);
   row = ds_row_new (NULL, swatch, ds_line_new (ds_tensor_get_name (tensor), NULL),
                     ds_shape_view_new (analysis, tensor), ds_line_new (contents, "caption dim-label"), NULL);
-  ds_set_accessible_name (row, ds_tensor_get_name (tensor));
   return ds_row_link (row, "win.show-tensor", g_variant_new_uint32 (ds_tensor_get_id (tensor)));
 }
 
@@ -56,7 +55,6 @@ ds_node_row_new (const DsNode *node)
   GtkWidget *row = ds_row_new (NULL, NULL, ds_line_new (ds_node_get_op (node), NULL),
                                ds_line_new (ds_node_get_name (node), "caption dim-label"), NULL);
 
-  ds_set_accessible_name (row, ds_node_get_name (node));
   return ds_row_link (row, "win.show-node", g_variant_new_uint32 (ds_node_get_id (node)));
 }
 
@@ -120,19 +118,18 @@ ds_problem_row_new (const DsAnalysis *analysis, guint index)
       ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL,
                   ds_paragraph_new (lines[0], NULL), ds_paragraph_new (lines[0] ? lines[1] : NULL, "caption"),
                   ds_line_new (reach, "caption dim-label"), way_out_new (problem), NULL);
-  ds_set_accessible_name (row, ds_problem_get_message (problem));
   return ds_row_link (row, "win.show-problem", g_variant_new_uint32 (index));
 }
 
 GtkWidget *
-ds_condition_row_new (const DsCondition *condition)
+ds_condition_row_new (gpointer conditions, guint index)
 {
+  const DsCondition *condition = ((const DsCondition **) conditions)[index];
   const DsNode *node = ds_condition_get_node (condition);
   const char *expression = ds_condition_get_expression (condition);
   GtkWidget *row = ds_row_new (
       NULL, NULL, ds_paragraph_new (expression, NULL),
       ds_line_new (node ? ds_node_get_name (node) : _ ("Stated by an edit"), "caption dim-label"), NULL);
 
-  ds_set_accessible_name (row, expression);
   return node ? ds_row_link (row, "win.show-requirement", g_variant_new_uint32 (ds_node_get_id (node))) : row;
 }

@@ -8,4 +8,6 @@
 GtkWidget *ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor);
 GtkWidget *ds_node_row_new (const DsNode *node);
 GtkWidget *ds_problem_row_new (const DsAnalysis *analysis, guint index);
-GtkWidget *ds_condition_row_new (const DsCondition *condition);
+
+/* A DsRowFunc for an array of requirements or assumptions. */
+GtkWidget *ds_condition_row_new (gpointer conditions, guint index);

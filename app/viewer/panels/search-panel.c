@@ -90,7 +90,7 @@ on_matches_updated (DsSearchPanel *self)
   guint count = count_matches (self);
   g_autofree char *text = g_strdup_printf (ngettext ("%u match", "%u matches", count), count);
 
-  ds_label_set_text (self->count, has_text (self) ? text : NULL);
+  ds_label_set_text (self->count, has_text (self) ? text : _ ("By name, operator, type, symbol or status"));
   gtk_widget_set_visible (self->results, has_text (self) && count > 0);
   gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
   if (count > 0)

@@ -38,12 +38,6 @@ make_inner_row (gpointer data, guint index)
   return make_symbol_row (data, ((DsSymbolsPanel *) data)->n_inputs + index);
 }
 
-static GtkWidget *
-make_condition_row (gpointer conditions, guint index)
-{
-  return ds_condition_row_new (((const DsCondition **) conditions)[index]);
-}
-
 /* Rows are kept where possible, since the user may be holding down a button in one. */
 static void
 refresh_inputs (DsSymbolsPanel *self, guint count)
@@ -74,9 +68,9 @@ ds_symbols_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   gtk_widget_set_visible (self->empty, count == 0);
 
   conditions = ds_analysis_get_requirements (analysis, &count);
-  ds_section_fill (self->requirements, count, make_condition_row, (gpointer) conditions, NULL);
+  ds_section_fill (self->requirements, count, ds_condition_row_new, (gpointer) conditions, NULL);
   conditions = ds_analysis_get_assumptions (analysis, &count);
-  ds_section_fill (self->assumptions, count, make_condition_row, (gpointer) conditions, NULL);
+  ds_section_fill (self->assumptions, count, ds_condition_row_new, (gpointer) conditions, NULL);
   ds_section_fill_pairs (self->definitions, ds_analysis_list_definitions (analysis));
 }
 

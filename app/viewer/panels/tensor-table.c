@@ -28,9 +28,9 @@ static const struct
   int width;
   gboolean expands;
 } columns[DS_N_COLUMNS] = {
-  [DS_COLUMN_NAME] = { N_ ("Name"), 200, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 120, FALSE },
-  [DS_COLUMN_TYPE] = { N_ ("Type"), 70, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 170, TRUE },
-  [DS_COLUMN_STATUS] = { N_ ("Status"), 130, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 90, FALSE },
+  [DS_COLUMN_NAME] = { N_ ("Name"), 190, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 110, FALSE },
+  [DS_COLUMN_TYPE] = { N_ ("Type"), 70, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 240, TRUE },
+  [DS_COLUMN_STATUS] = { N_ ("Status"), 120, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 90, FALSE },
 };
 
 /* Sorting happens on a thread, and GTK 4.8 cannot be asked which header was clicked. So a column's sorter

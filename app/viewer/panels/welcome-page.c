@@ -25,7 +25,6 @@ make_recent_row (gpointer paths, guint index)
   GtkWidget *row =
       ds_row_new (NULL, NULL, ds_line_new (name, NULL), ds_line_new (place, "caption dim-label"), NULL);
 
-  ds_set_accessible_name (row, name);
   return ds_row_link (row, "win.open-path", g_variant_new_bytestring (path));
 }
 

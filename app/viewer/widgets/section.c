@@ -119,6 +119,8 @@ ds_row_new (GtkWidget *prefix, GtkWidget *suffix, GtkWidget *body, ...)
 {
   GtkBox *box = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10));
   GtkWidget *column = gtk_box_new (GTK_ORIENTATION_VERTICAL, 3);
+  GtkWidget *row = g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL);
+  g_autofree char *text = NULL;
   va_list more;
 
   va_start (more, body);
@@ -133,7 +135,10 @@ ds_row_new (GtkWidget *prefix, GtkWidget *suffix, GtkWidget *body, ...)
   gtk_box_append (box, column);
   if (suffix != NULL)
     gtk_box_append (box, suffix);
-  return g_object_new (GTK_TYPE_LIST_BOX_ROW, "child", box, "activatable", FALSE, NULL);
+
+  text = ds_dup_widget_text (row);
+  ds_set_accessible_name (row, text);
+  return row;
 }
 
 GtkWidget *

@@ -129,13 +129,21 @@ collect_text (GtkWidget *widget, GString *text, gboolean in_row)
     g_string_append_c (text, '\n');
 }
 
+char *
+ds_dup_widget_text (GtkWidget *root)
+{
+  GString *text = g_string_new (NULL);
+
+  collect_text (root, text, FALSE);
+  return g_strchomp (g_string_free (text, FALSE));
+}
+
 void
 ds_copy_widget_text (GtkWidget *root)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
+  g_autofree char *text = ds_dup_widget_text (root);
 
-  collect_text (root, text, FALSE);
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (root), g_strchomp (text->str));
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (root), text);
 }
 
 const char *

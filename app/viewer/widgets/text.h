@@ -22,7 +22,8 @@ void ds_set_accessible_name (gpointer widget, const char *name);
 /* Gives each control under `root` that has a tooltip the same accessible name. */
 void ds_name_controls_by_tooltips (GtkWidget *root);
 
-/* Puts the text of the labels under `root` on the clipboard, a line for each row. */
+/* The text of the labels under `root`, a line for each row. The second puts it on the clipboard. */
+char *ds_dup_widget_text (GtkWidget *root);
 void ds_copy_widget_text (GtkWidget *root);
 
 const char *ds_status_get_label (DsStatus status);

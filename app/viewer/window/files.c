@@ -264,16 +264,18 @@ on_written (DsWindow *self, const char *heading, char **notes)
 {
   g_autoptr (GString) body = g_string_new (NULL);
   guint count = notes ? g_strv_length (notes) : 0;
+  gboolean closes = self->close_when_saved;
 
+  self->close_when_saved = FALSE;
   for (guint i = 0; i < MIN (count, MAX_SHOWN_NOTES); i++)
     g_string_append_printf (body, "%s%s", i > 0 ? "\n" : "", notes[i]);
   if (count > MAX_SHOWN_NOTES)
     g_string_append (body, "\n…");
 
-  if (self->close_when_saved)
-    gtk_window_destroy (GTK_WINDOW (self));
-  else if (count > 0)
+  if (count > 0)
     ds_message_show (GTK_WINDOW (self), heading, body->str);
+  else if (closes && !ds_document_is_modified (self->document))
+    gtk_window_destroy (GTK_WINDOW (self));
   else
     ds_window_show_toast (self, heading, FALSE);
 }
@@ -297,6 +299,9 @@ on_close_request (DsWindow *self)
 {
   AdwMessageDialog *dialog;
 
+  self->close_when_saved = ds_document_is_writing (self->document);
+  if (self->close_when_saved)
+    return GDK_EVENT_STOP;
   if (!ds_document_is_modified (self->document))
     return GDK_EVENT_PROPAGATE;
 

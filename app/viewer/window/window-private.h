@@ -43,6 +43,7 @@ struct _DsWindow
   GtkWidget *edit_popover;
   GtkWidget *context_menu;
 
+  GtkWidget *before_popover; /* where the focus returns to */
   AdwToast *toast;
   guint activity_timer;
   GCancellable *picture; /* while one is being saved */

@@ -55,6 +55,14 @@ ds_window_get_current_node (DsWindow *self)
   return tensor ? ds_tensor_get_producer (tensor) : ds_canvas_get_selected_node (self->canvas);
 }
 
+static void
+return_focus (DsWindow *self)
+{
+  gboolean is_there = self->before_popover != NULL && gtk_widget_get_mapped (self->before_popover);
+
+  gtk_widget_grab_focus (is_there ? self->before_popover : GTK_WIDGET (self->canvas));
+}
+
 void
 ds_window_aim_popover (DsWindow *self, GtkWidget *popover, GtkWidget *widget, const GdkRectangle *area)
 {
@@ -69,7 +77,11 @@ ds_window_aim_popover (DsWindow *self, GtkWidget *popover, GtkWidget *widget, co
 
   /* Panels rebuild their rows, so a popover belongs to the window and not to what it points at. */
   if (gtk_widget_get_parent (popover) == NULL)
-    gtk_widget_set_parent (popover, self->content);
+    {
+      gtk_widget_set_parent (popover, self->content);
+      g_signal_connect_swapped (popover, "closed", G_CALLBACK (return_focus), self);
+    }
+  g_set_weak_pointer (&self->before_popover, widget);
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &target);
 }
 
@@ -178,6 +190,7 @@ cancel_activity (GtkWidget *widget, const char *action, GVariant *target)
 {
   DsWindow *self = DS_WINDOW (widget);
 
+  self->close_when_saved = FALSE;
   if (ds_document_get_activity (self->document) != NULL)
     ds_document_cancel (self->document);
   else if (self->picture != NULL)
@@ -321,6 +334,7 @@ ds_window_finalize (GObject *object)
 {
   DsWindow *self = DS_WINDOW (object);
 
+  g_clear_weak_pointer (&self->before_popover);
   g_ptr_array_unref (self->back);
   g_ptr_array_unref (self->forward);
   G_OBJECT_CLASS (ds_window_parent_class)->finalize (object);

@@ -196,6 +196,20 @@ focus_top_window (void)
   WAIT_FOR (gtk_window_is_active (window));
 }
 
+/* Two clicks near each other must not make a double click. */
+static void
+pause_between_clicks (double x, double y)
+{
+  static double last_x, last_y;
+  static gint64 last_time;
+
+  if (ABS (x - last_x) + ABS (y - last_y) < 80)
+    WAIT_FOR (g_get_monotonic_time () - last_time > G_TIME_SPAN_SECOND / 2);
+  last_x = x;
+  last_y = y;
+  last_time = g_get_monotonic_time ();
+}
+
 void
 click_area (GtkWidget *widget, const GdkRectangle *area, int button)
 {
@@ -206,6 +220,7 @@ click_area (GtkWidget *widget, const GdkRectangle *area, int button)
   gtk_native_get_surface_transform (native, &left, &top);
   gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), area->x + area->width / 2.0,
                                     area->y + area->height / 2.0, &x, &y);
+  pause_between_clicks (x, y);
   xdotool ("xdotool mousemove --window %lu %d %d click %d", get_xid (widget), (int) (left + x),
            (int) (top + y), button);
 }

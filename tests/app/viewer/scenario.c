@@ -153,7 +153,7 @@ main (int argc, char **argv)
   application = ds_application_new ();
   g_application_register (G_APPLICATION (application), NULL, &error);
   g_assert_no_error (error);
-  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-double-click-time", 0,
-                "gtk-recent-files-enabled", FALSE, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-recent-files-enabled",
+                FALSE, NULL);
   return g_test_run ();
 }

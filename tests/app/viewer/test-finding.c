@@ -22,7 +22,7 @@ is_own_box (Scenario *s, const char *name)
 TEST (search_reaches_into_a_large_model)
 {
   g_autoptr (Scenario) s = open_corpus ("models/llama-32");
-  const char *name = "/m/layers.17/mlp/down_proj/MatMul";
+  const char *name = "/m/model/layers.17/mlp/down_proj/MatMul";
 
   search_for ("layers.17/mlp down_proj matmul");
   WAIT_FOR (ds_canvas_get_selected_node (get_canvas (s)) != NULL);
@@ -59,12 +59,12 @@ TEST (a_scope_collapses_and_expands)
 {
   g_autoptr (Scenario) s =
       open_sketch ("input x: float[N]; \"/block/Relu\": a = Relu(x); \"/block/Neg\": b = Neg(a);"
-                   "\"/block/Exp\": c = Exp(b); y = Abs(c);");
+                   "\"/block/Exp\": c = Exp(b); \"/block/Log\": d = Log(c); y = Abs(d);");
 
   click_node (s, "/block/Neg", GDK_BUTTON_SECONDARY);
   click ("Collapse");
   g_assert_false (is_own_box (s, "/block/Relu"));
-  expect_shown ("3 nodes");
+  expect_shown ("4 nodes");
   press ("Return");
   g_assert_true (is_own_box (s, "/block/Relu"));
 }
