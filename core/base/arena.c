@@ -4,11 +4,13 @@
 #include "base/sanitizer.h"
 
 #include <string.h>
+#include <sys/mman.h>
 
 enum
 {
   FIRST_CHUNK_SIZE = 16 * 1024,
-  LARGEST_CHUNK_SIZE = 1024 * 1024,
+  LAST_SMALL_CHUNK_SIZE = 128 * 1024,
+  HUGE_PAGE_SIZE = 2 * 1024 * 1024,
 };
 
 struct DsArena
@@ -56,6 +58,16 @@ add_chunk (DsArena *arena, gsize size)
   return ds_arena_adopt (arena, g_malloc0 (size), size);
 }
 
+/* Touching fresh memory page by page would take a third of the time on a large model. */
+static char *
+add_huge_chunk (DsArena *arena)
+{
+  char *chunk = g_aligned_alloc (1, HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+
+  madvise (chunk, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+  return ds_arena_adopt (arena, memset (chunk, 0, HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
+}
+
 gpointer
 ds_arena_alloc (DsArena *arena, gsize size)
 {
@@ -66,11 +78,12 @@ ds_arena_alloc (DsArena *arena, gsize size)
   size = MAX ((size + 7) & ~(gsize) 7, 8);
   if (G_UNLIKELY (size > arena->room))
     {
-      if (size > arena->chunk_size / 4)
+      if (size > arena->chunk_size / 2)
         return add_chunk (arena, size);
-      arena->next = add_chunk (arena, arena->chunk_size);
+      arena->next =
+          arena->chunk_size == HUGE_PAGE_SIZE ? add_huge_chunk (arena) : add_chunk (arena, arena->chunk_size);
       arena->room = arena->chunk_size;
-      arena->chunk_size = MIN (2 * arena->chunk_size, LARGEST_CHUNK_SIZE);
+      arena->chunk_size = arena->chunk_size < LAST_SMALL_CHUNK_SIZE ? 2 * arena->chunk_size : HUGE_PAGE_SIZE;
     }
   arena->next += size;
   arena->room -= size;

@@ -153,8 +153,9 @@ ds_content_write (const DsContent *content, const char *path, GCancellable *canc
   if (exists)
     fchmod (fd, old.st_mode & 0777);
 
-  /* Only an old file can be lost to a power cut, so a new one need not wait for the disk. */
-  if (!fill (content, (Output){ fd, path }, exists, cancellable, error)
+  /* After a power cut any other output can be made again, so only the model's own file waits for the disk. */
+  gboolean sync = ds_paths_are_same (ds_source_get_path (content->model->source), target);
+  if (!fill (content, (Output){ fd, path }, sync, cancellable, error)
       || (g_rename (temporary, target) != 0 && !ds_fail_to_write (path, error)))
     {
       g_unlink (temporary);

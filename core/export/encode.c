@@ -11,7 +11,16 @@ enum
 {
   CHUNK_SIZE = 128 * 1024,
   LONGEST_COPIED = CHUNK_SIZE / 8,
+  N_RECENT_TYPES = 251,
 };
+
+/* Most tensors share their type's message with others, so its bytes are copied from where they are. */
+typedef struct
+{
+  const ProtobufCMessage *message;
+  const guint8 *bytes;
+  gsize size;
+} EncodedType;
 
 typedef struct
 {
@@ -20,6 +29,7 @@ typedef struct
   GHashTable *locations;
   guint8 *chunk;
   gsize start, end; /* of the bytes in `chunk` that are not a piece yet */
+  EncodedType recent_types[N_RECENT_TYPES];
 } Encoder;
 
 static gint64
@@ -50,7 +60,7 @@ reserve (Encoder *encoder, gsize size)
   if (G_UNLIKELY (size > encoder->start))
     {
       flush (encoder);
-      encoder->chunk = ds_arena_adopt (encoder->arena, g_malloc (CHUNK_SIZE), CHUNK_SIZE);
+      encoder->chunk = ds_arena_alloc (encoder->arena, CHUNK_SIZE);
       encoder->start = encoder->end = CHUNK_SIZE;
     }
   encoder->start -= size;
@@ -87,6 +97,29 @@ put_string (Encoder *encoder, const char *text)
 
 static void put_fields (Encoder *encoder, const ProtobufCMessage *message);
 
+static inline void
+put_message (Encoder *encoder, const ProtobufCMessage *message)
+{
+  if (message->descriptor != &onnx__type_proto__descriptor)
+    {
+      put_fields (encoder, message);
+      return;
+    }
+
+  EncodedType *recent = &encoder->recent_types[GPOINTER_TO_SIZE (message) % N_RECENT_TYPES];
+  guint n_pieces = encoder->content->pieces->len;
+  gint64 size_before = get_size (encoder);
+
+  if (recent->message == message)
+    put_bytes (encoder, recent->bytes, recent->size);
+  else
+    {
+      put_fields (encoder, message);
+      if (encoder->content->pieces->len == n_pieces && encoder->chunk != NULL)
+        *recent = (EncodedType){ message, encoder->chunk + encoder->start, get_size (encoder) - size_before };
+    }
+}
+
 /* Writes a value without its tag or length. Only the types in our schema are known. */
 static inline ProtobufCWireType
 put_value (Encoder *encoder, ProtobufCType type, gconstpointer values, gsize index)
@@ -94,7 +127,7 @@ put_value (Encoder *encoder, ProtobufCType type, gconstpointer values, gsize ind
   switch (type)
     {
     case PROTOBUF_C_TYPE_MESSAGE:
-      put_fields (encoder, ((const ProtobufCMessage *const *) values)[index]);
+      put_message (encoder, ((const ProtobufCMessage *const *) values)[index]);
       return PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
     case PROTOBUF_C_TYPE_STRING:
       put_string (encoder, ((const char *const *) values)[index]);

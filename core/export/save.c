@@ -26,15 +26,6 @@ typedef struct
   GStrvBuilder *warnings;
 } Job;
 
-/* Whether both exist, and are one file or folder. */
-static gboolean
-is_same_file (const char *first, const char *second)
-{
-  GStatBuf a, b;
-
-  return g_stat (first, &a) == 0 && g_stat (second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
-}
-
 static char *
 path_beside (const char *path, const char *location)
 {
@@ -118,7 +109,7 @@ carry_file (Job *job, const char *location, GError **error)
 
   if (!ds_external_check (location, error))
     return FALSE;
-  if (from != NULL && is_same_file (from, to))
+  if (ds_paths_are_same (from, to))
     return TRUE;
 
   g_autoptr (DsSource) file = ds_external_open (job->model, location, &failure);
@@ -199,7 +190,7 @@ check_target (const DsModel *model, const char *target, GError **error)
       last = location;
 
       g_autofree char *path = path_beside (model_path, location);
-      if (is_same_file (path, target))
+      if (ds_paths_are_same (path, target))
         return fail_over_data (target, error);
     }
   return TRUE;
@@ -264,9 +255,7 @@ ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
 gboolean
 ds_save_check_apart (const DsModel *model, const char *path, GError **error)
 {
-  const char *model_path = ds_source_get_path (model->source);
-
-  if (model_path == NULL || !is_same_file (model_path, path))
+  if (!ds_paths_are_same (ds_source_get_path (model->source), path))
     return check_target (model, path, error);
   g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
                _ ("%s is the model itself, which would be lost. Choose another name."),

@@ -38,7 +38,7 @@ ds_tensor_proto_get_range (const Onnx__TensorProto *tensor, gint64 *offset, gint
 }
 
 /* Resolves the links in as much of `path` as exists. */
-static GFile *
+static char *
 follow_links (const char *path)
 {
   g_autofree char *existing = g_strdup (path);
@@ -47,22 +47,30 @@ follow_links (const char *path)
   while ((real = realpath (existing, NULL)) == NULL && strrchr (existing, '/') > existing)
     *strrchr (existing, '/') = '\0';
 
-  GFile *file = real != NULL ? g_file_new_build_filename (real, path + strlen (existing), NULL)
-                             : g_file_new_for_path (path);
+  char *followed = g_build_filename (real != NULL ? real : existing, path + strlen (existing), NULL);
   free (real);
-  return file;
+  return followed;
+}
+
+/* A GFile could tell, but making one loads the desktop's file system modules. */
+static gboolean
+is_inside (const char *path, const char *folder)
+{
+  g_autofree char *prefix = g_build_filename (folder, G_DIR_SEPARATOR_S, NULL);
+
+  return g_str_has_prefix (path, prefix);
 }
 
 /* A model that is itself a link, as in Hugging Face's cache, may also keep its data beside its target. */
 static gboolean
 stays_beside (const char *model_path, const char *folder_path, const char *path)
 {
-  g_autoptr (GFile) file = follow_links (path);
-  g_autoptr (GFile) folder = follow_links (folder_path);
-  g_autoptr (GFile) model = follow_links (model_path);
-  g_autoptr (GFile) real_folder = g_file_get_parent (model);
+  g_autofree char *file = follow_links (path);
+  g_autofree char *folder = follow_links (folder_path);
+  g_autofree char *model = follow_links (model_path);
+  g_autofree char *real_folder = g_path_get_dirname (model);
 
-  return g_file_has_prefix (file, folder) || (real_folder != NULL && g_file_has_prefix (file, real_folder));
+  return is_inside (file, folder) || is_inside (file, real_folder);
 }
 
 static gboolean

@@ -250,13 +250,19 @@ ds_source_check (DsSource *source, GError **error)
   return TRUE;
 }
 
+gboolean
+ds_paths_are_same (const char *first, const char *second)
+{
+  struct stat a, b;
+
+  return first != NULL && stat (first, &a) == 0 && stat (second, &b) == 0 && is_same_file (&a, &b);
+}
+
 void
 ds_source_note_export (DsSource *source, const char *path)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&source->lock);
-  struct stat exported, now;
 
-  if (source->path != NULL && stat (path, &exported) == 0 && stat (source->path, &now) == 0
-      && is_same_file (&exported, &now))
-    source->expected = now;
+  if (ds_paths_are_same (source->path, path))
+    stat (path, &source->expected);
 }

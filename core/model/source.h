@@ -32,6 +32,9 @@ gboolean ds_source_check (DsSource *source, GError **error);
 /* We have just renamed a new file to `path`. If that was the source's, its old contents stay readable. */
 void ds_source_note_export (DsSource *source, const char *path);
 
+/* Whether both exist, and are one file. `first` may be NULL. */
+gboolean ds_paths_are_same (const char *first, const char *second);
+
 /* Describes errno in `error`. Each returns FALSE. */
 gboolean ds_fail_to_read (const char *path, GError **error);
 gboolean ds_fail_to_write (const char *path, GError **error);
