@@ -46,10 +46,15 @@ covers (DsAtomKind kind, DsExpr kept, DsExpr other)
     return ds_is (ds_le (kept, other), 1);
   if (kind == DS_ATOM_MAX)
     return ds_is (ds_le (other, kept), 1);
-  return ds_is (other, 1) || ds_is (ds_eq (kept, ds_int (1)), 0) || ds_is (ds_eq (kept, other), 1)
-         || (ds_is_symbolic (kept) && ds_is_symbolic (other) && ds_may_suppose (kept, other)
-             && (kept.terms->traits.symbols & other.terms->traits.symbols) != 0
-             && ds_is (ds_simplify_given (other, ds_eq (kept, ds_int (1))), 1));
+  if (ds_as_atom (kept) != NULL && ds_as_atom (kept)->kind == DS_ATOM_BROADCAST)
+    return ds_is (other, 1) || ds_range (kept).least > 1;
+  if (ds_is (other, 1) || ds_is (ds_eq (kept, ds_int (1)), 0))
+    return TRUE;
+  if (!ds_is_symbolic (kept) || !ds_is_symbolic (other)
+      || (kept.terms->traits.symbols & other.terms->traits.symbols) == 0)
+    return FALSE;
+  return ds_is (ds_eq (kept, other), 1)
+         || (ds_may_suppose (kept, other) && ds_is (ds_simplify_given (other, ds_eq (kept, ds_int (1))), 1));
 }
 
 static DsExpr
@@ -69,7 +74,7 @@ choose (DsAtomKind kind, DsExpr a, DsExpr b)
 
   collect (&choices, kind, a, MAX_CHOICES / 2);
   collect (&choices, kind, b, MAX_CHOICES / 2);
-  for (guint i = choices.count; choices.count > 2 && i-- > 0;)
+  for (guint i = choices.count; choices.count > 2 && ds_algebra_of (a, b)->rebuilds == 0 && i-- > 0;)
     for (guint j = 0; j < choices.count && !ds_is_unknown (choices.items[i]); j++)
       if (j != i && !ds_is_unknown (choices.items[j]) && covers (kind, choices.items[j], choices.items[i]))
         choices.items[i] = DS_UNKNOWN;

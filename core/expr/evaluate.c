@@ -8,6 +8,7 @@ typedef struct
   const gint64 *values; /* or NULL, to give every variable `common` */
   gint64 common;
   gboolean follows_facts; /* `common` is then how far, about, a free variable lies above its least value */
+  guint64 varied;         /* the symbols that do; the others are 1, which broadcasts with anything */
   guint64 visit;
   guint n_visited;
   gboolean failed;
@@ -89,6 +90,8 @@ sample_variable (Point *point, DsAtom *variable)
   variable->visit = point->visit;
   if (!ds_is_unknown (variable->replacement.expr))
     return whole_at (point, variable->replacement.expr);
+  if ((variable->traits.symbols & point->varied) == 0)
+    return MIN (MAX (least, 1), range.most);
   return MIN (least + point->common * (1 + (variable->age + point->common) % 5), range.most);
 }
 
@@ -180,23 +183,29 @@ fits_relations (Point *point, const DsAlgebra *algebra)
   return TRUE;
 }
 
+static gboolean
+is_below_at (DsExpr e, gint64 least, gint64 distance, guint64 varied)
+{
+  Point point = { .common = distance, .follows_facts = TRUE, .varied = varied };
+  gint64 value;
+  gboolean is_below =
+      evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms->algebra);
+
+  e.terms->algebra->work += point.n_visited / 4;
+  return is_below;
+}
+
 gboolean
 ds_falls_below (DsExpr e, gint64 least)
 {
   static const gint64 distances[] = { 0, 1, 7, 211 };
+  guint64 symbols = e.terms->traits.symbols;
 
   for (guint i = 0; i < G_N_ELEMENTS (distances); i++)
-    {
-      Point point = { .common = distances[i], .follows_facts = TRUE };
-      gint64 value;
-      gboolean is_below =
-          evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms->algebra);
-
-      e.terms->algebra->work += point.n_visited / 4;
-      if (is_below)
-        return TRUE;
-    }
-  return FALSE;
+    if (is_below_at (e, least, distances[i], G_MAXUINT64))
+      return TRUE;
+  return is_below_at (e, least, 7, symbols & -symbols)
+         || is_below_at (e, least, 7, G_GUINT64_CONSTANT (1) << (63 - __builtin_clzll (symbols)));
 }
 
 gboolean

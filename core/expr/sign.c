@@ -165,7 +165,8 @@ search_sign (DsExpr e, DsExpr unused G_GNUC_UNUSED)
 {
   Search search = { e.terms->algebra, MAX_STEPS, 0 };
 
-  return ds_int (!ds_falls_below (e, 0) && shows (&search, e));
+  /* A sum of symbols is quicker searched than sampled. */
+  return ds_int ((e.terms->traits.depth == 0 || !ds_falls_below (e, 0)) && shows (&search, e));
 }
 
 gboolean

@@ -4,6 +4,8 @@
 enum
 {
   MAX_COMPARED = 48, /* neighbours that a fact is held against */
+  MAX_PROVED_SIZE = 24,
+  MAX_SUMMARY_WORK = 300000,
 };
 
 typedef struct
@@ -146,7 +148,8 @@ reduce (DsAlgebra *algebra, GArray *entries, guint index)
 
   learn_others (algebra, entries, index);
   simple = ds_truth (ds_simplify (entry->fact.condition));
-  if (ds_proves (simple))
+  if (ds_is_symbolic (simple) ? simple.terms->traits.size <= MAX_PROVED_SIZE && ds_proves (simple)
+                              : ds_is (simple, 1))
     entry->fact.condition = ds_int (1);
   else if (!entry->is_congruence && ds_is_symbolic (simple)
            && simple.terms->traits.size < entry->fact.condition.terms->traits.size)
@@ -237,13 +240,14 @@ ds_facts_summarize (DsAlgebra *algebra, DsFactKind kind)
   g_autoptr (GArray) stated = list_stated (algebra, kind);
   GArray *facts = g_array_new (FALSE, FALSE, sizeof (DsFact));
   guint epoch = algebra->epoch;
+  guint64 work_limit = MIN (algebra->work + MAX_SUMMARY_WORK, DS_MAX_WORK);
   GArray *trail = suspend (algebra);
   g_autoptr (GArray) entries = replay (algebra, stated, kind);
 
   /* Of two that say the same, the congruence stays, or else the earlier. */
   for (gboolean congruences = FALSE; congruences <= TRUE; congruences++)
     for (guint i = entries->len; i-- > 0;)
-      if (g_array_index (entries, Entry, i).is_congruence == congruences && !ds_is_spent (algebra))
+      if (g_array_index (entries, Entry, i).is_congruence == congruences && algebra->work < work_limit)
         reduce (algebra, entries, i);
   for (guint i = 0; i < entries->len; i++)
     if (ds_is_symbolic (g_array_index (entries, Entry, i).fact.condition))
