@@ -21,6 +21,8 @@ whole_at (Point *point, DsExpr e)
 {
   gint64 sum = e.constant;
 
+  point->n_visited += ds_count_terms (e);
+
   for (guint i = 0; i < ds_count_terms (e); i++)
     {
       DsTerm term = e.terms->items[i];
@@ -145,7 +147,6 @@ visit_atom (Point *point, DsAtom *atom)
   else
     atom->visited.whole = compute_whole (point, atom);
   atom->visit = point->visit;
-  point->n_visited++;
 }
 
 static gboolean

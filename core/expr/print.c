@@ -356,6 +356,19 @@ write_comparison (DsAlgebra *algebra, GString *out, DsExpr side, const char *sig
   write_expr (algebra, out, ds_is_unknown (right) ? ds_int (0) : right, BINDS_SUM);
 }
 
+/* Such cases are the exceptions that broadcasting allows, and read best at the end. */
+static gboolean
+compares_with_one (DsExpr condition)
+{
+  gboolean holds;
+  const DsAtom *atom = ds_condition_atom (condition, &holds);
+
+  if (atom->kind == DS_ATOM_AND)
+    return atom->traits.size <= MAX_READABLE_LENGTH && compares_with_one (atom->args[0])
+           && compares_with_one (atom->args[1]);
+  return atom->kind == DS_ATOM_ZERO && atom->args[0].terms->count == 1 && atom->args[0].constant == -1;
+}
+
 static Binding
 write_condition (DsAlgebra *algebra, GString *out, DsExpr condition)
 {
@@ -366,11 +379,13 @@ write_condition (DsAlgebra *algebra, GString *out, DsExpr condition)
   if (atom->kind == DS_ATOM_AND)
     {
       Binding binding = holds ? BINDS_AND : BINDS_OR;
+      gboolean is_swapped = !holds && compares_with_one (atom->args[0]) && !compares_with_one (atom->args[1]);
 
       for (guint i = 0; i < 2; i++)
         {
           g_string_append (out, i == 0 ? "" : holds ? " and " : " or ");
-          write_part (algebra, out, holds ? atom->args[i] : ds_not (atom->args[i]), binding);
+          write_part (algebra, out, holds ? atom->args[i] : ds_not (atom->args[is_swapped ? 1 - i : i]),
+                      binding);
         }
       return binding;
     }

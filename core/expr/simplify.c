@@ -109,6 +109,9 @@ rebuild_simplified (const DsAtom *atom)
   algebra->rebuilds++;
   result = ds_rebuild (atom, args);
   algebra->rebuilds--;
+  if (atom->kind >= DS_ATOM_MIN && atom->kind <= DS_ATOM_BROADCAST && ds_is_symbolic (result)
+      && result.terms->traits.size >= atom->traits.size)
+    return ds_of_atom (atom);
   return result;
 }
 

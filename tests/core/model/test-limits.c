@@ -247,6 +247,7 @@ CONFINED_TEST (formulas_that_explode)
   static const char *const steps[] = {
     "t% = Flatten<axis=0>(MatMul(Transpose(Pad(t$, {0,0,0,1})), t$));",
     "t% = Concat<axis=1>(t$, Slice(t$, {3}, {-2}, {1}, {3}), float[1,m$]);",
+    "t% = Add(Pad(t$, {0,0,0,1}), float[1,m$]);",
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (steps); i++)
