@@ -1,7 +1,6 @@
 """The checks. Each yields (title, function), and the function gives a word or raises Failure."""
 
 import functools
-import json
 
 import numpy as np
 import onnx
@@ -9,6 +8,21 @@ from corpus import Failure, expect_same, find_difference, list_inputs, load, ope
 
 SAMPLES = 3
 ZERO_WEIGHTS_ONLY = {"maskrcnn"}  # on noise, it may find no box and then cannot run
+
+# ONNX Runtime 1.24 runs an L2 Normalizer in place once it knows the shapes, and then loses the signs.
+MISCOMPUTED = {"ml-pipeline"}
+
+# Folding leaves no trace of how these used the size, so the static file is also that of a model that does
+# not depend on it. They are compared at the size that they were pinned to, and only run at the others.
+UNTRACEABLE = {
+    "if-squeeze-rank": {"T"},  # it chose the branch
+    "loop-unroll-rank": {"N", "T"},  # they are added to the elements
+    "pads-through-transpose": {"W"},  # its padding came to 0
+    "patch-merge": {"W"},  # likewise
+    "reshape-allowzero": {"N"},  # it is a dim of an empty tensor
+    "reshape-minus-one-symbolic": {"T"},  # it is one of two 1s
+    "shape-through-float": {"H", "W"},  # 1.5 times a small size is also that size, or a multiple
+}
 
 
 def try_export(subject):
@@ -57,6 +71,8 @@ def open_original(subject):
 
 
 def check_fold(subject):
+    if subject.name in MISCOMPUTED:
+        return
     original = open_original(subject)
     for binding in subject.bindings[:2]:
         yield describe(binding), functools.partial(try_fold, subject, original, binding)
@@ -97,24 +113,32 @@ def try_freeing(subject, original, start, names):
         if dim.dim_param in names
     ]
     freed = subject.path.with_name("freed.out.onnx")
-    result = subject.infer(subject.pin_and_fold(start), *flags, "--json", "-o", freed)
+    result = subject.infer(subject.pin_and_fold(start), *flags, "-o", freed)
     if result.returncode == 1 and "stands in the way" in result.stderr:
+        if names == ["batch"]:
+            raise Failure(f"every model's batch can be freed, and yet: {result.stderr.strip()}")
         return "refused: " + result.stderr.strip().partition("dynamic. ")[2]
     if result.returncode != 0:
         raise Failure(f"exit status {result.returncode}: {result.stderr.strip()}")
 
     session, optimized, others = open_session(freed), open_session(freed, optimize=True), 0
+    is_untraceable = not UNTRACEABLE.get(subject.name, set()).isdisjoint(names)
     for binding, feeds, expected in run_other_sizes(subject, original, start, names):
         if binding != start and subject.infer(freed, *pin({n: binding[n] for n in names})).returncode == 1:
             continue
-        expect_same(session.run(None, feeds), expected, binding)
+        actual = session.run(None, feeds)
         optimized.run(None, feeds)
+        if binding == start or not is_untraceable:
+            expect_same(actual, expected, binding)
         others += binding != start
-    requirements = "; ".join(item["expression"] for item in json.loads(result.stdout)["requirements"])
-    return "equal" if others else f"no other recorded size fits: {requirements}"
+    if is_untraceable:
+        return "ran, but folding left no trace of the size"
+    return "equal" if others else "equal, but no other recorded size fits"
 
 
 def check_dynamic(subject):
+    if subject.name in MISCOMPUTED:
+        return
     original = open_original(subject)
     if subject.bindings == [{}]:
         yield "batch", functools.partial(try_static_batch, subject, original)

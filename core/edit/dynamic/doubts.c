@@ -94,15 +94,21 @@ is_unpadded_window (const DsNode *node, int axis)
   return ds_node_find_attribute (node, "kernel_shape") != NULL && get_listed (node, "pads", axis - 2, 0) == 0;
 }
 
+/* Whether this axis may have got no padding by chance: nothing else gets any, or another live axis does. */
 static gboolean
-pads_nothing (const DsVisit *visit)
+is_unpadded_by_chance (DsLiveAxis live)
 {
+  DsShape shape = ds_visit_shape (live.visit, 0);
+  gboolean pads_fixed_axis = FALSE;
   Padding padding;
 
-  for (int axis = 0; axis < ds_visit_shape (visit, 0).rank; axis++)
-    if (!read_pad (visit, axis, &padding) || padding.head != 0 || padding.tail != 0)
-      return FALSE;
-  return TRUE;
+  for (int axis = 0; axis < shape.rank; axis++)
+    {
+      if (!read_pad (live.visit, axis, &padding) || padding.head != 0)
+        return FALSE;
+      pads_fixed_axis |= padding.tail != 0 && !ds_trial_is_live (live.trial, shape.dims[axis]);
+    }
+  return !pads_fixed_axis && !ds_trial_find_freed (live.trial, live.size)->is_leading;
 }
 
 /* A Pad that adds to the end alone, or adds nothing at all, may fill the axis up to a multiple of anything
@@ -119,7 +125,7 @@ ds_doubt_pad (DsLiveAxis live)
     return;
   if (padding.head == 0
       && (padding.tail > 0
-          || (!ds_trial_find_freed (live.trial, live.size)->is_leading && pads_nothing (live.visit))))
+          || is_unpadded_by_chance (live)))
     keep_remainder (live, live.visit->node, live.old_size + padding.tail);
 }
 

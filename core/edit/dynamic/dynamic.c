@@ -147,6 +147,43 @@ search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
   return NULL;
 }
 
+static gboolean
+has_freed_axis (const DsDynamicPlan *plan, const DsTensor *input)
+{
+  for (guint i = 0; i < plan->axes->len; i++)
+    if (g_array_index (plan->axes, DsFreedAxis, i).input == input)
+      return TRUE;
+  return FALSE;
+}
+
+/* Says which other inputs went along and, since a size of 1 broadcasts, which did not have to. */
+static void
+describe_inputs (const DsDynamicPlan *plan, guint n_asked, GPtrArray *sentences)
+{
+  const DsGraph *graph = plan->model->graphs[0];
+  const DsFreedAxis *first = &g_array_index (plan->axes, DsFreedAxis, 0);
+  int count = 0;
+
+  for (guint i = n_asked; i < plan->axes->len; i++)
+    {
+      const DsFreedAxis *axis = &g_array_index (plan->axes, DsFreedAxis, i);
+
+      g_ptr_array_insert (sentences, count++,
+                          g_strdup_printf (_ ("Axis %d of the input “%s” must match, and becomes %s too."),
+                                           axis->axis, axis->input->name, axis->name));
+    }
+  for (guint i = 0; i < graph->n_inputs && first->axis == 0 && first->size == 1; i++)
+    {
+      const DsTensor *input = graph->inputs[i];
+
+      if (input->role == DS_ROLE_INPUT && input->declared != NULL && input->declared->rank > 1
+          && input->declared->dims[0].size == 1 && !has_freed_axis (plan, input))
+        g_ptr_array_insert (
+            sentences, count++,
+            g_strdup_printf (_ ("The input “%s” was not freed, so all samples share it."), input->name));
+    }
+}
+
 gboolean
 ds_dynamic_check_periods (const DsDynamic *dynamic, const DsAnalysis *analysis, GError **error)
 {
@@ -200,14 +237,7 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
   dynamic->model = search (&plan, dynamic->sentences, error);
   if (dynamic->model == NULL)
     return NULL;
-  for (guint i = axes->len; i < dynamic->axes->len; i++)
-    {
-      const DsFreedAxis *axis = &g_array_index (dynamic->axes, DsFreedAxis, i);
-
-      g_ptr_array_insert (dynamic->sentences, (int) (i - axes->len),
-                          g_strdup_printf (_ ("Axis %d of the input “%s” must match, and becomes %s too."),
-                                           axis->axis, axis->input->name, axis->name));
-    }
+  describe_inputs (&plan, axes->len, dynamic->sentences);
   keep (model, dynamic);
   return g_steal_pointer (&dynamic);
 }

@@ -98,11 +98,13 @@ rate (Reshape *reshape, int axis, const DsFreed *freed, DsExpr outer, int input_
     return axis == input_axis ? 1 : 2;
   if (ds_is_unknown (reshape->given[axis]))
     return 3;
-  
-  /* An axis that was merged away, as around a Gemm, comes back. */
-  gboolean is_merged = !ds_same (ds_visit_shape (reshape->visit, 0).dims[input_axis], ds_simplify (freed->symbol));
 
-  if (is_merged && ds_same (reshape->before[axis + 1], outer) && ds_trial_has_seen (reshape->trial, ds_mul (reshape->old[axis], freed->symbol), freed->symbol))
+  /* An axis that was merged away, as around a Gemm, comes back. */
+  gboolean is_merged =
+      !ds_same (ds_visit_shape (reshape->visit, 0).dims[input_axis], ds_simplify (freed->symbol));
+
+  if (is_merged && ds_same (reshape->before[axis + 1], outer)
+      && ds_trial_has_seen (reshape->trial, ds_mul (reshape->old[axis], freed->symbol), freed->symbol))
     return 4;
   return ds_same (reshape->before[axis], outer) && axis < reshape->rank - 1 ? 5 : 6;
 }
@@ -135,8 +137,9 @@ place_unit (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
     }
 
   return count > 0
-         && place (reshape, options[ds_trial_ask (reshape->trial, reshape->visit, factor, ds_int (options[0]), count)], outer,
-                   factor, ds_int (1));
+         && place (reshape,
+                   options[ds_trial_ask (reshape->trial, reshape->visit, factor, ds_int (options[0]), count)],
+                   outer, factor, ds_int (1));
 }
 
 static gboolean

@@ -131,7 +131,8 @@ route_cumulative (Start start)
 static DsRoute
 route_batch_first (Start start)
 {
-  return along (start, start.axis > 0, DS_ROUTE_COMBINED);
+  return along (start, start.axis > 0 || ds_node_int (start.node, "training_mode", 0) != 0,
+                DS_ROUTE_COMBINED);
 }
 
 static DsRoute

@@ -165,8 +165,8 @@ steer_gather (DsLiveAxis live)
   DsList indices = ds_visit_items (live.visit, 1);
   const DsTensor *tensor = live.visit->node->n_inputs > 1 ? live.visit->node->inputs[1] : NULL;
 
-  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL || ds_trial_find_freed (live.trial, live.size)->is_leading
-      || live.old_size < SHORTEST_TELLING_AXIS)
+  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL
+      || ds_trial_find_freed (live.trial, live.size)->is_leading || live.old_size < SHORTEST_TELLING_AXIS)
     return;
   for (int i = 0; i < indices.length; i++)
     if (ds_is (indices.items[i], live.old_size - 1))
