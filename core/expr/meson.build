@@ -4,6 +4,7 @@ core_sources += files(
   'conditions.c',
   'divide.c',
   'evaluate.c',
+  'factors.c',
   'facts.c',
   'learn.c',
   'parse.c',

@@ -215,6 +215,8 @@ struct DsAlgebra
 
 /* terms.c: interning. */
 
+GHashTable *ds_atom_table_new (void);
+GHashTable *ds_terms_table_new (void);
 guint ds_hash_expr (DsExpr e);
 DsAtom *ds_atom_new (DsAlgebra *algebra, DsAtomKind kind, DsTraits traits);
 DsExpr ds_make (DsAtomKind kind, const DsExpr *args, guint n_args); /* as it is, unsimplified */
@@ -345,6 +347,10 @@ ds_condition_atom (DsExpr condition, gboolean *holds)
   return condition.terms->items[0].atom;
 }
 
+/* factors.c */
+
+DsExpr ds_equate_factors (DsExpr e); /* e == 0, or DS_UNKNOWN */
+
 /* reals.c */
 
 DsExpr ds_real_operate (DsAtomKind kind, DsExpr a, DsExpr b); /* exactly */
@@ -400,8 +406,3 @@ DsExpr ds_readable (DsExpr e);
 
 const char *ds_algebra_name_symbol (DsAlgebra *algebra, guint number);
 const char *ds_algebra_invent_name (DsAlgebra *algebra, const char *stem);
-
-/* terms.c */
-
-GHashTable *ds_atom_table_new (void);
-GHashTable *ds_terms_table_new (void);
