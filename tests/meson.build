@@ -30,6 +30,7 @@ subdir('app/cli')
 if get_option('gui')
   subdir('app/layout')
   subdir('app/viewer')
+  subdir('app/canvas')
 endif
 subdir('install')
 subdir('bench')

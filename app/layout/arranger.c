@@ -4,6 +4,7 @@
 #include "arranger.h"
 
 #include <math.h>
+#include <signal.h>
 
 #define HELPER_NAME "dimscope-layout"
 
@@ -42,6 +43,8 @@ ds_arranger_new (const char *helper, guint deadline_ms)
 {
   DsArranger *arranger = g_atomic_rc_box_new0 (DsArranger);
 
+  /* Writing to a helper that has died must fail, and not end this process too. */
+  signal (SIGPIPE, SIG_IGN);
   arranger->helper = g_strdup (helper);
   arranger->deadline_ms = deadline_ms;
   arranger->cache = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) g_bytes_unref);

@@ -190,10 +190,15 @@ ds_scene_rank_boxes (DsScene *scene)
   for (DsSpan edges = { 0, 0 }; edges.first < n_edges; edges = (DsSpan){ ds_span_end (edges), 0 })
     {
       guint outlet = ds_scene_edge (scene, edges.first)->outlet;
+      guint farthest = 0;
 
-      while (ds_span_end (edges) < n_edges && ds_scene_edge (scene, ds_span_end (edges))->outlet == outlet)
-        edges.count++;
-      stub_long_edges (scene, edges, edges.count >= HUB_FAN_OUT ? MIN (longest, LONGEST_HUB_EDGE) : longest);
+      for (; ds_span_end (edges) < n_edges && ds_scene_edge (scene, ds_span_end (edges))->outlet == outlet;
+           edges.count++)
+        farthest = MAX (farthest, length_of (scene, ds_scene_edge (scene, ds_span_end (edges))));
+
+      /* A hub that needs stubs at all gets them at most of its consumers, so that those look alike. */
+      gboolean is_hub = edges.count >= HUB_FAN_OUT && farthest > longest;
+      stub_long_edges (scene, edges, is_hub ? MIN (longest, LONGEST_HUB_EDGE) : longest);
     }
   ds_scene_sort_edges (scene);
 }

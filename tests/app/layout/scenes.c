@@ -181,7 +181,7 @@ check_edges_are_drawn (const DsScene *scene)
 {
   g_autoptr (GHashTable) reached = trace_links (scene);
   g_autoptr (GPtrArray) operands = g_ptr_array_new ();
-  guint n_outputs, n_drawn = 0;
+  guint n_outputs, n_drawn = 0, n_computed = 0;
 
   for (guint i = 0; i < scene->outline->n_nodes; i++)
     {
@@ -200,11 +200,15 @@ check_edges_are_drawn (const DsScene *scene)
       for (guint k = 0; k < box->tensors.count && box->kind == DS_BOX_OUTPUT; k++, n_drawn++)
         check_edge (scene, reached, ds_scene_get_tensors (scene, box->tensors)[k], i);
     }
-  ds_graph_get_outputs (scene->outline->graph, &n_outputs);
-  for (guint i = 0; i < scene->outline->n_nodes; i++)
-    if (scene->states[i] == DS_NODE_LEFT_OUT)
-      return;
-  g_assert_cmpuint (n_drawn, ==, n_outputs);
+
+  const DsTensor *const *outputs = ds_graph_get_outputs (scene->outline->graph, &n_outputs);
+  for (guint i = 0; i < n_outputs; i++)
+    {
+      guint producer = ds_outline_find (scene->outline, ds_tensor_get_producer (outputs[i]));
+
+      n_computed += producer != DS_NONE && scene->states[producer] != DS_NODE_LEFT_OUT;
+    }
+  g_assert_cmpuint (n_drawn, >=, n_computed);
 }
 
 void
