@@ -215,6 +215,28 @@ list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
   return g_strv_builder_end (facts);
 }
 
+/* The long formulas whose short names occur in the tensor's shape, or in each other. */
+static char **
+list_definitions (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  g_auto (GStrv) all = ds_analysis_list_definitions (analysis);
+  g_autoptr (GStrvBuilder) used = g_strv_builder_new ();
+  g_autofree char *shape = ds_analysis_format_shape (analysis, tensor);
+  g_autoptr (GString) text = g_string_new (shape);
+
+  for (guint i = g_strv_length (all); i >= 2; i -= 2)
+    {
+      g_autofree char *name = g_regex_escape_string (all[i - 2], -1);
+      g_autofree char *word = g_strconcat ("\\b", name, "\\b", NULL);
+
+      if (!g_regex_match_simple (word, text->str, 0, 0))
+        continue;
+      g_strv_builder_add_many (used, all[i - 2], all[i - 1], NULL);
+      g_string_append_printf (text, " %s", all[i - 1]);
+    }
+  return g_strv_builder_end (used);
+}
+
 static GtkWidget *
 make_step_row (gpointer data, guint index)
 {
@@ -260,6 +282,8 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   gtk_box_append (box, ds_shape_view_new (analysis, tensor));
   add_problems (box, analysis, affects, tensor);
   ds_section_fill_pairs (add_section (box, NULL), list_tensor_facts (analysis, tensor));
+  ds_section_fill_pairs (add_section (box, _ ("Names of Long Formulas")),
+                         list_definitions (analysis, tensor));
   if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
     add_traces (box, analysis, tensor);
   add_listing (box, _ ("Produced By"), analysis, copy_pointers (&producer, producer != NULL), make_node_row);

@@ -85,9 +85,22 @@ ds_shape_view_get_request_mode (GtkWidget *self)
   return GTK_SIZE_REQUEST_HEIGHT_FOR_WIDTH;
 }
 
-static void
-add_dim (GtkWidget *self, const DsTensor *tensor, int axis, const char *text, gboolean is_number)
+/* A dim is as well known as the worst of its symbols. */
+static DsStatus
+get_dim_status (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 {
+  g_autoptr (GPtrArray) symbols = ds_analysis_list_dim_symbols (analysis, tensor, axis);
+  DsStatus worst = DS_STATUS_SYMBOLIC;
+
+  for (guint i = 0; i < symbols->len; i++)
+    worst = MAX (worst, ds_symbol_get_status (symbols->pdata[i]));
+  return worst;
+}
+
+static void
+add_dim (GtkWidget *self, const DsTensor *tensor, int axis, const char *text, DsStatus status)
+{
+  static const char *const styles[] = { "static", "symbolic", "data-dependent", "unknown", "unknown" };
   GtkWidget *label = ds_line_new (text, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, NULL);
   g_autofree char *name =
@@ -95,8 +108,7 @@ add_dim (GtkWidget *self, const DsTensor *tensor, int axis, const char *text, gb
 
   gtk_label_set_xalign (GTK_LABEL (label), 0.5F);
   gtk_label_set_max_width_chars (GTK_LABEL (label), 48);
-  if (!is_number)
-    gtk_widget_add_css_class (button, "named");
+  gtk_widget_add_css_class (button, styles[status]);
   gtk_widget_set_tooltip_text (button, name);
   ds_set_accessible_name (button, name);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(ui)", ds_tensor_get_id (tensor), axis);
@@ -116,14 +128,15 @@ ds_shape_view_new (const DsAnalysis *analysis, const DsTensor *tensor)
   if (rank == 0)
     gtk_widget_set_parent (ds_line_new (_ ("scalar"), "dim-label"), self);
   if (rank < 0)
-    add_dim (self, tensor, -1, "?", FALSE);
+    add_dim (self, tensor, -1, "?", DS_STATUS_UNKNOWN);
 
   for (int axis = 0; axis < rank; axis++)
     {
       gint64 size;
       const char *text = ds_analysis_get_dim (analysis, tensor, axis, &size);
 
-      add_dim (self, tensor, axis, text, size >= 0);
+      add_dim (self, tensor, axis, text,
+               size >= 0 ? DS_STATUS_STATIC : get_dim_status (analysis, tensor, axis));
     }
   return self;
 }

@@ -18,6 +18,7 @@ struct _DsWindow
 
   GtkWidget *content;
   AdwWindowTitle *title;
+  GtkMenuButton *menu_button;
   GtkInfoBar *outdated_bar;
   GtkStack *pages;
   AdwBin *welcome_slot;

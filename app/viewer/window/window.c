@@ -353,6 +353,7 @@ bind_template (GtkWidgetClass *klass)
   gtk_widget_class_bind_template_child (klass, DsWindow, document);
   gtk_widget_class_bind_template_child (klass, DsWindow, content);
   gtk_widget_class_bind_template_child (klass, DsWindow, title);
+  gtk_widget_class_bind_template_child (klass, DsWindow, menu_button);
   gtk_widget_class_bind_template_child (klass, DsWindow, outdated_bar);
   gtk_widget_class_bind_template_child (klass, DsWindow, pages);
   gtk_widget_class_bind_template_child (klass, DsWindow, welcome_slot);
@@ -405,6 +406,10 @@ ds_window_init (DsWindow *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   ds_name_controls_by_tooltips (GTK_WIDGET (self));
   ds_inspector_follow (self->inspector, self->canvas, self->selection_menu);
+
+  /* GTK 4.8 leaves the focus inside a menu that closes on a submenu, and then no key works. */
+  g_signal_connect_object (gtk_menu_button_get_popover (self->menu_button), "closed",
+                           G_CALLBACK (gtk_widget_grab_focus), self->menu_button, G_CONNECT_SWAPPED);
 
   /* Connected before the other parts, whose handlers expect the canvas to show the new analysis. */
   g_signal_connect_swapped (self->document, "changed", G_CALLBACK (on_document_changed), self);

@@ -94,7 +94,7 @@ TEST (the_menu_leads_to_the_shortcuts_the_style_and_the_version)
   click ("Dark");
   g_assert_true (adw_style_manager_get_dark (adw_style_manager_get_default ()));
 
-  press ("Escape F10");
+  press ("F10");
   click ("About Dimscope");
   g_assert_true (ADW_IS_ABOUT_WINDOW (get_top_window ()));
 }
