@@ -45,10 +45,13 @@ infer_attention (DsRule *rule)
   Heads k = read_heads (rule, INPUT_KEY, rank, "kv_num_heads");
   Heads v = read_heads (rule, INPUT_VALUE, rank, "kv_num_heads");
   DsExpr batch = ds_rule_equal (rule, q.batch, k.batch, N_ ("the batches of the query and the key"));
-  DsExpr total = ds_rule_equal (rule, k.length, v.length, N_ ("the lengths of the key and the value"));
+  DsExpr total = k.length;
   DsElem elem = ds_common_type (rule, INPUT_QUERY, INPUT_KEY);
 
   ds_rule_equal (rule, batch, v.batch, N_ ("the batches of the query and the value"));
+  if (!ds_rule_assume (rule, ds_eq (k.length, v.length)))
+    ds_rule_portability (rule,
+                         N_ ("the key and the value differ in length, which the specification forbids"));
   if (ds_rule_has_input (rule, INPUT_PAST_KEY))
     total = ds_add (ds_rule_input_ranked (rule, INPUT_PAST_KEY, 4).dims[2], total);
 

@@ -280,14 +280,6 @@ static const DsRuleEntry entries[] = {
   { "Dropout", 12, "F|Gb", infer_dropout, DS_FAMILY_OTHER },
   { "Identity", 1, ".", infer_identity, DS_FAMILY_OTHER },
 
-  /* Not in the specification, but ONNX Runtime has them in this domain and old exporters wrote them. */
-  { "Affine", 1, "F", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "ImageScaler", 1, "F", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "MemcpyFromHost", 1, ".", infer_identity, DS_FAMILY_OTHER },
-  { "MemcpyToHost", 1, ".", infer_identity, DS_FAMILY_OTHER },
-  { "ParametricSoftplus", 1, "F", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "Scale", 1, "F", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "ScaledTanh", 1, "F", ds_infer_like_input, DS_FAMILY_ACTIVATION },
   { NULL },
 };
 

@@ -336,7 +336,7 @@ def dft(g):
     if g.opset < 20:
         g.node("DFT", operands, axis=axis, **flags)
     else:
-        g.node("DFT", [*operands, None if axis is None else g.scalar(axis)], **flags)
+        g.node("DFT", [*operands, None if axis is None else g.const(axis)], **flags)
 
 
 @generator(since=17)

@@ -1,0 +1,4 @@
+test_programs += {'ml': files(
+  'test-features.c',
+  'test-predictors.c',
+)}
