@@ -1,18 +1,6 @@
 /* An algebra's life, and its symbols. */
 #include "expr/terms.h"
 
-static guint
-hash_key (gconstpointer key)
-{
-  return ds_hash_expr (*(const DsExpr *) key);
-}
-
-static gboolean
-keys_equal (gconstpointer a, gconstpointer b)
-{
-  return ds_same (*(const DsExpr *) a, *(const DsExpr *) b);
-}
-
 DsAlgebra *
 ds_algebra_new (void)
 {
@@ -25,7 +13,7 @@ ds_algebra_new (void)
   algebra->memo = g_new0 (DsMemo, DS_MEMO_SIZE);
   algebra->trail = g_array_new (FALSE, FALSE, sizeof (DsTrailEntry));
   algebra->epoch = algebra->last_epoch = 1;
-  algebra->texts = g_hash_table_new (hash_key, keys_equal);
+  algebra->texts = g_hash_table_new (ds_size_hash, ds_size_equal);
   algebra->names = g_hash_table_new (g_str_hash, g_str_equal);
   algebra->stem_counts = g_hash_table_new (g_str_hash, g_str_equal);
   algebra->definitions = g_ptr_array_new ();

@@ -27,9 +27,6 @@ DsExpr ds_symbol_new (DsAlgebra *algebra, DsSymbolKind kind, const char *name, g
 DsExpr ds_symbol_new_unnamed (DsAlgebra *algebra, DsSymbolKind kind, const char *stem, gpointer origin);
 void ds_symbol_rename (DsExpr symbol, const char *name);
 
-/* Keeps invented names away from `name`, and returns a copy that the algebra owns. */
-const char *ds_algebra_reserve_name (DsAlgebra *algebra, const char *name);
-
 guint ds_algebra_count_symbols (const DsAlgebra *algebra);
 DsExpr ds_algebra_get_symbol (DsAlgebra *algebra, guint number);
 gpointer ds_algebra_get_origin (const DsAlgebra *algebra, guint number);

@@ -145,7 +145,7 @@ unfold (Comparison compare, DsExpr e)
           n_choices++;
         }
     }
-  if (n_choices == 0 || n_choices > 2 || e.terms->traits.size > MAX_UNFOLDED_SIZE)
+  if (last.atom == NULL || n_choices > 2 || e.terms->traits.size > MAX_UNFOLDED_SIZE)
     return DS_UNKNOWN;
   return unfold_term (compare, e, last);
 }
@@ -177,17 +177,17 @@ all_exceed_one (Comparison compare, const DsAtom *atom)
 static DsExpr
 clear_division (DsExpr e)
 {
-  DsTerm found = { 0 };
+  DsTerm found = e.terms->items[0];
+  guint n_divisions = 0;
   DsExpr rest;
 
   for (guint i = 0; i < e.terms->count; i++)
     if (e.terms->items[i].atom->kind == DS_ATOM_FLOORDIV)
       {
-        if (found.atom != NULL)
-          return DS_UNKNOWN;
         found = e.terms->items[i];
+        n_divisions++;
       }
-  if (found.atom == NULL || ABS (found.coefficient) != 1 || !ds_is_positive (found.atom->args[1]))
+  if (n_divisions != 1 || ABS (found.coefficient) != 1 || !ds_is_positive (found.atom->args[1]))
     return DS_UNKNOWN;
   rest = with_term_as (e, found, ds_int (0));
   if (found.coefficient > 0)
@@ -199,15 +199,15 @@ clear_division (DsExpr e)
 static DsExpr
 compare_with_zero (DsExpr e, DsExpr unused G_GNUC_UNUSED)
 {
-  const DsAtom *only = e.terms->count == 1 ? e.terms->items[0].atom : NULL;
+  const DsAtom *first = e.terms->items[0].atom;
   DsExpr result;
 
   if (ds_is_nonnegative (e))
     return ds_int (1);
   if (ds_is_positive (ds_neg (e)))
     return ds_int (0);
-  if (only != NULL && e.constant == -1 && is_one_by_its_arguments (only))
-    return all_exceed_one (ds_nonnegative, only);
+  if (e.terms->count == 1 && e.constant == -1 && is_one_by_its_arguments (first))
+    return all_exceed_one (ds_nonnegative, first);
   result = clear_division (e);
   if (ds_is_unknown (result))
     result = unfold (ds_nonnegative, e);
@@ -237,7 +237,7 @@ ds_nonnegative (DsExpr e)
 static DsExpr
 equate_with_zero (DsExpr e, DsExpr unused G_GNUC_UNUSED)
 {
-  const DsAtom *only = e.terms->count == 1 ? e.terms->items[0].atom : NULL;
+  const DsAtom *first = e.terms->items[0].atom;
   DsExpr result;
   DsZeros zeros;
 
@@ -247,9 +247,9 @@ equate_with_zero (DsExpr e, DsExpr unused G_GNUC_UNUSED)
     return ds_int (1);
   if (ds_find_zeros (e, &zeros) && zeros.count == 0)
     return ds_int (0);
-  if (only != NULL && e.constant == -1 && is_one_by_its_arguments (only))
-    return all_exceed_one (ds_zero, only);
-  if (only != NULL && only->kind == DS_ATOM_FLOORDIV && ds_is_int (only->args[1]))
+  if (e.terms->count == 1 && e.constant == -1 && is_one_by_its_arguments (first))
+    return all_exceed_one (ds_zero, first);
+  if (e.terms->count == 1 && first->kind == DS_ATOM_FLOORDIV && ds_is_int (first->args[1]))
     return ds_and (ds_nonnegative (e), ds_nonnegative (ds_neg (e)));
   result = ds_equate_factors (e);
   if (ds_is_unknown (result))

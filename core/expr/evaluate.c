@@ -107,7 +107,7 @@ compute_whole (Point *point, DsAtom *atom)
     return sample_variable (point, atom);
   if (ds_atom_is_variable (atom) && point->values == NULL && !point->follows_facts)
     return point->common;
-  if (atom->kind == DS_ATOM_SYMBOL)
+  if (atom->kind == DS_ATOM_SYMBOL && point->values != NULL)
     return point->values[atom->number];
   if (atom->kind >= DS_ATOM_FLOOR)
     {

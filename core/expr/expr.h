@@ -53,6 +53,10 @@ ds_same (DsExpr a, DsExpr b)
   return a.terms == b.terms && a.constant == b.constant && !ds_is_unknown (a);
 }
 
+/* For hash tables whose keys point to a DsExpr. */
+guint ds_size_hash (gconstpointer size);
+gboolean ds_size_equal (gconstpointer a, gconstpointer b);
+
 /* Integers. */
 DsExpr ds_add (DsExpr a, DsExpr b);
 DsExpr ds_sub (DsExpr a, DsExpr b);

@@ -60,12 +60,10 @@ learn_residue (Lesson *lesson, DsAtom *variable, gint64 modulus, gint64 residue)
   return replace (lesson, variable, ds_add_scaled (ds_int (residue), modulus, ds_of_atom (quotient)));
 }
 
-static guint
+static int
 latest_kind (DsExpr e)
 {
-  guint kinds = ds_symbol_kinds (e);
-
-  return kinds == 0 ? 0 : 1U << g_bit_nth_msf (kinds, -1);
+  return g_bit_nth_msf (ds_symbol_kinds (e), -1);
 }
 
 static gboolean

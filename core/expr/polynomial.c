@@ -61,11 +61,10 @@ ds_add_scaled (DsExpr a, gint64 scale, DsExpr b)
     items = many = g_new (DsTerm, n_a + n_b);
   while (i < n_a || j < n_b)
     {
-      guint age_a = i < n_a ? a.terms->items[i].atom->age : G_MAXUINT;
-      guint age_b = j < n_b ? b.terms->items[j].atom->age : G_MAXUINT;
-      DsTerm term = age_a <= age_b ? a.terms->items[i++] : (DsTerm){ 0, b.terms->items[j].atom };
+      gboolean from_a = i < n_a && (j >= n_b || a.terms->items[i].atom->age <= b.terms->items[j].atom->age);
+      DsTerm term = from_a ? a.terms->items[i++] : (DsTerm){ 0, b.terms->items[j].atom };
 
-      if (age_b <= age_a
+      if (j < n_b && b.terms->items[j].atom == term.atom
           && !multiply_add (term.coefficient, scale, b.terms->items[j++].coefficient, &term.coefficient))
         return DS_UNKNOWN;
       if (term.coefficient != 0)

@@ -201,7 +201,7 @@ substitute_in_atom (DsAtom *atom, gpointer data)
 {
   Substitution *substitution = data;
   const DsExpr *known = g_hash_table_lookup (substitution->done, atom);
-  DsExpr *args = g_newa (DsExpr, atom->n_args + 1), result = ds_of_atom (atom);
+  DsExpr *args = g_newa0 (DsExpr, atom->n_args + 1), result = ds_of_atom (atom);
   gboolean changed = FALSE;
 
   if (known != NULL)

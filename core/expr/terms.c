@@ -19,9 +19,19 @@ mix (guint hash, guint64 value)
 }
 
 guint
-ds_hash_expr (DsExpr e)
+ds_size_hash (gconstpointer size)
 {
-  return mix (e.terms == NULL ? 0 : e.terms->hash, (guint64) e.constant);
+  const DsExpr *e = size;
+
+  return mix (e->terms == NULL ? 0 : e->terms->hash, (guint64) e->constant);
+}
+
+gboolean
+ds_size_equal (gconstpointer a, gconstpointer b)
+{
+  const DsExpr *first = a, *second = b;
+
+  return first->terms == second->terms && first->constant == second->constant;
 }
 
 static guint
@@ -192,8 +202,8 @@ traits_of_atom (DsAtomKind kind, const DsExpr *args, guint n_args)
           traits.is_real |= args[i].terms->traits.is_real;
       }
   traits.depth++;
-  if (kind == DS_ATOM_FLOORDIV && ds_is_symbolic (args[0]) && ds_is_int (args[1]) && args[1].constant > 0
-      && args[1].constant <= DS_MAX_PERIOD
+  if (kind == DS_ATOM_FLOORDIV && n_args == 2 && args[0].terms != NULL && ds_is_int (args[1])
+      && args[1].constant > 0 && args[1].constant <= DS_MAX_PERIOD
       && args[1].constant * args[0].terms->traits.period <= DS_MAX_PERIOD)
     {
       traits.period = (guint) args[1].constant * args[0].terms->traits.period;
@@ -217,9 +227,9 @@ ds_make (DsAtomKind kind, const DsExpr *args, guint n_args)
     {
       if (ds_is_unknown (args[i]))
         return DS_UNKNOWN;
-      if (ds_is_symbolic (args[i]))
+      if (algebra == NULL && args[i].terms != NULL)
         algebra = args[i].terms->algebra;
-      key.hash = mix (key.hash, ds_hash_expr (args[i]));
+      key.hash = mix (key.hash, ds_size_hash (&args[i]));
     }
   if (algebra == NULL)
     return DS_UNKNOWN;
@@ -279,7 +289,7 @@ ds_remember (DsMemoKind kind, DsOperation operation, DsExpr a, DsExpr b)
   DsAlgebra *algebra = ds_algebra_of (a, b);
   guint epoch = algebra->epoch;
   DsMemo *memo =
-      &algebra->memo[mix (mix (kind + 8 * epoch, ds_hash_expr (a)), ds_hash_expr (b)) % DS_MEMO_SIZE];
+      &algebra->memo[mix (mix (kind + 8 * epoch, ds_size_hash (&a)), ds_size_hash (&b)) % DS_MEMO_SIZE];
   DsExpr result;
 
   if (memo->kind == kind && memo->epoch == epoch && ds_same (memo->a, a) && ds_same (memo->b, b))

@@ -217,7 +217,6 @@ struct DsAlgebra
 
 GHashTable *ds_atom_table_new (void);
 GHashTable *ds_terms_table_new (void);
-guint ds_hash_expr (DsExpr e);
 DsAtom *ds_atom_new (DsAlgebra *algebra, DsAtomKind kind, DsTraits traits);
 DsExpr ds_make (DsAtomKind kind, const DsExpr *args, guint n_args); /* as it is, unsimplified */
 DsExpr ds_make_sum (DsAlgebra *algebra, const DsTerm *items, guint count, gint64 constant);
@@ -406,3 +405,6 @@ DsExpr ds_readable (DsExpr e);
 
 const char *ds_algebra_name_symbol (DsAlgebra *algebra, guint number);
 const char *ds_algebra_invent_name (DsAlgebra *algebra, const char *stem);
+
+/* Keeps invented names away from `name`, and returns a copy that the algebra owns. */
+const char *ds_algebra_reserve_name (DsAlgebra *algebra, const char *name);

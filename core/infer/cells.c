@@ -15,7 +15,7 @@ typedef struct
   gpointer data;
 } Merger;
 
-static const DsValue *map_value (const Mapper *mapper, const DsValue *value);
+static const DsValue *map_value (const Mapper *mapper, const DsValue *old);
 static const DsValue *merge_values (const Merger *merger, const DsValue *a, const DsValue *b,
                                     gboolean shared);
 

@@ -19,24 +19,6 @@ typedef struct
   guint n_samples;
 } Finisher;
 
-guint
-ds_size_hash (gconstpointer size)
-{
-  const DsExpr *e = size;
-  guint64 mixed = ((guint64) e->constant + (guintptr) e->terms) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-
-  return (guint) (mixed >> 32);
-}
-
-gboolean
-ds_size_equal (gconstpointer a, gconstpointer b)
-{
-  const DsExpr *first = a;
-  const DsExpr *second = b;
-
-  return first->terms == second->terms && first->constant == second->constant;
-}
-
 /* Different formulas can be equal. Those that agree on one arbitrary sample are worth a proof. */
 static const DsForm *
 find_equal_form (Finisher *finisher, const DsForm *form)

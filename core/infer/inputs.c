@@ -103,7 +103,7 @@ bind_symbol (DsAnalysis *analysis, const DsTensor *input, int axis, DsStatedDim 
 static const DsStatedType *
 innermost_type (const DsStatedType *type)
 {
-  while (type && type->element)
+  while (type->element)
     type = type->element;
   return type;
 }
@@ -113,7 +113,7 @@ static DsStatedDim
 edit_dim (DsAnalysis *analysis, const DsTensor *input, const DsStatedType *type, int axis)
 {
   const DsTensorPremise *premise = ds_find_premise (analysis, input);
-  const DsStatedType *declared = innermost_type (input->declared);
+  const DsStatedType *declared = input->declared ? innermost_type (input->declared) : NULL;
   DsStatedDim dim = type->dims[axis];
   DsStatedDim old;
 
@@ -134,7 +134,7 @@ static void
 bind_dims (DsAnalysis *analysis, const DsTensor *input, const DsStatedType *outer, DsShape shape)
 {
   const DsStatedType *type = innermost_type (outer);
-  gboolean has_many = type != outer && !(outer->kind == DS_KIND_OPTIONAL && type == outer->element);
+  gboolean has_many = outer->element && (outer->kind != DS_KIND_OPTIONAL || outer->element->element);
   DsSymbol **symbols = ds_arena_array (analysis->arena, DsSymbol *, MAX (shape.rank, 1));
 
   for (int axis = 0; axis < shape.rank; axis++)
@@ -165,7 +165,7 @@ bind_input (DsAnalysis *analysis, const DsTensor *input, const DsStatedType *typ
     }
   if (type)
     bind_dims (analysis, input, type, inner->shape);
-  if (value->kind == DS_KIND_SEQUENCE)
+  if (value->kind == DS_KIND_SEQUENCE && value->container)
     ((DsContainer *) value->container)->length =
         ds_mint (analysis, ds_problem_at (analysis, DS_REASON_VARYING, NULL, input), "length");
 
@@ -186,7 +186,7 @@ bind_input (DsAnalysis *analysis, const DsTensor *input, const DsStatedType *typ
 static void
 mark_input_names (DsAnalysis *analysis, const DsStatedType *declared)
 {
-  for (int axis = 0; declared && axis < declared->rank; axis++)
+  for (int axis = 0; axis < declared->rank; axis++)
     if (declared->dims[axis].name)
       ds_name_find (analysis, declared->dims[axis].name)->of_input = TRUE;
 }
@@ -201,7 +201,8 @@ ds_bind_inputs (DsAnalysis *analysis)
       const DsTensor *input = graph->inputs[i];
       const DsTensorPremise *premise = ds_find_premise (analysis, input);
 
-      mark_input_names (analysis, innermost_type (input->declared));
+      if (input->declared)
+        mark_input_names (analysis, innermost_type (input->declared));
       if (premise && premise->constant)
         *ds_slot (analysis, input) = (DsSlot){ premise->constant, .source = input };
       else if (input->role == DS_ROLE_INPUT

@@ -124,9 +124,9 @@ advise_freezing (DsAnalysis *analysis, DsProblem *problem)
 }
 
 static const char *
-operator_name (DsAnalysis *analysis, const DsNode *node)
+operator_name (DsAnalysis *analysis, const char *domain, const char *op)
 {
-  return *node->domain ? ds_arena_printf (analysis->arena, "%s::%s", node->domain, node->op) : node->op;
+  return *domain ? ds_arena_printf (analysis->arena, "%s::%s", domain, op) : op;
 }
 
 /* A clause with the place and the cause. */
@@ -134,13 +134,15 @@ static char *
 word_cause (DsAnalysis *analysis, DsProblem *problem)
 {
   const char *place = problem->node ? ds_describe_place (analysis, problem->node) : "";
+  const char *op = problem->node ? problem->node->op : "";
+  const char *domain = problem->node ? problem->node->domain : "";
   const char *tensor = problem->tensor->name;
 
   switch (problem->reason)
     {
     case DS_REASON_NO_RULE:
       return g_strdup_printf (_ ("%s has no shape rule (operator %s)"), place,
-                              operator_name (analysis, problem->node));
+                              operator_name (analysis, domain, op));
     case DS_REASON_UNSHAPED_INPUT:
       if (ds_analysis_get_rank (analysis, problem->tensor) < 0)
         return g_strdup_printf (_ ("The input %s has no shape"), tensor);
@@ -151,7 +153,7 @@ word_cause (DsAnalysis *analysis, DsProblem *problem)
       return g_strdup_printf (_ ("%s takes a size from %s, an input whose initializer is only a default"),
                               place, tensor);
     case DS_REASON_DATA:
-      return g_strdup_printf (_ ("%s (%s) gives a size that depends on the data"), place, problem->node->op);
+      return g_strdup_printf (_ ("%s (%s) gives a size that depends on the data"), place, op);
     case DS_REASON_MISSING_DATA:
       return g_strdup_printf (
           _ ("%s needs a constant from the data file %s, which is missing or too short"), place,
@@ -162,11 +164,10 @@ word_cause (DsAnalysis *analysis, DsProblem *problem)
     case DS_REASON_VARYING:
       if (!problem->node)
         return g_strdup_printf (_ ("The input %s holds tensors whose number or size is open"), tensor);
-      return g_strdup_printf (_ ("%s (%s) has a shape that varies between its branches or trips"), place,
-                              problem->node->op);
+      return g_strdup_printf (_ ("%s (%s) has a shape that varies between its branches or trips"), place, op);
     default:
       return g_strdup_printf (_ ("%s (%s) has a shape that is past the budget of what Dimscope works out"),
-                              place, problem->node->op);
+                              place, op);
     }
 }
 

@@ -125,9 +125,8 @@ apply (Namer *namer, Use *use)
   DsSymbol *symbol = number < 0 ? NULL : ds_find_symbol (namer->analysis, number);
   const Use *earlier = find_alias (namer, use);
 
-  if (symbol && symbol->status == DS_STATUS_SYMBOLIC)
-    define (namer, use, FALSE);
-  else if (earlier && earlier->name != use->name && earlier->by_user == use->by_user)
+  if ((symbol && symbol->status == DS_STATUS_SYMBOLIC)
+      || (earlier && earlier->name != use->name && earlier->by_user == use->by_user))
     define (namer, use, FALSE);
   else if (!earlier)
     {

@@ -177,9 +177,7 @@ const DsValue *ds_fill_structure (DsRule *rule, const DsTensor *tensor, const Ds
 const DsValue *ds_fill_dims (DsRule *rule, const DsTensor *tensor, const DsValue *value, guint first_fresh);
 void ds_overrule_number (DsAnalysis *analysis, gint64 number);
 
-/* forms.c: for tables whose keys point to a DsExpr. */
-guint ds_size_hash (gconstpointer size);
-gboolean ds_size_equal (gconstpointer a, gconstpointer b);
+/* forms.c */
 
 /* After the walk, in this order. */
 void ds_name_dims (DsAnalysis *analysis, GPtrArray *tensors, GArray *local_names);

@@ -6,3 +6,6 @@ test('installed', find_program('test-installed'),
   suite: 'project',
   timeout: 120,
 )
+
+# The test builds the example against the installed copy; this gives it the warnings and linters of our code.
+executable('example-shapes', meson.project_source_root() / 'docs/examples/shapes.c', dependencies: dimscope_dep)

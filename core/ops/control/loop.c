@@ -46,7 +46,7 @@ shape_without_trips (DsRule *rule, const DsValue *each, const DsStatedType *decl
   DsValue *value = ds_arena_array (ds_rule_arena (rule), DsValue, 1);
 
   *value = (DsValue){ DS_KIND_TENSOR, each->elem, ds_rule_new_shape (rule, declared ? declared->rank : -1) };
-  for (int axis = 0; axis < value->shape.rank; axis++)
+  for (int axis = 0; declared && axis < value->shape.rank; axis++)
     if (declared->dims[axis].size >= 0)
       value->shape.dims[axis] = ds_int (declared->dims[axis].size);
   return value;
