@@ -12,6 +12,7 @@ enum
 {
   LONGEST_TEXT = 48,
   LONGEST_CONTENTS = 40,
+  MOST_FLOATS = 4,
   MOST_OPERAND_LINES = 5,
   MOST_ATTRIBUTE_LINES = 4,
   NARROWEST_BOX = 64,
@@ -61,8 +62,14 @@ ds_line_format_value (const DsLine *line, const DsAnalysis *analysis)
   const char *type = ds_analysis_get_type_name (analysis, line->tensor);
   int rank = ds_analysis_get_rank (analysis, line->tensor);
   gboolean is_float = type != NULL && strstr (type, "float") != NULL;
-  g_autofree char *contents =
-      rank <= 1 || !is_float ? ds_analysis_format_contents (analysis, line->tensor) : NULL;
+  gint64 length = 0;
+
+  if (rank == 1)
+    ds_analysis_get_dim (analysis, line->tensor, 0, &length);
+
+  g_autofree char *contents = !is_float || (rank <= 1 && length <= MOST_FLOATS)
+                                  ? ds_analysis_format_contents (analysis, line->tensor)
+                                  : NULL;
 
   if (contents == NULL
       || (strlen (contents) > LONGEST_CONTENTS && (line->kind != DS_LINE_FOLDED || is_float)))

@@ -67,11 +67,21 @@ report_layout (DsCanvas *canvas, const char *what, gint64 start)
       longest_turn * 1000);
 }
 
-/* From the widget's state to pixels, in milliseconds. */
+/* In milliseconds. Unlike the clock on the wall, it does not count what other programs do. */
+static double
+processor_time (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
+}
+
+/* From the widget's state to pixels. */
 static double
 measure_frame (DsCanvas *canvas, cairo_surface_t *surface)
 {
-  gint64 start = g_get_monotonic_time ();
+  double start = processor_time ();
   GtkSnapshot *snapshot = gtk_snapshot_new ();
   cairo_t *cr = cairo_create (surface);
 
@@ -80,7 +90,7 @@ measure_frame (DsCanvas *canvas, cairo_surface_t *surface)
   g_autoptr (GskRenderNode) node = gtk_snapshot_free_to_node (snapshot);
   gsk_render_node_draw (node, cr);
   cairo_destroy (cr);
-  return seconds_since (start) * 1000;
+  return processor_time () - start;
 }
 
 /* Pans down from the middle of the graph while the zoom changes by `step` in each frame. */

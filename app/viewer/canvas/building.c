@@ -4,6 +4,7 @@
 
 #define SMALLEST_SCREENFUL 1500.0 /* points of the scene */
 #define LARGEST_SCREENFUL 4000.0
+#define BANDS_PER_MINIMAP 12
 
 typedef struct
 {
@@ -95,6 +96,18 @@ arrange_band (GTask *task, gpointer source, gpointer data, GCancellable *cancell
                          g_free);
 }
 
+/* A band out of sight changes only the minimap, which need not show each step. */
+static gboolean
+is_worth_a_frame (DsCanvas *self, const DsBand *band)
+{
+  const DsScene *scene = self->picture->scene;
+  DsRect region = ds_canvas_get_region (self);
+  DsSpan visible = ds_scene_find_ranks (scene, region.y, region.y + region.height);
+
+  return (band->ranks.first <= ds_span_end (visible) && visible.first <= ds_span_end (band->ranks))
+         || (scene->bands->len - scene->n_placed) % BANDS_PER_MINIMAP == 0;
+}
+
 static void
 on_band_arranged (GObject *source, GAsyncResult *result, gpointer data)
 {
@@ -105,8 +118,11 @@ on_band_arranged (GObject *source, GAsyncResult *result, gpointer data)
   if (arrangement == NULL)
     return;
   ds_scene_place_band (job->scene, job->band, arrangement);
-  g_clear_object (&self->minimap);
-  gtk_widget_queue_draw (GTK_WIDGET (self));
+  if (is_worth_a_frame (self, ds_scene_band (job->scene, job->band)))
+    {
+      g_clear_object (&self->minimap);
+      gtk_widget_queue_draw (GTK_WIDGET (self));
+    }
   arrange_next_band (self);
 }
 

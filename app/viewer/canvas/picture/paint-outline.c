@@ -5,7 +5,7 @@
 #include <math.h>
 
 #define THINNEST_RANK 2.5 /* pixels */
-#define MOST_SHAPES 6000
+#define MOST_SHAPES 3000
 
 typedef struct
 {
@@ -173,6 +173,8 @@ ds_paint_outline (const DsPainter *painter, double scale_x, double scale_y)
     paint_strips (&lens, ranks);
   else
     {
+      cairo_save (painter->cr);
+      cairo_set_antialias (painter->cr, CAIRO_ANTIALIAS_FAST);
       cairo_set_line_width (painter->cr, 1);
       for (guint r = ranks.first; r < ds_span_end (ranks); r++)
         {
@@ -181,6 +183,7 @@ ds_paint_outline (const DsPainter *painter, double scale_x, double scale_y)
           if (ds_scene_rank (scene, r)->placed)
             paint_boxes (&lens, ds_scene_rank (scene, r)->slots);
         }
+      cairo_restore (painter->cr);
     }
   paint_signs (&lens, ranks);
 }
