@@ -196,6 +196,15 @@ check_target (const DsModel *model, const char *target, GError **error)
   return TRUE;
 }
 
+/* Whether the weights are asked to go to the very file that holds them. */
+static gboolean
+is_in_place (const Job *job, const DsRelocation *relocation)
+{
+  g_autofree char *path = relocation->location != NULL ? path_beside (job->path, relocation->location) : NULL;
+
+  return path != NULL && !check_target (job->model, path, NULL);
+}
+
 static DsContent *
 encode (Job *job, const Onnx__ModelProto *proto, const DsRelocation *relocation)
 {
@@ -243,6 +252,8 @@ ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
 
   if (!ds_source_check (model->source, error) || !check_target (model, path, error))
     return FALSE;
+  if (relocation != NULL && is_in_place (&job, relocation))
+    relocation = NULL;
 
   g_autoptr (DsContent) content = encode_readable (&job, proto, relocation, error);
   if (content != NULL && write_data (&job, error) && ds_content_write (content, path, cancellable, error))

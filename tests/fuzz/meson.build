@@ -9,3 +9,12 @@ if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
     dependencies: support_dep,
   )
 endif
+
+test('fuzz',
+  executable('test-fuzz', 'test-fuzzers.c', link_with: fuzz_lib, dependencies: support_dep),
+  args: test_args,
+  env: test_env,
+  protocol: 'tap',
+  suite: 'core',
+  timeout: 300,
+)

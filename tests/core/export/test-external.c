@@ -129,6 +129,18 @@ TEST (on_request_to_one_file)
   g_assert_false (file_holds ("to/out.onnx", "ABCD"));
 }
 
+TEST (on_request_to_where_it_is)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+
+  set_up ("a.bin", "a.bin");
+
+  g_autoptr (DsAnalysis) analysis = analyze_file ("from/m.onnx", NULL);
+  g_assert_true (
+      ds_analysis_export_external (analysis, "from/m.onnx", DS_EXPORT_DEFAULT, "a.bin", 0, NULL, NULL, NULL));
+  expect_payload ("from/m.onnx", "b", "hts!");
+}
+
 TEST (on_request_to_a_file_each)
 {
   g_autoptr (Folder) folder = folder_enter ();
