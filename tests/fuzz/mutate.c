@@ -342,8 +342,8 @@ GBytes *
 mutate_model (GBytes *bytes, GBytes *donor, guint32 seed)
 {
   static void (*const changes[]) (Mutator *) = {
-    change_field,    change_field,    change_field, change_field, change_field,
-    change_constant, change_constant, add_node,     change_seed,  change_operator,
+    change_field,    change_field,    change_field, change_field,    change_field,
+    change_constant, change_constant, add_node,     change_operator,
   };
   g_autoptr (DsArena) arena = ds_arena_new ();
   g_autoptr (GRand) random = g_rand_new_with_seed (seed);
@@ -359,6 +359,9 @@ mutate_model (GBytes *bytes, GBytes *donor, guint32 seed)
   else
     for (guint i = 1 + pick (random, MOST_CHANGES); i > 0; i--)
       PICK (random, changes) (&mutator);
+
+  if (g_rand_boolean (random))
+    change_seed (&mutator);
 
   guint8 *packed = g_malloc (onnx__model_proto__get_packed_size (mutator.model));
   return g_bytes_new_take (packed, onnx__model_proto__pack (mutator.model, packed));
