@@ -56,7 +56,7 @@ add_edit (DsEdits *edits, const char *word, const char *rest, GError **error)
 
   for (DsEditKind kind = 0; kind < DS_N_EDIT_KINDS; kind++)
     {
-      if (g_str_equal (word, ds_edit_kind_get_flag (kind)))
+      if (g_str_equal (word + strspn (word, "-"), ds_edit_kind_get_flag (kind)))
         return ds_edits_add (edits, kind, rest, error);
       ds_nearest_offer (&nearest, ds_edit_kind_get_flag (kind));
     }

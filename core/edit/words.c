@@ -172,7 +172,14 @@ ds_words_parse_shape (DsArena *arena, const char *text, DsStatedType *type, GErr
     return parse_dims (arena, inside, ',', type, error);
   if (*text == '\0' || *text == '[' || *text == '(')
     return ds_bad_edit (error, _ ("“%s” is not a shape, such as 1x3x224x224 or [1, 3, 224, 224]."), text);
-  return parse_dims (arena, text, *ds_words_find (text, ',') == ',' ? ',' : 'x', type, error);
+  if (*ds_words_find (text, ',') == ',')
+    return parse_dims (arena, text, ',', type, error);
+
+  /* Sizes are also written as 1×3 and 1X3. */
+  g_autoptr (GRegex) times = g_regex_new ("×|(?<=[0-9])X(?=[0-9])", 0, 0, NULL);
+  g_autofree char *plain = g_regex_replace_literal (times, text, -1, 0, "x", 0, NULL);
+
+  return parse_dims (arena, plain, 'x', type, error);
 }
 
 static gboolean

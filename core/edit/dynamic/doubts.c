@@ -123,9 +123,7 @@ ds_doubt_pad (DsLiveAxis live)
       || !read_pad (live.visit, live.axis, &padding)
       || (output->n_consumers == 1 && is_unpadded_window (output->consumers[0], live.axis)))
     return;
-  if (padding.head == 0
-      && (padding.tail > 0
-          || is_unpadded_by_chance (live)))
+  if (padding.head == 0 && (padding.tail > 0 || is_unpadded_by_chance (live)))
     keep_remainder (live, live.visit->node, live.old_size + padding.tail);
 }
 

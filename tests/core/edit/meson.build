@@ -1,0 +1,11 @@
+test_programs += {
+  'edit': files(
+    'editing.c',
+    'test-dynamic-refusals.c',
+    'test-dynamic.c',
+    'test-edits-file.c',
+    'test-fold.c',
+    'test-kinds.c',
+    'test-syntax.c',
+  ),
+}

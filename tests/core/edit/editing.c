@@ -1,0 +1,50 @@
+/* One-line checks of edits. */
+#include "editing.h"
+
+static void
+check_error (const char *model, const char *edits, DsError code, const char *fragment)
+{
+  g_autoptr (DsModel) loaded = sketch_model (model);
+  g_autoptr (DsEdits) list = parse_edits (edits);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (DsAnalysis) analysis = ds_analysis_new (loaded, list, NULL, &error);
+
+  if (analysis != NULL)
+    g_test_fail_printf ("%s is accepted by %s", edits, model);
+  else
+    expect_error (&error, code, fragment);
+}
+
+void
+check_bad_edit (const char *model, const char *edits, const char *fragment)
+{
+  check_error (model, edits, DS_ERROR_BAD_EDIT, fragment);
+}
+
+void
+check_refused (const char *model, const char *edits, const char *fragment)
+{
+  check_error (model, edits, DS_ERROR_REFUSED, fragment);
+}
+
+const char *
+list_operators (const DsModel *model)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint count;
+  const DsNode *const *nodes = ds_graph_get_nodes (ds_model_get_graph (model), &count);
+
+  for (guint i = 0; i < count; i++)
+    if (!g_str_equal (ds_node_get_op (nodes[i]), "Constant"))
+      g_string_append_printf (text, "%s%s", text->len > 0 ? " " : "", ds_node_get_op (nodes[i]));
+  return g_intern_string (text->str);
+}
+
+const char *
+list_rewrites (const char *model, const char *edits)
+{
+  g_autoptr (DsAnalysis) analysis = analyze (model, edits);
+  g_autofree char *text = g_strjoinv (" ", (char **) ds_analysis_get_rewrites (analysis));
+
+  return g_intern_string (text);
+}

@@ -1,0 +1,212 @@
+/* Freeing a fixed axis. That the results are equal too is checked by tests/runtime. */
+#include "editing.h"
+#include "infer/infer.h"
+
+#define BATCH "--dynamic x:0=N"
+
+/* Frees axis 0 of x, and tries the rewritten model with 5 there. */
+static void
+check_at_5 (const char *model, const char *expected)
+{
+  check_edited (model, BATCH " --set N=5", expected);
+}
+
+static void
+check_operators (const char *model, const char *edits, const char *expected)
+{
+  g_autoptr (DsAnalysis) analysis = analyze (model, edits);
+
+  g_assert_cmpstr (list_operators (ds_analysis_get_model (analysis)), ==, expected);
+}
+
+TEST (the_rewrites_are_listed)
+{
+  g_assert_cmpstr (list_rewrites ("input x: float[1,3,4]; y = Reshape(x, {1,12});", BATCH), ==,
+                   "/y (Reshape): [1, 12] becomes [N, 12].");
+  g_assert_cmpstr (list_rewrites ("input x: float[1,3,4]; y = Reshape(x, {-1,12});", BATCH), ==, "");
+}
+
+TEST (nodes_are_added_only_where_0_and_minus_1_cannot_serve)
+{
+  check_operators ("input x: float[1,3,4]; y = Reshape(x, {1,-1});", BATCH, "Reshape");
+  check_operators ("input x: float[1,3,4]; y = Reshape(x, {3,4});", BATCH, "Reshape");
+  check_operators ("input x: float[1,3,4]; y = Reshape<allowzero=1>(x, {1,12});", BATCH, "Reshape");
+  check_operators ("input x: float[1,3,4]; y = Reshape<allowzero=1>(x, {1,-1});", BATCH,
+                   "Shape Gather Concat Reshape");
+  check_at_5 ("input x: float[1,3,4]; y = Reshape<allowzero=1>(x, {1,-1});", "float[5,12]");
+}
+
+TEST (the_batch_is_told_from_other_ones)
+{
+  check_at_5 ("input x: float[1,8]; y = Reshape(x, {1,8,1,1});", "float[5,8,1,1]");
+  check_at_5 ("input x: float[1,8]; y = Reshape(Transpose(x), {2,4,1});", "float[2,4,5]");
+  check_at_5 ("input x: float[1,1,8]; y = Reshape(x, {1,1,2,4});", "float[5,1,2,4]");
+}
+
+TEST (the_batch_is_followed_through_heads)
+{
+  check_at_5 (
+      "input x: float[1,6,8]; t = Transpose<perm=[1,0,2]>(x); h = Transpose<perm=[1,0,2]>(Reshape(t, {6,2,4}));"
+      "s = Softmax(MatMul(h, Transpose<perm=[0,2,1]>(h))); y = Reshape(s, {1,2,6,6}); output h; output y;",
+      "float[10,6,4]; float[5,2,6,6]");
+}
+
+TEST (the_batch_is_followed_through_windows)
+{
+  check_at_5 (
+      "input x: float[1,8,3]; const mask: float[1,4,2,3];"
+      "w = Reshape(x, {4,2,3}); m = Add(Reshape(w, {1,4,2,3}), mask); y = Reshape(m, {1,8,3}); output w; output y;",
+      "float[20,2,3]; float[5,8,3]");
+}
+
+TEST (a_merged_batch_comes_back_where_it_was)
+{
+  check_at_5 (
+      "input x: float[1,6,4]; two = Concat<axis=0>(x, x); y = Reshape(Relu(Reshape(two, {12,4})), {2,6,4});",
+      "float[10,6,4]");
+}
+
+TEST (a_shared_constant_is_copied)
+{
+  check_at_5 (
+      "input x: float[1,2,3]; const w: float[6]; const k = {1,6}; a = Reshape(x, k); b = Reshape(w, k); output a; output b;",
+      "float[5,6]; float[1,6]");
+}
+
+TEST (what_is_joined_to_the_batch_grows_with_it)
+{
+  check_at_5 ("input x: float[1,3,4]; const token: float[1,1,4]; y = Concat<axis=1>(token, x);",
+              "float[5,4,4]");
+  check_at_5 ("input x: float[2,3,4]; y = Concat<axis=1>(Expand(float[4]{1,2,3,4}, {2,1,4}), x);",
+              "float[5,4,4]");
+  check_at_5 ("input x: float[2,3]; y = Concat<axis=1>(ConstantOfShape({2,1}), x);", "float[5,4]");
+  check_at_5 ("input x: float[2,3]; y = Add(x, Tile(float[1,3]{1,2,3}, {2,1}));", "float[5,3]");
+  check_at_5 (
+      "input x: float[2,4]; y = Add(Reshape(x, {4,2}), Reshape(Tile(float[1,4]{1,2,3,4}, {2,1}), {4,2}));",
+      "float[10,2]");
+}
+
+TEST (a_first_state_grows_with_the_batch)
+{
+  check_at_5 ("input x: float[1,7,3]; const w: float[1,4,3]; const r: float[1,4,4]; const h: float[1,1,4];"
+              "y = RNN<hidden_size=4>(Transpose<perm=[1,0,2]>(x), w, r, , , h);",
+              "float[7,1,5,4]");
+}
+
+TEST (a_constant_with_a_pattern_is_continued)
+{
+  check_at_5 ("input x: int64[3]; y = Add(x, {4,5,6});", "int64[5]");
+  check_at_5 ("input x: int64[3]; y = Add(x, Range(0, 3, 1));", "int64[5]");
+  check_at_5 ("input x: float[3,2]; y = Add(x, float[3,2]{1,2,1,2,1,2});", "float[5,2]");
+  check_at_5 ("input x: float[3,2]; y = Add(x, float[3,2]{0,7,1,7,2,7});", "float[5,2]");
+}
+
+TEST (an_assignment_reaches_every_sample)
+{
+  const char *model =
+      "input x: float[1,2]; const zeros: float[1,4]; y = ScatterND(zeros, int64[1,2,2]{0,1,0,3}, x);";
+  g_autoptr (DsAnalysis) analysis = analyze (model, BATCH " --set N=3");
+  guint count;
+  const DsTensor *const *inputs =
+      ds_node_get_inputs (ds_model_find_node (ds_analysis_get_model (analysis), "/y", NULL), &count);
+  const gint64 expected[] = { 0, 1, 0, 3, 1, 1, 1, 3, 2, 1, 2, 3 };
+  const DsValue *indices = ds_analysis_get_value (analysis, inputs[1]);
+
+  check_at_5 (model, "float[5,4]");
+  g_assert_nonnull (indices->items);
+  for (gsize i = 0; indices->items != NULL && i < G_N_ELEMENTS (expected); i++)
+    g_assert_true (ds_is (indices->items[i], expected[i]));
+}
+
+TEST (slices_and_splits_follow_the_axis)
+{
+  check_at_5 ("input x: float[2,3]; y = Slice(x, {0}, {2}, {0});", "float[5,3]");
+  check_at_5 ("input x: float[1,3]; a, b = Split(Concat<axis=0>(x, x), {1,1});", "float[5,3]; float[5,3]");
+}
+
+TEST (any_axis_can_be_freed)
+{
+  const char *width = "--dynamic x:-1=W --set W=20";
+
+  check_edited ("input x: float[1,3,8]; y = Reshape(x, {1,3,4,2});", width, "float[1,3,10,2]");
+  check_edited ("input x: float[1,3,8]; y = Resize(x, , , {1,3,16});", width, "float[1,3,40]");
+  check_edited ("input x: float[1,3,8]; y = Resize(x, , , {1,3,4});", width, "float[1,3,10]");
+  check_edited ("input x: float[1,3,8]; y = Add(x, Resize(GlobalMaxPool(x), , , {1,3,8}));", width,
+                "float[1,3,20]");
+  check_edited ("input x: float[1,3,8]; y = Reshape(x, {1,24});", "--dynamic x:0=N,x:2=W --set N=2,W=5",
+                "float[2,15]");
+}
+
+TEST (an_input_that_must_match_goes_along)
+{
+  const char *joined =
+      "input x: float[1,3]; input z: float[1,2]; y = Concat<axis=1>(x, z); output y; output z;";
+  const char *added = "input x: float[1,3]; input z: float[1,3]; y = Add(x, z); output y; output z;";
+
+  check_at_5 (joined, "float[5,5]; float[5,2]");
+  expect_text (list_rewrites (joined, BATCH), "“z” must match");
+  check_at_5 (added, "float[5,3]; float[1,3]");
+  expect_text (list_rewrites (added, BATCH), "“z” was not freed");
+}
+
+TEST (a_named_axis_may_hide_a_size)
+{
+  check_edited ("input x: float[N,3,4]; y = Reshape(x, {1,12});", BATCH " --set N=5", "float[5,12]");
+  check_edited ("input x: float[M,3,4]; y = Flatten(x);", BATCH, "float[N,12]");
+}
+
+TEST (subgraphs_and_functions_are_rewritten)
+{
+  check_at_5 (
+      "input x: float[1,2,3]; input c: bool[]; y = If<then_branch=graph { a = Reshape(x, {1,6}); output a: float[1,6]; },"
+      "else_branch=graph { b = Reshape(Neg(x), {1,6}); output b; }>(c);",
+      "float[5,6]");
+  check_at_5 (
+      "function local::F(p) { r = Reshape(p, {1,6}); output r; }"
+      "input x: float[1,2,3]; const w: float[6]; a = local::F(x); b = local::F(w); output a; output b;",
+      "float[5,6]; float[1,6]");
+  check_at_5 ("input x: float[1,3]; input trips: int64[]; const first: float[1,3];"
+              "y = Loop<body=graph { input i: int64[]; input c: bool[]; input sum: float[1,3];"
+              "more = Identity(c); next = Add(sum, x); output more; output next; }>(trips, , first);",
+              "float[5,3]");
+}
+
+TEST (old_declarations_raise_no_warning)
+{
+  g_autoptr (DsAnalysis) analysis = analyze (
+      "input x: float[1,3]; a = Relu(x); declare a: float[1,3]; y = Neg(a); output y: float[1,3];", BATCH);
+  guint count;
+
+  ds_analysis_get_problems (analysis, &count);
+  g_assert_cmpuint (count, ==, 0);
+}
+
+TEST (one_rewrite_serves_every_size)
+{
+  g_autoptr (DsModel) model = sketch_model ("input x: float[1,3,4]; y = Reshape(x, {1,12});");
+  g_autoptr (DsEdits) open = parse_edits (BATCH);
+  g_autoptr (DsEdits) pinned = parse_edits (BATCH " --set N=2");
+  g_autoptr (DsAnalysis) first = ds_analysis_new (model, open, NULL, NULL);
+  g_autoptr (DsAnalysis) second = ds_analysis_new (model, pinned, NULL, NULL);
+
+  g_assert_true (ds_analysis_get_model (first) != model);
+  g_assert_true (ds_analysis_get_model (first) == ds_analysis_get_model (second));
+}
+
+TEST (the_static_corpus_models_take_any_batch)
+{
+  static const char *const names[] = { "models/shufflenet-static", "models/vit-static" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autoptr (DsModel) model = corpus_model (names[i]);
+      g_autoptr (DsEdits) edits = parse_edits ("--dynamic image:0=batch --set batch=3");
+      g_autoptr (DsAnalysis) analysis = ds_analysis_new (model, edits, NULL, NULL);
+      guint count;
+      const DsTensor *output =
+          ds_graph_get_outputs (ds_model_get_graph (ds_analysis_get_model (analysis)), &count)[0];
+
+      g_assert_cmpuint (ds_analysis_count (analysis, DS_STATUS_CONFLICT), ==, 0);
+      g_assert_cmpstr (ds_analysis_get_dim (analysis, output, 0, NULL), ==, "3");
+    }
+}
