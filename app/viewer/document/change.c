@@ -55,7 +55,18 @@ describe_became (DsStatus status, guint count)
     }
 }
 
-/* Names the commonest change of status, or else the shapes that changed, and then the conflicts. */
+static guint
+count_errors (const DsAnalysis *analysis)
+{
+  guint count, errors = 0;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  while (errors < count && ds_problem_get_severity (problems[errors]) == DS_SEVERITY_ERROR)
+    errors++;
+  return errors;
+}
+
+/* Names the change of status that most changed tensors had, or else their number, and then the conflicts. */
 static char *
 summarize (const guint *became, guint changed, guint conflicts)
 {
@@ -66,7 +77,7 @@ summarize (const guint *became, guint changed, guint conflicts)
     if (became[status] > became[commonest])
       commonest = status;
 
-  if (became[commonest] > 0)
+  if (2 * became[commonest] > changed)
     changes = describe_became (commonest, became[commonest]);
   else if (changed > 0)
     changes = g_strdup_printf (ngettext ("%u shape changed", "%u shapes changed", changed), changed);
@@ -103,7 +114,7 @@ ds_change_new (const DsAnalysis *before, const DsAnalysis *after)
       g_ptr_array_add (change->tensors, (gpointer) tensors[i]);
     }
 
-  change->summary = summarize (became, change->tensors->len, ds_analysis_count (after, DS_STATUS_CONFLICT));
+  change->summary = summarize (became, change->tensors->len, count_errors (after));
   return change;
 }
 

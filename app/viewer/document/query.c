@@ -166,7 +166,7 @@ compare_candidates (gconstpointer first, gconstpointer second, gpointer descendi
 }
 
 GArray *
-ds_query_run (const DsQuery *query, const DsAnalysis *analysis)
+ds_query_run (const DsQuery *query, const DsAnalysis *analysis, GCancellable *cancellable)
 {
   const DsModel *model = ds_analysis_get_model (analysis);
   g_autofree char *whole = g_strstrip (fold (query->text));
@@ -178,10 +178,10 @@ ds_query_run (const DsQuery *query, const DsAnalysis *analysis)
   const DsNode *const *nodes = ds_model_get_nodes (model, &count);
   const DsTensor *const *tensors;
 
-  for (guint i = 0; query->include_nodes && i < count; i++)
+  for (guint i = 0; query->include_nodes && i < count && !g_cancellable_is_cancelled (cancellable); i++)
     consider_node (&search, nodes[i]);
   tensors = ds_model_get_tensors (model, &count);
-  for (guint i = 0; i < count; i++)
+  for (guint i = 0; i < count && !g_cancellable_is_cancelled (cancellable); i++)
     consider_tensor (&search, tensors[i]);
 
   g_array_sort_with_data (candidates, compare_candidates, GINT_TO_POINTER (query->descending));

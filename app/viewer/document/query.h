@@ -29,7 +29,7 @@ typedef struct
   const DsTensor *tensor;
 } DsMatch;
 
-/* Returns an array of DsMatch. */
-GArray *ds_query_run (const DsQuery *query, const DsAnalysis *analysis);
+/* Returns an array of DsMatch, which is incomplete if it was cancelled. */
+GArray *ds_query_run (const DsQuery *query, const DsAnalysis *analysis, GCancellable *cancellable);
 
 char *ds_format_cell (const DsAnalysis *analysis, const DsTensor *tensor, DsColumn column);

@@ -43,7 +43,8 @@ run_job (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  g_task_return_pointer (task, ds_query_run (&job->query, job->analysis), (GDestroyNotify) g_array_unref);
+  g_task_return_pointer (task, ds_query_run (&job->query, job->analysis, cancellable),
+                         (GDestroyNotify) g_array_unref);
 }
 
 static void
@@ -71,10 +72,13 @@ on_job_done (GObject *source, GAsyncResult *result, gpointer data)
 void
 ds_matches_search (DsMatches *self, DsAnalysis *analysis, const DsQuery *query)
 {
-  g_autoptr (GTask) task = g_task_new (self, NULL, on_job_done, NULL);
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (GTask) task = g_task_new (self, cancellable, on_job_done, NULL);
   Job job = { ds_analysis_ref (analysis), *query };
 
   job.query.text = g_strdup (query->text);
+  if (self->latest != NULL)
+    g_cancellable_cancel (g_task_get_cancellable (self->latest));
   self->latest = task;
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
   g_task_run_in_thread (task, run_job);

@@ -106,18 +106,20 @@ ds_problem_row_new (const DsAnalysis *analysis, guint index)
 {
   guint count;
   const DsProblem *problem = ds_analysis_get_problems (analysis, &count)[index];
-  g_auto (GStrv) lines = g_strsplit (ds_problem_get_message (problem), "\n", 2);
+  g_auto (GStrv) lines = g_strsplit (ds_problem_get_message (problem), "\n", -1);
+  GtkWidget *details = gtk_box_new (GTK_ORIENTATION_VERTICAL, 4);
   g_autofree char *reach = NULL;
   GtkWidget *row;
 
+  for (guint i = 1; i < g_strv_length (lines); i++)
+    gtk_box_append (GTK_BOX (details), ds_paragraph_new (lines[i], "caption"));
   ds_problem_get_affected (problem, &count);
   if (count > 0)
     reach = g_strdup_printf (ngettext ("Affects %u tensor", "Affects %u tensors", count), count);
 
-  row =
-      ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL,
-                  ds_paragraph_new (lines[0], NULL), ds_paragraph_new (lines[0] ? lines[1] : NULL, "caption"),
-                  ds_line_new (reach, "caption dim-label"), way_out_new (problem), NULL);
+  row = ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL,
+                    ds_paragraph_new (lines[0], NULL), details, ds_line_new (reach, "caption dim-label"),
+                    way_out_new (problem), NULL);
   return ds_row_link (row, "win.show-problem", g_variant_new_uint32 (index));
 }
 

@@ -131,8 +131,10 @@ static GtkWidget *
 make_cell (int column)
 {
   GtkWidget *cell = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
+  GtkWidget *name = ds_paragraph_new (NULL, NULL);
 
-  gtk_box_append (GTK_BOX (cell), ds_line_new (NULL, NULL));
+  g_object_set (name, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
+  gtk_box_append (GTK_BOX (cell), name);
   gtk_box_append (GTK_BOX (cell), ds_line_new (NULL, "caption dim-label"));
   return cell;
 }

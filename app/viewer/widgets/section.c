@@ -5,7 +5,8 @@
 
 #include <glib/gi18n.h>
 
-#define FIRST_ROWS 12
+#define LONGEST_WHOLE_LIST 14
+#define FIRST_ROWS 6
 #define MORE_ROWS 50
 
 struct _DsSection
@@ -75,7 +76,7 @@ ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data
   self->make_row = make_row;
   self->data = data;
   self->destroy = destroy;
-  ds_section_show_rows (self, FIRST_ROWS);
+  ds_section_show_rows (self, count <= LONGEST_WHOLE_LIST ? count : FIRST_ROWS);
   gtk_widget_set_visible (GTK_WIDGET (self), count > 0);
 }
 

@@ -162,6 +162,14 @@ on_document_changed (DsWindow *self, DsDocumentEvent event, const DsChange *chan
   ds_window_show_toast (self, change->summary, event == DS_DOCUMENT_EDITED);
 }
 
+/* The marks of the last edit stay until its toast is gone and the user turns to something else. */
+static void
+on_selection_changed (DsWindow *self)
+{
+  if (self->toast == NULL)
+    ds_canvas_set_changed (self->canvas, NULL, 0);
+}
+
 void
 ds_window_set_up_editing (DsWindow *self)
 {
@@ -181,5 +189,6 @@ ds_window_set_up_editing (DsWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   g_signal_connect_swapped (self->document, "changed", G_CALLBACK (on_document_changed), self);
+  g_signal_connect_swapped (self->canvas, "selection-changed", G_CALLBACK (on_selection_changed), self);
   g_signal_connect_swapped (self->canvas, "dim-activated", G_CALLBACK (on_dim_activated), self);
 }

@@ -10,8 +10,7 @@ TEST (the_tutorial_leads_to_a_model_that_is_wholly_known)
   press ("F8");
   expect_selected (s, "/AdaptivePool");
   click ("Declare the Type…");
-  press ("ctrl+a");
-  enter ("pooled=float[batch,16,4,4]");
+  enter ("batch,16,4,4");
   expect_shown ("No Problems");
   expect_shape (s, "species", "[batch, 10]");
 
@@ -48,6 +47,16 @@ TEST (a_conflict_is_fixed_by_its_button)
   click ("Set K=4");
   expect_shown ("No Problems");
   expect_shape (s, "y", "[N, 2]");
+}
+
+TEST (a_size_that_depends_on_data_is_named_from_its_note)
+{
+  g_autoptr (Scenario) s = open_sketch ("input x: float[N]; found = NonZero(x); y = Transpose(found);");
+
+  click ("Problems");
+  click ("Name the Dim…");
+  enter ("count");
+  expect_shape (s, "y", "[count, 1]");
 }
 
 TEST (f8_goes_round_the_problems)
