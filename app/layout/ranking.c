@@ -8,6 +8,7 @@ enum
   LONGEST_EDGE = 64, /* ranks */
   HUB_FAN_OUT = 8,
   LONGEST_HUB_EDGE = 8,
+  BUS_STOP_SPACING = 4,
   LANES_PER_BOX = 4,
   LANES_FOR_FREE = 2000,
 };
@@ -195,6 +196,10 @@ ds_scene_rank_boxes (DsScene *scene)
       for (; ds_span_end (edges) < n_edges && ds_scene_edge (scene, ds_span_end (edges))->outlet == outlet;
            edges.count++)
         farthest = MAX (farthest, length_of (scene, ds_scene_edge (scene, ds_span_end (edges))));
+
+      /* Consumers that follow each other closely share one lane, however long it gets. */
+      if (edges.count >= HUB_FAN_OUT && farthest / edges.count < BUS_STOP_SPACING)
+        continue;
 
       /* A hub that needs stubs at all gets them at most of its consumers, so that those look alike. */
       gboolean is_hub = edges.count >= HUB_FAN_OUT && farthest > longest;

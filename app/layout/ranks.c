@@ -19,8 +19,8 @@ enum
   WEIGHT_SIDE = 1,
   WEIGHT_ONLY = 2, /* between a lane and a box that has no other link on that side */
   WEIGHT_PLAIN = 3,
-  WEIGHT_TRUNK = 12,
   WEIGHT_LANE = 24,
+  WEIGHT_TRUNK = 100,
 };
 
 static double

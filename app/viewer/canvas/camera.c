@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#define MARGIN 48.0      /* pixels */
+#define MARGIN 32.0      /* pixels */
 #define SIDE_MARGIN 96.0 /* for the rails and the minimap */
 #define ZOOM_STEP 1.25
 #define LARGEST_ZOOM 4.0

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #define PAN_STEP 60.0
+#define DEAD_END 1e6 /* added to the distance of inputs, outputs and stubs, so that nodes come first */
 
 static double
 middle_of (const DsScene *scene, guint box)
@@ -35,6 +36,8 @@ follow_edge (const DsScene *scene, DsHit from, gboolean down)
 
       double distance = fabs (ds_scene_box (scene, other)->area.y - ds_scene_box (scene, from.box)->area.y)
                         + fabs (middle_of (scene, other) - middle_of (scene, from.box));
+      if (ds_scene_box (scene, other)->tensors.count > 0)
+        distance += DEAD_END;
       if (distance < least)
         {
           least = distance;

@@ -84,6 +84,9 @@ ds_rails_new (const DsScene *scene)
       const DsGroup *parent = rail.group->parent;
       guint depth = inner_columns[i] = parent != NULL ? inner_columns[parent->index] : 0;
 
+      /* A wrapper around the whole model names nothing. */
+      if (rail.group->kind == DS_GROUP_SCOPE && rail.group->size > scene->outline->size * 0.95)
+        continue;
       if (depth >= MOST_COLUMNS || rail.group->kind == DS_GROUP_RUN || rail.n_boxes < 2)
         continue;
 
