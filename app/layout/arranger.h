@@ -17,7 +17,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsArranger, ds_arranger_unref)
 
 /* Blocks until there is an arrangement. If the helper fails, overruns or is cancelled, it is the plain one.
  */
-double *ds_arranger_arrange (DsArranger *arranger, const DsScene *scene, guint band,
+double *ds_arranger_arrange (DsArranger *arranger, const DsScene *scene, guint index,
                              GCancellable *cancellable);
 
 /* How many times the helper was started, and how many of those gave an arrangement. */

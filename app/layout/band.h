@@ -20,4 +20,4 @@ void ds_rank_separate (const DsScene *scene, const DsRank *rank, double *xs);
 guint *ds_order_by_x (const double *xs, guint count);
 
 /* Gives the band's boxes, labels and links their x's. Any finite arrangement leaves nothing overlapping. */
-void ds_scene_place_band (DsScene *scene, guint band, const double *arrangement);
+void ds_scene_place_band (DsScene *scene, guint index, const double *arrangement);

@@ -20,7 +20,7 @@ typedef struct
 gboolean ds_target_equal (DsTarget one, DsTarget other);
 DsTargetName ds_target_get_name (DsTarget target);
 DsTarget ds_target_from_name (DsTargetName name, const DsModel *model, const DsGraph *graph);
-DsTarget ds_target_from_box (const DsScene *scene, guint box);
+DsTarget ds_target_from_box (const DsScene *scene, guint index);
 DsTarget ds_target_from_hit (const DsScene *scene, DsHit hit);
 
 /* Where the scene shows the target or, failing that, the box that hides it. An open group gives its first

@@ -12,7 +12,7 @@ DsCanvas *show (const char *model);
 void settle (DsCanvas *canvas);
 
 /* Analyses the model that was shown last with other edits, and settles. */
-void edit (DsCanvas *canvas, const char *edits);
+void edit (DsCanvas *canvas, const char *text);
 
 const DsNode *node_named (DsCanvas *canvas, const char *name);
 const DsTensor *tensor_named (DsCanvas *canvas, const char *name);

@@ -21,8 +21,8 @@ void ds_paint_outline (const DsPainter *painter, double scale_x, double scale_y)
 
 /* The parts of ds_paint(), in the scene's coordinates. */
 void ds_paint_links (const DsPainter *painter, DsSpan links);
-void ds_paint_outlet (const DsPainter *painter, guint outlet);
-void ds_paint_box (const DsPainter *painter, guint box);
+void ds_paint_outlet (const DsPainter *painter, guint index);
+void ds_paint_box (const DsPainter *painter, guint index);
 
 /* Sets cairo's colour, faded if other things are lit and the one with this mark is not. */
 void ds_painter_use (const DsPainter *painter, DsColor color, DsMark mark);

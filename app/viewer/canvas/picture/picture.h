@@ -54,7 +54,7 @@ typedef struct
   DsRect area;
 } DsSetLabel;
 
-DsSetLabel ds_picture_set_label (DsPicture *picture, guint outlet);
+DsSetLabel ds_picture_set_label (DsPicture *picture, guint index);
 DsRect ds_set_label_get_dim_area (const DsSetLabel *label, const DsLabelDim *dim);
 
 /* The part of a box that opens it, if it is a group or a bundle. */
