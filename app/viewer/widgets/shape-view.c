@@ -105,11 +105,12 @@ add_dim (GtkWidget *self, const DsTensor *tensor, int axis, const char *text, Ds
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, NULL);
   g_autofree char *name =
       axis < 0 ? g_strdup (_ ("Unknown rank")) : g_strdup_printf (_ ("Axis %d: %s"), axis, text);
+  g_autofree char *tooltip = ds_shorten (name);
 
   gtk_label_set_xalign (GTK_LABEL (label), 0.5F);
   gtk_label_set_max_width_chars (GTK_LABEL (label), 48);
   gtk_widget_add_css_class (button, styles[status]);
-  gtk_widget_set_tooltip_text (button, name);
+  gtk_widget_set_tooltip_text (button, tooltip);
   ds_set_accessible_name (button, name);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(ui)", ds_tensor_get_id (tensor), axis);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.edit-dim");

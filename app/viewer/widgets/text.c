@@ -3,18 +3,33 @@
 
 #include <glib/gi18n.h>
 
-#define MAX_SHOWN_CHARACTERS 2000
+#define MAX_SHOWN_CHARACTERS 1000
+#define MAX_WORD_CHARACTERS 120
 #define WHOLE_TEXT "whole-text"
 
+/* Pango takes seconds to wrap a very long word. And a name must not crowd out the sentence that it is in. */
 char *
 ds_shorten (const char *text)
 {
-  g_autofree char *start = NULL;
+  GString *shown = g_string_new (NULL);
+  glong total = 0;
 
-  if (g_utf8_strlen (text, -1) <= MAX_SHOWN_CHARACTERS)
-    return g_strdup (text);
-  start = g_utf8_substring (text, 0, MAX_SHOWN_CHARACTERS);
-  return g_strconcat (start, "…", NULL);
+  while (*text != '\0' && total < MAX_SHOWN_CHARACTERS)
+    {
+      const char *end = text + MAX (strcspn (text, " \n"), 1);
+      glong length = g_utf8_strlen (text, end - text);
+
+      if (length > MAX_WORD_CHARACTERS)
+        {
+          g_string_append_len (shown, text, g_utf8_offset_to_pointer (text, MAX_WORD_CHARACTERS / 2) - text);
+          g_string_append (shown, "…");
+          text = g_utf8_offset_to_pointer (end, -MAX_WORD_CHARACTERS / 2);
+        }
+      g_string_append_len (shown, text, end - text);
+      total += MIN (length, MAX_WORD_CHARACTERS);
+      text = end;
+    }
+  return g_string_free (g_string_append (shown, *text != '\0' ? "…" : ""), FALSE);
 }
 
 void

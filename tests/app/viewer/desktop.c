@@ -284,6 +284,31 @@ choose_file (const char *folder, const char *name)
   settle ();
 }
 
+void
+drop_file (const char *folder, const char *name)
+{
+  Window target = get_xid (get_top_window ());
+  GtkWidget *window =
+      g_object_new (GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 99, "default-height", 99, NULL);
+  GtkDragSource *source = gtk_drag_source_new ();
+  g_autoptr (GFile) file = g_file_new_build_filename (folder, name, NULL);
+  g_autoptr (GdkContentProvider) files =
+      gdk_content_provider_new_typed (GDK_TYPE_FILE_LIST, &(GSList){ file });
+
+  gtk_drag_source_set_content (source, files);
+  gtk_widget_add_controller (window, GTK_EVENT_CONTROLLER (source));
+  gtk_window_present (GTK_WINDOW (window));
+  settle ();
+  xdotool ("xdotool mousemove --window %lu 20 20 mousedown 1 sleep 0.3", get_xid (window));
+  xdotool ("xdotool mousemove_relative 40 40");
+  WAIT_FOR (gtk_drag_source_get_drag (source) != NULL);
+  xdotool ("xdotool mousemove --window %lu 400 300", target);
+  xdotool ("xdotool mousemove_relative 9 9");
+  xdotool ("xdotool mouseup 1");
+  WAIT_FOR (gtk_drag_source_get_drag (source) == NULL);
+  gtk_window_destroy (GTK_WINDOW (window));
+}
+
 char *
 read_clipboard (void)
 {

@@ -38,5 +38,8 @@ void enter (const char *text);
 /* Answers the file chooser that is about to open. */
 void choose_file (const char *folder, const char *name);
 
+/* Drags a file from a window of its own onto the top window. */
+void drop_file (const char *folder, const char *name);
+
 char *read_clipboard (void);
 void expect_clipboard (const char *pattern);

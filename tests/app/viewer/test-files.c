@@ -30,6 +30,31 @@ TEST (a_chosen_model_opens_and_is_remembered)
   expect_shape (s, "y", "[N, 3*H]");
 }
 
+TEST (a_dropped_model_opens)
+{
+  g_autoptr (Scenario) s = open_sketch (NULL);
+
+  shell_write_model (s->shell, "dropped.onnx", PLAIN_MODEL);
+  drop_file (s->shell->folder, "dropped.onnx");
+  WAIT_FOR (get_analysis (s) != NULL);
+  expect_shape (s, "y", "[N, 3*H]");
+}
+
+TEST (opening_a_stalled_pipe_can_be_cancelled)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+  g_autofree char *pipe = g_build_filename (s->shell->folder, "pipe", NULL);
+
+  run (s->shell, 0, "mkfifo pipe");
+  ds_document_open (ds_window_get_document (s->window), pipe);
+  expect_shown ("Opening the model…");
+  /* Not by click(), which waits for the work to end. */
+  gtk_widget_activate (expect_shown ("Cancel"));
+  WAIT_FOR (find_text ("Cancel") == NULL);
+  pin_batch (s);
+  expect_shape (s, "y", "[2, 3*H]");
+}
+
 TEST (a_bad_file_is_named_and_the_open_model_stays)
 {
   g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);

@@ -135,3 +135,18 @@ TEST (names_are_shown_and_copied_as_text)
   click ("Edits");
   expect_shown ("Set <i>=2");
 }
+
+TEST (a_very_long_name_is_shortened_but_copied_whole)
+{
+  g_autofree char *name = g_strnfill (20000, 'n');
+  g_autofree char *sketch = g_strdup_printf ("input x: float[2]; \"%s\": y = com.acme::Mine(x);", name);
+  g_autoptr (Scenario) s = open_sketch (sketch);
+  g_autofree char *copied = NULL;
+
+  press ("F8");
+  expect_shown ("nnn*…*nnn has no shape rule*");
+  click ("Details");
+  click ("Copy Details");
+  copied = read_clipboard ();
+  expect_text (copied, name);
+}
