@@ -92,11 +92,14 @@ def check_run(report, run):
     return True
 
 
-def first_inexact(report, case, run):
-    """The operator of the first tensor that is neither static nor a formula, although it has a rank."""
+def check_known(report, case, runs):
+    """A shape may be lost only if its rank varies, or a size hangs on the contents of an input."""
+    if any(source.dtype != np.float32 for source in case.inputs.values()):
+        return
     status = {tensor["name"]: tensor["status"] for tensor in report["tensors"] if not tensor["graph"]}
-    for node in case.nodes:
-        for name in node.output:
-            if isinstance(run.values.get(name), np.ndarray) and status[name] not in ("static", "symbolic"):
-                return f"{node.op_type} ({status[name]})"
-    return None
+    for name in case.outputs():
+        ranks = {getattr(run.values[name], "ndim", None) for run in runs}
+        if len(ranks) > 1:
+            return
+        if ranks != {None} and runs and status[name] == "unknown":
+            raise Fault("needless unknown", name)

@@ -16,7 +16,7 @@ import traceback
 
 import onnxruntime
 from builder import GENERATORS
-from trial import Outcome, try_seed
+from trial import Judge, Outcome, try_seed
 
 HERE = pathlib.Path(__file__).resolve().parent
 SEEDS_PER_PROCESS = 50
@@ -34,9 +34,8 @@ def parse_arguments():
         "--only", nargs="+", default=["*"], metavar="GLOB", help="generators, such as 'nn.*pool*'"
     )
     parser.add_argument("--failures", default=1, type=int, help="stop after this many")
-    parser.add_argument(
-        "--verbose", action="store_true", help="count each generator's uses and each lost shape"
-    )
+    parser.add_argument("--unknowns", action="store_true", help="also fail on a shape that stays unknown")
+    parser.add_argument("--verbose", action="store_true", help="count each generator's uses")
     arguments = parser.parse_args()
     if not arguments.cli.is_file():
         parser.error(f"{arguments.cli} does not exist: build it first")
@@ -66,7 +65,7 @@ def try_apart(trial, seeds):
     """In a process of their own, since ONNX Runtime crashes on some odd graphs. The list ends if it does."""
     context = multiprocessing.get_context("fork")
     receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=work, args=(sender, trial, seeds))
+    process = context.Process(target=work, args=(sender, trial, seeds), daemon=True)
     process.start()
     sender.close()
     outcomes = []
@@ -97,14 +96,15 @@ def main():
     onnxruntime.set_default_logger_severity(4)
 
     counts = collections.Counter({f"generator {name}": 0 for name in generators})
-    trial = functools.partial(try_seed, arguments.cli.resolve(), generators)
-    for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + arguments.count)):
-        counts.update(outcome.counts)
-        if outcome.failure:
-            print(f"seed {seed}: {outcome.failure}\n", flush=True)
-            counts["failures"] += 1
-        if counts["failures"] >= arguments.failures:
-            break
+    trial = functools.partial(try_seed, Judge(arguments.cli.resolve(), arguments.unknowns), generators)
+    with contextlib.suppress(KeyboardInterrupt):
+        for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + arguments.count)):
+            counts.update(outcome.counts)
+            if outcome.failure:
+                print(f"seed {seed}: {outcome.failure}\n", flush=True)
+                counts["failures"] += 1
+            if counts["failures"] >= arguments.failures:
+                break
 
     if arguments.verbose:
         print(*(f"{counts[key]:8} {key}" for key in sorted(counts) if key not in TOTALS), sep="\n")

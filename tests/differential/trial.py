@@ -2,12 +2,13 @@
 
 import collections
 import contextlib
+import pathlib
 import random
 from dataclasses import dataclass, field, replace
 
 from builder import SIZES, Builder
 from case import Rejected, Session
-from judge import Fault, Run, analyze, check_run, first_inexact
+from judge import Fault, Run, analyze, check_known, check_run
 from sketch import case_text
 
 OPSETS = (7, 8, 9, 10, 11, 11, 12, 13, 13, 14, 15, 16, 17, 17, 18, 18, 19, 20, 21, 21, 22, 23, 23, 24, 24, 25)
@@ -82,20 +83,38 @@ def hide_shapes(rng, case):
     return {name: blur(source.dims) for name, source in case.inputs.items() if rng.random() < 0.5}
 
 
-def judge(cli, case, runs, view):
-    """Return Dimscope's report, and how many runs it was held to."""
-    report = analyze(cli, view.shown(case), view.flags(case))
-    relevant = [run for run in runs if not view.pinned or run.sizes == view.pinned.sizes]
-    return report, sum(check_run(report, run) for run in relevant)
+def joins_an_empty_part(case, run):
+    """Dimscope takes a part of unknown rank to agree with the others, which an empty one need not."""
+    parts = [name for node in case.nodes if "Concat" in node.op_type for name in node.input]
+    values = run.values | {name: case.contents(name, run.sizes, run.seed) for name in case.inputs}
+    return any(getattr(values.get(name), "size", 1) == 0 for name in parts)
 
 
-def shrink(cli, case, runs, view, fault):
+@dataclass(frozen=True)
+class Judge:
+    cli: pathlib.Path
+    wants_all_known: bool
+
+    def __call__(self, case, runs, view):
+        """Return how many runs Dimscope's report was held to."""
+        report = analyze(self.cli, view.shown(case), view.flags(case))
+        if view.pinned:
+            runs = [run for run in runs if run.sizes == view.pinned.sizes]
+        if view.hidden:
+            runs = [run for run in runs if not joins_an_empty_part(case, run)]
+        n_checked = sum(check_run(report, run) for run in runs)
+        if self.wants_all_known and not view.hidden:
+            check_known(report, case, runs)
+        return n_checked
+
+
+def shrink(judge, case, runs, view, fault):
     """Drop each node that the fault does not need."""
     for node in reversed(case.nodes):
         smaller = case.without(node)
         try:
             if smaller.nodes:
-                judge(cli, smaller, run_all(smaller, lambda _: [(run.sizes, run.seed) for run in runs]), view)
+                judge(smaller, run_all(smaller, lambda _: [(run.sizes, run.seed) for run in runs]), view)
         except Rejected:
             pass
         except Fault as again:
@@ -104,7 +123,7 @@ def shrink(cli, case, runs, view, fault):
     return f"{fault}\n{case_text(view.shown(case))}\n{' '.join(view.flags(case))}".rstrip()
 
 
-def try_seed(cli, generators, seed, least_size=0):
+def try_seed(judge, generators, seed, least_size=0):
     rng, outcome = random.Random(seed), Outcome()
     case = build(rng, generators, outcome.counts)
     try:
@@ -117,12 +136,10 @@ def try_seed(cli, generators, seed, least_size=0):
     outcome.counts.update(graphs=1, nodes=len(case.nodes), runs=len(runs))
     for view in (View(), View(pinned=rng.choice(runs)), View(hidden=hide_shapes(rng, case))):
         try:
-            report, n_checked = judge(cli, case, runs, view)
+            n_checked = judge(case, runs, view)
         except Fault as fault:
-            outcome.failure = shrink(cli, case, runs, view, fault)
+            outcome.failure = shrink(judge, case, runs, view, fault)
             break
         if view == View():
             outcome.counts["runs outside the assumptions"] += len(runs) - n_checked
-            if op := first_inexact(report, case, runs[0]):
-                outcome.counts[f"inexact from {op}"] += 1
     return outcome

@@ -188,7 +188,8 @@ def pad(g):
 def center_crop_pad(g):
     x = g.pick(1)
     axes = g.maybe(some_axes(g, x.rank))
-    g.node("CenterCropPad", [x, g.ints([g.size() for _ in axes or x.shape])], axes=axes)
+    sizes = g.node("Abs", [g.ints([g.size() for _ in axes or x.shape])])
+    g.node("CenterCropPad", [x, sizes], axes=axes)
 
 
 @generator(weight=2)
