@@ -7,6 +7,10 @@ TEST (the_tutorial_leads_to_a_model_that_is_wholly_known)
 
   click ("Try the Example");
   g_assert_cmpuint (ds_analysis_count (get_analysis (s), DS_STATUS_UNKNOWN), >, 0);
+  click_dim (s, "joined", 1);
+  press ("Escape");
+  expect_shown ("13 is axis 0 of the constant stem.weight*");
+
   press ("F8");
   expect_selected (s, "/AdaptivePool");
   click ("Declare the Type…");
