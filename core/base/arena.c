@@ -20,6 +20,7 @@ struct DsArena
   gsize chunk_size;
   gsize size;
   GSList *chunks;
+  GSList *huge_pages;
 };
 
 DsArena *
@@ -31,9 +32,16 @@ ds_arena_new (void)
   return arena;
 }
 
+static void
+unmap_page (gpointer page)
+{
+  munmap (page, HUGE_PAGE_SIZE);
+}
+
 void
 ds_arena_free (DsArena *arena)
 {
+  g_slist_free_full (arena->huge_pages, unmap_page);
   g_slist_free_full (arena->chunks, g_free);
   g_free (arena);
 }
@@ -62,10 +70,19 @@ add_chunk (DsArena *arena, gsize size)
 static char *
 add_huge_chunk (DsArena *arena)
 {
-  char *chunk = g_aligned_alloc (1, HUGE_PAGE_SIZE, HUGE_PAGE_SIZE);
+  char *span = mmap (NULL, 2 * HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
-  madvise (chunk, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-  return ds_arena_adopt (arena, memset (chunk, 0, HUGE_PAGE_SIZE), HUGE_PAGE_SIZE);
+  if (span == MAP_FAILED)
+    return add_chunk (arena, HUGE_PAGE_SIZE);
+
+  /* Only the aligned part stays mapped, so that `ulimit -v` counts no waste. */
+  char *page = span + HUGE_PAGE_SIZE - GPOINTER_TO_SIZE (span) % HUGE_PAGE_SIZE;
+  munmap (span, page - span);
+  munmap (page + HUGE_PAGE_SIZE, span + HUGE_PAGE_SIZE - page);
+  madvise (page, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
+  arena->huge_pages = g_slist_prepend (arena->huge_pages, page);
+  arena->size += HUGE_PAGE_SIZE;
+  return page;
 }
 
 gpointer

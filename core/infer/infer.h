@@ -42,8 +42,8 @@ void ds_premises_free (DsPremises *premises);
 /* The name that an input's dim gets if it has none, such as "extra_dim0". */
 char *ds_input_dim_name (const DsTensor *input, int axis);
 
-/* Takes `premises`, which may be NULL. Fails if cancelled, or if an assumption or a stated formula is
- * malformed or names an unknown symbol. */
+/* Takes `premises`, which may be NULL. Fails if cancelled, if out of its memory, or if an assumption or a
+ * stated formula is malformed or names an unknown symbol. */
 DsAnalysis *ds_infer (DsModel *model, DsPremises *premises, GCancellable *cancellable, GError **error);
 
 gboolean ds_node_has_rule (const DsNode *node);

@@ -238,6 +238,8 @@ ds_rule_output_items (DsRule *rule, int index, DsElem elem, DsShape shape)
     return NULL;
   value = new_output (rule, index, elem, shape);
   count = ds_shape_count_items (value->shape);
+  if (count > DS_MAX_RANK && ds_arena_get_size (rule->analysis->arena) > (gsize) DS_MAX_ANALYSIS_MIB << 19)
+    count = -1;
   value->items = items = count < 0 ? NULL : new_unknowns (rule, count);
   return items;
 }

@@ -119,5 +119,9 @@ ds_walk (DsAnalysis *analysis, const DsGraph *graph)
         run_node (analysis, graph->nodes[i]);
       if (++analysis->n_steps % STEPS_BETWEEN_CANCEL_CHECKS == 0 && !analysis->error)
         g_cancellable_set_error_if_cancelled (analysis->cancellable, &analysis->error);
+      if (ds_arena_get_size (analysis->arena) > (gsize) DS_MAX_ANALYSIS_MIB << 20 && !analysis->error)
+        g_set_error (&analysis->error, DS_ERROR, DS_ERROR_LIMIT,
+                     _ ("The model's shapes need more than %d MiB of memory, which is the limit."),
+                     DS_MAX_ANALYSIS_MIB);
     }
 }

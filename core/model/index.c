@@ -472,7 +472,11 @@ index_subgraph (Scope *holder, DsNode *owner, const char *attribute, const Onnx_
 {
   g_auto (Scope) scope = { holder->indexer, .holder = holder, .outer = outer, .call = outer->call };
 
-  return index_graph (&scope, owner, attribute, proto);
+  if (holder->subgraphs->len < DS_MAX_SUBGRAPHS)
+    return index_graph (&scope, owner, attribute, proto);
+  g_set_error (holder->indexer->error, DS_ERROR, DS_ERROR_LIMIT,
+               _ ("A %s node holds more than %d graphs, which is the limit."), owner->op, DS_MAX_SUBGRAPHS);
+  return FALSE;
 }
 
 static gboolean

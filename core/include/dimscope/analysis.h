@@ -29,6 +29,7 @@ typedef enum
  * Infers every shape. A model that cannot run still gets an analysis, with problems of severity error.
  *
  * Returns: (transfer full): the analysis, or %NULL with @error set if an edit does not fit the model
+ *   or the shapes pass a limit
  */
 DS_PUBLIC DsAnalysis *ds_analysis_new (DsModel *model, const DsEdits *edits, GCancellable *cancellable,
                                        GError **error);

@@ -154,6 +154,16 @@ CONFINED_TEST (nested_loops)
   g_assert_cmpint (ds_analysis_get_status (analysis, y), >=, DS_STATUS_DATA_DEPENDENT);
 }
 
+CONFINED_TEST (graphs_in_one_node)
+{
+  static const char *const start = "input x: float[N]; y = Neg(x); com.acme::Mine<";
+
+  accept_sketch (repeat (start, "g$=graph { output x; },", DS_MAX_SUBGRAPHS, "k=1>(x); output y;"),
+                 "float[N]");
+  refuse_sketch (repeat (start, "g$=graph { output x; },", DS_MAX_SUBGRAPHS + 1, "k=1>(x)"),
+                 "more than 256 graphs");
+}
+
 CONFINED_TEST (nested_types)
 {
   g_autofree char *opening = repeat ("input x: ", "sequence(", 3000, "float[1]");
@@ -222,6 +232,23 @@ CONFINED_TEST (memory)
 {
   if (!DS_IS_SANITIZED)
     refuse (wrap (MODEL_GRAPH, empty_fields (GRAPH_INITIALIZER, 8000000)), "more than 1024 MiB of memory");
+}
+
+CONFINED_TEST (memory_for_shapes)
+{
+  if (DS_IS_SANITIZED)
+    return;
+
+  g_autofree char *contents = repeat ("const t0: int64[512];", "t% = Neg(t$);", 80000, "");
+  g_autofree char *input = repeat ("input t0: float[", "N,", DS_MAX_RANK - 1, "N];");
+  g_autofree char *shapes = repeat (input, "t% = Transpose(t$);", 300000, "");
+  GError *error = NULL;
+
+  check (contents, "int64[512] = ?");
+
+  g_autoptr (DsModel) model = sketch_model (shapes);
+  g_assert_null (ds_analysis_new (model, NULL, NULL, &error));
+  expect_error (&error, DS_ERROR_LIMIT, "more than 512 MiB of memory");
 }
 
 CONFINED_TEST (rank)
