@@ -6,6 +6,7 @@
 enum
 {
   MOST_BYTES = 64 << 20,
+  SMALLEST_TELLING_TRIANGLE = 3,
 };
 
 typedef struct
@@ -89,7 +90,7 @@ ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis)
 }
 
 gboolean
-ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis)
+ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, gint64 stride)
 {
   Contents contents;
   g_autoptr (GBytes) payload = read_contents (model, tensor, axis, &contents);
@@ -104,9 +105,30 @@ ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis)
           double first = read_number (&contents, outer, 0, i);
           double step = read_number (&contents, outer, 1, i) - first;
 
-          if ((step != 0 && step != 1)
+          if ((step != 0 && step != (double) stride)
               || read_number (&contents, outer, place, i) != first + step * (double) place)
             return FALSE;
         }
+  return TRUE;
+}
+
+gboolean
+ds_constant_is_triangle (const DsModel *model, const DsTensor *tensor, int axis)
+{
+  const Onnx__TensorProto *proto = find_constant (tensor);
+  int rows = proto != NULL ? (int) proto->n_dims - 2 : -1;
+  Contents contents;
+  g_autoptr (GBytes) payload =
+      rows >= 0 && axis >= rows ? read_contents (model, tensor, rows, &contents) : NULL;
+
+  if (payload == NULL || contents.size != contents.inner || contents.size < SMALLEST_TELLING_TRIANGLE)
+    return FALSE;
+  for (gsize outer = 0; outer < contents.outer; outer++)
+    for (gsize row = 0; row < contents.size; row++)
+      for (gsize column = 0; column < contents.inner; column++)
+        if (memcmp (find_slice (&contents, outer, row) + column * contents.width,
+                    contents.bytes + (column > row ? contents.width : 0), contents.width)
+            != 0)
+          return FALSE;
   return TRUE;
 }

@@ -14,7 +14,8 @@ typedef struct
 {
   DsTrial *trial;
   DsExpr factor; /* that is traced */
-  gint64 old_factor;
+  gint64 old_factor, stride;
+  gboolean has_counter;
   DsExpr size; /* of the axis at hand, which holds that factor */
   gint64 old_size, outer;
   GArray *edges;    /* all those met, to be followed in turn */
@@ -85,6 +86,7 @@ look_up_input_dim (const char *name, gpointer data, GError **error)
   return DS_UNKNOWN;
 }
 
+/* An axis that has grown since, such as that of a loop's state, is left alone. */
 void
 ds_trial_apply_demands (DsTrial *trial, DsVisit *visit)
 {
@@ -101,7 +103,7 @@ ds_trial_apply_demands (DsTrial *trial, DsVisit *visit)
         ds_trial_fail_to_compute (trial, visit->node, demand->size);
       else if (demand->kind == DS_CHANGE_ITEM)
         ds_visit_set_item (trial, visit, demand->input, demand->place, size);
-      else
+      else if (ds_is_int (ds_shape_dim (ds_visit_shape (visit, demand->input), demand->place)))
         ds_visit_stretch (trial, visit, demand->kind, demand->input, demand->place, size);
     }
 }
@@ -146,6 +148,7 @@ trace_range (Trace *trace, const DsVisit *visit)
   DsExpr start = ds_list_item (ds_visit_items (visit, 0), 0);
   DsExpr step = ds_list_item (ds_visit_items (visit, 2), 0);
 
+  trace->has_counter = TRUE;
   return ds_is_int (start) && ds_is_int (step) && step.constant > 0
          && change_item (trace, visit, 1, 0, ds_add (start, ds_mul (step, trace->size)));
 }
@@ -254,19 +257,35 @@ trace_input (Trace *trace, const DsTensor *input, int axis)
 }
 
 static gboolean
+change_constant (Trace *trace, Edge edge, DsChangeKind kind, int axis)
+{
+  DsDemand demand = make_demand (trace->trial, edge.node, kind, edge.input, axis, trace->size);
+
+  g_array_append_val (trace->demands, demand);
+  trace->has_counter |= kind == DS_CHANGE_COUNT;
+  return TRUE;
+}
+
+static gboolean
 trace_constant (Trace *trace, Edge edge)
 {
   const DsModel *model = trace->trial->plan->model;
   const DsTensor *constant = edge.node->inputs[edge.input];
-  DsChangeKind kind = ds_constant_repeats (model, constant, edge.axis) ? DS_CHANGE_REPEAT : DS_CHANGE_COUNT;
+  int rank = ds_trial_value (trace->trial, constant)->shape.rank;
 
-  if (kind == DS_CHANGE_COUNT && (trace->outer > 1 || !ds_constant_counts (model, constant, edge.axis)))
+  /* Further back, a count may still be multiplied by the stride. */
+  gboolean may_step_by_1 = trace->stride == 0 || trace->edges->len > 1;
+
+  if (ds_constant_repeats (model, constant, edge.axis))
+    return change_constant (trace, edge, DS_CHANGE_REPEAT, edge.axis);
+  if (trace->old_size != trace->old_factor)
     return FALSE;
-
-  DsDemand demand = make_demand (trace->trial, edge.node, kind, edge.input, edge.axis, trace->size);
-
-  g_array_append_val (trace->demands, demand);
-  return TRUE;
+  if (ds_constant_is_triangle (model, constant, edge.axis))
+    return change_constant (trace, edge, DS_CHANGE_TRIANGLE, rank - 2)
+           && change_constant (trace, edge, DS_CHANGE_TRIANGLE, rank - 1);
+  return (ds_constant_counts (model, constant, edge.axis, trace->stride)
+          || (may_step_by_1 && ds_constant_counts (model, constant, edge.axis, 1)))
+         && change_constant (trace, edge, DS_CHANGE_COUNT, edge.axis);
 }
 
 static gboolean
@@ -290,7 +309,12 @@ trace_edge (Trace *trace, Edge edge)
     return trace_producer (trace, tensor, edge.axis);
   if (tensor->role == DS_ROLE_INPUT && graph->owner == NULL)
     return trace_input (trace, tensor, edge.axis);
-  for (guint i = 0; graph->function != NULL && i < MIN (graph->n_inputs, graph->owner->n_inputs); i++)
+
+  /* The inputs of a call or of a Loop's body line up with those of its node. */
+  gboolean is_aligned =
+      graph->function != NULL || (graph->owner != NULL && ds_node_is (graph->owner, "Loop"));
+
+  for (guint i = 0; is_aligned && i < MIN (graph->n_inputs, graph->owner->n_inputs); i++)
     if (graph->inputs[i] == tensor && graph->owner->inputs[i] != NULL)
       return follow (trace, graph->owner, i, edge.axis);
   return FALSE;
@@ -319,13 +343,14 @@ choose_factor (Trace *trace, DsFactors factors)
 }
 
 const DsTensor *
-ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis, DsFactors factors)
+ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis, DsFactors factors,
+                     gint64 stride)
 {
   g_autoptr (GArray) edges = g_array_new (FALSE, FALSE, sizeof (Edge));
   g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
   g_autoptr (GArray) demands = g_array_new (FALSE, FALSE, sizeof (DsDemand));
   g_autoptr (GArray) axes = g_array_new (FALSE, FALSE, sizeof (DsFreedAxis));
-  Trace trace = { trial, .edges = edges, .seen = seen, .demands = demands, .axes = axes };
+  Trace trace = { trial, .stride = stride, .edges = edges, .seen = seen, .demands = demands, .axes = axes };
 
   choose_factor (&trace, factors);
   follow (&trace, node, input, axis);
@@ -336,6 +361,8 @@ ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis, 
       if (!trace_edge (&trace, edge))
         return edge.node->inputs[edge.input];
     }
+  if (stride != 0 && !trace.has_counter)
+    return node->inputs[input];
   for (guint i = 0; i < demands->len; i++)
     plan_demand (trial, g_array_index (demands, DsDemand, i));
   for (guint i = 0; i < axes->len; i++)

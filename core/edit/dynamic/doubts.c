@@ -177,22 +177,36 @@ ds_doubt_grid (DsLiveAxis live)
     ds_trial_doubt (live.trial, live.visit->node, live.old_size, live.size);
 }
 
+/* A loop along an axis may leave out its first or its last place. */
+static void
+doubt_trips_along (DsTrial *trial, const DsNode *node, gint64 trips, DsShape shape)
+{
+  for (int axis = 0; axis < shape.rank; axis++)
+    {
+      DsExpr spare = ds_sub (ds_trial_old (trial, shape.dims[axis]), ds_int (trips));
+      const DsFreed *freed = ds_trial_find_freed (trial, shape.dims[axis]);
+
+      if (freed != NULL && (ds_is (spare, 0) || (ds_is (spare, 1) && !freed->is_leading)))
+        ds_trial_doubt (trial, node, trips, shape.dims[axis]);
+    }
+}
+
 static void
 doubt_trip_count (DsTrial *trial, const DsVisit *visit)
 {
   DsExpr trips = ds_list_item (ds_visit_items (visit, 0), 0);
   const DsNode *node = visit->node;
 
-  for (guint i = 0; i < node->n_captures + node->n_inputs && ds_is_int (trips) && trips.constant > 1; i++)
-    {
-      DsShape shape = i < node->n_inputs ? ds_visit_shape (visit, i)
-                                         : ds_trial_value (trial, node->captures[i - node->n_inputs])->shape;
-
-      for (int axis = 0; axis < shape.rank; axis++)
-        if (ds_trial_is_live (trial, shape.dims[axis])
-            && ds_same (ds_trial_old (trial, shape.dims[axis]), trips))
-          ds_trial_doubt (trial, node, trips.constant, shape.dims[axis]);
-    }
+  if (!ds_is_int (trips) || trips.constant < 2)
+    return;
+  for (guint i = 0; i < node->n_inputs; i++)
+    doubt_trips_along (trial, node, trips.constant, ds_visit_shape (visit, i));
+  for (guint i = 0; i < node->n_captures; i++)
+    doubt_trips_along (trial, node, trips.constant, ds_trial_value (trial, node->captures[i])->shape);
+  for (guint i = 0; i < trial->freed->len; i++)
+    if (!g_array_index (trial->freed, DsFreed, i).is_leading)
+      doubt_trips_along (trial, node, trips.constant,
+                         DS_SHAPE (g_array_index (trial->freed, DsFreed, i).symbol));
 }
 
 /* Such as the length that a sum is divided by, or the width that boxes are clipped to. */

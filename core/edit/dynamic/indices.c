@@ -12,12 +12,12 @@ enum
 /* The axis of the indices that is to count the one sample of old; or -1. Best is one that holds the samples
  * already, and next the one with the data's own number. */
 static int
-find_sample_axis (const DsVisit *visit, int coordinate, DsExpr size)
+find_sample_axis (const DsVisit *visit, int n_axes, int coordinate, DsExpr size)
 {
   DsShape indices = ds_visit_shape (visit, INDICES);
   int best = -1;
 
-  for (int axis = 0; axis < indices.rank - 1; axis++)
+  for (int axis = 0; axis < n_axes; axis++)
     {
       if (ds_same (indices.dims[axis], size))
         return axis;
@@ -31,21 +31,32 @@ find_sample_axis (const DsVisit *visit, int coordinate, DsExpr size)
   return best;
 }
 
+/* Whether that axis of the indices has `size`, or will in the next trial. */
+static gboolean
+grow_indices (DsTrial *trial, DsVisit *visit, int axis, DsExpr size, gint64 stride)
+{
+  DsExpr length = ds_visit_shape (visit, INDICES).dims[axis];
+
+  if (ds_is_int (length) && ds_same (length, ds_trial_old (trial, size))
+      && ds_trial_trace_back (trial, visit->node, INDICES, axis, (DsFactors){ 1, &size }, stride) == NULL
+      && trial->is_outdated)
+    ds_visit_stretch (trial, visit, DS_CHANGE_REPEAT, INDICES, axis, size);
+  return ds_same (ds_visit_shape (visit, INDICES).dims[axis], size);
+}
+
 /* With one place, every valid coordinate is that place's, so it can be replaced unread. With more, the
  * indices must grow where they are made. */
 static void
 list_places (DsTrial *trial, DsVisit *visit, int coordinate, DsExpr size)
 {
-  DsShape indices = ds_visit_shape (visit, INDICES);
+  int n_lists = ds_visit_shape (visit, INDICES).rank - 1;
   DsExpr old_size = ds_trial_old (trial, size);
-  int axis = find_sample_axis (visit, coordinate, size);
+  int axis = find_sample_axis (visit, n_lists, coordinate, size);
 
   if (ds_is (old_size, 1) && axis >= 0)
     ds_visit_stretch (trial, visit, DS_CHANGE_INDEX, INDICES, axis, size)->coordinate = coordinate;
-  else if (coordinate < indices.rank - 1 && ds_same (indices.dims[coordinate], old_size)
-           && ds_trial_trace_back (trial, visit->node, INDICES, coordinate, (DsFactors){ 1, &size }) == NULL
-           && trial->is_outdated)
-    ds_visit_stretch (trial, visit, DS_CHANGE_REPEAT, INDICES, coordinate, size);
+  else if (coordinate < n_lists)
+    grow_indices (trial, visit, coordinate, size, 1);
 }
 
 void
@@ -71,4 +82,45 @@ ds_steer_indices (DsTrial *trial, DsVisit *visit)
       if (ds_trial_is_live (trial, size))
         list_places (trial, visit, axis, size);
     }
+}
+
+static gboolean
+grow_any_axis (DsLiveAxis live, DsExpr size, gint64 stride)
+{
+  for (int axis = 0; axis < ds_visit_shape (live.visit, INDICES).rank; axis++)
+    if (grow_indices (live.trial, live.visit, axis, size, stride))
+      return TRUE;
+  return FALSE;
+}
+
+/* Indexing by two axes is exported as a Gather from the flattened pair, at row * stride + column. */
+gboolean
+ds_steer_flat_indices (DsLiveAxis live)
+{
+  DsFactors factors = ds_visit_factors (live.trial, live.visit, DATA, live.axis);
+  int rank = ds_visit_shape (live.visit, INDICES).rank;
+
+  while (factors.count > 1 && ds_is (factors.factors[0], 1))
+    factors = (DsFactors){ factors.count - 1, factors.factors + 1 };
+
+  DsExpr rows = ds_simplify (factors.factors[0]);
+  DsExpr stride = ds_exact_quotient (live.size, rows);
+  gboolean has_one_row = ds_is (ds_trial_old (live.trial, rows), 1);
+  int axis = find_sample_axis (live.visit, rank, 0, rows);
+
+  if (ds_is_unknown (stride) || rank < 1)
+    return FALSE;
+  if (!ds_is_int (stride) && !has_one_row)
+    {
+      ds_trial_doubt (live.trial, live.visit->node, ds_trial_old (live.trial, stride).constant, stride);
+      return FALSE;
+    }
+  if (!has_one_row)
+    return ds_trial_is_live (live.trial, rows) && grow_any_axis (live, rows, stride.constant);
+  if (axis < 0
+      || (ds_trial_is_live (live.trial, stride) && !live.trial->tainted[live.visit->node->inputs[INDICES]->id]
+          && !grow_any_axis (live, stride, 1)))
+    return FALSE;
+  ds_visit_stretch (live.trial, live.visit, DS_CHANGE_OFFSET, INDICES, axis, rows)->stride = stride;
+  return TRUE;
 }

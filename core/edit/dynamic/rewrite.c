@@ -82,13 +82,46 @@ emit_mask (DsEmitter *emitter, const DsPatch *patch, gboolean keeps_own)
   return ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ count, items });
 }
 
+/* 0, 1, 2 and so on. */
+static const DsTensor *
+emit_places (DsEmitter *emitter, DsExpr size)
+{
+  const DsTensor *bounds[] = { emit_scalar (emitter, ds_int (0)), emit_scalar (emitter, size),
+                               emit_scalar (emitter, ds_int (1)) };
+
+  return ds_emit_node (emitter, "Range", G_N_ELEMENTS (bounds), bounds);
+}
+
+static const DsTensor *
+emit_reshape (DsEmitter *emitter, const DsTensor *tensor, DsShape shape)
+{
+  return ds_emit_binary (emitter, "Reshape", tensor,
+                         ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ shape.rank, shape.dims }));
+}
+
+/* The constant's first element is the one on the diagonal, and its second the one above it. */
+static const DsTensor *
+emit_triangle (DsEmitter *emitter, const DsPatch *patch)
+{
+  DsShape shape = patch->after->shape;
+  const DsTensor *elements =
+      emit_reshape (emitter, emitter->visit->node->inputs[patch->input], DS_SHAPE (ds_int (-1)));
+  const DsTensor *rows = emit_reshape (emitter, emit_places (emitter, ds_shape_dim (shape, -2)),
+                                       DS_SHAPE (ds_int (-1), ds_int (1)));
+  const DsTensor *is_above =
+      ds_emit_binary (emitter, "Less", rows, emit_places (emitter, ds_shape_dim (shape, -1)));
+  const DsTensor *square =
+      ds_emit_binary (emitter, "Gather", elements, ds_emit_cast (emitter, is_above, DS_ELEM_INT32));
+
+  return ds_emit_binary (emitter, "Expand", square,
+                         ds_emit_sizes (emitter, DS_ELEM_INT64, 1, (DsList){ shape.rank, shape.dims }, NULL));
+}
+
 /* The first slice, plus a step for each place. */
 static const DsTensor *
 emit_count (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
 {
-  const DsTensor *bounds[] = { emit_scalar (emitter, ds_int (0)), emit_scalar (emitter, patch->size),
-                               emit_scalar (emitter, ds_int (1)) };
-  const DsTensor *places = ds_emit_node (emitter, "Range", G_N_ELEMENTS (bounds), bounds);
+  const DsTensor *places = emit_places (emitter, patch->size);
   const DsTensor *first, *step;
 
   if (patch->before->shape.rank > 1)
@@ -98,6 +131,12 @@ emit_count (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
     {
       first = ds_emit_binary (emitter, "Mul", old, emit_mask (emitter, patch, FALSE));
       step = emit_mask (emitter, patch, TRUE);
+    }
+  else if (patch->kind == DS_CHANGE_OFFSET)
+    {
+      /* An index may count from the end, or hold its sample's offset already. */
+      step = ds_emit_cast (emitter, emit_scalar (emitter, patch->stride), patch->before->elem);
+      first = ds_emit_binary (emitter, "Mod", old, step);
     }
   else
     {
@@ -139,7 +178,8 @@ emit_stretched (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
                            emit_first_places (emitter, patch, old),
                            emit_on_axis (emitter, patch, patch->size));
   if (opset >= FIRST_OPSET_WITH_RANGE)
-    return emit_count (emitter, patch, old);
+    return patch->kind == DS_CHANGE_TRIANGLE ? emit_triangle (emitter, patch)
+                                             : emit_count (emitter, patch, old);
   ds_trial_fail (emitter->trial, emitter->visit->node, _ ("before opset 11, “%s” cannot be computed"),
                  old->name);
   return NULL;

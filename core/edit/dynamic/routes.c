@@ -282,6 +282,8 @@ route_gather (Start start)
 
   if (start.input == 1)
     return kept (axis + start.axis);
+  if (start.input == 0 && start.axis == axis && start.visit->gathers_by_sample)
+    return ignored;
   if (start.input > 1 || start.axis == axis || get_rank (start, 1) < 0)
     return picked;
   return kept (start.axis < axis ? start.axis : start.axis + get_rank (start, 1) - 1);

@@ -164,16 +164,18 @@ steer_gather (DsLiveAxis live)
 {
   DsList indices = ds_visit_items (live.visit, 1);
   const DsTensor *tensor = live.visit->node->n_inputs > 1 ? live.visit->node->inputs[1] : NULL;
+  const DsFreed *freed = ds_trial_find_freed (live.trial, live.size);
 
-  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL
-      || ds_trial_find_freed (live.trial, live.size)->is_leading || live.old_size < SHORTEST_TELLING_AXIS)
+  if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL)
+    return;
+  live.visit->gathers_by_sample = ds_steer_flat_indices (live);
+  if (live.visit->gathers_by_sample || freed->is_leading || live.old_size < SHORTEST_TELLING_AXIS)
     return;
   for (int i = 0; i < indices.length; i++)
     if (ds_is (indices.items[i], live.old_size - 1))
       ds_trial_doubt (live.trial, live.visit->node, live.old_size - 1, live.size);
   if (indices.length < 0 && !live.trial->tainted[tensor->id])
-    ds_trial_fail (live.trial, live.visit->node, _ ("it takes or adds fixed places along %s"),
-                   ds_trial_find_freed (live.trial, live.size)->name);
+    ds_trial_fail (live.trial, live.visit->node, _ ("it takes or adds fixed places along %s"), freed->name);
 }
 
 static const struct

@@ -33,7 +33,7 @@ make_grow (DsTrial *trial, const DsVisit *visit, End fixed, DsExpr size, DsFacto
 {
   const DsNode *node = visit->node;
   gint64 fixed_size = ds_visit_shape (visit, fixed.input).dims[fixed.axis].constant;
-  const DsTensor *obstacle = ds_trial_trace_back (trial, node, fixed.input, fixed.axis, factors);
+  const DsTensor *obstacle = ds_trial_trace_back (trial, node, fixed.input, fixed.axis, factors, 0);
   DsChangeKind kind;
   DsExpr count;
 

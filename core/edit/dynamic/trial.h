@@ -11,12 +11,14 @@
 /* How a fixed axis of a node's input is made to grow. */
 typedef enum
 {
-  DS_CHANGE_ITEM,   /* the input is a list of sizes, one of which changes */
-  DS_CHANGE_EXPAND, /* the axis has size 1 */
-  DS_CHANGE_REPEAT, /* all its slices are the same */
-  DS_CHANGE_COUNT,  /* from slice to slice, each element stays or goes up by 1 */
-  DS_CHANGE_TILE,   /* the whole axis recurs for each sample */
-  DS_CHANGE_INDEX,  /* the axis has size 1, and one of the coordinates in it is to count the samples */
+  DS_CHANGE_ITEM,     /* the input is a list of sizes, one of which changes */
+  DS_CHANGE_EXPAND,   /* the axis has size 1 */
+  DS_CHANGE_REPEAT,   /* all its slices are the same */
+  DS_CHANGE_COUNT,    /* from slice to slice, each element stays or goes up by 1 */
+  DS_CHANGE_TRIANGLE, /* it is one of the last two axes, which hold a causal mask */
+  DS_CHANGE_TILE,     /* the whole axis recurs for each sample */
+  DS_CHANGE_INDEX,    /* the axis has size 1, and one of the coordinates in it is to count the samples */
+  DS_CHANGE_OFFSET,   /* likewise, but each sample adds a stride to indices into a flattened axis */
 } DsChangeKind;
 
 /* A change that a later node calls for. Its size is text, since each trial has an algebra of its own. */
@@ -87,6 +89,7 @@ typedef struct
   int axis;       /* unless the kind is DS_CHANGE_ITEM */
   DsExpr size;    /* likewise; for a tile, the number of copies */
   int coordinate; /* for DS_CHANGE_INDEX */
+  DsExpr stride;  /* for DS_CHANGE_OFFSET */
 } DsPatch;
 
 /* A node as the trial met it. */
@@ -94,10 +97,11 @@ typedef struct
 {
   const DsNode *node;
   guint step;
-  const DsValue **inputs; /* as patched */
-  GSList *patches;        /* DsPatch, in order */
-  DsFactors *reshaped;    /* by axis, for a Reshape */
-  guint epoch;            /* of the facts before its rule ran */
+  const DsValue **inputs;     /* as patched */
+  GSList *patches;            /* DsPatch, in order */
+  DsFactors *reshaped;        /* by axis, for a Reshape */
+  gboolean gathers_by_sample; /* its indices reach each sample in turn */
+  guint epoch;                /* of the facts before its rule ran */
 
 } DsVisit;
 
@@ -221,6 +225,9 @@ void ds_doubt_numbers (DsTrial *trial, const DsVisit *visit);
 /* indices.c: makes the indices of a ScatterND or a GatherND reach every sample. */
 void ds_steer_indices (DsTrial *trial, DsVisit *visit);
 
+/* Likewise for a Gather. FALSE if its indices do not follow the axis. */
+gboolean ds_steer_flat_indices (DsLiveAxis live);
+
 /* steer.c and reshape.c: correct the sizes that a node has baked in. */
 void ds_trial_steer (DsTrial *trial, DsVisit *visit);
 void ds_steer_reshape (DsTrial *trial, DsVisit *visit);
@@ -240,17 +247,21 @@ void ds_trial_demand (DsTrial *trial, const DsNode *node, DsChangeKind kind, gui
                       DsExpr size);
 
 /* Traces a fixed axis back to where its size comes from, and plans that it gets `factors` there. If that is
- * not possible, it plans nothing, and gives the tensor whose size is fixed. */
+ * not possible, it plans nothing, and gives the tensor whose size is fixed. Unless `stride` is 0, the tensor
+ * must count along the axis in such steps. */
 const DsTensor *ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint input, int axis,
-                                     DsFactors factors);
+                                     DsFactors factors, gint64 stride);
 
 /* contents.c */
 
 /* Each tells whether `tensor` is a constant in which every slice along `axis` follows from the one before. */
 gboolean ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis);
 
-/* Each element stays or goes up by 1, as in a list of positions or a grid of coordinates. */
-gboolean ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis);
+/* Each element stays or goes up by `stride`, as in a list of positions or a grid of coordinates. */
+gboolean ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, gint64 stride);
+
+/* Its last two axes are a square, with one value above the diagonal and another in the rest. */
+gboolean ds_constant_is_triangle (const DsModel *model, const DsTensor *tensor, int axis);
 
 /* rewrite.c: the model with the trial's patches. NULL with the trial failed, or with `error` set. */
 DsModel *ds_trial_rewrite (DsTrial *trial, GPtrArray *sentences, GError **error);

@@ -56,6 +56,19 @@ TEST (numbers_that_may_be_the_old_size_are_doubted)
   check_edited ("input x: float[2,40]; y = Slice(x, {1}, {4}, {1});", LENGTH " --set L=9", "float[2,3]");
 }
 
+TEST (offsets_into_rows_are_doubted_when_the_rows_grow)
+{
+  check_refused ("input x: float[2,6]; input i: int64[2]; y = Gather(Reshape(x, {12}), Add(i, {0,6}));",
+                 LENGTH, "its 6 should change");
+}
+
+TEST (indices_that_are_not_all_places_do_not_grow)
+{
+  check_refused ("input x: float[2,3]; y = Gather(Reshape(x, {6}), {0,1});", BATCH, "fixed places");
+  check_refused ("input x: float[2,6]; y = Gather(x, {1,0});", BATCH, "fixed places");
+  check_refused ("input x: float[2,6]; y = Gather(x, {0,0});", BATCH, "fixed places");
+}
+
 TEST (computed_padding_needs_sizes_that_it_fits)
 {
   check_refused (SAME_PADDED, LENGTH, "--assume 'L % 4 == 0'");

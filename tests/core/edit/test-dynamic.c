@@ -1,6 +1,5 @@
 /* Freeing a fixed axis. That the results are equal too is checked by tests/runtime. */
 #include "editing.h"
-#include "infer/infer.h"
 
 #define BATCH "--dynamic x:0=N"
 
@@ -17,6 +16,18 @@ check_operators (const char *model, const char *edits, const char *expected)
   g_autoptr (DsAnalysis) analysis = analyze (model, edits);
 
   g_assert_cmpstr (list_operators (ds_analysis_get_model (analysis)), ==, expected);
+}
+
+/* What the node /y gets as its second input. */
+static void
+check_contents (const char *model, const char *edits, const char *expected)
+{
+  g_autoptr (DsAnalysis) analysis = analyze (model, edits);
+  const DsNode *node = ds_model_find_node (ds_analysis_get_model (analysis), "/y", NULL);
+  guint count;
+  g_autofree char *contents = ds_analysis_format_contents (analysis, ds_node_get_inputs (node, &count)[1]);
+
+  g_assert_cmpstr (contents, ==, expected);
 }
 
 TEST (the_rewrites_are_listed)
@@ -95,27 +106,35 @@ TEST (a_first_state_grows_with_the_batch)
 
 TEST (a_constant_with_a_pattern_is_continued)
 {
-  check_at_5 ("input x: int64[3]; y = Add(x, {4,5,6});", "int64[5]");
+  check_contents ("input x: int64[3]; y = Add(x, {4,5,6});", BATCH " --set N=5", "[4, 5, 6, 7, 8]");
   check_at_5 ("input x: int64[3]; y = Add(x, Range(0, 3, 1));", "int64[5]");
   check_at_5 ("input x: float[3,2]; y = Add(x, float[3,2]{1,2,1,2,1,2});", "float[5,2]");
   check_at_5 ("input x: float[3,2]; y = Add(x, float[3,2]{0,7,1,7,2,7});", "float[5,2]");
 }
 
+TEST (a_causal_mask_is_continued)
+{
+  check_contents ("input x: int64[2,3,3]; y = Add(x, int64[1,3,3]{0,9,9, 0,0,9, 0,0,0});",
+                  "--dynamic x:1=T,x:2=T --set T=4", "[0, 9, 9, 9, 0, 0, 9, 9, 0, 0, 0, 9, 0, 0, 0, 0]");
+}
+
 TEST (an_assignment_reaches_every_sample)
 {
   const char *model =
-      "input x: float[1,2]; const zeros: float[1,4]; y = ScatterND(zeros, int64[1,2,2]{0,1,0,3}, x);";
-  g_autoptr (DsAnalysis) analysis = analyze (model, BATCH " --set N=3");
-  guint count;
-  const DsTensor *const *inputs =
-      ds_node_get_inputs (ds_model_find_node (ds_analysis_get_model (analysis), "/y", NULL), &count);
-  const gint64 expected[] = { 0, 1, 0, 3, 1, 1, 1, 3, 2, 1, 2, 3 };
-  const DsValue *indices = ds_analysis_get_value (analysis, inputs[1]);
+      "input x: float[1,1]; const zeros: float[1,4]; y = ScatterND(zeros, int64[1,1,2]{0,3}, x);";
 
   check_at_5 (model, "float[5,4]");
-  g_assert_nonnull (indices->items);
-  for (gsize i = 0; indices->items != NULL && i < G_N_ELEMENTS (expected); i++)
-    g_assert_true (ds_is (indices->items[i], expected[i]));
+  check_contents (model, BATCH " --set N=3", "[0, 3, 1, 3, 2, 3]");
+}
+
+TEST (indices_into_a_flattened_batch_reach_every_sample)
+{
+  check_contents ("input x: float[1,3]; y = Gather(Reshape(x, {3}), int64[1,2]{0,-1});", BATCH " --set N=3",
+                  "[0, 2, 3, 5, 6, 8]");
+  check_contents ("input x: float[2,3]; y = Gather(Reshape(x, {6}), int64[2,2]{0,2,3,5});",
+                  BATCH " --set N=3", "[0, 2, 3, 5, 6, 8]");
+  check_contents ("input x: float[1,3]; y = Gather(Reshape(x, {3}), int64[1,3]{0,1,2});",
+                  BATCH " --dynamic x:1=T --set N=2,T=2", "[0, 1, 2, 3]");
 }
 
 TEST (slices_and_splits_follow_the_axis)
@@ -169,6 +188,17 @@ TEST (subgraphs_and_functions_are_rewritten)
               "y = Loop<body=graph { input i: int64[]; input c: bool[]; input sum: float[1,3];"
               "more = Identity(c); next = Add(sum, x); output more; output next; }>(trips, , first);",
               "float[5,3]");
+}
+
+TEST (a_loop_state_grows_once_and_keeps_its_samples)
+{
+  const char *rewrites = list_rewrites (
+      "input x: float[1,3]; input trips: int64[]; const first: float[1,3];"
+      "y = Loop<body=graph { input i: int64[]; input c: bool[]; input state: float[1,3]; more = Identity(c);"
+      "next = Slice(Concat<axis=1>(state, x), {1}, {4}, {1}); output more; output next; }>(trips, , first);",
+      BATCH);
+
+  g_assert_cmpstr (rewrites, ==, "/y (Loop): “first” grows from [1, 3] to [N, 3].");
 }
 
 TEST (old_declarations_raise_no_warning)
