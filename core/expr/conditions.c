@@ -109,10 +109,6 @@ unfold_term (Comparison compare, DsExpr e, DsTerm term)
   if (ds_atom_is_condition (term.atom) && e.terms->count == 1)
     return either (ds_of_atom (term.atom), compare (with_term_as (e, term, ds_int (1))),
                    compare (with_term_as (e, term, ds_int (0))));
-  if (kind == DS_ATOM_BROADCAST && compare == ds_zero)
-    for (int side = 0; side < 2; side++)
-      if (ds_is (with_term_as (e, term, args[side]), 0))
-        return ds_or (ds_eq (args[1 - side], args[side]), ds_eq (args[1 - side], ds_int (1)));
   if (!is_extreme && kind != DS_ATOM_SELECT)
     return DS_UNKNOWN;
 

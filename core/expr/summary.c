@@ -97,6 +97,29 @@ append_congruences (DsAlgebra *algebra, GArray *entries, DsFact cause, guint mar
     }
 }
 
+/* As a fact, broadcast(a, b) == a takes the broadcast out of formulas. People read "b == a or b == 1". */
+static DsExpr
+spell_out_broadcast (DsExpr condition)
+{
+  const DsAtom *atom = ds_as_atom (condition);
+  DsExpr e = atom != NULL && atom->kind == DS_ATOM_ZERO ? atom->args[0] : ds_int (0);
+
+  for (guint i = 0; i < ds_count_terms (e); i++)
+    for (int side = 0; side < 2 && e.terms->items[i].atom->kind == DS_ATOM_BROADCAST; side++)
+      {
+        DsTerm term = e.terms->items[i];
+        DsExpr kept = term.atom->args[side], other = term.atom->args[1 - side];
+
+        if (ds_is (ds_add_scaled (e, term.coefficient, ds_sub (kept, ds_of_atom (term.atom))), 0))
+          {
+            DsExpr is_same = ds_eq (other, kept), either = ds_or (is_same, ds_eq (other, ds_int (1)));
+
+            return ds_is_unknown (either) ? condition : either;
+          }
+      }
+  return condition;
+}
+
 /* Drops what follows at once from the facts before it, so that few are left for the closer look. */
 static GArray *
 replay (DsAlgebra *algebra, const GArray *stated, DsFactKind kind)
@@ -108,7 +131,9 @@ replay (DsAlgebra *algebra, const GArray *stated, DsFactKind kind)
       Entry entry = g_array_index (stated, Entry, i);
       guint mark = ds_facts_mark (algebra);
 
-      if ((kind == DS_FACT_REQUIRED && ds_symbol_kinds (entry.fact.condition) != DS_SYMBOL_INPUT)
+      entry.fact.condition = spell_out_broadcast (entry.fact.condition);
+      if (!ds_is_symbolic (entry.fact.condition)
+          || (kind == DS_FACT_REQUIRED && ds_symbol_kinds (entry.fact.condition) != DS_SYMBOL_INPUT)
           || ds_is (ds_simplify (entry.fact.condition), 1))
         continue;
       g_array_append_val (entries, entry);

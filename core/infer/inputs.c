@@ -157,11 +157,13 @@ bind_input (DsAnalysis *analysis, const DsTensor *input, const DsStatedType *typ
   DsValue *value =
       ds_arena_copy (analysis->arena, ds_value_from_stated (analysis->arena, type), sizeof *value);
   const DsValue *inner = ds_value_innermost (value);
+  const DsValue *initial = slot->value;
+  const DsStatedType *declared = input->declared;
 
-  if (!value->container && !value->elem && (input->declared || slot->value))
+  if (!value->container && !value->elem && (declared || initial))
     {
       value->kind = DS_KIND_TENSOR;
-      value->elem = slot->value ? slot->value->elem : input->declared->elem;
+      value->elem = initial ? initial->elem : declared->elem;
     }
   if (type)
     bind_dims (analysis, input, type, inner->shape);
