@@ -18,7 +18,7 @@ Onnx__TypeProto *ds_type_writer_inferred (DsTypeWriter *writer, const DsTensor *
 Onnx__TypeProto *ds_type_writer_ranked (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old);
 
 /* What the file or the user states, with the edits applied but not what the nodes need of it. */
-Onnx__TypeProto *ds_type_writer_stated (DsTypeWriter *writer, const DsTensor *input, Onnx__TypeProto *old);
+Onnx__TypeProto *ds_type_writer_stated (DsTypeWriter *writer, const DsTensor *tensor, Onnx__TypeProto *old);
 
 /* `old` without its shape. */
 Onnx__TypeProto *ds_type_writer_unshaped (DsTypeWriter *writer, Onnx__TypeProto *old);

@@ -156,7 +156,7 @@ define (Scope *scope, const char *name, DsRole role)
 static void
 capture (Scope *scope, DsTensor *tensor)
 {
-  for (; scope->graph != tensor->graph; scope = scope->holder)
+  for (; scope->graph != tensor->graph && scope->holder != NULL; scope = scope->holder)
     {
       if (!g_hash_table_add (scope->holder->captured, tensor))
         return;

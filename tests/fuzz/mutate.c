@@ -222,7 +222,7 @@ change_constant (Mutator *mutator)
   Onnx__TensorProto *tensor = pick_message (mutator, &onnx__tensor_proto__descriptor);
   DsElem elem = ds_elem_from_number (tensor != NULL ? tensor->data_type : 0);
 
-  if (!ds_elem_is_plain (elem))
+  if (tensor == NULL || !ds_elem_is_plain (elem))
     return;
   if (tensor->n_dims > 0 && pick (mutator->random, 4) == 0)
     tensor->dims[pick (mutator->random, tensor->n_dims)] = pick (mutator->random, 6);
