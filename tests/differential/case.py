@@ -101,7 +101,7 @@ class Session:
             raise Rejected(error) from None
 
     def run(self, sizes, seed):
-        """Return each output's value by name."""
+        """Return the value of each input and output by name."""
         feed = {name: self.case.contents(name, sizes, seed) for name in self.case.inputs}
         try:
             values = self.session.run(None, feed)
@@ -109,4 +109,4 @@ class Session:
             raise Rejected(error) from None
         if any(isinstance(value, np.ndarray) and value.size > MOST_ELEMENTS for value in values):
             raise Rejected("too large")
-        return dict(zip(self.case.outputs(), values, strict=True))
+        return feed | dict(zip(self.case.outputs(), values, strict=True))

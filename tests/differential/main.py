@@ -34,7 +34,7 @@ def parse_arguments():
         "--only", nargs="+", default=["*"], metavar="GLOB", help="generators, such as 'nn.*pool*'"
     )
     parser.add_argument("--failures", default=1, type=int, help="stop after this many")
-    parser.add_argument("--unknowns", action="store_true", help="also fail on a shape that stays unknown")
+    parser.add_argument("--unknowns", action="store_true", help="also show unknown shapes that may be knowable")
     parser.add_argument("--verbose", action="store_true", help="count each generator's uses")
     arguments = parser.parse_args()
     if not arguments.cli.is_file():

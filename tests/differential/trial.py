@@ -7,7 +7,7 @@ import random
 from dataclasses import dataclass, field, replace
 
 from builder import SIZES, Builder
-from case import Rejected, Session
+from case import Rejected, Session, walk
 from judge import Fault, Run, analyze, check_known, check_run
 from sketch import case_text
 
@@ -85,9 +85,8 @@ def hide_shapes(rng, case):
 
 def joins_an_empty_part(case, run):
     """Dimscope takes a part of unknown rank to agree with the others, which an empty one need not."""
-    parts = [name for node in case.nodes if "Concat" in node.op_type for name in node.input]
-    values = run.values | {name: case.contents(name, run.sizes, run.seed) for name in case.inputs}
-    return any(getattr(values.get(name), "size", 1) == 0 for name in parts)
+    parts = [name for node in walk(case.nodes) if "Concat" in node.op_type for name in node.input]
+    return any(getattr(run.values.get(name), "size", 1) == 0 for name in parts)
 
 
 @dataclass(frozen=True)

@@ -29,9 +29,9 @@ reduce_shape (DsRule *rule, DsShape in, DsAxisSet axes, gboolean keep_dims)
 static DsShape
 reduce_unknown_axes (DsRule *rule, DsShape in, DsList list, gboolean keep_dims)
 {
-  /* A longer list may name an axis twice. */
+  /* A longer list may name an axis twice, and an empty input may keep its axis. */
   if (!keep_dims)
-    return ds_rule_new_shape (rule, list.length == 1 ? in.rank - 1 : -1);
+    return ds_rule_new_shape (rule, list.length == 1 && ds_assume_not_empty (rule, in) ? in.rank - 1 : -1);
 
   DsShape out = ds_rule_new_shape (rule, in.rank);
 

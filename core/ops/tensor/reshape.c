@@ -1,5 +1,6 @@
 /* Operators that measure a tensor, or give its elements another shape in the same order. */
 #include "expr/algebra.h"
+#include "infer/scope.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/shared.h"
@@ -251,51 +252,94 @@ infer_reshape (DsRule *rule)
                       resolve_target (rule, ds_rule_input_shape (rule, 0), target));
 }
 
-/* The axes of size 1. FALSE if a dim may or may not be. */
-static gboolean
-find_unit_axes (DsShape shape, DsAxisSet *axes)
-{
-  *axes = 0;
-  for (int i = 0; i < shape.rank; i++)
-    if (ds_proves_equal (shape.dims[i], ds_int (1)))
-      *axes |= ds_axis_bit (i);
-    else if (!ds_proves (ds_ne (shape.dims[i], ds_int (1))))
-      return FALSE;
-  return shape.rank >= 0;
-}
-
 static DsShape
-squeeze_shape (DsRule *rule, DsShape in)
+drop_axes (DsRule *rule, DsShape in, DsAxisSet axes)
 {
-  DsList list = { 0 };
-  DsAxisSet axes;
-
-  if (ds_rule_list (rule, "axes", 1, &list) && list.length == 0)
-    ds_rule_portability (rule, N_ ("an empty list of axes removes every dim of size 1"));
-
-  /* A list that is not known may name an axis twice, so only a length of 1 tells the rank. */
-  if (list.length == 0 ? !find_unit_axes (in, &axes)
-                       : !ds_need_axes (rule, list, in.rank, DS_AXES_MAY_REPEAT, &axes))
-    return ds_rule_new_shape (rule, list.length == 1 ? in.rank - 1 : -1);
-
   DsShape out = ds_rule_new_shape (rule, in.rank);
 
   out.rank = 0;
   for (int i = 0; i < in.rank; i++)
     if (!(axes & ds_axis_bit (i)))
       out.dims[out.rank++] = in.dims[i];
-    else if (ds_is_int (in.dims[i]) && !ds_is (in.dims[i], 1))
-      ds_rule_conflict (rule, _ ("axis %d has size %s, and only size 1 can be squeezed"), i,
-                        ds_rule_print (rule, in.dims[i]));
-    else
-      ds_rule_equal (rule, in.dims[i], ds_int (1), N_ ("the squeezed dim and 1"));
   return out;
+}
+
+static const DsValue *
+without_axes (DsRule *rule, const DsValue *data, DsAxisSet axes)
+{
+  DsValue *value = ds_arena_copy (ds_rule_arena (rule), data, sizeof *data);
+
+  value->shape = drop_axes (rule, data->shape, axes);
+  return value;
+}
+
+/* If one dim may or may not be 1, the rank is open, and later nodes are inferred for both. */
+static void
+squeeze_all (DsRule *rule, const DsValue *data)
+{
+  DsAxisSet ones = 0;
+  int open = -1, n_open = 0;
+
+  for (int i = 0; i < data->shape.rank; i++)
+    if (ds_proves_equal (data->shape.dims[i], ds_int (1)))
+      ones |= ds_axis_bit (i);
+    else if (!ds_proves (ds_ne (data->shape.dims[i], ds_int (1))))
+      {
+        open = i;
+        n_open++;
+      }
+
+  if (data->shape.rank < 0 || n_open > 1)
+    ds_output_reshaped (rule, data, DS_UNRANKED);
+  else if (n_open == 0)
+    ds_output_reshaped (rule, data, drop_axes (rule, data->shape, ones));
+  else
+    {
+      DsExpr is_one = ds_eq (data->shape.dims[open], ds_int (1));
+
+      ds_rule_output_value (rule, 0,
+                            ds_rule_choose (rule,
+                                            ds_arena_copy (ds_rule_arena (rule), &is_one, sizeof is_one),
+                                            without_axes (rule, data, ones | ds_axis_bit (open)),
+                                            without_axes (rule, data, ones)));
+    }
+}
+
+static DsShape
+squeeze_axes (DsRule *rule, DsShape in, DsList list)
+{
+  DsAxisSet axes;
+
+  /* A list that is not known may name an axis twice, so only a length of 1 tells the rank. */
+  if (!ds_need_axes (rule, list, in.rank, DS_AXES_MAY_REPEAT, &axes))
+    return ds_rule_new_shape (rule, list.length == 1 ? in.rank - 1 : -1);
+
+  for (int i = 0; i < in.rank; i++)
+    {
+      if (!(axes & ds_axis_bit (i)))
+        continue;
+      if (ds_is_int (in.dims[i]) && !ds_is (in.dims[i], 1))
+        ds_rule_conflict (rule, _ ("axis %d has size %s, and only size 1 can be squeezed"), i,
+                          ds_rule_print (rule, in.dims[i]));
+      else
+        ds_rule_equal (rule, in.dims[i], ds_int (1), N_ ("the squeezed dim and 1"));
+    }
+  return drop_axes (rule, in, axes);
 }
 
 static void
 infer_squeeze (DsRule *rule)
 {
-  ds_output_reshaped (rule, ds_rule_input (rule, 0), squeeze_shape (rule, ds_rule_input_shape (rule, 0)));
+  const DsValue *data = ds_rule_input (rule, 0);
+  DsList list = { 0 };
+
+  if (ds_rule_list (rule, "axes", 1, &list) && list.length == 0)
+    ds_rule_portability (rule, N_ ("an empty list of axes removes every dim of size 1"));
+
+  if (list.length == 0)
+    squeeze_all (rule, data);
+  else
+    ds_output_reshaped (rule, data, squeeze_axes (rule, data->shape, list));
 }
 
 void

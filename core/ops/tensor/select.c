@@ -184,6 +184,30 @@ need_k (DsRule *rule)
   return ds_rule_need_attribute (rule, "k") ? ds_int (ds_rule_int (rule, "k", 0)) : DS_UNKNOWN;
 }
 
+/* Of equal elements, the first comes first. */
+static void
+pick_top_items (DsRule *rule, DsList line, DsShape out)
+{
+  gboolean largest = ds_rule_int (rule, "largest", 1) != 0;
+  DsExpr *values = ds_rule_output_items (rule, 0, ds_rule_input_type (rule, 0), out);
+  DsExpr *positions = ds_rule_output_items (rule, 1, DS_ELEM_INT64, out);
+
+  for (int i = 0; i < line.length && values != NULL && positions != NULL; i++)
+    {
+      gint64 item = line.items[i].constant;
+      int place = 0;
+
+      for (int other = 0; other < line.length; other++)
+        place +=
+            line.items[other].constant == item ? other < i : (line.items[other].constant > item) == largest;
+      if (place < ds_static_dim (out, 0))
+        {
+          values[place] = line.items[i];
+          positions[place] = ds_int (i);
+        }
+    }
+}
+
 static void
 infer_top_k (DsRule *rule)
 {
@@ -198,6 +222,12 @@ infer_top_k (DsRule *rule)
     }
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
   ds_rule_output (rule, 1, DS_ELEM_INT64, out);
+
+  const DsValue *data = ds_rule_input (rule, 0);
+  DsList line = { ds_has_items (data) ? ds_shape_count_items (data->shape) : -1, data->items };
+
+  if (out.rank == 1 && ds_list_is_ints (line) && ds_rule_int (rule, "sorted", 1) && !ds_rule_failed (rule))
+    pick_top_items (rule, line, out);
 }
 
 void

@@ -1,8 +1,9 @@
-"""If, Loop and Scan, whose bodies come from all the other generators."""
+"""If, Loop, Scan and SequenceMap, whose bodies come from all the other generators."""
 
 import numpy as np
 from builder import generator
 from case import Rejected
+from families.sequences import new_sequence
 from onnx import ValueInfoProto, helper
 
 
@@ -68,6 +69,18 @@ def loop(g):
         outputs = [goes_on, carried_result(g, carried)] + [grow_result(g) for _ in range(g.between(0, 1))]
     body = subgraph(g, nodes, [counter, going, carried], outputs)
     g.node("Loop", [trips, start, initial], len(outputs) - 1, body=body)
+
+
+@generator(since=17)
+def sequence_map(g):
+    items = new_sequence(g)
+    if not items.value or items.value[0].dtype != np.float32:
+        raise Rejected("no first element")
+    with g.lifted() as nodes:
+        item = g.node("SequenceAt", [items, g.const(0)])
+        result = grow_result(g)
+    mapped = g.node("SequenceMap", [items], body=subgraph(g, nodes, [item], [result]))
+    g.node("SequenceAt", [mapped, g.scalar(g.axis(len(items.value)))])
 
 
 @generator(since=9)

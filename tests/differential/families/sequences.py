@@ -32,7 +32,7 @@ def sequence(g):
 
     if g.chance(0.2):
         g.node("ConstantOfShape", [g.node("Reshape", [g.node("SequenceLength", [items]), g.const([1])])])
-    elif g.chance() and items.value:
+    elif g.chance() and len({item.ndim for item in items.value}) == 1:
         stacks = g.between(0, 1)
         g.node("ConcatFromSequence", [items], axis=g.axis(items.value[0].ndim + stacks), new_axis=stacks)
     else:

@@ -21,6 +21,7 @@ TEST (unknown_axes_leave_the_rank)
   check ("ReduceMean(float[N,1,H], int64[1])", "float[?,1,?]");
   check ("ReduceMean<keepdims=0>(float[N,3,H], int64[1])", "float[?,?]");
   check ("ReduceMean(float, {1})", "float");
+  check ("ReduceMean<keepdims=0>(float[0,3], int64[1])", "float");
 }
 
 TEST (follows_sizes)

@@ -58,6 +58,12 @@ TEST (squeezes)
   check_conflict ("Squeeze(float[2,3], {0})", "only size 1");
 }
 
+TEST (a_later_node_sees_both_ranks_of_an_open_squeeze)
+{
+  check ("Reshape(Squeeze(float[N,1,3]), {-1})", "float[3*N]");
+  check ("Add(Squeeze(float[N,1]), float[N,N])", "float[N,N]");
+}
+
 TEST (unsqueezes)
 {
   check ("Unsqueeze(float[N,3], {-1,0})", "float[1,N,3,1]");

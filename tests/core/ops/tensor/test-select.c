@@ -26,6 +26,12 @@ TEST (top_k)
   check_conflict ("a, b = TopK(float[3], {5})", "5 is more than 3");
 }
 
+TEST (sorts_known_numbers)
+{
+  check ("a, b = TopK({3,7,3,9}, {3})", "int64[3] = [9, 7, 3]; int64[3] = [3, 1, 0]");
+  check ("a, b = TopK<largest=0>({3,7,3,9}, {2})", "int64[2] = [3, 3]; int64[2] = [0, 2]");
+}
+
 TEST (triangles)
 {
   check ("Trilu<upper=0>(float[N,S,S])", "float[N,S,S]");
