@@ -5,7 +5,10 @@
 
 #include <gdk/x11/gdkx.h>
 
-#define DEADLINE (120 * G_TIME_SPAN_SECOND)
+#define DEADLINE (60 * G_TIME_SPAN_SECOND)
+
+/* Moves the pointer off the windows, or a tooltip might appear and take the next click. */
+#define PARK "mousemove 1399 999"
 
 static void
 print_texts (GtkWidget *widget)
@@ -221,7 +224,7 @@ click_area (GtkWidget *widget, const GdkRectangle *area, int button)
   gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), area->x + area->width / 2.0,
                                     area->y + area->height / 2.0, &x, &y);
   pause_between_clicks (x, y);
-  xdotool ("xdotool mousemove --window %lu %d %d click %d", get_xid (widget), (int) (left + x),
+  xdotool ("xdotool mousemove --window %lu %d %d click %d " PARK, get_xid (widget), (int) (left + x),
            (int) (top + y), button);
 }
 
@@ -304,7 +307,7 @@ drop_file (const char *folder, const char *name)
   WAIT_FOR (gtk_drag_source_get_drag (source) != NULL);
   xdotool ("xdotool mousemove --window %lu 400 300", target);
   xdotool ("xdotool mousemove_relative 9 9");
-  xdotool ("xdotool mouseup 1");
+  xdotool ("xdotool mouseup 1 " PARK);
   WAIT_FOR (gtk_drag_source_get_drag (source) == NULL);
   gtk_window_destroy (GTK_WINDOW (window));
 }

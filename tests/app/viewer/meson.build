@@ -1,13 +1,10 @@
-viewer_test = executable('test-viewer',
-  '../cli/shell.c',
-  'desktop.c',
-  'scenario.c',
-  'test-access.c',
-  'test-editing.c',
-  'test-files.c',
-  'test-finding.c',
-  'test-problems.c',
-  'test-program.c',
+viewer_parts = ['access', 'editing', 'files', 'finding', 'problems', 'program']
+viewer_sources = ['../cli/shell.c', 'desktop.c', 'scenario.c']
+foreach part : viewer_parts
+  viewer_sources += 'test-@0@.c'.format(part)
+endforeach
+
+viewer_test = executable('test-viewer', viewer_sources,
   c_args: '-DCLI_PROGRAM="@0@"'.format(dimscope_cli.full_path()),
   dependencies: [support_dep, viewer_dep, dependency('gtk4-x11')],
 )
@@ -23,11 +20,15 @@ desktop_env.set('GSK_RENDERER', 'cairo')
 desktop_env.set('GTK_A11Y', 'test')
 desktop_env.set('XDG_DATA_HOME', meson.current_build_dir() / 'home')
 
-test('window', find_program('xvfb-run'),
-  args: ['--auto-servernum', '--server-args=-screen 0 1400x1000x24', viewer_test, test_args],
-  depends: programs,
-  env: desktop_env,
-  protocol: 'tap',
-  suite: 'viewer',
-  timeout: 900,
-)
+# A failure ends its process, so each file gets one. They take turns, or they would race for a display number.
+foreach part : viewer_parts
+  test('window-' + part, find_program('xvfb-run'),
+    args: ['--auto-servernum', '--server-args=-screen 0 1400x1000x24', viewer_test, test_args, '-p', '/' + part],
+    depends: programs,
+    env: desktop_env,
+    is_parallel: false,
+    protocol: 'tap',
+    suite: 'viewer',
+    timeout: 300,
+  )
+endforeach
