@@ -144,7 +144,7 @@ class Builder:
         return self.add_input(map(self.dim, shape), dtype, ones)
 
     def pick(self, least=0, most=None, dtype=np.float32):
-        """A tensor of rank `least` to `most` (default: 4, or `least`), mostly a recent one. A `dtype` of None is any."""
+        """A tensor of rank `least` to `most`, mostly a recent one. A `dtype` of None is any."""
         most = max(least, 4) if most is None else most
         fitting = [
             t

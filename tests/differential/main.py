@@ -16,6 +16,7 @@ import traceback
 
 import onnxruntime
 from builder import GENERATORS
+from suite import grade_suite
 from trial import Judge, Outcome, try_seed
 
 HERE = pathlib.Path(__file__).resolve().parent
@@ -34,8 +35,11 @@ def parse_arguments():
         "--only", nargs="+", default=["*"], metavar="GLOB", help="generators, such as 'nn.*pool*'"
     )
     parser.add_argument("--failures", default=1, type=int, help="stop after this many")
-    parser.add_argument("--unknowns", action="store_true", help="also show unknown shapes that may be knowable")
+    parser.add_argument(
+        "--unknowns", action="store_true", help="also show unknown shapes that may be knowable"
+    )
     parser.add_argument("--verbose", action="store_true", help="count each generator's uses")
+    parser.add_argument("--suite", action="store_true", help="grade ONNX's operator tests instead")
     arguments = parser.parse_args()
     if not arguments.cli.is_file():
         parser.error(f"{arguments.cli} does not exist: build it first")
@@ -90,6 +94,9 @@ def try_all(trial, seeds):
 
 def main():
     arguments = parse_arguments()
+    if arguments.suite:
+        return 0 if grade_suite(arguments.cli) else 1
+
     generators = load_generators(arguments.only)
     if not generators:
         sys.exit(f"no generator matches; there are {', '.join(GENERATORS)}")

@@ -61,7 +61,9 @@ def unary(g, x, terms):
 
 
 def through_integers(g, x, terms):
-    narrow = g.choice(TensorProto.INT32, TensorProto.INT32, TensorProto.UINT8, TensorProto.INT8, TensorProto.BOOL)
+    narrow = g.choice(
+        TensorProto.INT32, TensorProto.INT32, TensorProto.UINT8, TensorProto.INT8, TensorProto.BOOL
+    )
     return cast(g, cast(g, x, narrow), TensorProto.INT64)
 
 
@@ -108,7 +110,9 @@ def through_vector(g, x, terms):
 
 def through_range(g, x, terms):
     start, limit = (g.node("Reshape", [t, g.const([])]) for t in (term(g, terms), bounded(g, x)))
-    vector = g.node("Range", [*[start, limit][:: g.choice(1, 1, -1)], g.const(g.choice(1, 1, 1, 2, 3, -1, -2))])
+    vector = g.node(
+        "Range", [*[start, limit][:: g.choice(1, 1, -1)], g.const(g.choice(1, 1, 1, 2, 3, -1, -2))]
+    )
     for _ in range(g.between(0, 2)):
         vector = rearrange(g, vector) if g.chance() else binary(g, vector, terms)
     return g.node("Shape", [vector]) if g.chance(0.3) else one_of(g, vector)
@@ -121,14 +125,21 @@ def rearrange(g, vector):
         return g.node("Reshape", [x, g.const([-1])])
 
     def part():
-        bounds = [g.between(-3, 3), g.choice(INT64_MAX, -INT64_MAX, g.between(-3, 5)), 0, g.choice(1, 1, 2, -1)]
+        bounds = [
+            g.between(-3, 3),
+            g.choice(INT64_MAX, -INT64_MAX, g.between(-3, 5)),
+            0,
+            g.choice(1, 1, 2, -1),
+        ]
         return g.node("Slice", [vector, *(g.const([bound]) for bound in bounds)])
 
     return g.choice(
         part,
         lambda: flat(g.node("Transpose", [g.node("Reshape", [vector, g.const([-1, 2])])])),
         lambda: flat(g.node("Add", [unsqueeze(g, vector, 1), g.const([0, 2])])),
-        lambda: flat(g.node("Expand", [unsqueeze(g, vector, g.between(0, 1)), g.ints(g.choice([2, 1], [1, 2]))])),
+        lambda: flat(
+            g.node("Expand", [unsqueeze(g, vector, g.between(0, 1)), g.ints(g.choice([2, 1], [1, 2]))])
+        ),
         lambda: g.node("Tile", [vector, g.const([2])]),
         lambda: g.node("Pad", [vector, g.const(g.several(2, -1, 2))]),
         lambda: g.node("Concat", [vector, g.const([g.between(-1, 5)])], axis=0),
@@ -143,7 +154,9 @@ def rearrange(g, vector):
 def one_of(g, vector):
     if g.chance(0.4):
         return g.node("Gather", [vector, g.const([g.axis(max(vector.shape[0], 1))])])
-    return g.node(g.choice("ReduceSum", "ReduceProd", "ReduceMax", "ReduceMin", "ReduceMean", "ArgMax"), [vector])
+    return g.node(
+        g.choice("ReduceSum", "ReduceProd", "ReduceMax", "ReduceMin", "ReduceMean", "ArgMax"), [vector]
+    )
 
 
 def bounded(g, x):
@@ -152,7 +165,16 @@ def bounded(g, x):
     return x
 
 
-STEPS = (*[binary] * 6, unary, through_integers, *[through_reals] * 2, choice, round_up, through_vector, through_range)
+STEPS = (
+    *[binary] * 6,
+    unary,
+    through_integers,
+    *[through_reals] * 2,
+    choice,
+    round_up,
+    through_vector,
+    through_range,
+)
 
 
 @generator(since=11, weight=6)

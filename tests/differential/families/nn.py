@@ -125,9 +125,7 @@ def col2im(g):
     block = g.several(2, 1, 3)
     image = [size + g.between(0, 3) for size in block]
     n_blocks = math.prod(size - side + 1 for size, side in zip(image, block, strict=True))
-    columns = g.add_input(
-        [g.dim(g.size()), 2 * math.prod(block), n_blocks], np.float32, ones
-    )
+    columns = g.add_input([g.dim(g.size()), 2 * math.prod(block), n_blocks], np.float32, ones)
     g.node("Col2Im", [columns, g.const(image), g.const(block)])
 
 

@@ -41,7 +41,9 @@ def indices_into(g, size, shape):
 @generator()
 def unary(g):
     x = g.pick()
-    op = g.choice("Relu", "Neg", "Abs", "Softmax", "LogSoftmax", "Hardmax", "Dropout", "IsNaN", "Clip", "Cast")
+    op = g.choice(
+        "Relu", "Neg", "Abs", "Softmax", "LogSoftmax", "Hardmax", "Dropout", "IsNaN", "Clip", "Cast"
+    )
     axis = g.maybe(g.axis(x.rank)) if "max" in op and x.rank else None
     to = g.choice(TensorProto.INT64, TensorProto.BOOL, TensorProto.UINT8) if op == "Cast" else None
     g.node(op, [x], 2 if op == "Dropout" and g.opset >= 10 else 1, axis=axis, to=to)
@@ -113,7 +115,11 @@ def transpose(g):
 def blocks(g):
     side, (batch, channels, height, width) = g.between(1, 3), g.several(4, 0, 3)
     shape = [batch, channels, height * side, width * side]
-    x = g.pick(4, 4) if g.chance(0.3) else g.input(g.choice(shape, [batch, channels * side**2, height, width]))
+    x = (
+        g.pick(4, 4)
+        if g.chance(0.3)
+        else g.input(g.choice(shape, [batch, channels * side**2, height, width]))
+    )
     g.node(g.choice("SpaceToDepth", "DepthToSpace"), [x], blocksize=side)
 
 
