@@ -5,7 +5,7 @@
 
 enum
 {
-  MOST_INPUTS_NAMED = 8,
+  MOST_INPUTS_NAMED = 3,
 };
 
 static void
