@@ -6,8 +6,9 @@ import pathlib
 import random
 from dataclasses import dataclass, field, replace
 
+import numpy as np
 from builder import SIZES, Builder
-from case import Rejected, Session, walk
+from case import Rejected, Session
 from judge import Fault, Run, analyze, check_known, check_run
 from sketch import case_text
 
@@ -83,10 +84,15 @@ def hide_shapes(rng, case):
     return {name: blur(source.dims) for name, source in case.inputs.items() if rng.random() < 0.5}
 
 
-def joins_an_empty_part(case, run):
-    """Dimscope takes a part of unknown rank to agree with the others, which an empty one need not."""
-    parts = [name for node in walk(case.nodes) if "Concat" in node.op_type for name in node.input]
-    return any(getattr(run.values.get(name), "size", 1) == 0 for name in parts)
+def joins_unlike_parts(case, run):
+    """ONNX Runtime lets an empty part of a Concat differ from the others, against the specification."""
+    values = case.constants | run.values
+    for node in case.nodes:
+        if node.op_type == "Concat":
+            axis = node.attribute[0].i
+            if len({tuple(np.delete(values[name].shape, axis)) for name in node.input}) > 1:
+                return True
+    return False
 
 
 @dataclass(frozen=True)
@@ -99,8 +105,8 @@ class Judge:
         report = analyze(self.cli, view.shown(case), view.flags(case))
         if view.pinned:
             runs = [run for run in runs if run.sizes == view.pinned.sizes]
-        if view.hidden:
-            runs = [run for run in runs if not joins_an_empty_part(case, run)]
+        if view.hidden or any(problem["severity"] == "error" for problem in report["problems"]):
+            runs = [run for run in runs if not joins_unlike_parts(case, run)]
         n_checked = sum(check_run(report, run) for run in runs)
         if self.wants_all_known and not view.hidden:
             check_known(report, case, runs)

@@ -197,7 +197,7 @@ cut_piece (DsRule *rule, const DsValue *whole, int axis, DsExpr start, DsExpr si
     return piece;
 
   piece->shape = ds_rule_copy_shape (rule, whole->shape);
-  piece->shape.dims[axis] = size;
+  ds_shape_set (piece->shape, axis, size);
   if (ds_has_items (whole) && ds_shape_count_items (piece->shape) > 0 && ds_is_int (start)
       && start.constant <= ds_static_dim (whole->shape, axis) - size.constant)
     {

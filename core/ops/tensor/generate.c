@@ -189,9 +189,12 @@ infer_random_like (DsRule *rule)
 static void
 infer_multinomial (DsRule *rule)
 {
-  DsExpr batch = ds_shape_dim (ds_rule_input_ranked (rule, 0, 2), 0);
+  DsShape in = ds_rule_input_shape (rule, 0);
+  DsExpr batch = in.rank == 1 ? ds_int (1) : ds_shape_dim (in, 0);
   DsExpr samples = ds_need_size (rule, ds_int (ds_rule_int (rule, "sample_size", 1)));
 
+  if (ds_need_min_rank (rule, in, 1) && in.rank != 2)
+    ds_rule_portability (rule, N_ ("the input is no matrix, and the specification asks for one"));
   ds_rule_output (rule, 0, ds_rule_type_attribute (rule, "dtype", DS_ELEM_INT32), DS_SHAPE (batch, samples));
 }
 

@@ -193,7 +193,7 @@ infer_slice (DsRule *rule)
   const DsValue *data = ds_rule_input (rule, 0);
   DsShape in = ds_rule_input_shape (rule, 0);
   DsShape out = ds_rule_new_shape (rule, in.rank);
-  Run runs[DS_MAX_RANK];
+  Run runs[DS_MAX_RANK] = { 0 };
   gboolean known = ds_need_min_rank (rule, in, 1) && find_runs (rule, in, runs);
   gboolean placed = data->items != NULL;
 

@@ -19,7 +19,7 @@ map_elements (DsRule *rule, DsElem result, ElementFunction function)
     }
 
   DsExpr *items = ds_output_with_room (rule, 0, result, in->shape, in->items != NULL);
-  int count = items != NULL ? ds_shape_count_items (in->shape) : 0;
+  int count = items != NULL && in->items != NULL ? ds_shape_count_items (in->shape) : 0;
 
   for (int i = 0; i < count; i++)
     if (!ds_is_unknown (in->items[i]))

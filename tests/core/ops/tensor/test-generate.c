@@ -42,4 +42,5 @@ TEST (takes_a_type_from_an_attribute)
   check ("RandomUniformLike(float[N])", "float[N]");
   check ("Bernoulli<dtype=9>(float[N])", "bool[N]");
   check ("Multinomial<sample_size=4>(float[N,C])", "int32[N,4]");
+  check ("Multinomial<sample_size=4>(float[N,C,3])", "int32[N,4]");
 }
