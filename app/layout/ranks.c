@@ -105,6 +105,8 @@ add_link (DsScene *scene, guint outlet, guint from, guint to)
     link.weight = WEIGHT_LANE;
   else if (upper != DS_NONE && lower != DS_NONE)
     link.weight = WEIGHT_PLAIN;
+  ds_scene_slot (scene, from)->n_leaving++;
+  ds_scene_slot (scene, to)->n_arriving++;
   g_array_append_val (scene->links, link);
 }
 
@@ -166,20 +168,12 @@ sort_links_into_ranks (DsScene *scene)
 static void
 weigh_only_links (DsScene *scene)
 {
-  g_autofree guint *leaving = g_new0 (guint, scene->slots->len);
-  g_autofree guint *arriving = g_new0 (guint, scene->slots->len);
-
-  for (guint i = 0; i < scene->links->len; i++)
-    {
-      leaving[ds_scene_link (scene, i)->from]++;
-      arriving[ds_scene_link (scene, i)->to]++;
-    }
   for (guint i = 0; i < scene->links->len; i++)
     {
       DsLink *link = ds_scene_link (scene, i);
-      gboolean from_box = ds_scene_slot (scene, link->from)->box != DS_NONE;
+      const DsSlot *from = ds_scene_slot (scene, link->from);
 
-      if ((from_box ? leaving[link->from] : arriving[link->to]) == 1)
+      if ((from->box != DS_NONE ? from->n_leaving : ds_scene_slot (scene, link->to)->n_arriving) == 1)
         link->weight = MAX (link->weight, WEIGHT_ONLY);
     }
 }

@@ -225,6 +225,13 @@ ds_link_get_course (const DsScene *scene, const DsLink *link)
   };
 }
 
+void
+ds_course_get_point (DsCourse course, double t, double *x, double *y)
+{
+  *x = course.from_x + (course.to_x - course.from_x) * t * t * (3 - 2 * t);
+  *y = course.bend + (course.bottom - course.bend) * t * (1.5 - 1.5 * t + t * t);
+}
+
 gboolean
 ds_box_is_link (const DsBox *box)
 {

@@ -93,7 +93,8 @@ typedef struct
   guint box;    /* or DS_NONE for a lane */
   guint outlet; /* of a lane */
   guint rank;
-  double x, width; /* x is the middle */
+  double x, width;             /* x is the middle */
+  guint n_arriving, n_leaving; /* links */
 } DsSlot;
 
 typedef struct
@@ -179,6 +180,9 @@ typedef struct
 } DsCourse;
 
 DsCourse ds_link_get_course (const DsScene *scene, const DsLink *link);
+
+/* A point of the S, for `t` from 0 to 1. */
+void ds_course_get_point (DsCourse course, double t, double *x, double *y);
 
 /* Whether the box stands for a place that is out of sight. */
 gboolean ds_box_is_link (const DsBox *box);

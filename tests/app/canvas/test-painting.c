@@ -82,6 +82,15 @@ TEST (a_problem_inside_folded_arithmetic_marks_the_box_that_holds_it)
   g_assert_cmpint (mark_of (canvas, "/y").flags, ==, DS_MARK_WARNING);
 }
 
+TEST (a_node_with_ten_thousand_inputs_is_painted)
+{
+  g_autoptr (GString) sketch = g_string_new ("input x: float[N]; y = Concat<axis=0>(x");
+
+  for (int i = 0; i < 10000; i++)
+    g_string_append (sketch, ", Relu(x)");
+  g_assert_cmpuint (count_pixels (show (g_string_append (sketch, ");")->str), DS_STATUS_SYMBOLIC), >, 0);
+}
+
 static double
 luminance (DsColor color)
 {

@@ -69,10 +69,9 @@ distance_to_course (DsCourse course, double x, double y)
 
   for (int step = 1; step <= CURVE_STEPS; step++)
     {
-      double t = (double) step / CURVE_STEPS;
-      double next_x = course.from_x + (course.to_x - course.from_x) * t * t * (3 - 2 * t);
-      double next_y = course.bend + (course.bottom - course.bend) * t * (1.5 - 1.5 * t + t * t);
+      double next_x, next_y;
 
+      ds_course_get_point (course, (double) step / CURVE_STEPS, &next_x, &next_y);
       nearest =
           fmin (nearest, distance_to_segment (x - last_x, y - last_y, next_x - last_x, next_y - last_y));
       last_x = next_x;

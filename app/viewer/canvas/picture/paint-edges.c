@@ -4,6 +4,9 @@
 #include <math.h>
 
 #define LABEL_RADIUS 5.0
+#define NARROWEST_WIDE_LINK 2000.0
+#define MOST_WIDE_LINKS 24
+#define CURVE_STEPS 24
 #define FULL_WEIGHT_ZOOM 0.6 /* below which lines get no thinner */
 
 /* The two halves of an edge that is cut into stubs have the same tensors, and so count as one. */
@@ -56,12 +59,49 @@ trace_bend (cairo_t *cr, double from_x, double top, double to_x, double bottom)
     cairo_curve_to (cr, from_x, middle, to_x, middle, to_x, bottom);
 }
 
+/* The `t` at which the S passes `x`, or that of its nearer end. */
+static double
+find_crossing (DsCourse course, double x)
+{
+  double share = CLAMP ((x - course.from_x) / (course.to_x - course.from_x), 0, 1);
+
+  return 0.5 - sin (asin (1 - 2 * share) / 3);
+}
+
+/* Cairo would work out every dash of a curve, also where it is far out of sight. */
+static void
+trace_bend_inside (cairo_t *cr, DsCourse course, DsRect region)
+{
+  double at_left = find_crossing (course, region.x);
+  double at_right = find_crossing (course, region.x + region.width);
+
+  cairo_new_sub_path (cr);
+  for (int step = 0; step <= CURVE_STEPS; step++)
+    {
+      double x, y;
+
+      ds_course_get_point (course, at_left + (at_right - at_left) * step / CURVE_STEPS, &x, &y);
+      cairo_line_to (cr, x, y);
+    }
+}
+
+/* Whether an end of the link is in the region, and is not one of a crowd. */
+static gboolean
+ends_alone (const DsScene *scene, const DsLink *link, DsRect region)
+{
+  return (ds_rect_contains (region, link->from_x, region.y)
+          && ds_scene_slot (scene, link->from)->n_leaving <= MOST_WIDE_LINKS)
+         || (ds_rect_contains (region, link->to_x, region.y)
+             && ds_scene_slot (scene, link->to)->n_arriving <= MOST_WIDE_LINKS);
+}
+
 void
 ds_paint_links (const DsPainter *painter, DsSpan links)
 {
   const DsScene *scene = painter->picture->scene;
   DsRect region = ds_rect_grow (painter->region, DS_ARROW_LENGTH);
   cairo_t *cr = painter->cr;
+  guint n_wide = 0;
 
   for (guint i = links.first; i < ds_span_end (links); i++)
     {
@@ -71,10 +111,18 @@ ds_paint_links (const DsPainter *painter, DsSpan links)
           || fmin (link->from_x, link->to_x) > region.x + region.width)
         continue;
 
+      /* Links that are much wider than the region lie almost flat in it, and so on top of each other. */
+      gboolean wide = fabs (link->to_x - link->from_x) > fmax (region.width, NARROWEST_WIDE_LINK);
+      if (wide && !ends_alone (scene, link, region) && n_wide++ >= MOST_WIDE_LINKS)
+        continue;
+
       DsCourse course = ds_link_get_course (scene, link);
       cairo_move_to (cr, course.from_x, course.top);
       cairo_line_to (cr, course.from_x, course.bend);
-      trace_bend (cr, course.from_x, course.bend, course.to_x, course.bottom);
+      if (wide)
+        trace_bend_inside (cr, course, region);
+      else
+        trace_bend (cr, course.from_x, course.bend, course.to_x, course.bottom);
       stroke_edge (painter, link->outlet, course.top);
       if (course.arrives)
         {
