@@ -79,7 +79,9 @@ def sequence_map(g):
     with g.lifted() as nodes:
         item = g.node("SequenceAt", [items, g.const(0)])
         result = grow_result(g)
-    mapped = g.node("SequenceMap", [items], body=subgraph(g, nodes, [item], [result]))
+    body = subgraph(g, nodes, [item], [result])
+    body.output[0].CopyFrom(declare(result))
+    mapped = g.node("SequenceMap", [items], body=body)
     g.node("SequenceAt", [mapped, g.scalar(g.axis(len(items.value)))])
 
 
