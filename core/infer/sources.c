@@ -141,7 +141,10 @@ probe_sources (DsAnalysis *analysis, DsPosition target, GArray *candidates, GArr
         if (ds_is_int (result) && !ds_same (result, size))
           g_array_append_val (sources, source);
       }
-  return FALSE;
+
+  /* A limit that is reached, such as the length of what is sliced, is passed on too. */
+  return sources->len == 1
+         && ds_same (ds_position_get (analysis, g_array_index (sources, DsPosition, 0)), size);
 }
 
 static gboolean

@@ -28,6 +28,12 @@ TEST (computed_dim_leads_to_each_source)
           " seq is axis 0 of the input s.\n");
 }
 
+TEST (slice_past_the_end_has_the_size_of_its_table)
+{
+  traces ("const table: float[512]; y = Slice(table, {0}, {600});", 0,
+          "512 is axis 0 of the constant table.\n");
+}
+
 TEST (dim_is_followed_through_shape_arithmetic)
 {
   traces ("input x: float[N,3]; y = ConstantOfShape(Unsqueeze(Gather(Shape(x), 0), {0}));", 0,
