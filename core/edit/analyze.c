@@ -24,7 +24,7 @@ apply (DsDraft *draft, DsEditKind kind, const char *text, GError **error)
     g_ptr_array_add (draft->premises->assumptions, g_strdup (text));
   else if (kind != DS_EDIT_SET && kind != DS_EDIT_SHAPE)
     g_string_append_printf (draft->history, "%s %s\n", ds_edit_kind_get_flag (kind), text);
-  for (guint i = 0; i < clauses->len; i++)
+  for (guint i = 0; i < clauses->len && appliers[kind] != NULL; i++)
     if (!appliers[kind](draft, &g_array_index (clauses, DsClause, i), error))
       return FALSE;
   return TRUE;

@@ -71,21 +71,23 @@ fold_inputs (Folder *folder, const DsGraph *graph)
     }
 }
 
-/* The only branch of an If that runs, if the other should go. */
-static const DsGraph *
-find_surviving_branch (const DsAnalysis *analysis, const DsNode *node, gboolean fold_all)
+/* Inlines the only branch of an If that runs, if the other should go. */
+static void
+fold_branches (Folder *folder, const DsNode *node, gboolean fold_all)
 {
-  if (node->n_subgraphs != 2 || !ds_node_is (node, "If"))
-    return NULL;
-  for (guint i = 0; i < 2; i++)
+  const DsAnalysis *analysis = folder->analysis;
+
+  for (guint i = 0; i < 2 && node->n_subgraphs == 2 && ds_node_is (node, "If"); i++)
     {
       const DsGraph *other = node->subgraphs[1 - i];
 
       if (ds_analysis_is_live (analysis, node->subgraphs[i]) && !ds_analysis_is_live (analysis, other)
           && (fold_all || ds_analysis_is_invalid (analysis, other)))
-        return node->subgraphs[i];
+        {
+          ds_rebuild_inline (ensure_rebuild (folder), node->subgraphs[i]);
+          folder->counts.branches++;
+        }
     }
-  return NULL;
 }
 
 static gboolean
@@ -129,17 +131,12 @@ fold_graph (Folder *folder, const DsGraph *graph, gboolean fold_all)
   for (guint i = 0; i < graph->n_nodes; i++)
     {
       const DsNode *node = graph->nodes[i];
-      const DsGraph *branch = find_surviving_branch (folder->analysis, node, fold_all);
 
       if (fold_all && ds_node_is (node, "Constant"))
         fold_constant_node (folder, node);
       else if (fold_all && fold_outputs (folder, node))
         continue;
-      if (branch != NULL)
-        {
-          ds_rebuild_inline (ensure_rebuild (folder), branch);
-          folder->counts.branches++;
-        }
+      fold_branches (folder, node, fold_all);
       for (guint k = 0; k < node->n_subgraphs; k++)
         if (ds_analysis_is_live (folder->analysis, node->subgraphs[k]))
           fold_graph (folder, node->subgraphs[k], fold_all);

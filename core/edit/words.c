@@ -221,11 +221,13 @@ ds_words_parse_type (DsArena *arena, const char *text, DsStatedType *type, GErro
       const char *inside = inside_brackets (arena, bracket);
 
       *type = (DsStatedType){ .kind = container_kind (head), .rank = -1 };
-      if (*head == '\0' || (inside == NULL && (*bracket != '\0' || type->kind != DS_KIND_TENSOR)))
+      if (*head == '\0' || (inside == NULL && *bracket != '\0'))
         break;
       if (type->kind == DS_KIND_TENSOR)
         return parse_elem (head, &type->elem, error)
                && (inside == NULL || parse_dims (arena, inside, ',', type, error));
+      if (inside == NULL)
+        break;
       if (type->kind == DS_KIND_MAP)
         {
           const char *comma = ds_words_find (inside, ',');

@@ -44,7 +44,7 @@ get_axis (Start start, gint64 fallback)
 static gboolean
 has_bit (guint64 bits, int index)
 {
-  return index < 64 && (bits >> index & 1) != 0;
+  return index >= 0 && index < 64 && (bits >> index & 1) != 0;
 }
 
 /* For operators that keep the rank of their first input, and work along the axes where `is_special`. */
@@ -166,7 +166,8 @@ route_reduce (Start start)
 static DsRoute
 route_arg_reduce (Start start)
 {
-  guint64 axes = G_GUINT64_CONSTANT (1) << CLAMP (get_axis (start, 0), 0, 63);
+  int axis = get_axis (start, 0);
+  guint64 axes = axis >= 0 && axis < DS_MAX_RANK ? G_GUINT64_CONSTANT (1) << axis : 0;
 
   return remove_axes (start, axes, ds_node_int (start.node, "keepdims", 1) != 0);
 }
