@@ -73,8 +73,7 @@ check_ranks (DsTrial *trial, const DsNode *node, const DsFreed *freed)
     {
       const DsValue *value = ds_trial_value (trial, node->outputs[i]);
 
-      if (value->kind == DS_KIND_TENSOR && value->shape.rank < 0 
-          && node->outputs[i]->n_consumers > 0)
+      if (value->kind == DS_KIND_TENSOR && value->shape.rank < 0 && node->outputs[i]->n_consumers > 0)
         ds_trial_fail (trial, node, _ ("the rank of its output depends on %s"), freed->name);
     }
 }
