@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 from builder import SIZES, Builder
-from case import Rejected, Session
+from case import Rejected, Session, walk
 from judge import Fault, Run, analyze, check_known, check_run
 from sketch import case_text
 
@@ -87,12 +87,13 @@ def hide_shapes(rng, case):
 def joins_unlike_parts(case, run):
     """ONNX Runtime lets an empty part of a Concat differ from the others, against the specification."""
     values = case.constants | run.values
-    for node in case.nodes:
-        if node.op_type == "Concat":
-            axis = node.attribute[0].i
-            if len({tuple(np.delete(values[name].shape, axis)) for name in node.input}) > 1:
-                return True
-    return False
+
+    def differ(node):
+        if not all(name in values for name in node.input):  # in a subgraph
+            return any(getattr(value, "size", 1) == 0 for value in run.values.values())
+        return len({tuple(np.delete(values[name].shape, node.attribute[0].i)) for name in node.input}) > 1
+
+    return any(differ(node) for node in walk(case.nodes) if node.op_type == "Concat")
 
 
 @dataclass(frozen=True)

@@ -49,22 +49,19 @@ match_other_dims (DsRule *rule, DsShape first, DsShape part, int axis, DsShape o
     }
 }
 
-/* The part whose dims the result takes: the first that is ranked and not empty, or else the first ranked. */
+/* The part whose dims the result takes: the first that is ranked and not empty. An empty one will do only
+ * if all are empty. */
 static DsShape
 find_leading_shape (const DsValue *const *parts, int count)
 {
-  DsShape leading = DS_UNRANKED;
+  gboolean all_empty = count > 0;
 
   for (int i = 0; i < count; i++)
-    {
-      DsShape shape = parts[i]->shape;
-
-      if (shape.rank >= 0 && !ds_shape_is_empty (shape))
-        return shape;
-      if (leading.rank < 0)
-        leading = shape;
-    }
-  return leading;
+    if (parts[i]->shape.rank < 0)
+      all_empty = FALSE;
+    else if (!ds_shape_is_empty (parts[i]->shape))
+      return parts[i]->shape;
+  return all_empty ? parts[0]->shape : DS_UNRANKED;
 }
 
 static DsShape

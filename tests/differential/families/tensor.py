@@ -25,8 +25,13 @@ def node_with_list(g, op, x, name, values, since, outputs=1, **attributes):
     """For a list that is an attribute in old opsets, and an input from opset `since`."""
     if g.opset < since:
         return g.node(op, [x], outputs, **{name: values}, **attributes)
-    operand_type = g.const if name == "axes" and g.chance(0.9) else g.ints
-    return g.node(op, [x, None if values is None else operand_type(values)], outputs, **attributes)
+    if values is None:
+        listed = None
+    elif name != "axes":
+        listed = g.ints(values)
+    else:
+        listed = g.const(values) if g.chance(0.9) else g.add_input([len(values)], np.int64, lambda *_: values)
+    return g.node(op, [x, listed], outputs, **attributes)
 
 
 def indices_into(g, size, shape):
