@@ -73,7 +73,7 @@ show_graph (DsInspector *self, const DsAnalysis *analysis, const DsGraph *graph)
   ds_graph_get_nodes (graph, &count);
   if (ds_graph_get_owner (graph) == NULL)
     {
-      set_heading (self, ds_document_get_name (ds_panel_get_document (self)), _("Model"));
+      set_heading (self, ds_document_get_name (ds_panel_get_document (self)), _ ("Model"));
       ds_add_model_details (self->sections, analysis);
     }
   else
