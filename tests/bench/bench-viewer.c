@@ -45,28 +45,6 @@ report_starts (const char *program)
   g_rmdir (folder);
 }
 
-static void
-report_layout (DsCanvas *canvas, const char *what, gint64 start)
-{
-  double first_screenful = 0;
-  double longest_turn = seconds_since (start);
-
-  while (canvas->progress < 1 || !ds_canvas_is_ready (canvas))
-    {
-      gint64 turn = g_get_monotonic_time ();
-
-      if (!g_main_context_iteration (NULL, FALSE))
-        g_usleep (200);
-      longest_turn = fmax (longest_turn, seconds_since (turn));
-      if (first_screenful == 0 && ds_canvas_is_ready (canvas))
-        first_screenful = seconds_since (start);
-    }
-  g_print (
-      "  %-20s %6u boxes  first screenful %4.0f ms  all %5.0f ms  longest turn of the main loop %3.0f ms\n",
-      what, canvas->picture->scene->boxes->len, first_screenful * 1000, seconds_since (start) * 1000,
-      longest_turn * 1000);
-}
-
 /* In milliseconds. Unlike the clock on the wall, it does not count what other programs do. */
 static double
 processor_time (void)
@@ -75,6 +53,28 @@ processor_time (void)
 
   clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
   return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
+}
+
+static void
+report_layout (DsCanvas *canvas, const char *what, gint64 start)
+{
+  double first_screenful = 0;
+  double longest_turn = 0;
+
+  while (canvas->progress < 1 || !ds_canvas_is_ready (canvas))
+    {
+      double turn = processor_time ();
+
+      if (!g_main_context_iteration (NULL, FALSE))
+        g_usleep (200);
+      longest_turn = fmax (longest_turn, processor_time () - turn);
+      if (first_screenful == 0 && ds_canvas_is_ready (canvas))
+        first_screenful = seconds_since (start);
+    }
+  g_print (
+      "  %-20s %6u boxes  first screenful %4.0f ms  all %5.0f ms  longest turn of the main loop %3.0f ms\n",
+      what, canvas->picture->scene->boxes->len, first_screenful * 1000, seconds_since (start) * 1000,
+      longest_turn);
 }
 
 /* From the widget's state to pixels. */
