@@ -129,7 +129,7 @@ probe_sources (DsAnalysis *analysis, DsPosition target, GArray *candidates, GArr
         DsExpr old = ds_position_get (analysis, source);
         DsExpr result;
 
-        if (ds_same (old, size) != equal || !can_probe (old) || (!equal && ds_is (old, 1))
+        if (ds_same (old, size) != equal || !can_probe (old) || (!equal && old.constant <= 1)
             || ++n_probes > MAX_PROBES)
           continue;
         result = probe (analysis, target, source, moved (old));
