@@ -6,6 +6,7 @@
 enum
 {
   MAX_READABLE_LENGTH = 80,
+  MAX_REAL_LENGTH = 240, /* a name is better spent on the size that a real is rounded to */
 };
 
 /* How tightly a text binds, as in Python. */
@@ -57,11 +58,11 @@ write_expr (DsAlgebra *algebra, GString *out, DsExpr e, Binding least)
 }
 
 static Text
-keep (DsAlgebra *algebra, const GString *out, Binding binding)
+keep (DsAlgebra *algebra, const GString *out, Binding binding, gsize max_length)
 {
   Text text = { ds_arena_strdup (algebra->arena, out->str), binding };
 
-  if (out->len > MAX_READABLE_LENGTH && !ds_is_identifier (out->str))
+  if (out->len > max_length && !ds_is_identifier (out->str))
     {
       const char *name = ds_algebra_invent_name (algebra, "dim");
 
@@ -292,7 +293,7 @@ text_of (DsAlgebra *algebra, DsExpr e)
       g_autoptr (GString) out = g_string_new (NULL);
       Binding binding = write_any (algebra, out, e);
 
-      printed->text = keep (algebra, out, binding);
+      printed->text = keep (algebra, out, binding, ds_is_whole (e) ? MAX_READABLE_LENGTH : MAX_REAL_LENGTH);
     }
   return printed->text;
 }
