@@ -144,6 +144,7 @@ ds_export_dialog_present (GtkWindow *parent, DsAnalysis *analysis)
   show_verdict (self);
   list_changes (self);
   gtk_window_present (GTK_WINDOW (self));
+  gtk_widget_grab_focus (self->export_button);
 }
 
 static void

@@ -35,12 +35,9 @@ static void
 edit_dim (GSimpleAction *action, GVariant *target, gpointer data)
 {
   DsWindow *self = data;
-  const DsTensor *tensor;
-  guint id;
   int axis;
+  const DsTensor *tensor = ds_window_find_dim (self, target, &axis);
 
-  g_variant_get (target, "(ui)", &id, &axis);
-  tensor = ds_window_find_tensor (self, id);
   if (tensor == NULL)
     return;
   ds_window_light_dim (self, tensor, axis);

@@ -73,6 +73,7 @@ char *ds_window_suggest_name (DsWindow *self, const char *ending);
 /* The node or tensor with the id that an action was given, or NULL. */
 const DsNode *ds_window_find_node (DsWindow *self, guint id);
 const DsTensor *ds_window_find_tensor (DsWindow *self, guint id);
+const DsTensor *ds_window_find_dim (DsWindow *self, GVariant *target, int *axis);
 
 /* The selected node, or else the producer of the selected tensor, or NULL. */
 const DsNode *ds_window_get_current_node (DsWindow *self);

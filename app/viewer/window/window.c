@@ -47,6 +47,15 @@ ds_window_find_tensor (DsWindow *self, guint id)
   return id < count ? tensors[id] : NULL;
 }
 
+const DsTensor *
+ds_window_find_dim (DsWindow *self, GVariant *target, int *axis)
+{
+  guint id;
+
+  g_variant_get (target, "(ui)", &id, axis);
+  return ds_window_find_tensor (self, id);
+}
+
 const DsNode *
 ds_window_get_current_node (DsWindow *self)
 {

@@ -122,7 +122,7 @@ TEST (the_export_may_replace_the_model)
 
   pin_batch (s);
   press ("ctrl+e");
-  click ("Export…");
+  press ("Return");
   choose_file (s->shell->folder, "m.onnx");
   click ("Replace");
   expect_shown ("Saved “m.onnx”");
