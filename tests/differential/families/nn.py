@@ -222,7 +222,8 @@ def grid_sample(g):
     x = g.pick(4, 5 if g.opset >= 20 else 4)
     if g.opset >= 20 and g.chance():
         theta = g.input([x.shape[0], x.rank - 2, x.rank - 1])
-        grid = g.node("AffineGrid", [theta, g.ints(x.shape[:2] + g.several(x.rank - 2, 1, 4))])
+        size = g.node("Abs", [g.ints(x.shape[:2] + g.several(x.rank - 2, 1, 4))])
+        grid = g.node("AffineGrid", [theta, size])
     else:
         grid = g.input([x.shape[0], *g.several(x.rank - 2, 0, 4), x.rank - 2])
     g.node("GridSample", [x, grid])
