@@ -1,6 +1,7 @@
 /* Writes what an analysis knows into a copy of its model's messages: types, and the order of nodes. */
 #include "export/annotate.h"
 
+#include "edit/rebuild.h"
 #include "export/types.h"
 #include "model/build.h"
 
@@ -26,6 +27,18 @@ with_type (DsArena *arena, Onnx__ValueInfoProto *info, Onnx__TypeProto *type)
   return info;
 }
 
+/* Even with no trip, ONNX Runtime reads the shapes of a Loop body's counter, condition and scan outputs. */
+static gboolean
+is_read_without_trips (const DsGraph *graph, const DsTensor *tensor)
+{
+  if (graph->owner == NULL || !ds_node_is (graph->owner, "Loop") || graph->n_inputs < 2)
+    return FALSE;
+  for (guint i = graph->n_inputs - 1; i < graph->n_outputs; i++)
+    if (graph->outputs[i] == tensor)
+      return TRUE;
+  return tensor == graph->inputs[0] || tensor == graph->inputs[1];
+}
+
 /* `info` is an input, an output or a value_info of `graph`. */
 static Onnx__ValueInfoProto *
 refresh (Annotator *annotator, const DsGraph *graph, const DsTensor *tensor, Onnx__ValueInfoProto *info)
@@ -36,7 +49,7 @@ refresh (Annotator *annotator, const DsGraph *graph, const DsTensor *tensor, Onn
    */
   if (ds_analysis_is_live (annotator->analysis, graph))
     type = ds_type_writer_inferred (annotator->types, tensor, type);
-  else if (annotator->is_edited)
+  else if (annotator->is_edited && !is_read_without_trips (graph, tensor))
     type = ds_type_writer_unshaped (annotator->types, type);
   annotator->counts->changed += type != info->type;
   return with_type (annotator->arena, info, type);

@@ -59,6 +59,21 @@ TEST (subgraphs_get_shapes)
   expect_stated (model, "e", "float[N,3]");
 }
 
+TEST (a_loop_with_no_trip_keeps_the_shapes_that_are_still_read)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+  g_autoptr (DsModel) model = export_sketch (
+      "input x: float[N,3]; y, rows = Loop<body=graph { input i: int64[]; input c: bool[]; input sum: float[7,3];"
+      "row = Gather(x, i); next = Add(sum, row); output c; output next; output row: float[3]; }>"
+      "(Sub(Gather(Shape(x), 0), 1), , x);",
+      "--set N=1");
+
+  expect_stated (model, "i", "int64[]");
+  expect_stated (model, "c", "bool[]");
+  expect_stated (model, "row", "float[3]");
+  expect_stated (model, "sum", "float");
+}
+
 TEST (nodes_are_sorted)
 {
   g_autoptr (Folder) folder = folder_enter ();
