@@ -146,9 +146,25 @@ paint_rail (DsCanvas *self, cairo_t *cr, const DsGroup *group, DsRect area)
   cairo_restore (cr);
 }
 
+/* Of the margin, up to the deepest rail in sight. */
+static double
+measure_margin (DsCanvas *self)
+{
+  DsRect area;
+
+  for (guint column = MOST_COLUMNS; column-- > 0;)
+    for (guint i = 0; i < self->rails->columns[column]->len; i++)
+      if (get_area (self, &g_array_index (self->rails->columns[column], Rail, i), column, &area))
+        return area.x + WIDTH;
+  return 0;
+}
+
 void
 ds_canvas_paint_rails (DsCanvas *self, cairo_t *cr)
 {
+  ds_color_use (cr, ds_palette_get_current ()->background);
+  cairo_rectangle (cr, 0, 0, measure_margin (self), gtk_widget_get_height (GTK_WIDGET (self)));
+  cairo_fill (cr);
   for (guint column = 0; column < MOST_COLUMNS; column++)
     for (guint i = 0; i < self->rails->columns[column]->len; i++)
       {

@@ -246,7 +246,7 @@ ds_paint_box (const DsPainter *painter, guint index)
   Look look = choose_look (palette, box, mark);
   gboolean selected = is_on_box (painter->selected, index);
 
-  if (selected)
+  if (selected || is_on_box (painter->hovered, index))
     mark.flags |= DS_MARK_LIT;
   if (mark.flags & DS_MARK_ERROR)
     look.border = palette->statuses[DS_STATUS_CONFLICT];

@@ -145,6 +145,8 @@ paint_label (const DsPainter *painter, guint outlet)
   DsColor ink = ds_color_mix (color, palette->text, 0.35);
   cairo_t *cr = painter->cr;
 
+  if (is_on_edge (painter->picture->scene, painter->hovered, outlet))
+    mark.flags |= DS_MARK_LIT;
   if (mark.status == DS_STATUS_CONFLICT)
     {
       fill = color;
