@@ -7,6 +7,7 @@
     <file>panels/edits-panel.ui</file>
     <file>panels/inspector.ui</file>
     <file>panels/problems-panel.ui</file>
+    <file>panels/requirements-panel.ui</file>
     <file>panels/search-panel.ui</file>
     <file>panels/symbol-row.ui</file>
     <file>panels/symbols-panel.ui</file>

@@ -21,12 +21,22 @@ height_of (DsCanvas *self)
   return gtk_widget_get_height (GTK_WIDGET (self));
 }
 
+static DsRect
+get_region (DsCamera camera, double width, double height)
+{
+  return (DsRect){ camera.x - width / camera.zoom / 2, camera.y, width / camera.zoom, height / camera.zoom };
+}
+
 DsRect
 ds_canvas_get_region (DsCanvas *self)
 {
-  double width = width_of (self) / self->camera.zoom;
+  return get_region (self->camera, width_of (self), height_of (self));
+}
 
-  return (DsRect){ self->camera.x - width / 2, self->camera.y, width, height_of (self) / self->camera.zoom };
+static double
+get_side_margin (DsCanvas *self)
+{
+  return fmin (SIDE_MARGIN, width_of (self) / 8);
 }
 
 gboolean
@@ -57,7 +67,7 @@ fitting_zoom (DsCanvas *self)
 {
   DsRect bounds = self->picture->scene->bounds;
 
-  return fmin (1, fmin (zoom_to_span (width_of (self), MARGIN, bounds.width),
+  return fmin (1, fmin (zoom_to_span (width_of (self), get_side_margin (self), bounds.width),
                         zoom_to_span (height_of (self), MARGIN, bounds.height)));
 }
 
@@ -117,6 +127,39 @@ ds_canvas_zoom_around (DsCanvas *self, double zoom, double x, double y)
                                            self->camera.y + y * change, zoom });
 }
 
+/* `region`, but as wide as the placed ranks at its height, if there are any. */
+static DsRect
+measure_ranks (const DsScene *scene, DsRect region)
+{
+  DsSpan ranks = ds_scene_find_ranks (scene, region.y, region.y + region.height);
+  double left = G_MAXDOUBLE, right = -G_MAXDOUBLE;
+
+  for (guint r = ranks.first; r < ds_span_end (ranks); r++)
+    if (ds_scene_rank (scene, r)->placed)
+      {
+        left = fmin (left, ds_scene_rank (scene, r)->left);
+        right = fmax (right, ds_scene_rank (scene, r)->right);
+      }
+  return left <= right ? (DsRect){ left, region.y, right - left, region.height } : region;
+}
+
+/* Moves the camera as little as it takes to leave no side empty while the graph goes on past the other. */
+static void
+use_the_room (DsCanvas *self)
+{
+  DsCamera camera = self->camera;
+  double excess = self->picture->scene->bounds.height - height_of (self) / camera.zoom;
+
+  camera.y = excess > 0 ? CLAMP (camera.y, -MARGIN / camera.zoom, excess + MARGIN / camera.zoom) : excess / 2;
+
+  DsRect drawn = measure_ranks (self->picture->scene, get_region (camera, width_of (self), height_of (self)));
+  double middle = drawn.x + drawn.width / 2;
+  double play = fabs (drawn.width / 2 - (width_of (self) / 2 - get_side_margin (self)) / camera.zoom);
+
+  camera.x = CLAMP (camera.x, middle - play, middle + play);
+  set_camera (self, camera);
+}
+
 void
 ds_canvas_set_zoom (DsCanvas *self, double zoom)
 {
@@ -128,14 +171,7 @@ ds_canvas_set_zoom (DsCanvas *self, double zoom)
 
   /* With no pointer to zoom around, there is no reason to leave half of the widget empty. */
   if (self->picture != NULL)
-    {
-      DsCamera camera = self->camera;
-      double excess = self->picture->scene->bounds.height - height_of (self) / camera.zoom;
-
-      camera.y =
-          excess > 0 ? CLAMP (camera.y, -MARGIN / camera.zoom, excess + MARGIN / camera.zoom) : excess / 2;
-      set_camera (self, camera);
-    }
+    use_the_room (self);
 }
 
 double
@@ -208,6 +244,19 @@ ds_canvas_scroll_to_box (DsCanvas *self, guint box)
   set_camera (self, camera);
 }
 
+/* A panel that opens takes room from the widget, and must not hide what it was opened to tell about. */
+void
+ds_canvas_keep_selection_in_sight (DsCanvas *self, int old_width, int old_height)
+{
+  if (self->selected.kind == DS_HIT_NOTHING
+      || (width_of (self) >= old_width && height_of (self) >= old_height))
+    return;
+
+  DsRect area = ds_scene_box (self->picture->scene, self->selected.box)->area;
+  if (ds_rect_contains (get_region (self->camera, old_width, old_height), area.x + area.width / 2, area.y))
+    ds_canvas_scroll_to_box (self, self->selected.box);
+}
+
 static DsAim
 aim_to_keep (DsCanvas *self, guint box)
 {
@@ -269,18 +318,12 @@ look_at_start (DsCanvas *self)
   if (fitting_zoom (self) >= SMALLEST_READABLE_ZOOM || scene->ranks->len == 0)
     return centre_on (self, scene->bounds, fitting_zoom (self));
 
-  DsSpan ranks = ds_scene_find_ranks (scene, 0, height_of (self));
-  double left = G_MAXDOUBLE, right = -G_MAXDOUBLE;
-  for (guint r = 0; r < ds_span_end (ranks); r++)
-    {
-      left = fmin (left, ds_scene_rank (scene, r)->left);
-      right = fmax (right, ds_scene_rank (scene, r)->right);
-    }
-
-  double zoom = CLAMP (zoom_to_span (width_of (self), SIDE_MARGIN, right - left), SMALLEST_READABLE_ZOOM, 1);
-  double half = (width_of (self) / 2 - SIDE_MARGIN) / zoom;
+  DsRect top = measure_ranks (scene, (DsRect){ 0, 0, 0, height_of (self) });
+  double zoom =
+      CLAMP (zoom_to_span (width_of (self), get_side_margin (self), top.width), SMALLEST_READABLE_ZOOM, 1);
+  double half = (width_of (self) / 2 - get_side_margin (self)) / zoom;
   DsRect first = get_footprint (scene, ds_scene_slot (scene, 0)->box);
-  double x = (left + right) / 2;
+  double x = top.x + top.width / 2;
   return (DsCamera){ x + shift_into (first.x, first.width, x - half, 2 * half), -MARGIN / zoom, zoom };
 }
 
@@ -302,5 +345,8 @@ ds_canvas_take_aim (DsCanvas *self)
     set_camera (
         self, (DsCamera){ area.x + area.width / 2 - self->aim.x / zoom, area.y - self->aim.y / zoom, zoom });
   else
-    set_camera (self, centre_on (self, area, zoom < SMALLEST_READABLE_ZOOM ? 1 : zoom));
+    {
+      set_camera (self, centre_on (self, area, zoom < SMALLEST_READABLE_ZOOM ? 1 : zoom));
+      use_the_room (self);
+    }
 }

@@ -11,7 +11,7 @@ typedef enum
 {
   DS_AIM_START,  /* shows the top of the graph, or all of it */
   DS_AIM_KEEP,   /* puts the target's box at a given place on screen */
-  DS_AIM_CENTRE, /* puts it in the middle */
+  DS_AIM_CENTRE, /* puts it in the middle, or as near as leaves no side empty */
 } DsAimKind;
 
 typedef struct
@@ -61,6 +61,7 @@ struct _DsCanvas
   DsPicture *picture;
   DsRails *rails;
   DsCamera camera;
+  int last_width, last_height; /* of the widget */
   DsHit selected, hovered;
   const DsGroup *hovered_rail;
   GdkTexture *minimap; /* or NULL if it is out of date */
@@ -105,6 +106,7 @@ void ds_canvas_move_camera (DsCanvas *self, DsCamera camera);
 void ds_canvas_pan (DsCanvas *self, double dx, double dy);
 void ds_canvas_zoom_around (DsCanvas *self, double zoom, double x, double y);
 void ds_canvas_scroll_to_box (DsCanvas *self, guint box);
+void ds_canvas_keep_selection_in_sight (DsCanvas *self, int old_width, int old_height);
 DsAim ds_canvas_aim_at_box (DsCanvas *self, guint box); /* keeps it in place, but inside the widget */
 DsAim ds_canvas_aim_here (DsCanvas *self);
 void ds_canvas_take_aim (DsCanvas *self);
@@ -128,6 +130,7 @@ void ds_canvas_follow_minimap (DsCanvas *self, double x, double y);
 /* rails.c */
 DsRails *ds_rails_new (const DsScene *scene);
 void ds_rails_free (DsRails *rails);
+double ds_canvas_measure_rails (DsCanvas *self); /* the width of the margin that they cover */
 void ds_canvas_paint_rails (DsCanvas *self, cairo_t *cr);
 const DsGroup *ds_canvas_find_rail (DsCanvas *self, double x, double y);
 

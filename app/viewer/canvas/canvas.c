@@ -157,6 +157,10 @@ set_selection (DsCanvas *self, DsTarget target, DsHit hit)
   self->selection = target;
   self->selected = hit;
   gtk_widget_queue_draw (GTK_WIDGET (self));
+
+  /* A panel can light things while nothing is selected, and there must be a way out of that too. */
+  if (ds_target_equal (target, (DsTarget){ 0 }))
+    ds_canvas_set_highlight (self, NULL, 0);
   if (changed)
     g_signal_emit_by_name (self, "selection-changed");
 }
@@ -270,6 +274,10 @@ ds_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 
   if (self->aiming && !self->building && ds_canvas_is_current (self))
     ds_canvas_take_aim (self);
+  else if (ds_canvas_is_current (self))
+    ds_canvas_keep_selection_in_sight (self, self->last_width, self->last_height);
+  self->last_width = width;
+  self->last_height = height;
 
   /* Popovers may be given to the canvas as children. */
   for (GtkWidget *child = gtk_widget_get_first_child (widget); child;

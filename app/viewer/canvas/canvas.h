@@ -67,8 +67,8 @@ void ds_canvas_unselect (DsCanvas *self);
 void ds_canvas_reveal_node (DsCanvas *self, const DsNode *node);
 void ds_canvas_reveal_tensor (DsCanvas *self, const DsTensor *tensor);
 
-/* Lights these tensors and the boxes that hold them, and fades the rest. A count of 0 ends it, and so does
- * another model. */
+/* Lights these tensors and the boxes that hold them, and fades the rest. A count of 0 ends it, and so do
+ * another model and selecting nothing. */
 void ds_canvas_set_highlight (DsCanvas *self, const DsTensor *const *tensors, guint count);
 
 /* Makes these tensors stand out as just changed, until the next call or another model. */

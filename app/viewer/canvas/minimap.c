@@ -7,6 +7,7 @@
 #define WIDTH 72.0
 #define MARGIN 10.0
 #define PADDING 8.0
+#define SMALLEST_FRAME 12.0 /* around the part in sight */
 #define LARGEST_SCALE 0.1
 #define NARROWEST_CANVAS 420
 
@@ -73,13 +74,15 @@ snapshot_viewport (DsCanvas *self, GtkSnapshot *snapshot, DsRect area)
   DsRect region = ds_canvas_get_region (self);
   double scale_x = area.width / mapped.width;
   double scale_y = area.height / mapped.height;
-  double left = CLAMP ((region.x - mapped.x) * scale_x, 2, area.width - 8);
-  double top = CLAMP ((region.y - mapped.y) * scale_y, 2, area.height - 8);
-  double right = CLAMP ((region.x + region.width - mapped.x) * scale_x, left + 6, area.width - 2);
-  double bottom = CLAMP ((region.y + region.height - mapped.y) * scale_y, top + 6, area.height - 2);
+  double left = CLAMP ((region.x - mapped.x) * scale_x, 2, area.width - 2 - SMALLEST_FRAME);
+  double top = CLAMP ((region.y - mapped.y) * scale_y, 2, area.height - 2 - SMALLEST_FRAME);
+  double right =
+      CLAMP ((region.x + region.width - mapped.x) * scale_x, left + SMALLEST_FRAME, area.width - 2);
+  double bottom =
+      CLAMP ((region.y + region.height - mapped.y) * scale_y, top + SMALLEST_FRAME, area.height - 2);
   DsColor ink = ds_palette_get_current ()->text;
   GdkRGBA color = { (float) (ink >> 16) / 255, (float) (ink >> 8 & 0xff) / 255, (float) (ink & 0xff) / 255,
-                    0.55F };
+                    0.8F };
   GskRoundedRect frame;
 
   gsk_rounded_rect_init_from_rect (&frame,
@@ -88,7 +91,7 @@ snapshot_viewport (DsCanvas *self, GtkSnapshot *snapshot, DsRect area)
                                    3);
   gtk_snapshot_append_border (snapshot, &frame, (float[]){ 1, 1, 1, 1 },
                               (GdkRGBA[]){ color, color, color, color });
-  color.alpha = 0.07F;
+  color.alpha = 0.1F;
   gtk_snapshot_append_color (snapshot, &color, &frame.bounds);
 }
 

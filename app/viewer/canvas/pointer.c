@@ -30,7 +30,7 @@ hit_at (DsCanvas *self, double x, double y)
   DsRect region = ds_canvas_get_region (self);
   double zoom = self->camera.zoom;
 
-  if (!ds_canvas_is_current (self) || is_on_minimap (self, x, y) || find_rail (self, x, y) != NULL)
+  if (!ds_canvas_is_current (self) || is_on_minimap (self, x, y) || x < ds_canvas_measure_rails (self))
     return (DsHit){ DS_HIT_NOTHING };
   return ds_picture_hit (self->picture, region.x + x / zoom, region.y + y / zoom, zoom);
 }

@@ -146,9 +146,8 @@ paint_rail (DsCanvas *self, cairo_t *cr, const DsGroup *group, DsRect area)
   cairo_restore (cr);
 }
 
-/* Of the margin, up to the deepest rail in sight. */
-static double
-measure_margin (DsCanvas *self)
+double
+ds_canvas_measure_rails (DsCanvas *self)
 {
   DsRect area;
 
@@ -163,7 +162,7 @@ void
 ds_canvas_paint_rails (DsCanvas *self, cairo_t *cr)
 {
   ds_color_use (cr, ds_palette_get_current ()->background);
-  cairo_rectangle (cr, 0, 0, measure_margin (self), gtk_widget_get_height (GTK_WIDGET (self)));
+  cairo_rectangle (cr, 0, 0, ds_canvas_measure_rails (self), gtk_widget_get_height (GTK_WIDGET (self)));
   cairo_fill (cr);
   for (guint column = 0; column < MOST_COLUMNS; column++)
     for (guint i = 0; i < self->rails->columns[column]->len; i++)

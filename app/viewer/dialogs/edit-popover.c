@@ -99,6 +99,23 @@ take_offer (GtkWidget *widget, const char *action, GVariant *target)
     ds_edit_popover_ask (self, offer->next, NULL);
 }
 
+static GtkWidget *
+offer_button_new (const DsOffer *offer, guint index)
+{
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *label = ds_line_new (offer->label, NULL);
+  GtkWidget *button =
+      g_object_new (GTK_TYPE_BUTTON, "child", box, "action-target", g_variant_new_uint32 (index),
+                    "action-name", "popover.take-offer", "focus-on-click", FALSE, NULL);
+
+  gtk_widget_set_hexpand (label, TRUE);
+  gtk_box_append (GTK_BOX (box), label);
+  if (offer->answer == NULL)
+    gtk_box_append (GTK_BOX (box), gtk_image_new_from_icon_name ("go-next-symbolic"));
+  ds_set_accessible_name (button, offer->label);
+  return button;
+}
+
 static void
 show_offers (DsEditPopover *self)
 {
@@ -114,15 +131,7 @@ show_offers (DsEditPopover *self)
 
   ds_box_clear (self->offer_box);
   for (guint i = 0; i < self->offers->len; i++)
-    {
-      const char *label = g_array_index (self->offers, DsOffer, i).label;
-      GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "has-frame",
-                                        FALSE, "action-target", g_variant_new_uint32 (i), "action-name",
-                                        "popover.take-offer", "focus-on-click", FALSE, NULL);
-
-      ds_set_accessible_name (button, label);
-      gtk_box_append (self->offer_box, button);
-    }
+    gtk_box_append (self->offer_box, offer_button_new (&g_array_index (self->offers, DsOffer, i), i));
   gtk_widget_set_visible (GTK_WIDGET (self->offer_box), self->offers->len > 0);
 }
 

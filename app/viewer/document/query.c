@@ -12,6 +12,7 @@ enum
   RANK_OPERATOR,
   RANK_PART_OF_NAME,
   RANK_OTHER,
+  RANK_CONSTANT, /* added to the others: a model's hundreds of weights would bury the rest */
 };
 
 typedef struct
@@ -106,6 +107,15 @@ rank_name (const Search *search, const char *name)
   return has_every_word (search, name) ? RANK_PART_OF_NAME : RANK_OTHER;
 }
 
+static int
+rank_tensor (const Search *search, const DsTensor *tensor)
+{
+  int rank = rank_name (search, ds_tensor_get_name (tensor));
+
+  return rank != RANK_WHOLE_NAME && ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT ? rank + RANK_CONSTANT
+                                                                                    : rank;
+}
+
 static void
 consider_node (Search *search, const DsNode *node)
 {
@@ -128,7 +138,7 @@ add_tensor (Search *search, const DsTensor *tensor)
   Candidate candidate = { .match.tensor = tensor };
 
   if (order == DS_N_COLUMNS)
-    candidate.number = rank_name (search, ds_tensor_get_name (tensor));
+    candidate.number = rank_tensor (search, tensor);
   else if (order == DS_COLUMN_SIZE)
     candidate.number = ds_analysis_get_byte_size (search->analysis, tensor);
   else

@@ -106,11 +106,34 @@ ds_document_reload (DsDocument *self, gboolean keep_edits, GAsyncReadyCallback c
 
 /* Editing */
 
+/* An error starts with its edit as a flag, as in "--set n=1.5: ". That is news only if it is another edit. */
+static void
+drop_flag (GError *error, const char *text)
+{
+  g_autofree char *argument = g_strconcat (" ", text, ": ", NULL);
+  const char *rest = error->message + strcspn (error->message, " ");
+
+  if (g_str_has_prefix (error->message, "--") && g_str_has_prefix (rest, argument))
+    {
+      g_autofree char *whole = error->message;
+
+      error->message = g_strdup (rest + strlen (argument));
+    }
+}
+
+static gboolean
+try_edit (DsRequest *request, DsEditKind kind, const char *text, GCancellable *cancellable, GError **error)
+{
+  if (ds_edits_add (request->edits, kind, text, error) && reanalyze (request, cancellable, error))
+    return TRUE;
+  drop_flag (*error, text);
+  return FALSE;
+}
+
 static gboolean
 add_edit (DsRequest *request, GCancellable *cancellable, GError **error)
 {
-  return ds_edits_add (request->edits, request->kind, request->text, error)
-         && reanalyze (request, cancellable, error);
+  return try_edit (request, request->kind, request->text, cancellable, error);
 }
 
 static void
@@ -132,15 +155,13 @@ remove_pins (DsEdits *edits, const char *name)
 static gboolean
 set_symbol (DsRequest *request, GCancellable *cancellable, GError **error)
 {
-  remove_pins (request->edits, request->name);
-  if (request->text != NULL)
-    {
-      g_autofree char *text = g_strconcat (request->name, "=", request->text, NULL);
+  g_autofree char *text = NULL;
 
-      if (!ds_edits_add (request->edits, DS_EDIT_SET, text, error))
-        return FALSE;
-    }
-  return reanalyze (request, cancellable, error);
+  remove_pins (request->edits, request->name);
+  if (request->text == NULL)
+    return reanalyze (request, cancellable, error);
+  text = g_strconcat (request->name, "=", request->text, NULL);
+  return try_edit (request, DS_EDIT_SET, text, cancellable, error);
 }
 
 static gboolean

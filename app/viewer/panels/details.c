@@ -1,6 +1,8 @@
 /* The sections that the inspector shows for a model, a graph, a node, a tensor or a collapsed box. */
 #include "panels/details.h"
 
+#include "layout/operands.h"
+#include "layout/outline.h"
 #include "panels/rows.h"
 #include "widgets/section.h"
 #include "widgets/shape-view.h"
@@ -16,6 +18,7 @@ typedef struct
 {
   const DsAnalysis *analysis;
   GPtrArray *items;
+  const DsNode *node; /* if they are its inputs */
 } Listing;
 
 static void
@@ -34,13 +37,17 @@ add_section (GtkBox *box, const char *title)
   return section;
 }
 
+static void
+fill_section (DsSection *section, Listing listing, DsRowFunc make_row)
+{
+  ds_section_fill (section, listing.items->len, make_row, g_memdup2 (&listing, sizeof listing), listing_free);
+}
+
 /* Takes over `items`. */
 static void
 add_listing (GtkBox *box, const char *title, const DsAnalysis *analysis, GPtrArray *items, DsRowFunc make_row)
 {
-  Listing *listing = g_memdup2 (&(Listing){ analysis, items }, sizeof (Listing));
-
-  ds_section_fill (add_section (box, title), items->len, make_row, listing, listing_free);
+  fill_section (add_section (box, title), (Listing){ analysis, items }, make_row);
 }
 
 static GPtrArray *
@@ -58,7 +65,16 @@ make_tensor_row (gpointer data, guint index)
 {
   Listing *listing = data;
 
-  return ds_tensor_row_new (listing->analysis, listing->items->pdata[index]);
+  return ds_tensor_row_new (listing->analysis, listing->items->pdata[index], NULL);
+}
+
+static GtkWidget *
+make_operand_row (gpointer data, guint index)
+{
+  Listing *listing = data;
+  g_autofree char *operand = listing->items->len > 1 ? ds_operand_get_name (listing->node, index) : NULL;
+
+  return ds_tensor_row_new (listing->analysis, listing->items->pdata[index], operand);
 }
 
 static GtkWidget *
@@ -157,11 +173,11 @@ ds_add_model_details (GtkBox *box, const DsAnalysis *analysis)
 {
   const DsModel *model = ds_analysis_get_model (analysis);
   guint count;
-  const DsCondition *const *requirements = ds_analysis_get_requirements (analysis, &count);
 
   ds_add_graph_details (box, analysis, ds_model_get_graph (model));
-  ds_section_fill (add_section (box, _ ("Requirements")), count, ds_condition_row_new,
-                   (gpointer) requirements, NULL);
+  ds_analysis_get_requirements (analysis, &count);
+  ds_section_fill (add_section (box, _ ("Requirements")), count, ds_requirement_row_new, (gpointer) analysis,
+                   NULL);
   ds_section_fill_pairs (add_section (box, _ ("Properties")), ds_model_list_properties (model));
 }
 
@@ -176,11 +192,75 @@ ds_add_node_details (GtkBox *box, const DsAnalysis *analysis, const DsNode *node
   add_listing (box, _ ("Subgraphs"), analysis, copy_pointers (subgraphs, count), make_subgraph_row);
   ds_section_fill_pairs (add_section (box, _ ("Attributes")), ds_node_list_attributes (node));
   tensors = ds_node_get_inputs (node, &count);
-  add_tensors (box, _ ("Inputs"), analysis, tensors, count);
+  fill_section (add_section (box, _ ("Inputs")), (Listing){ analysis, copy_pointers (tensors, count), node },
+                make_operand_row);
   tensors = ds_node_get_captures (node, &count);
   add_tensors (box, _ ("Used by the Subgraphs"), analysis, tensors, count);
   tensors = ds_node_get_outputs (node, &count);
   add_tensors (box, _ ("Outputs"), analysis, tensors, count);
+}
+
+/* Collapsed boxes */
+
+/* What the nodes use and others compute. Constants belong to the nodes that use them. */
+static GPtrArray *
+list_entering (GPtrArray *nodes, GHashTable *members)
+{
+  GPtrArray *entering = g_ptr_array_new ();
+  g_autoptr (GHashTable) seen = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      guint n_inputs, n_captures;
+      const DsTensor *const *inputs = ds_node_get_inputs (nodes->pdata[i], &n_inputs);
+      const DsTensor *const *captures = ds_node_get_captures (nodes->pdata[i], &n_captures);
+
+      for (guint k = 0; k < n_inputs + n_captures; k++)
+        {
+          gpointer tensor = (gpointer) (k < n_inputs ? inputs[k] : captures[k - n_inputs]);
+
+          if (tensor != NULL && !ds_tensor_is_stored (tensor)
+              && !g_hash_table_contains (members, ds_tensor_get_producer (tensor))
+              && g_hash_table_add (seen, tensor))
+            g_ptr_array_add (entering, tensor);
+        }
+    }
+  return entering;
+}
+
+static gboolean
+is_used_outside (const DsTensor *tensor, GHashTable *members)
+{
+  guint count;
+  const DsNode *const *consumers = ds_tensor_get_consumers (tensor, &count);
+  const DsTensor *const *outputs;
+
+  for (guint i = 0; i < count; i++)
+    if (ds_node_get_graph (consumers[i]) == ds_tensor_get_graph (tensor)
+        && !g_hash_table_contains (members, consumers[i]))
+      return TRUE;
+  outputs = ds_graph_get_outputs (ds_tensor_get_graph (tensor), &count);
+  for (guint i = 0; i < count; i++)
+    if (outputs[i] == tensor)
+      return TRUE;
+  return FALSE;
+}
+
+static GPtrArray *
+list_leaving (GPtrArray *nodes, GHashTable *members)
+{
+  GPtrArray *leaving = g_ptr_array_new ();
+
+  for (guint i = 0; i < nodes->len; i++)
+    {
+      guint count;
+      const DsTensor *const *outputs = ds_node_get_outputs (nodes->pdata[i], &count);
+
+      for (guint k = 0; k < count; k++)
+        if (outputs[k] != NULL && is_used_outside (outputs[k], members))
+          g_ptr_array_add (leaving, (gpointer) outputs[k]);
+    }
+  return leaving;
 }
 
 void
@@ -191,6 +271,8 @@ ds_add_group_details (GtkBox *box, const DsAnalysis *analysis, GPtrArray *nodes)
   for (guint i = 0; i < nodes->len; i++)
     g_hash_table_add (members, nodes->pdata[i]);
   add_problems (box, analysis, arises_among, members);
+  add_listing (box, _ ("Inputs"), analysis, list_entering (nodes, members), make_tensor_row);
+  add_listing (box, _ ("Outputs"), analysis, list_leaving (nodes, members), make_tensor_row);
   add_listing (box, _ ("Nodes"), analysis, g_ptr_array_ref (nodes), make_node_row);
 }
 
@@ -213,28 +295,6 @@ list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
   if (contents != NULL)
     g_strv_builder_add_many (facts, _ ("Values"), contents, NULL);
   return g_strv_builder_end (facts);
-}
-
-/* The long formulas whose short names occur in the tensor's shape, or in each other. */
-static char **
-list_definitions (const DsAnalysis *analysis, const DsTensor *tensor)
-{
-  g_auto (GStrv) all = ds_analysis_list_definitions (analysis);
-  g_autoptr (GStrvBuilder) used = g_strv_builder_new ();
-  g_autofree char *shape = ds_analysis_format_shape (analysis, tensor);
-  g_autoptr (GString) text = g_string_new (shape);
-
-  for (guint i = g_strv_length (all); i >= 2; i -= 2)
-    {
-      g_autofree char *name = g_regex_escape_string (all[i - 2], -1);
-      g_autofree char *word = g_strconcat ("\\b", name, "\\b", NULL);
-
-      if (!g_regex_match_simple (word, text->str, 0, 0))
-        continue;
-      g_strv_builder_add_many (used, all[i - 2], all[i - 1], NULL);
-      g_string_append_printf (text, " %s", all[i - 1]);
-    }
-  return g_strv_builder_end (used);
 }
 
 static GtkWidget *
@@ -278,12 +338,13 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   const DsNode *producer = ds_tensor_get_producer (tensor);
   guint count;
   const DsNode *const *consumers = ds_tensor_get_consumers (tensor, &count);
+  g_autofree char *shape = ds_analysis_format_shape (analysis, tensor);
 
   gtk_box_append (box, ds_shape_view_new (analysis, tensor));
   add_problems (box, analysis, affects, tensor);
   ds_section_fill_pairs (add_section (box, NULL), list_tensor_facts (analysis, tensor));
   ds_section_fill_pairs (add_section (box, _ ("Names of Long Formulas")),
-                         list_definitions (analysis, tensor));
+                         ds_list_definitions_in (analysis, shape));
   if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
     add_traces (box, analysis, tensor);
   add_listing (box, _ ("Produced By"), analysis, copy_pointers (&producer, producer != NULL), make_node_row);

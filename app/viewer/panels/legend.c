@@ -78,5 +78,9 @@ ds_legend_init (DsLegend *self)
       self->buttons[status] = button_new (status, self->counts[status]);
       gtk_box_append (GTK_BOX (box), self->buttons[status]);
     }
-  adw_bin_set_child (ADW_BIN (self), box);
+
+  /* A status that appears must not make a narrow window grow. */
+  adw_bin_set_child (ADW_BIN (self),
+                     g_object_new (GTK_TYPE_SCROLLED_WINDOW, "child", box, "hscrollbar-policy",
+                                   GTK_POLICY_EXTERNAL, "vscrollbar-policy", GTK_POLICY_NEVER, NULL));
 }

@@ -25,15 +25,29 @@ describe_contents (const DsAnalysis *analysis, const DsTensor *tensor)
   return NULL;
 }
 
+static GtkWidget *
+title_new (const char *operand, const char *name, const char *style)
+{
+  GtkWidget *title = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
+  GtkWidget *prefix = ds_line_new (operand, "operand");
+  GtkWidget *label = ds_line_new (name, style);
+
+  gtk_widget_set_hexpand (label, TRUE);
+  gtk_label_set_ellipsize (GTK_LABEL (prefix), PANGO_ELLIPSIZE_NONE);
+  gtk_box_append (GTK_BOX (title), prefix);
+  gtk_box_append (GTK_BOX (title), label);
+  return title;
+}
+
 GtkWidget *
-ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor)
+ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor, const char *operand)
 {
   g_autofree char *contents = NULL;
   GtkWidget *swatch = NULL;
   GtkWidget *row;
 
   if (tensor == NULL)
-    return ds_row_new (NULL, NULL, ds_line_new (_ ("Omitted"), "dim-label"), NULL);
+    return ds_row_new (NULL, NULL, title_new (operand, _ ("Omitted"), "dim-label"), NULL);
 
   if (ds_tensor_get_role (tensor) != DS_ROLE_CONSTANT)
     {
@@ -44,7 +58,7 @@ ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor)
       ds_set_accessible_name (swatch, ds_status_get_label (status));
     }
   contents = describe_contents (analysis, tensor);
-  row = ds_row_new (NULL, swatch, ds_line_new (ds_tensor_get_name (tensor), NULL),
+  row = ds_row_new (NULL, swatch, title_new (operand, ds_tensor_get_name (tensor), NULL),
                     ds_shape_view_new (analysis, tensor), ds_line_new (contents, "caption dim-label"), NULL);
   return ds_row_link (row, "win.show-tensor", g_variant_new_uint32 (ds_tensor_get_id (tensor)));
 }
@@ -78,9 +92,22 @@ severity_icon_new (DsSeverity severity)
   return icon;
 }
 
-/* The fix as a button, or else the advice in words. */
+/* Most advice only spells the fix as a flag. That on sizes and on missing files says more than a button can.
+ */
+static const char *
+get_useful_advice (const DsProblem *problem)
+{
+  DsEditKind kind;
+  gboolean complete;
+  gboolean says_more = ds_problem_get_fix (problem, &kind, &complete) == NULL || kind == DS_EDIT_SET
+                       || ds_problem_get_cause (problem) == DS_CAUSE_MISSING_DATA;
+
+  return says_more ? ds_problem_get_advice (problem) : NULL;
+}
+
+/* Or NULL if the problem has no fix. */
 static GtkWidget *
-way_out_new (const DsProblem *problem)
+fix_button_new (const DsProblem *problem)
 {
   DsEditKind kind;
   gboolean complete;
@@ -89,7 +116,7 @@ way_out_new (const DsProblem *problem)
   GtkWidget *button;
 
   if (fix == NULL)
-    return ds_paragraph_new (ds_problem_get_advice (problem), "caption");
+    return NULL;
 
   label = complete ? ds_describe_edit (kind, fix) : g_strdup (ds_prompt_get_invitation (kind));
   button =
@@ -99,6 +126,15 @@ way_out_new (const DsProblem *problem)
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(us)", kind, fix);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), complete ? "win.edit" : "win.ask-edit");
   return button;
+}
+
+/* The message of a lost shape ends in the number of tensors that it affects. */
+static gboolean
+tells_reach (const DsProblem *problem)
+{
+  DsCause cause = ds_problem_get_cause (problem);
+
+  return cause < DS_CAUSE_CONFLICT || cause == DS_CAUSE_VARYING;
 }
 
 GtkWidget *
@@ -114,24 +150,45 @@ ds_problem_row_new (const DsAnalysis *analysis, guint index)
   for (guint i = 1; i < g_strv_length (lines); i++)
     gtk_box_append (GTK_BOX (details), ds_paragraph_new (lines[i], "caption"));
   ds_problem_get_affected (problem, &count);
-  if (count > 0)
+  if (count > 0 && !tells_reach (problem))
     reach = g_strdup_printf (ngettext ("Affects %u tensor", "Affects %u tensors", count), count);
 
   row = ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL,
-                    ds_paragraph_new (lines[0], NULL), details, ds_line_new (reach, "caption dim-label"),
-                    way_out_new (problem), NULL);
+                    ds_paragraph_new (lines[0], NULL), details,
+                    ds_paragraph_new (get_useful_advice (problem), "caption"),
+                    ds_line_new (reach, "caption dim-label"), fix_button_new (problem), NULL);
   return ds_row_link (row, "win.show-problem", g_variant_new_uint32 (index));
 }
 
-GtkWidget *
-ds_condition_row_new (gpointer conditions, guint index)
+static GtkWidget *
+condition_row_new (const DsAnalysis *analysis, const DsCondition *condition)
 {
-  const DsCondition *condition = ((const DsCondition **) conditions)[index];
   const DsNode *node = ds_condition_get_node (condition);
   const char *expression = ds_condition_get_expression (condition);
-  GtkWidget *row = ds_row_new (
-      NULL, NULL, ds_paragraph_new (expression, NULL),
-      ds_line_new (node ? ds_node_get_name (node) : _ ("Stated by an edit"), "caption dim-label"), NULL);
+  g_auto (GStrv) definitions = ds_list_definitions_in (analysis, expression);
+  g_autoptr (GString) meanings = g_string_new (NULL);
+  GtkWidget *row;
 
+  for (char **pair = definitions; *pair != NULL; pair += 2)
+    g_string_append_printf (meanings, "%s%s = %s", pair > definitions ? "\n" : "", pair[0], pair[1]);
+  row = ds_row_new (
+      NULL, NULL, ds_paragraph_new (expression, NULL), ds_paragraph_new (meanings->str, "caption"),
+      ds_line_new (node ? ds_node_get_name (node) : _ ("Stated by an edit"), "caption dim-label"), NULL);
   return node ? ds_row_link (row, "win.show-requirement", g_variant_new_uint32 (ds_node_get_id (node))) : row;
+}
+
+GtkWidget *
+ds_requirement_row_new (gpointer analysis, guint index)
+{
+  guint count;
+
+  return condition_row_new (analysis, ds_analysis_get_requirements (analysis, &count)[index]);
+}
+
+GtkWidget *
+ds_assumption_row_new (gpointer analysis, guint index)
+{
+  guint count;
+
+  return condition_row_new (analysis, ds_analysis_get_assumptions (analysis, &count)[index]);
 }

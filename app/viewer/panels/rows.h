@@ -4,10 +4,11 @@
 #include <dimscope/dimscope.h>
 #include <gtk/gtk.h>
 
-/* `tensor` is NULL for an omitted input or output. */
-GtkWidget *ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor);
+/* `tensor` is NULL for an omitted input or output. `operand` is what its node calls it, or NULL. */
+GtkWidget *ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor, const char *operand);
 GtkWidget *ds_node_row_new (const DsNode *node);
 GtkWidget *ds_problem_row_new (const DsAnalysis *analysis, guint index);
 
-/* A DsRowFunc for an array of requirements or assumptions. */
-GtkWidget *ds_condition_row_new (gpointer conditions, guint index);
+/* Each is a DsRowFunc. */
+GtkWidget *ds_requirement_row_new (gpointer analysis, guint index);
+GtkWidget *ds_assumption_row_new (gpointer analysis, guint index);

@@ -1,7 +1,6 @@
-/* The symbols of an analysis, and the requirements and assumptions on them. */
+/* The symbols of an analysis, and the short names of its long formulas. */
 #include "panels/panels.h"
 
-#include "panels/rows.h"
 #include "panels/symbol-row.h"
 #include "widgets/section.h"
 
@@ -11,8 +10,6 @@ struct _DsSymbolsPanel
 
   DsSection *inputs;
   DsSection *inner;
-  DsSection *requirements;
-  DsSection *assumptions;
   DsSection *definitions;
   GtkWidget *empty;
 
@@ -56,7 +53,6 @@ static void
 ds_symbols_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
 {
   DsSymbolsPanel *self = DS_SYMBOLS_PANEL (panel);
-  const DsCondition *const *conditions;
   guint count;
   guint n_inputs = 0;
 
@@ -66,11 +62,6 @@ ds_symbols_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   refresh_inputs (self, n_inputs);
   ds_section_fill (self->inner, count - n_inputs, make_inner_row, self, NULL);
   gtk_widget_set_visible (self->empty, count == 0);
-
-  conditions = ds_analysis_get_requirements (analysis, &count);
-  ds_section_fill (self->requirements, count, ds_condition_row_new, (gpointer) conditions, NULL);
-  conditions = ds_analysis_get_assumptions (analysis, &count);
-  ds_section_fill (self->assumptions, count, ds_condition_row_new, (gpointer) conditions, NULL);
   ds_section_fill_pairs (self->definitions, ds_analysis_list_definitions (analysis));
 }
 
@@ -84,8 +75,6 @@ ds_symbols_panel_class_init (DsSymbolsPanelClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("panels/symbols-panel"));
   gtk_widget_class_bind_template_child (widget_class, DsSymbolsPanel, inputs);
   gtk_widget_class_bind_template_child (widget_class, DsSymbolsPanel, inner);
-  gtk_widget_class_bind_template_child (widget_class, DsSymbolsPanel, requirements);
-  gtk_widget_class_bind_template_child (widget_class, DsSymbolsPanel, assumptions);
   gtk_widget_class_bind_template_child (widget_class, DsSymbolsPanel, definitions);
   gtk_widget_class_bind_template_child (widget_class, DsSymbolsPanel, empty);
 }

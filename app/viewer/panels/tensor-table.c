@@ -28,9 +28,9 @@ static const struct
   int width;
   gboolean expands;
 } columns[DS_N_COLUMNS] = {
-  [DS_COLUMN_NAME] = { N_ ("Name"), 190, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 110, FALSE },
-  [DS_COLUMN_TYPE] = { N_ ("Type"), 70, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 240, TRUE },
-  [DS_COLUMN_STATUS] = { N_ ("Status"), 120, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 90, FALSE },
+  [DS_COLUMN_NAME] = { N_ ("Name"), 250, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 100, FALSE },
+  [DS_COLUMN_TYPE] = { N_ ("Type"), 60, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 230, TRUE },
+  [DS_COLUMN_STATUS] = { N_ ("Status"), 120, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 84, FALSE },
 };
 
 /* Sorting happens on a thread, and GTK 4.8 cannot be asked which header was clicked. So a column's sorter
@@ -129,7 +129,9 @@ fill_cell (GtkWidget *cell, int column, const DsAnalysis *analysis, const DsMatc
   g_autofree char *text = ds_format_cell (analysis, match->tensor, column);
   g_autofree char *shown = ds_shorten (text);
 
-  gtk_inscription_set_text (GTK_INSCRIPTION (cell), shown);
+  gtk_inscription_set_text (GTK_INSCRIPTION (cell), g_strdelimit (shown, "\t\r\n", ' '));
+  if (columns[column].expands)
+    gtk_widget_set_tooltip_text (cell, shown);
 }
 
 static gboolean

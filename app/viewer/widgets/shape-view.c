@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #define GAP 4
+#define UNLIMITED G_MAXINT16
 
 struct _DsShapeView
 {
@@ -15,26 +16,32 @@ struct _DsShapeView
 G_DEFINE_FINAL_TYPE (DsShapeView, ds_shape_view, GTK_TYPE_WIDGET)
 
 static int
+measure_height (GtkWidget *child, int width)
+{
+  int height;
+
+  gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, width, NULL, &height, NULL, NULL);
+  return height;
+}
+
+static int
 get_line_height (GtkWidget *self)
 {
   int tallest = 0;
 
   for (GtkWidget *child = gtk_widget_get_first_child (self); child;
        child = gtk_widget_get_next_sibling (child))
-    {
-      int height;
-
-      gtk_widget_measure (child, GTK_ORIENTATION_VERTICAL, -1, NULL, &height, NULL, NULL);
-      tallest = MAX (tallest, height);
-    }
+    tallest = MAX (tallest, measure_height (child, UNLIMITED));
   return tallest;
 }
 
-/* Returns the height of the children when wrapped at `width`, and puts them there if `place` is set. */
+/* Returns the height of the children when wrapped at `width`, and puts them there if `place` is set. A child
+ * that is too long has its lines to itself. */
 static int
 flow (GtkWidget *self, int width, gboolean place)
 {
-  GtkAllocation box = { .height = get_line_height (self) };
+  int line_height = get_line_height (self);
+  GtkAllocation box = { 0 };
 
   for (GtkWidget *child = gtk_widget_get_first_child (self); child;
        child = gtk_widget_get_next_sibling (child))
@@ -46,6 +53,7 @@ flow (GtkWidget *self, int width, gboolean place)
           box.x = 0;
           box.y += box.height + GAP;
         }
+      box.height = MAX (line_height, measure_height (child, box.width));
       if (place)
         gtk_widget_size_allocate (child, &box, -1);
       box.x += box.width + GAP;
@@ -59,7 +67,7 @@ ds_shape_view_measure (GtkWidget *self, GtkOrientation orientation, int for_size
 {
   if (orientation == GTK_ORIENTATION_VERTICAL)
     {
-      *minimum = *natural = flow (self, for_size < 0 ? G_MAXINT : for_size, FALSE);
+      *minimum = *natural = flow (self, for_size < 0 ? UNLIMITED : for_size, FALSE);
       return;
     }
 
@@ -101,14 +109,14 @@ static void
 add_dim (GtkWidget *self, const DsTensor *tensor, int axis, const char *text, DsStatus status)
 {
   static const char *const styles[] = { "static", "symbolic", "data-dependent", "unknown", "unknown" };
-  GtkWidget *label = ds_line_new (text, NULL);
+  GtkWidget *label = ds_paragraph_new (text, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, NULL);
   g_autofree char *name =
       axis < 0 ? g_strdup (_ ("Unknown rank")) : g_strdup_printf (_ ("Axis %d: %s"), axis, text);
   g_autofree char *tooltip = ds_shorten (name);
 
   gtk_label_set_xalign (GTK_LABEL (label), 0.5F);
-  gtk_label_set_max_width_chars (GTK_LABEL (label), 48);
+  gtk_label_set_max_width_chars (GTK_LABEL (label), -1);
   gtk_widget_add_css_class (button, styles[status]);
   gtk_widget_set_tooltip_text (button, tooltip);
   ds_set_accessible_name (button, name);

@@ -33,3 +33,6 @@ char *ds_describe_edit (DsEditKind kind, const char *text);
 
 /* Such as "float[batch, 768]". */
 char *ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor);
+
+/* The short names that occur in `formula`, or in each other, and what they stand for, in turn. */
+char **ds_list_definitions_in (const DsAnalysis *analysis, const char *formula);

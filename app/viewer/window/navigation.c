@@ -12,24 +12,13 @@
 /* History */
 
 static void
-update_path_bar (DsWindow *self)
-{
-  gboolean has_history = self->back->len > 0 || self->forward->len > 0;
-
-  gtk_widget_set_visible (self->path_bar, has_history
-                                              || gtk_widget_get_visible (GTK_WIDGET (self->breadcrumb))
-                                              || gtk_widget_get_visible (self->focus_button));
-  ds_window_update_actions (self);
-}
-
-static void
 remember (DsWindow *self, DsPlace *place)
 {
   if (self->back->len == MAX_PLACES)
     g_ptr_array_remove_index (self->back, 0);
   g_ptr_array_add (self->back, ds_place_ref (place));
   g_ptr_array_set_size (self->forward, 0);
-  update_path_bar (self);
+  ds_window_update_actions (self);
 }
 
 static void
@@ -48,7 +37,7 @@ travel (DsWindow *self, GPtrArray *from, GPtrArray *to)
 
   g_ptr_array_add (to, ds_canvas_save_place (self->canvas));
   ds_canvas_restore_place (self->canvas, there);
-  update_path_bar (self);
+  ds_window_update_actions (self);
 }
 
 static void
@@ -116,6 +105,14 @@ steer (DsWindow *self, const DsNode *node, const DsTensor *tensor)
 }
 
 static void
+add_tensors (GPtrArray *lit, const DsTensor *const *tensors, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    if (tensors[i] != NULL)
+      g_ptr_array_add (lit, (gpointer) tensors[i]);
+}
+
+static void
 add_trace (GPtrArray *lit, const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 {
   g_autoptr (GPtrArray) steps = ds_analysis_trace (analysis, tensor, axis);
@@ -126,8 +123,7 @@ add_trace (GPtrArray *lit, const DsAnalysis *analysis, const DsTensor *tensor, i
       guint count;
       const DsTensor *const *path = ds_step_get_path (steps->pdata[i], &count);
 
-      for (guint j = 0; j < count; j++)
-        g_ptr_array_add (lit, (gpointer) path[j]);
+      add_tensors (lit, path, count);
     }
 }
 
@@ -197,14 +193,23 @@ show_requirement (GSimpleAction *action, GVariant *target, gpointer data)
 
 /* Problems */
 
+/* The node's inputs are lit with what it affects, since the fix is found by reading their shapes. */
 static void
 go_to_problem (DsWindow *self, const DsProblem *problem, int index)
 {
+  const DsNode *node = ds_problem_get_node (problem);
+  g_autoptr (GPtrArray) lit = g_ptr_array_new ();
   guint count;
-  const DsTensor *const *affected = ds_problem_get_affected (problem, &count);
+  const DsTensor *const *tensors = ds_problem_get_affected (problem, &count);
 
-  steer (self, ds_problem_get_node (problem), ds_problem_get_tensor (problem));
-  ds_canvas_set_highlight (self->canvas, affected, count);
+  add_tensors (lit, tensors, count);
+  if (node != NULL)
+    {
+      tensors = ds_node_get_inputs (node, &count);
+      add_tensors (lit, tensors, count);
+    }
+  steer (self, node, ds_problem_get_tensor (problem));
+  ds_canvas_set_highlight (self->canvas, (const DsTensor **) lit->pdata, lit->len);
 
   self->problem = index;
   ds_problems_panel_mark (self->problems, index);
@@ -293,6 +298,14 @@ unfocus (GSimpleAction *action, GVariant *target, gpointer data)
   depart (self);
   ds_canvas_set_focus (self->canvas, DS_FOCUS_NONE, NULL);
   gtk_widget_grab_focus (GTK_WIDGET (self->canvas));
+}
+
+static void
+update_path_bar (DsWindow *self)
+{
+  gtk_widget_set_visible (self->path_bar, gtk_widget_get_visible (GTK_WIDGET (self->breadcrumb))
+                                              || gtk_widget_get_visible (self->focus_button));
+  ds_window_update_actions (self);
 }
 
 static void

@@ -96,6 +96,9 @@ search (GSimpleAction *action, GVariant *text, gpointer data)
 {
   DsWindow *self = data;
 
+  /* In a narrow window the sidebar would cover it. */
+  if (adw_flap_get_folded (self->flap))
+    adw_flap_set_reveal_flap (self->flap, FALSE);
   ds_search_panel_start (ensure_panel (self, self->search_slot, DS_TYPE_SEARCH_PANEL),
                          text ? g_variant_get_string (text, NULL) : NULL);
 }
@@ -170,6 +173,24 @@ add_property_action (DsWindow *self, const char *property)
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
 }
 
+static void
+show_labels_whole (GtkWidget *widget)
+{
+  if (GTK_IS_LABEL (widget))
+    gtk_label_set_ellipsize (GTK_LABEL (widget), PANGO_ELLIPSIZE_NONE);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
+       child = gtk_widget_get_next_sibling (child))
+    show_labels_whole (child);
+}
+
+/* Tabs of equal width would cut the longest title short. */
+static void
+fit_tabs_to_titles (GtkWidget *switcher)
+{
+  gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (switcher)), FALSE);
+  show_labels_whole (switcher);
+}
+
 void
 ds_window_set_up_view (DsWindow *self)
 {
@@ -183,8 +204,11 @@ ds_window_set_up_view (DsWindow *self)
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  fit_tabs_to_titles (self->switcher);
   add_property_action (self, "fold-shapes");
   add_property_action (self, "show-minimap");
+  g_signal_connect_object (gtk_menu_button_get_popover (self->view_button), "closed",
+                           G_CALLBACK (gtk_widget_grab_focus), self->canvas, G_CONNECT_SWAPPED);
   g_signal_connect_swapped (self->canvas, "notify::zoom", G_CALLBACK (show_zoom), self);
   g_signal_connect_swapped (self->canvas, "context-menu", G_CALLBACK (on_context_menu), self);
   g_signal_connect_swapped (self->canvas, "selection-changed", G_CALLBACK (on_selection_changed), self);

@@ -30,9 +30,11 @@ struct _DsWindow
   GtkWidget *focus_button;
   AdwBin *search_slot;
   AdwBin *table_slot;
+  GtkMenuButton *view_button;
   GtkLabel *zoom_label;
   GtkWidget *activity;
   GtkLabel *activity_label;
+  GtkWidget *switcher;
   AdwViewStack *sidebar;
   AdwViewStackPage *problems_page;
   DsInspector *inspector;

@@ -352,8 +352,9 @@ ds_window_finalize (GObject *object)
 static void
 bind_template (GtkWidgetClass *klass)
 {
-  GType types[] = { DS_TYPE_DOCUMENT,       DS_TYPE_CANVAS,        DS_TYPE_LEGEND,     DS_TYPE_INSPECTOR,
-                    DS_TYPE_PROBLEMS_PANEL, DS_TYPE_SYMBOLS_PANEL, DS_TYPE_EDITS_PANEL };
+  GType types[] = { DS_TYPE_DOCUMENT,      DS_TYPE_CANVAS,         DS_TYPE_LEGEND,
+                    DS_TYPE_INSPECTOR,     DS_TYPE_PROBLEMS_PANEL, DS_TYPE_REQUIREMENTS_PANEL,
+                    DS_TYPE_SYMBOLS_PANEL, DS_TYPE_EDITS_PANEL };
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
     g_type_ensure (types[i]);
@@ -374,9 +375,11 @@ bind_template (GtkWidgetClass *klass)
   gtk_widget_class_bind_template_child (klass, DsWindow, focus_button);
   gtk_widget_class_bind_template_child (klass, DsWindow, search_slot);
   gtk_widget_class_bind_template_child (klass, DsWindow, table_slot);
+  gtk_widget_class_bind_template_child (klass, DsWindow, view_button);
   gtk_widget_class_bind_template_child (klass, DsWindow, zoom_label);
   gtk_widget_class_bind_template_child (klass, DsWindow, activity);
   gtk_widget_class_bind_template_child (klass, DsWindow, activity_label);
+  gtk_widget_class_bind_template_child (klass, DsWindow, switcher);
   gtk_widget_class_bind_template_child (klass, DsWindow, sidebar);
   gtk_widget_class_bind_template_child (klass, DsWindow, problems_page);
   gtk_widget_class_bind_template_child (klass, DsWindow, inspector);

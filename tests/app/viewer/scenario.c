@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include "application.h"
+#include "canvas/canvas-private.h"
 #include "settings.h"
 
 #include <locale.h>
@@ -129,6 +130,12 @@ expect_edits (Scenario *s, const char *flags)
       ds_edits_to_arguments (ds_document_get_edits (ds_window_get_document (s->window)));
 
   g_assert_cmpstr (actual, ==, expected);
+}
+
+gboolean
+is_lit (Scenario *s, const char *tensor)
+{
+  return (get_canvas (s)->flags[ds_tensor_get_id (get_tensor (s, tensor))] & DS_MARK_LIT) != 0;
 }
 
 void

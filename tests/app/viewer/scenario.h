@@ -40,5 +40,8 @@ void expect_shape (Scenario *s, const char *tensor, const char *shape);
 /* As flags of the command line. */
 void expect_edits (Scenario *s, const char *flags);
 
+/* Whether `tensor` stands out while the rest of the graph fades. */
+gboolean is_lit (Scenario *s, const char *tensor);
+
 /* The name of the node or tensor that is selected in the graph. */
 void expect_selected (Scenario *s, const char *name);

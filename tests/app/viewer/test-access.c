@@ -40,9 +40,8 @@ expect_names (void)
 TEST (every_control_has_a_name)
 {
   g_autoptr (Scenario) s = open_sketch (NULL);
-  static const char *const views[] = {
-    "ctrl+t", "ctrl+f", "F8", "alt+1", "alt+3", "alt+4", "ctrl+e", "Escape"
-  };
+  static const char *const views[] = { "ctrl+t", "ctrl+f", "F8",     "alt+1", "alt+3",
+                                       "alt+4",  "alt+5",  "ctrl+e", "Escape" };
 
   expect_names ();
   click ("Try the Example");
@@ -78,6 +77,17 @@ TEST (a_dim_is_edited_with_keys_alone)
 
   /* The row was made anew, and has the focus again. */
   g_assert_true (gtk_window_get_focus (get_top_window ()) == expect_shown ("Axis 2: 4"));
+}
+
+TEST (the_graph_has_the_keys_again_after_its_menu)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  click ("Zoom and View Options");
+  click ("Zoom Out");
+  g_assert_cmpfloat (ds_canvas_get_zoom (get_canvas (s)), <, 1);
+  press ("1");
+  g_assert_cmpfloat (ds_canvas_get_zoom (get_canvas (s)), ==, 1);
 }
 
 TEST (the_menu_leads_to_the_shortcuts_the_style_and_the_version)

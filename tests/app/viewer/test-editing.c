@@ -99,6 +99,7 @@ TEST (a_senseless_size_is_refused_with_the_reason)
   click_dim (s, "x", 0);
   enter ("-3");
   expect_shown ("*-3*");
+  g_assert_null (find_text ("--set*"));
   press ("Escape");
   expect_edits (s, "");
   expect_shape (s, "x", "[N, 3, H]");

@@ -65,6 +65,9 @@ TEST (a_scope_collapses_and_expands)
   click ("Collapse");
   g_assert_false (is_own_box (s, "/block/Relu"));
   expect_shown ("4 nodes");
+  click ("Copy Details");
+  expect_clipboard ("*Inputs\nx\t*\nOutputs\nd\t*\nNodes\n*");
+  click_node (s, "/block/Relu", GDK_BUTTON_PRIMARY);
   press ("Return");
   g_assert_true (is_own_box (s, "/block/Relu"));
 }
@@ -117,6 +120,28 @@ TEST (the_table_sorts_filters_and_copies)
   expect_shown ("1 tensor");
   click ("big");
   expect_selected (s, "big");
+}
+
+TEST (the_table_leaves_the_selection_in_sight)
+{
+  g_autoptr (Scenario) s = open_corpus ("models/googlenet");
+
+  click_node (s, "/conv2/Relu", GDK_BUTTON_PRIMARY);
+  press ("ctrl+t");
+  g_assert_true (ds_canvas_locate_node (get_canvas (s), get_node (s, "/conv2/Relu"), &(GdkRectangle){ 0 }));
+}
+
+TEST (the_inputs_of_a_node_are_named_and_weights_come_last_in_the_table)
+{
+  g_autoptr (Scenario) s = open_corpus ("models/googlenet");
+
+  click_node (s, "/conv1/conv/Conv", GDK_BUTTON_PRIMARY);
+  click ("Copy Details");
+  expect_clipboard ("*Inputs\nX\timage\t*\nW\t*\nB\t*");
+  press ("ctrl+t");
+  expect_shown ("* tensors");
+  click ("Copy Table");
+  expect_clipboard ("image\t*\n/conv1/conv/Conv_output_0\t*\tConstant\t*");
 }
 
 TEST (names_are_shown_and_copied_as_text)

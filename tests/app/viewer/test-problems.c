@@ -21,7 +21,11 @@ TEST (the_tutorial_leads_to_a_model_that_is_wholly_known)
   click_dim (s, "photo", 2);
   enter ("225");
   g_assert_cmpuint (ds_analysis_count (get_analysis (s), DS_STATUS_CONFLICT), >, 0);
+  press ("F8");
+  expect_shown ("*height=224 or height=226*");
   press ("ctrl+z");
+  click ("Requirements");
+  expect_shown ("height % 2 == 0");
   click_dim (s, "photo", 2);
   enter ("224");
   expect_shape (s, "features", "[batch, 16, 112, width//2]");
@@ -82,10 +86,43 @@ TEST (a_requirement_leads_to_its_node)
 {
   g_autoptr (Scenario) s = open_corpus ("models/bert");
 
-  click ("Symbols");
+  click ("Requirements");
+  expect_shown ("Assumptions");
   click ("seq <= 512");
+  g_assert_true (is_lit (s, "input_ids"));
+  g_assert_false (is_lit (s, "attention_mask"));
   g_assert_nonnull (ds_canvas_get_selected_node (get_canvas (s)));
   g_assert_cmpstr (ds_node_get_op (ds_canvas_get_selected_node (get_canvas (s))), ==, "Expand");
+}
+
+TEST (a_requirement_spells_out_its_short_names)
+{
+  g_autoptr (Scenario) s =
+      open_sketch ("input x: float[\"text length\"]; input k: float[8]; both = Concat<axis=0>(x, x);"
+                   "y = Add(both, k);");
+
+  click ("Requirements");
+  expect_shown ("* = text length");
+}
+
+TEST (a_problem_lights_what_it_affects_and_the_inputs_of_its_node)
+{
+  g_autoptr (Scenario) s = open_sketch ("input x: float[N]; a = Relu(x); b = com.acme::Mine(a); y = Neg(b);");
+
+  press ("F8");
+  g_assert_true (is_lit (s, "a") && is_lit (s, "b") && is_lit (s, "y"));
+  g_assert_false (is_lit (s, "x"));
+}
+
+TEST (a_dim_that_a_panel_lit_is_put_out_in_the_graph)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  click ("Axis 0: N");
+  press ("Escape");
+  g_assert_true (is_lit (s, "y"));
+  click_area (GTK_WIDGET (get_canvas (s)), &(GdkRectangle){ 10, 10, 1, 1 }, GDK_BUTTON_PRIMARY);
+  g_assert_false (is_lit (s, "y"));
 }
 
 TEST (a_step_of_the_explanation_is_a_link)

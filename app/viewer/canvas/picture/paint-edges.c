@@ -31,7 +31,7 @@ stroke_halo (const DsPainter *painter, guint outlet)
   else if (is_on_edge (painter->picture->scene, painter->hovered, outlet))
     ds_color_use (painter->cr, ds_color_mix (palette->background, color, 0.22));
   else if (mark.flags & DS_MARK_CHANGED)
-    ds_painter_use (painter, ds_color_mix (palette->background, palette->changed, 0.7), mark);
+    ds_painter_use (painter, ds_color_mix (palette->background, color, 0.25), mark);
   else
     return;
   cairo_set_line_width (painter->cr, 7);
@@ -153,7 +153,10 @@ paint_label (const DsPainter *painter, guint outlet)
       ink = palette->background;
     }
   else if (mark.flags & DS_MARK_CHANGED)
-    fill = ds_color_mix (palette->background, palette->changed, 0.45);
+    {
+      fill = ds_color_mix (palette->background, color, 0.4);
+      ink = palette->text;
+    }
 
   ds_trace_rounded (cr, label.area, LABEL_RADIUS);
   if (is_on_edge (painter->picture->scene, painter->selected, outlet))

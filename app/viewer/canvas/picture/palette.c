@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-/* Background, card, border, text, dim text, terminal, changed. */
+/* Background, card, border, text, dim text, terminal. */
 static const DsPalette palettes[2][2] = {
   {
       { 0xfafafb,
@@ -12,7 +12,6 @@ static const DsPalette palettes[2][2] = {
         0x1f2128,
         0x666a75,
         0x464b58,
-        0xffe066,
         { 0x00875f, 0x1a6fc9, 0xb03f94, 0xc47500, 0xd0202a },
         0.17 },
       { 0xffffff,
@@ -21,7 +20,6 @@ static const DsPalette palettes[2][2] = {
         0x000000,
         0x303030,
         0x000000,
-        0xffe066,
         { 0x006647, 0x004fa3, 0x8f1d73, 0x8f5400, 0xb00010 },
         0.17 },
   },
@@ -32,7 +30,6 @@ static const DsPalette palettes[2][2] = {
         0xeceef2,
         0xa4a8b3,
         0xc5c9d4,
-        0x75620a,
         { 0x3cc79a, 0x62aef5, 0xe58ccb, 0xf2b033, 0xff6b66 },
         0.24 },
       { 0x000000,
@@ -41,7 +38,6 @@ static const DsPalette palettes[2][2] = {
         0xffffff,
         0xe0e0e0,
         0xffffff,
-        0x75620a,
         { 0x5cebbb, 0x8cc8ff, 0xffa8e6, 0xffc95c, 0xff8a85 },
         0.24 },
   },

@@ -11,7 +11,7 @@ typedef guint32 DsColor; /* 0xRRGGBB */
 
 typedef struct
 {
-  DsColor background, card, border, text, dim_text, terminal, changed;
+  DsColor background, card, border, text, dim_text, terminal;
   DsColor statuses[DS_N_STATUSES];
   double tint; /* how much of a hue a filled area takes */
 } DsPalette;
