@@ -38,6 +38,11 @@ add_project_arguments(
   language: 'c',
 )
 
+# Before 15, clang takes a g_autoptr that is only cleaned up for an unused variable.
+if cc.get_id() == 'clang' and cc.version().version_compare('< 15')
+  add_project_arguments('-Wno-unused-variable', language: 'c')
+endif
+
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 math_dep = cc.find_library('m')
 

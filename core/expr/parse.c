@@ -31,9 +31,10 @@ static const struct
 };
 
 static const char *const keywords[] = {
-  "False", "None",   "True", "and",    "as",      "assert", "async",    "await", "break", "class", "continue", "def",
-  "del",   "elif",   "else", "except", "finally", "for",    "from",     "global", "if",   "import", "in",      "is",
-  "lambda", "nonlocal", "not", "or",   "pass",    "raise",  "return",   "try",   "while", "with",  "yield",    NULL,
+  "False", "None",     "True",  "and",    "as",   "assert", "async",  "await",    "break",
+  "class", "continue", "def",   "del",    "elif", "else",   "except", "finally",  "for",
+  "from",  "global",   "if",    "import", "in",   "is",     "lambda", "nonlocal", "not",
+  "or",    "pass",     "raise", "return", "try",  "while",  "with",   "yield",    NULL,
 };
 
 static gsize
@@ -192,7 +193,8 @@ multiply (DsExpr a, DsExpr b)
     return ds_mul (a, b);
   if (!ds_is_whole (a) && ds_to_double (a, &number) && ds_is_whole (b))
     return multiply (b, a);
-  if (ds_is_whole (a) && ds_to_double (b, &number) && (double) (gint64) CLAMP (number * scale + 0.5, 0, 1e15) / scale == number)
+  if (ds_is_whole (a) && ds_to_double (b, &number)
+      && (double) (gint64) CLAMP (number * scale + 0.5, 0, 1e15) / scale == number)
     return divide (ds_scale (a, (gint64) (number * scale + 0.5)), ds_real (scale));
   return ds_real_operate (DS_ATOM_REAL_MUL, a, b);
 }
@@ -259,7 +261,8 @@ parse_comparison (Parser *parser)
       if (i == G_N_ELEMENTS (signs))
         return is_first ? left : all;
       right = parse_sum (parser);
-      all = ds_and (all, signs[i].is_mirrored ? signs[i].compare (right, left) : signs[i].compare (left, right));
+      all = ds_and (all,
+                    signs[i].is_mirrored ? signs[i].compare (right, left) : signs[i].compare (left, right));
       left = right;
     }
 }
@@ -327,7 +330,8 @@ ds_parse (const char *text, DsNameLookup lookup, gpointer data, GError **error)
     fail (&parser, _ ("an operator is missing"));
   if (parser.error == NULL && ds_is_unknown (e))
     g_set_error (&parser.error, DS_ERROR, DS_ERROR_BAD_EDIT,
-                 _ ("'%s' has no value: it divides by zero, overflows, or takes // or %% of a fraction."), text);
+                 _ ("'%s' has no value: it divides by zero, overflows, or takes // or %% of a fraction."),
+                 text);
   if (parser.error == NULL && !ds_is_whole (e))
     g_set_error (&parser.error, DS_ERROR, DS_ERROR_BAD_EDIT,
                  _ ("'%s' is not always a whole number. Use // to divide, or floor() or ceil()."), text);

@@ -216,7 +216,8 @@ ds_real_is_exact (DsExpr e)
     return DS_UNKNOWN;
   ratio = ratio_of (atom->args[0]);
   if (!is_power_of_two (ratio.denominator) || ABS (ratio.denominator.constant) > SHORT_FRACTION
-      || !ds_is_symbolic (ratio.numerator) || ABS (odd_part (ratio.numerator).terms->content) > SHORT_FRACTION)
+      || !ds_is_symbolic (ratio.numerator)
+      || ABS (odd_part (ratio.numerator).terms->content) > SHORT_FRACTION)
     return DS_UNKNOWN;
   return fits_float32 (ratio.numerator);
 }
@@ -289,7 +290,8 @@ ratio_under_rounding (DsExpr e)
   if (atom->kind != DS_ATOM_NARROW)
     return ratio_of (e);
   ratio = ratio_of (atom->args[0]);
-  if (ds_is_nonnegative (ds_sub (limit, ratio.numerator)) && ds_is_nonnegative (ds_add (limit, ratio.numerator)))
+  if (ds_is_nonnegative (ds_sub (limit, ratio.numerator))
+      && ds_is_nonnegative (ds_add (limit, ratio.numerator)))
     return ratio;
   return (Ratio){ DS_UNKNOWN, DS_UNKNOWN };
 }

@@ -203,7 +203,7 @@ weigh_tensor (Filter *filter, gint64 offset, gint64 end, gboolean *is_large)
 {
   gint64 size = 0;
 
-  for (DsWireField field; offset < end && size <= LARGE_PAYLOAD; offset += field_size (&field))
+  for (DsWireField field = { 0 }; offset < end && size <= LARGE_PAYLOAD; offset += field_size (&field))
     {
       if (!read_field (filter, offset, end, 1, &field))
         return FALSE;
@@ -267,7 +267,7 @@ filter_fields (Filter *filter, const ProtobufCMessageDescriptor *descriptor, gin
       && !weigh_tensor (filter, offset, end, &in_large_tensor))
     return FALSE;
 
-  for (DsWireField field; offset < end; offset += field_size (&field))
+  for (DsWireField field = { 0 }; offset < end; offset += field_size (&field))
     {
       if (!read_field (filter, offset, end, depth, &field))
         return FALSE;
