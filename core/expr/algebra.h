@@ -67,8 +67,8 @@ gboolean ds_facts_add (DsAlgebra *algebra, DsExpr condition, DsFactKind kind, gc
 guint ds_facts_mark (DsAlgebra *algebra);
 void ds_facts_undo (DsAlgebra *algebra, guint mark);
 
-/* The conjunction of the required facts since `mark` that hold only symbols numbered below `n_symbols`. */
-DsExpr ds_facts_required_since (DsAlgebra *algebra, guint mark, guint n_symbols);
+/* Undoes the facts since `mark`. Gives what they required of the symbols numbered below `n_symbols`. */
+DsExpr ds_facts_take_back (DsAlgebra *algebra, guint mark, guint n_symbols);
 
 /* Changes whenever ds_simplify() might give a new answer. */
 guint ds_facts_epoch (const DsAlgebra *algebra);

@@ -66,13 +66,13 @@ ds_facts_add (DsAlgebra *algebra, DsExpr condition, DsFactKind kind, gconstpoint
 }
 
 DsExpr
-ds_facts_required_since (DsAlgebra *algebra, guint mark, guint n_symbols)
+ds_facts_take_back (DsAlgebra *algebra, guint mark, guint n_symbols)
 {
+  const DsFactLink *link = algebra->stated.list;
   DsExpr all = ds_int (1);
 
-  /* Joined as they are: under the present facts each of them would simplify to 1. */
-  for (const DsFactLink *link = algebra->stated.list; link != NULL && link->position >= mark;
-       link = link->previous)
+  ds_facts_undo (algebra, mark);
+  for (; link != NULL && link->position >= mark; link = link->previous)
     {
       guint count;
       const guint *symbols = ds_symbols_in (link->fact.condition, &count);
@@ -80,7 +80,7 @@ ds_facts_required_since (DsAlgebra *algebra, guint mark, guint n_symbols)
 
       if (link->kind != DS_FACT_REQUIRED || symbols[count - 1] >= n_symbols)
         continue;
-      more = ds_is_int (all) ? link->fact.condition : ds_make2 (DS_ATOM_AND, link->fact.condition, all);
+      more = ds_and (link->fact.condition, all);
       if (!ds_is_unknown (more))
         all = more;
     }

@@ -179,7 +179,7 @@ DsExpr
 ds_scope_leave (DsRule *rule, const DsScope *scope)
 {
   DsAnalysis *analysis = rule->analysis;
-  DsExpr required = ds_facts_required_since (analysis->algebra, scope->facts, scope->n_symbols);
+  DsExpr required = ds_facts_take_back (analysis->algebra, scope->facts, scope->n_symbols);
 
   restore (analysis, scope);
   for (guint i = scope->n_assumed; i < analysis->assumed->len; i++)
