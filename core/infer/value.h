@@ -34,7 +34,7 @@ typedef struct
   gint64 step; /* unless 0, what each element adds to the one before it, in row-major order */
 } DsExtremes;
 
-/* A sequence cut from one tensor: every piece but the last has `chunk` along `axis`. */
+/* A sequence that adds up to one tensor: every piece has `chunk` along `axis`, but the last may have less. */
 typedef struct
 {
   DsShape whole;

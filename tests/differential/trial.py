@@ -91,9 +91,12 @@ def joins_unlike_parts(case, run):
     def differ(node):
         if not all(name in values for name in node.input):  # in a subgraph
             return any(getattr(value, "size", 1) == 0 for value in run.values.values())
-        return len({tuple(np.delete(values[name].shape, node.attribute[0].i)) for name in node.input}) > 1
+        attributes = {attribute.name: attribute.i for attribute in node.attribute}
+        parts = [values[name] for name in node.input] if node.op_type == "Concat" else values[node.input[0]]
+        joined = [] if attributes.get("new_axis") else attributes["axis"]
+        return len({tuple(np.delete(part.shape, joined)) for part in parts}) > 1
 
-    return any(differ(node) for node in walk(case.nodes) if node.op_type == "Concat")
+    return any(differ(node) for node in walk(case.nodes) if node.op_type in ("Concat", "ConcatFromSequence"))
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,8 @@ class Judge:
         report = analyze(self.cli, view.shown(case), view.flags(case))
         if view.pinned:
             runs = [run for run in runs if run.sizes == view.pinned.sizes]
-        if view.hidden or any(problem["severity"] == "error" for problem in report["problems"]):
+        lacks_ranks = view.hidden or any(tensor["shape"] is None for tensor in report["tensors"])
+        if lacks_ranks or any(problem["severity"] == "error" for problem in report["problems"]):
             runs = [run for run in runs if not joins_unlike_parts(case, run)]
         n_checked = sum(check_run(report, run) for run in runs)
         if self.wants_all_known and not view.hidden:

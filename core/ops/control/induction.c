@@ -2,7 +2,9 @@
  *
  * Each carried value has a guess that holds at the start of every trip. A pass runs the body on the guesses
  * and checks them against its outputs. A cell that fails is first guessed to grow by a fixed step, and is
- * then given up. The guesses hold once a pass changes none of them. */
+ * then given up. The guesses hold once a pass changes none of them.
+ *
+ * These passes leave out the last trip, which may handle a shorter rest. A final pass covers all trips. */
 #include "ops/control/loop.h"
 
 /* Cells can fall one at a time, so from these passes on the guesses are weakened wholesale. */
@@ -20,7 +22,8 @@ typedef struct
   DsScope pass;
   int n_passes;
   DsExpr trip;
-  DsExpr most; /* trips, or DS_UNKNOWN */
+  DsExpr most;   /* trips, or DS_UNKNOWN */
+  DsExpr starts; /* whether there is a first trip, worked out before the body teaches anything */
   DsExpr trips;
   const DsValue **guesses;
   const DsValue **results; /* what the last pass gave, of carried and scan outputs */
@@ -34,21 +37,31 @@ at_trip (const Induction *induction, DsExpr e, DsExpr trip)
 }
 
 static DsExpr
+confirm_cell (DsExpr guess, DsExpr result, DsCell cell, gpointer data)
+{
+  const Induction *induction = data;
+
+  if (cell == DS_CELL_SHARED && !ds_scope_is_invariant (&induction->outside, guess))
+    return DS_UNKNOWN;
+  return ds_proves_equal (at_trip (induction, guess, ds_add (induction->trip, ds_int (1))), result)
+             ? guess
+             : DS_UNKNOWN;
+}
+
+static DsExpr
 check_cell (DsExpr guess, DsExpr result, DsCell cell, gpointer data)
 {
   const Induction *induction = data;
-  DsExpr step;
+  DsExpr confirmed = confirm_cell (guess, result, cell, data);
+  DsExpr step, growing;
 
-  if (ds_is_unknown (guess)
-      || (cell == DS_CELL_SHARED && !ds_scope_is_invariant (&induction->outside, guess)))
-    return DS_UNKNOWN;
-  if (ds_proves_equal (at_trip (induction, guess, ds_add (induction->trip, ds_int (1))), result))
-    return guess;
-  if (induction->n_passes > 1 || cell == DS_CELL_SHARED || !ds_is_whole (guess) || !ds_is_whole (result))
-    return DS_UNKNOWN;
+  if (!ds_is_unknown (confirmed) || induction->n_passes > 1 || cell == DS_CELL_SHARED || !ds_is_whole (guess)
+      || !ds_is_whole (result))
+    return confirmed;
   step = ds_sub (result, guess);
-  return ds_scope_is_invariant (&induction->outside, step) ? ds_add (guess, ds_mul (induction->trip, step))
-                                                           : DS_UNKNOWN;
+  growing = ds_add (guess, ds_mul (induction->trip, step));
+  return ds_scope_is_invariant (&induction->outside, step) && !ds_same (growing, guess) ? growing
+                                                                                        : DS_UNKNOWN;
 }
 
 static DsExpr
@@ -165,35 +178,78 @@ count_trips (const Induction *induction)
   return ds_min (trips, loop->limit);
 }
 
-static void
-run_passes (Induction *induction)
+/* Whether the guesses hold after a trip that another follows. They do if there is no such trip. */
+static gboolean
+run_checking_pass (Induction *induction)
 {
   const DsLoop *loop = induction->loop;
   DsRule *rule = loop->rule;
 
-  for (;;)
-    {
-      gboolean is_last = ds_rule_is_over_budget (rule) || induction->n_passes > PASS_WITHOUT_RANKS;
+  if (!ds_rule_given (rule, ds_lt (ds_add (induction->trip, ds_int (1)), induction->most)))
+    return TRUE;
+  ds_loop_bind (loop, induction->trip, induction->guesses, induction->blamed);
+  ds_run_body (rule, loop->body, induction->most);
+  return ds_scope_failed (rule, &induction->pass) || !ds_rule_given (rule, ds_loop_get_condition (loop))
+         || check_guesses (induction);
+}
 
-      for (int i = 0; is_last && i < loop->n_carried; i++)
-        induction->guesses[i] = weaken (induction, induction->guesses[i], TRUE);
+static void
+settle_guesses (Induction *induction)
+{
+  DsRule *rule = induction->loop->rule;
+
+  while (!ds_rule_is_over_budget (rule) && induction->n_passes <= PASS_WITHOUT_RANKS)
+    {
       induction->n_passes++;
       induction->pass = ds_scope_enter (rule);
-      ds_rule_given (rule, ds_lt (induction->trip, induction->most));
-      ds_loop_bind (loop, induction->trip, induction->guesses, induction->blamed);
-      ds_run_body (rule, loop->body, induction->most);
-      if (is_last || ds_scope_failed (rule, &induction->pass) || check_guesses (induction))
-        return;
+      if (run_checking_pass (induction))
+        {
+          ds_scope_leave (rule, &induction->pass);
+          return;
+        }
       ds_scope_discard (rule, &induction->pass);
+    }
+  for (int i = 0; i < induction->loop->n_carried; i++)
+    induction->guesses[i] = weaken (induction, induction->guesses[i], TRUE);
+}
+
+/* Its scope stays open. Of the guesses, it keeps what also holds after the last trip. */
+static void
+run_final_pass (Induction *induction)
+{
+  const DsLoop *loop = induction->loop;
+  DsRule *rule = loop->rule;
+
+  induction->pass = ds_scope_enter (rule);
+  ds_rule_given (rule, ds_lt (induction->trip, induction->most));
+  ds_loop_bind (loop, induction->trip, induction->guesses, induction->blamed);
+  ds_run_body (rule, loop->body, induction->most);
+  for (int i = 0; i < loop->n_carried + loop->n_scanned; i++)
+    {
+      const DsValue *result = ds_rule_result (rule, loop->body, 1 + i);
+
+      if (i < loop->n_carried && !ds_scope_failed (rule, &induction->pass))
+        induction->guesses[i] =
+            ds_value_merge (ds_rule_arena (rule), induction->guesses[i], result, confirm_cell, induction);
+      induction->results[i] = ds_scope_keep_invariant (
+          rule, i < loop->n_carried ? &induction->pass : &induction->outside, result);
     }
 }
 
 static DsExpr
-finish_cell (DsExpr e, gpointer data)
+after_all_trips (DsExpr e, gpointer data)
 {
   const Induction *induction = data;
 
   return at_trip (induction, e, induction->trips);
+}
+
+static DsExpr
+on_last_trip (DsExpr e, gpointer data)
+{
+  const Induction *induction = data;
+
+  return at_trip (induction, e, ds_sub (induction->trips, ds_int (1)));
 }
 
 static DsExpr
@@ -208,6 +264,17 @@ keep_if_same (DsExpr a, DsExpr b, DsCell cell, gpointer data)
   return ds_same (a, b) ? a : DS_UNKNOWN;
 }
 
+static const DsValue *
+with_pieces (DsArena *arena, const DsValue *sequence, const DsPieces *pieces)
+{
+  DsValue *copy = ds_arena_copy (arena, sequence, sizeof *sequence);
+  DsContainer *container = ds_arena_copy (arena, sequence->container, sizeof *container);
+
+  container->pieces = pieces;
+  copy->container = container;
+  return copy;
+}
+
 /* The guess at the end, completed by what the last trip gives or, with no trip, by the initial value. */
 static const DsValue *
 find_final (Induction *induction, int index)
@@ -215,9 +282,13 @@ find_final (Induction *induction, int index)
   DsRule *rule = induction->loop->rule;
   DsArena *arena = ds_rule_arena (rule);
   const DsValue *initial = ds_rule_input (rule, DS_LOOP_FIRST_CARRIED + index);
-  const DsValue *guess = ds_value_map (arena, induction->guesses[index], finish_cell, induction);
+  const DsValue *guess = ds_value_map (arena, induction->guesses[index], after_all_trips, induction);
   DsExpr *makes_trip = ds_arena_array (arena, DsExpr, 1);
-  const DsValue *last = induction->results[index];
+  const DsValue *last = ds_value_map (arena, induction->results[index], on_last_trip, induction);
+
+  if (guess->container && last->container && last->container->pieces && initial->container
+      && ds_is (initial->container->length, 0))
+    return with_pieces (arena, guess, last->container->pieces);
 
   *makes_trip = ds_le (ds_int (1), induction->trips);
   if (ds_symbol_kinds (*makes_trip) > DS_SYMBOL_INPUT && !ds_proves (*makes_trip))
@@ -226,7 +297,8 @@ find_final (Induction *induction, int index)
     last = ds_rule_choose (rule, makes_trip, last, initial);
   if (guess->kind != last->kind || ds_value_innermost (guess)->shape.rank < 0)
     return guess->container && guess->kind == last->kind ? guess : last;
-  if (guess->container || guess->shape.rank != last->shape.rank || guess->items)
+  if (ds_value_innermost (guess)->shape.rank != ds_value_innermost (last)->shape.rank
+      || (guess->items && !last->items))
     return guess;
   return ds_value_merge (arena, guess, last, prefer_known, NULL);
 }
@@ -250,12 +322,8 @@ conclude (Induction *induction)
   gboolean failed = ds_scope_failed (rule, &induction->pass);
   DsExpr trips = failed ? DS_UNKNOWN : count_trips (induction);
 
-  for (int i = 0; i < loop->n_carried + loop->n_scanned; i++)
-    induction->results[i] =
-        ds_scope_keep_invariant (rule, &induction->outside, ds_rule_result (rule, loop->body, 1 + i));
   induction->pass.n_symbols = induction->outside.n_symbols;
-  ds_leave_body (rule, &induction->pass, loop->body,
-                 ds_select (loop->starts, loop->has_limit ? loop->limit : ds_int (1), ds_int (0)));
+  ds_leave_body (rule, &induction->pass, loop->body, induction->starts);
 
   /* The count was worked out for a loop that makes a trip. */
   if (loop->has_limit && !ds_same (trips, loop->limit))
@@ -282,12 +350,14 @@ ds_loop_generalize (const DsLoop *loop)
   Induction induction = { loop, ds_scope_enter (rule), .guesses = guesses, results, blamed };
 
   induction.most = ds_is (loop->starts, 0) ? ds_int (0) : loop->limit;
+  induction.starts = ds_and (loop->starts, loop->has_limit ? ds_le (ds_int (1), loop->limit) : ds_int (1));
   induction.trip = ds_rule_varying_dim (rule, "trip");
   for (int i = 0; i < loop->n_carried; i++)
     {
       guesses[i] = ds_rule_input (rule, DS_LOOP_FIRST_CARRIED + i);
       blamed[i] = ds_rule_node (rule)->inputs[DS_LOOP_FIRST_CARRIED + i];
     }
-  run_passes (&induction);
+  settle_guesses (&induction);
+  run_final_pass (&induction);
   conclude (&induction);
 }

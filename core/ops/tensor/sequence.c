@@ -83,6 +83,26 @@ infer_sequence_construct (DsRule *rule)
     output_members (rule, members, count);
 }
 
+/* If `last` differs from the other elements only in being shorter on one axis. Otherwise NULL. */
+static const DsPieces *
+find_pieces (DsRule *rule, DsContainer others, DsShape last, DsShape shared)
+{
+  DsPieces pieces = { ds_rule_copy_shape (rule, shared), -1 };
+
+  for (int i = 0; i < shared.rank; i++)
+    if (ds_is_unknown (shared.dims[i]))
+      {
+        if (pieces.axis >= 0)
+          return NULL;
+        pieces.axis = i;
+        pieces.chunk = ds_shape_dim (others.element->shape, i);
+      }
+  if (pieces.axis < 0 || !ds_proves (ds_le (last.dims[pieces.axis], pieces.chunk)))
+    return NULL;
+  pieces.whole.dims[pieces.axis] = ds_add (ds_mul (others.length, pieces.chunk), last.dims[pieces.axis]);
+  return ds_arena_copy (ds_rule_arena (rule), &pieces, sizeof pieces);
+}
+
 static void
 infer_sequence_insert (DsRule *rule)
 {
@@ -110,6 +130,8 @@ infer_sequence_insert (DsRule *rule)
         members[i + (i >= position.constant)] = old.members[i];
       grown.members = members;
     }
+  else if (ds_same (position, old.length))
+    grown.pieces = find_pieces (rule, old, tensor->shape, grown.element->shape);
   output_container (rule, DS_KIND_SEQUENCE, grown);
 }
 

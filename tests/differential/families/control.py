@@ -4,11 +4,13 @@ import numpy as np
 from builder import generator
 from case import Rejected
 from families.sequences import new_sequence
-from onnx import ValueInfoProto, helper
+from onnx import TensorProto, ValueInfoProto, helper
 
 
 def declare(tensor):
     """ONNX Runtime insists on the shapes of a Loop's counter and condition, which alone are not floats."""
+    if isinstance(tensor.value, list):
+        return helper.make_tensor_sequence_value_info(tensor.name, TensorProto.FLOAT, None)
     shape = None if tensor.dtype == np.float32 else []
     return helper.make_tensor_value_info(tensor.name, helper.np_dtype_to_tensor_dtype(tensor.dtype), shape)
 
@@ -104,3 +106,34 @@ def scan(g):
         scan_input_axes=[axis],
         scan_output_axes=g.maybe([g.axis(outputs[1].rank + 1)], since=11),
     )
+
+
+@generator(since=11, weight=2)
+def chunked_loop(g):
+    """Each trip takes a window of one tensor, and appends it to a tensor or to a sequence."""
+    x = g.pick(1)
+    axis, stride = g.axis(x.rank), g.between(1, 4)
+    in_sequence = g.chance()
+    initial = g.node("SequenceEmpty", []) if in_sequence else x
+    size = g.node("Gather", [g.node("Shape", [x]), g.const(axis)])
+    trips = g.node("Div", [g.node("Add", [size, g.const(g.between(0, stride))]), g.const(stride)])
+    with g.lifted() as nodes:
+        counter = g.node("Identity", [g.const(0)])
+        going = g.node("Identity", [g.const(True, np.bool_)])
+        carried = g.node("SequenceEmpty", []) if in_sequence else g.node("Identity", [initial])
+        start = g.node("Mul", [counter, g.const([stride])])
+        end = g.node("Add", [start, g.const([stride + g.choice(0, 0, 0, 1, -1)])])
+        window = g.node("Slice", [x, start, end, g.const([axis])])
+        if in_sequence:
+            result = g.node("SequenceInsert", [carried, window, g.maybe(g.const(0), 0.2)])
+        else:
+            result = g.node("Concat", [carried, window], axis=axis)
+        goes_on = g.node("Identity", [going])
+        if g.chance(0.3):
+            goes_on = g.node("Less", [g.node("Squeeze", [end]), g.choice(size, g.scalar(g.size()))])
+    body = subgraph(g, nodes, [counter, going, carried], [goes_on, result])
+    final = g.node("Loop", [g.choice(trips, trips, g.scalar(g.size())), None, initial], body=body)
+    if in_sequence and g.chance():
+        g.node("ConcatFromSequence", [final], axis=axis)
+    elif in_sequence:
+        g.node("SequenceAt", [final, g.scalar(g.axis(len(final.value)))])

@@ -52,6 +52,22 @@ TEST (few_trips_are_unrolled)
          "float[N,48]; int64[4]");
 }
 
+/* Takes x: float[N,3] in chunks of four rows, and carries them on in v. */
+#define CHUNKS(type, append, initial)                                                                        \
+  "input x: float[N,3]; trips = Div(Add(Gather(Shape(x), 0), 3), 4); y = Loop<body=graph {"                  \
+  "input i: int64[]; input c: bool[]; input v: " type "; from = Mul(i, {4});"                                \
+  "w = " append "(v, Slice(x, from, Add(from, {4}))); d = Identity(c); output d; output w; }>"               \
+  "(trips, true, " initial ");"
+
+TEST (the_last_chunk_may_be_shorter)
+{
+  check (CHUNKS ("float", "Concat<axis=0>", "x"), "float[2*N,3]");
+  check (CHUNKS ("sequence(float)", "SequenceInsert", "SequenceEmpty()") "ConcatFromSequence<axis=0>(y);",
+         "float[N,3]");
+  check (CHUNKS ("sequence(float)", "SequenceInsert", "SequenceEmpty()") "SequenceAt(y, 0);",
+         "float[min(N, 4),3]");
+}
+
 TEST (irregular_growth_is_given_up)
 {
   check (LOOP ("w = Concat<axis=1>(v, v); each = Identity(i)", "Identity(c)", "y, all", "n", "true"),
@@ -63,4 +79,11 @@ TEST (conflict_in_a_certain_trip_is_an_error)
   check_conflict (
       LOOP ("w = MatMul(v, float[2,1]{0,0}); each = Identity(i)", "Identity(c)", "y, all", "2", "true"),
       "3 and 2");
+}
+
+TEST (a_body_needs_nothing_if_it_never_runs)
+{
+  check_requires (LOOP ("w = Relu(v); each = ReduceSum<keepdims=0>(Gather(x, 4))", "Identity(c)", "y, all",
+                        "3", "Greater(n, 2)"),
+                  "N <= 2 or N >= 5");
 }
