@@ -215,6 +215,26 @@ ds_canvas_list_selected_group (DsCanvas *self, const char **title)
   return nodes;
 }
 
+GPtrArray *
+ds_canvas_list_selected_bundle (DsCanvas *self)
+{
+  GPtrArray *others = g_ptr_array_new ();
+  DsHit hit = self->selected;
+
+  if (self->selection.tensor == NULL || self->building || hit.kind == DS_HIT_NOTHING
+      || hit.kind == DS_HIT_LINE)
+    return others;
+
+  const DsScene *scene = self->picture->scene;
+  DsSpan span = hit.kind == DS_HIT_EDGE || hit.kind == DS_HIT_DIM
+                    ? ds_scene_outlet (scene, hit.index)->tensors
+                    : ds_scene_box (scene, hit.box)->tensors;
+  for (guint i = 0; i < span.count; i++)
+    if (ds_scene_get_tensors (scene, span)[i] != self->selection.tensor)
+      g_ptr_array_add (others, (gpointer) ds_scene_get_tensors (scene, span)[i]);
+  return others;
+}
+
 static void
 set_flag (DsCanvas *self, DsMarkFlags flag, const DsTensor *const *tensors, guint count)
 {

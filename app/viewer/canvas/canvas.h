@@ -61,6 +61,9 @@ const DsTensor *ds_canvas_get_selected_tensor (DsCanvas *self);
 /* The nodes inside the selected collapsed box (transfer container) and its title, or NULL. */
 GPtrArray *ds_canvas_list_selected_group (DsCanvas *self, const char **title);
 
+/* The other tensors that are drawn as one edge or one box with the selected tensor (transfer container). */
+GPtrArray *ds_canvas_list_selected_bundle (DsCanvas *self);
+
 void ds_canvas_unselect (DsCanvas *self);
 
 /* Each selects, then enters, expands or unfolds whatever hides the target, and scrolls to it. */

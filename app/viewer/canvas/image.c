@@ -81,7 +81,7 @@ create_surface (Format format, double width, double height, GByteArray *bytes)
 }
 
 static gboolean
-render (const Job *job, DsScene *scene, GByteArray *bytes, GError **error)
+render (const Job *job, DsPicture *picture, GByteArray *bytes, GError **error)
 {
   double width = fmax (job->region.width * job->zoom, 1);
   double height = fmax (job->region.height * job->zoom, 1);
@@ -95,8 +95,6 @@ render (const Job *job, DsScene *scene, GByteArray *bytes, GError **error)
       return FALSE;
     }
 
-  g_autoptr (DsTypesetter) typesetter = ds_typesetter_new (job->family);
-  g_autoptr (DsPicture) picture = ds_picture_new (scene, job->analysis, job->flags, typesetter);
   cairo_surface_t *surface = create_surface (job->format, width * scale, height * scale, bytes);
   cairo_t *cr = cairo_create (surface);
 
@@ -120,25 +118,44 @@ render (const Job *job, DsScene *scene, GByteArray *bytes, GError **error)
   return status == CAIRO_STATUS_SUCCESS;
 }
 
+/* A long label takes the free room beside it, which at the sides is outside the scene's bounds. */
+static DsRect
+measure_with_labels (DsPicture *picture)
+{
+  DsRect bounds = picture->scene->bounds;
+  double left = bounds.x, right = bounds.x + bounds.width;
+
+  for (guint i = 0; i < picture->scene->outlets->len; i++)
+    {
+      DsRect label = ds_picture_set_label (picture, i).area;
+
+      left = fmin (left, label.x);
+      right = fmax (right, label.x + label.width);
+    }
+  return (DsRect){ left, bounds.y, right - left, bounds.height };
+}
+
 static void
 save (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
   g_autoptr (DsScene) scene = ds_recipe_make_scene (job->recipe);
+  g_autoptr (DsTypesetter) typesetter = ds_typesetter_new (job->family);
+  g_autoptr (DsPicture) picture = ds_picture_new (scene, job->analysis, job->flags, typesetter);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   GError *error = NULL;
 
   if (job->extent == DS_EXTENT_GRAPH)
     {
       ds_arrange_around (job->arranger, scene, 0, scene->bounds.height, cancellable);
-      job->region = ds_rect_grow (scene->bounds, MARGIN);
+      job->region = ds_rect_grow (measure_with_labels (picture), MARGIN);
       job->zoom = 1;
     }
   else
     ds_arrange_around (job->arranger, scene, job->region.y + job->region.height / 2, job->region.height,
                        cancellable);
 
-  if (!g_cancellable_set_error_if_cancelled (cancellable, &error) && render (job, scene, bytes, &error)
+  if (!g_cancellable_set_error_if_cancelled (cancellable, &error) && render (job, picture, bytes, &error)
       && g_file_replace_contents (job->file, (const char *) bytes->data, bytes->len, NULL, FALSE,
                                   G_FILE_CREATE_NONE, NULL, cancellable, &error))
     g_task_return_boolean (task, TRUE);

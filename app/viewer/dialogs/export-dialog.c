@@ -14,6 +14,7 @@ struct _DsExportDialog
   GtkWidget *export_button;
   AdwActionRow *verdict;
   DsSwatch *swatch;
+  GtkWidget *options;
   GtkSwitch *fold;
   GtkSwitch *clear;
   DsSection *changes;
@@ -101,20 +102,12 @@ set_verdict (DsExportDialog *self, DsStatus status, const char *title, const cha
 static void
 show_verdict (DsExportDialog *self)
 {
-  guint count;
-  const DsProblem *const *problems = ds_analysis_get_problems (self->analysis, &count);
   guint unranked = count_below (self->analysis, DS_LEVEL_RANKED);
   g_autofree char *lack = g_strdup_printf (ngettext ("%u tensor lacks a type, a rank or a dim",
                                                      "%u tensors lack a type, a rank or a dim", unranked),
                                            unranked);
 
-  if (count > 0 && ds_problem_get_severity (problems[0]) == DS_SEVERITY_ERROR)
-    {
-      set_verdict (self, DS_STATUS_CONFLICT, _ ("The Model Cannot Run"),
-                   _ ("Settle its errors before exporting it"));
-      gtk_widget_set_sensitive (self->export_button, FALSE);
-    }
-  else if (unranked > 0)
+  if (unranked > 0)
     set_verdict (self, DS_STATUS_UNKNOWN, _ ("Some Shapes Are Unknown"), lack);
   else if (count_below (self->analysis, DS_LEVEL_SYMBOLIC) > 0)
     set_verdict (self, DS_STATUS_DATA_DEPENDENT, _ ("Ranked"),
@@ -123,6 +116,35 @@ show_verdict (DsExportDialog *self)
     set_verdict (self, DS_STATUS_SYMBOLIC, _ ("Symbolic"), _ ("Every dim is a formula of the input dims"));
   else
     set_verdict (self, DS_STATUS_STATIC, _ ("Static"), _ ("Every dim is a number"));
+}
+
+/* The first line of each. */
+static char **
+list_errors (const DsAnalysis *analysis)
+{
+  g_autoptr (GStrvBuilder) errors = g_strv_builder_new ();
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  for (guint i = 0; i < count && ds_problem_get_severity (problems[i]) == DS_SEVERITY_ERROR; i++)
+    {
+      g_auto (GStrv) lines = g_strsplit (ds_problem_get_message (problems[i]), "\n", 2);
+
+      g_strv_builder_add (errors, lines[0]);
+    }
+  return g_strv_builder_end (errors);
+}
+
+/* Takes over `errors`. */
+static void
+refuse (DsExportDialog *self, char **errors)
+{
+  set_verdict (self, DS_STATUS_CONFLICT, _ ("The Model Cannot Run"),
+               _ ("Settle its errors before exporting it"));
+  gtk_widget_set_sensitive (self->export_button, FALSE);
+  gtk_widget_hide (self->options);
+  g_object_set (self->changes, "title", _ ("Problems"), NULL);
+  ds_section_fill_sentences (self->changes, errors);
 }
 
 static void
@@ -139,10 +161,16 @@ void
 ds_export_dialog_present (GtkWindow *parent, DsAnalysis *analysis)
 {
   DsExportDialog *self = g_object_new (DS_TYPE_EXPORT_DIALOG, "transient-for", parent, NULL);
+  g_auto (GStrv) errors = list_errors (analysis);
 
   self->analysis = ds_analysis_ref (analysis);
-  show_verdict (self);
-  list_changes (self);
+  if (errors[0] != NULL)
+    refuse (self, g_steal_pointer (&errors));
+  else
+    {
+      show_verdict (self);
+      list_changes (self);
+    }
   gtk_window_present (GTK_WINDOW (self));
   gtk_widget_grab_focus (self->export_button);
 }
@@ -169,6 +197,7 @@ ds_export_dialog_class_init (DsExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, export_button);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, verdict);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, swatch);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, options);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, fold);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, clear);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, changes);

@@ -333,7 +333,7 @@ add_traces (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor)
 }
 
 void
-ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor)
+ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor, GPtrArray *bundle)
 {
   const DsNode *producer = ds_tensor_get_producer (tensor);
   guint count;
@@ -342,6 +342,7 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
 
   gtk_box_append (box, ds_shape_view_new (analysis, tensor));
   add_problems (box, analysis, affects, tensor);
+  add_listing (box, _ ("Also on This Edge"), analysis, g_ptr_array_ref (bundle), make_tensor_row);
   ds_section_fill_pairs (add_section (box, NULL), list_tensor_facts (analysis, tensor));
   ds_section_fill_pairs (add_section (box, _ ("Names of Long Formulas")),
                          ds_list_definitions_in (analysis, shape));

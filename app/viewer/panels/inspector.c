@@ -60,9 +60,10 @@ show_tensor (DsInspector *self, const DsAnalysis *analysis, const DsTensor *tens
     [DS_ROLE_CONSTANT] = N_ ("Constant"),
     [DS_ROLE_UNDEFINED] = N_ ("Used, but defined nowhere"),
   };
+  g_autoptr (GPtrArray) bundle = ds_canvas_list_selected_bundle (self->canvas);
 
   set_heading (self, ds_tensor_get_name (tensor), _ (roles[ds_tensor_get_role (tensor)]));
-  ds_add_tensor_details (self->sections, analysis, tensor);
+  ds_add_tensor_details (self->sections, analysis, tensor, bundle);
 }
 
 static void

@@ -155,16 +155,39 @@ TEST (closing_asks_about_edits_which_can_be_replayed)
   expect_edits (later, "--set N=2");
 }
 
+static void
+save_picture_as (Scenario *s, const char *name)
+{
+  click ("Main Menu");
+  click ("Save Picture");
+  click ("Whole Graph…");
+  choose_file (s->shell->folder, name);
+  expect_shown ("Saved the picture");
+}
+
 TEST (a_picture_has_the_format_of_its_name)
 {
   g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
 
-  click ("Main Menu");
-  click ("Save Picture");
-  click ("Whole Graph…");
-  choose_file (s->shell->folder, "graph.pdf");
-  expect_shown ("Saved the picture");
+  save_picture_as (s, "graph.pdf");
   run (s->shell, 0, "head -c 4 graph.pdf | grep PDF");
+}
+
+TEST (a_picture_holds_a_label_that_an_edit_made_long)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+  g_autofree char *path = g_build_filename (s->shell->folder, "graph.png", NULL);
+  g_autoptr (GdkTexture) picture = NULL;
+  GdkRectangle name;
+
+  click_dim (s, "x", 0);
+  enter ("the_number_of_photos_in_a_batch");
+  g_assert_true (ds_canvas_locate_dim (get_canvas (s), get_tensor (s, "x"), 0, &name));
+  save_picture_as (s, "graph.png");
+
+  /* A PNG has twice the size of the scene, and a margin of 48 pixels. */
+  picture = gdk_texture_new_from_filename (path, NULL);
+  g_assert_cmpint (gdk_texture_get_width (picture), >, 2 * name.width + 2 * 48);
 }
 
 TEST (the_size_of_the_window_is_remembered)

@@ -144,6 +144,19 @@ TEST (the_inputs_of_a_node_are_named_and_weights_come_last_in_the_table)
   expect_clipboard ("image\t*\n/conv1/conv/Conv_output_0\t*\tConstant\t*");
 }
 
+TEST (an_edge_of_several_tensors_leads_to_each)
+{
+  g_autoptr (Scenario) s = open_corpus ("models/gpt2-past");
+  GdkRectangle area;
+
+  g_assert_true (ds_canvas_locate_tensor (get_canvas (s), get_tensor (s, "past.0.key"), &area));
+  click_area (GTK_WIDGET (get_canvas (s)), &area, GDK_BUTTON_PRIMARY);
+  expect_shown ("Also on This Edge");
+  click ("past.1.value");
+  expect_selected (s, "past.1.value");
+  g_assert_null (find_text ("Also on This Edge"));
+}
+
 TEST (names_are_shown_and_copied_as_text)
 {
   g_autoptr (Scenario) s = open_sketch (

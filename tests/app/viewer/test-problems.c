@@ -46,6 +46,7 @@ TEST (a_conflict_is_fixed_by_its_button)
 
   click ("Export");
   expect_shown ("The Model Cannot Run");
+  expect_shown ("/y cannot run*");
   g_assert_false (gtk_widget_is_sensitive (expect_shown ("Export…")));
   press ("Escape");
 

@@ -138,7 +138,7 @@ paint_signs (const Lens *lens, DsSpan ranks)
 
       if (flags != 0 && (y - last_y > 12 || flags > last_flags))
         {
-          ds_paint_badge (painter, mark, fmax (to_x (lens, ds_scene_rank (scene, r)->left) - 6, 6), y + 2);
+          ds_paint_badge (painter, mark, fmax (to_x (lens, ds_scene_rank (scene, r)->left) - 6, 10), y + 2);
           last_y = y;
           last_flags = flags;
         }
