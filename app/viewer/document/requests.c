@@ -292,10 +292,21 @@ static gboolean
 extract_node (DsRequest *request, GCancellable *cancellable, GError **error)
 {
   const DsNode *node = ds_model_find_node (ds_analysis_get_model (request->analysis), request->name, error);
+  g_auto (GStrv) contents =
+      node ? ds_analysis_extract (request->analysis, node, request->path, request->flags, error) : NULL;
+  g_autoptr (GStrvBuilder) notes = g_strv_builder_new ();
 
-  if (node != NULL)
-    request->notes = ds_analysis_extract (request->analysis, node, request->path, request->flags, error);
-  return request->notes != NULL;
+  if (contents == NULL)
+    return FALSE;
+  g_strv_builder_add (notes, _ ("Before you share it, note that the file still holds:"));
+  for (char **part = contents; *part != NULL; part++)
+    {
+      g_autofree char *item = g_strconcat ("• ", *part, NULL);
+
+      g_strv_builder_add (notes, item);
+    }
+  request->notes = g_strv_builder_end (notes);
+  return TRUE;
 }
 
 static void

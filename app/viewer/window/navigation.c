@@ -127,6 +127,25 @@ add_trace (GPtrArray *lit, const DsAnalysis *analysis, const DsTensor *tensor, i
     }
 }
 
+/* Whether the dim is `text`, or a formula of the symbol that has this name. */
+static gboolean
+shares_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis, const char *text)
+{
+  gint64 size;
+  g_autoptr (GPtrArray) symbols = NULL;
+
+  if (g_str_equal (ds_analysis_get_dim (analysis, tensor, axis, &size), text))
+    return TRUE;
+  if (size >= 0)
+    return FALSE;
+
+  symbols = ds_analysis_list_dim_symbols (analysis, tensor, axis);
+  for (guint i = 0; i < symbols->len; i++)
+    if (g_str_equal (ds_symbol_get_name (symbols->pdata[i]), text))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 add_sharers (GPtrArray *lit, const DsAnalysis *analysis, const char *dim)
 {
@@ -135,7 +154,7 @@ add_sharers (GPtrArray *lit, const DsAnalysis *analysis, const char *dim)
 
   for (guint i = 0; i < count; i++)
     for (int axis = 0; axis < ds_analysis_get_rank (analysis, tensors[i]); axis++)
-      if (g_str_equal (ds_analysis_get_dim (analysis, tensors[i], axis, NULL), dim))
+      if (shares_dim (analysis, tensors[i], axis, dim))
         {
           g_ptr_array_add (lit, (gpointer) tensors[i]);
           break;

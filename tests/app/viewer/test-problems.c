@@ -115,6 +115,15 @@ TEST (a_problem_lights_what_it_affects_and_the_inputs_of_its_node)
   g_assert_false (is_lit (s, "x"));
 }
 
+TEST (a_symbol_lights_the_formulas_that_it_is_part_of)
+{
+  g_autoptr (Scenario) s = open_sketch ("input x: float[N]; input k: float[M]; y = Concat<axis=0>(x, k);");
+
+  click_dim (s, "x", 0);
+  g_assert_true (is_lit (s, "y"));
+  g_assert_false (is_lit (s, "k"));
+}
+
 TEST (a_dim_that_a_panel_lit_is_put_out_in_the_graph)
 {
   g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
@@ -147,5 +156,6 @@ TEST (a_reproducer_is_saved_from_the_menu_of_a_node)
   click ("Save Reproducer…");
   choose_file (s->shell->folder, "small.onnx");
   expect_shown ("Saved “small.onnx”");
+  expect_shown ("*still holds:*node*");
   run (s->shell, 1, "dimscope-cli infer small.onnx");
 }
