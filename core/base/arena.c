@@ -13,6 +13,12 @@ enum
   HUGE_PAGE_SIZE = 2 * 1024 * 1024,
 };
 
+typedef struct
+{
+  char *start;
+  gsize size;
+} Mapping;
+
 struct DsArena
 {
   char *next;
@@ -20,7 +26,7 @@ struct DsArena
   gsize chunk_size;
   gsize size;
   GSList *chunks;
-  GSList *huge_pages;
+  GSList *mappings;
 };
 
 DsArena *
@@ -33,15 +39,18 @@ ds_arena_new (void)
 }
 
 static void
-unmap_page (gpointer page)
+mapping_free (gpointer data)
 {
-  munmap (page, HUGE_PAGE_SIZE);
+  Mapping *mapping = data;
+
+  munmap (mapping->start, mapping->size);
+  g_free (mapping);
 }
 
 void
 ds_arena_free (DsArena *arena)
 {
-  g_slist_free_full (arena->huge_pages, unmap_page);
+  g_slist_free_full (arena->mappings, mapping_free);
   g_slist_free_full (arena->chunks, g_free);
   g_free (arena);
 }
@@ -68,21 +77,23 @@ add_chunk (DsArena *arena, gsize size)
 
 /* Touching fresh memory page by page would take a third of the time on a large model. */
 static char *
-add_huge_chunk (DsArena *arena)
+add_huge_chunk (DsArena *arena, gsize wanted)
 {
-  char *span = mmap (NULL, 2 * HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  gsize size = (wanted + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
+  char *span = mmap (NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 
   if (span == MAP_FAILED)
-    return add_chunk (arena, HUGE_PAGE_SIZE);
+    return add_chunk (arena, wanted);
 
   /* Only the aligned part stays mapped, so that `ulimit -v` counts no waste. */
-  char *page = span + HUGE_PAGE_SIZE - GPOINTER_TO_SIZE (span) % HUGE_PAGE_SIZE;
-  munmap (span, page - span);
-  munmap (page + HUGE_PAGE_SIZE, span + HUGE_PAGE_SIZE - page);
-  madvise (page, HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-  arena->huge_pages = g_slist_prepend (arena->huge_pages, page);
-  arena->size += HUGE_PAGE_SIZE;
-  return page;
+  char *start = span + HUGE_PAGE_SIZE - GPOINTER_TO_SIZE (span) % HUGE_PAGE_SIZE;
+  munmap (span, start - span);
+  munmap (start + size, span + HUGE_PAGE_SIZE - start);
+  madvise (start, size, MADV_HUGEPAGE);
+  arena->mappings =
+      g_slist_prepend (arena->mappings, g_memdup2 (&(Mapping){ start, size }, sizeof (Mapping)));
+  arena->size += size;
+  return start;
 }
 
 gpointer
@@ -95,10 +106,14 @@ ds_arena_alloc (DsArena *arena, gsize size)
   size = MAX ((size + 7) & ~(gsize) 7, 8);
   if (G_UNLIKELY (size > arena->room))
     {
+      if (size > HUGE_PAGE_SIZE / 2)
+        return add_huge_chunk (arena, size);
+      if (size > LAST_SMALL_CHUNK_SIZE)
+        arena->chunk_size = HUGE_PAGE_SIZE;
       if (size > arena->chunk_size / 2)
         return add_chunk (arena, size);
-      arena->next =
-          arena->chunk_size == HUGE_PAGE_SIZE ? add_huge_chunk (arena) : add_chunk (arena, arena->chunk_size);
+      arena->next = arena->chunk_size == HUGE_PAGE_SIZE ? add_huge_chunk (arena, HUGE_PAGE_SIZE)
+                                                        : add_chunk (arena, arena->chunk_size);
       arena->room = arena->chunk_size;
       arena->chunk_size = arena->chunk_size < LAST_SMALL_CHUNK_SIZE ? 2 * arena->chunk_size : HUGE_PAGE_SIZE;
     }

@@ -17,13 +17,6 @@ enum
 /* Takes the next block. It may return FALSE without an error, to stop. */
 typedef gboolean (*Sink) (const guint8 *block, gsize size, gpointer data, GError **error);
 
-/* The external data file that was last read from. */
-typedef struct
-{
-  const char *location;
-  DsSource *file;
-} DataFile;
-
 typedef struct
 {
   int fd;
@@ -61,37 +54,17 @@ ds_content_append (DsContent *content, DsPiece piece)
   content->size += piece.size;
 }
 
-static void
-data_file_clear (DataFile *data)
-{
-  g_clear_pointer (&data->file, ds_source_free);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DataFile, data_file_clear)
-
-static const DsSource *
-find_source (const DsModel *model, const char *location, DataFile *last, GError **error)
-{
-  if (location == NULL)
-    return model->source;
-  if (g_strcmp0 (location, last->location) != 0)
-    {
-      data_file_clear (last);
-      *last = (DataFile){ location, ds_external_open (model, location, error) };
-    }
-  return last->file;
-}
-
 static gboolean
 stream (const DsContent *content, Sink sink, gpointer data, GCancellable *cancellable, GError **error)
 {
   g_autofree guint8 *buffer = g_malloc (BLOCK_SIZE);
-  g_auto (DataFile) last = { 0 };
+  g_auto (DsDataFiles) files = { content->model };
 
   for (guint i = 0; i < content->pieces->len; i++)
     {
       const DsPiece *piece = &g_array_index (content->pieces, DsPiece, i);
-      const DsSource *source = find_source (content->model, piece->location, &last, error);
+      const DsSource *source = piece->location != NULL ? ds_data_files_get (&files, piece->location, error)
+                                                       : content->model->source;
 
       if (source == NULL)
         return FALSE;

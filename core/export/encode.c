@@ -169,6 +169,9 @@ put_values (Encoder *encoder, const ProtobufCFieldDescriptor *field, gconstpoint
 
   for (gsize i = count; i-- > 0;)
     {
+      if (field->type == PROTOBUF_C_TYPE_MESSAGE)
+        ds_messages_prefetch (values, count, i - DS_PREFETCH_DISTANCE);
+
       ProtobufCWireType type = put_value (encoder, field->type, values, i);
 
       if (is_packed)

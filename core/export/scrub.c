@@ -128,7 +128,8 @@ ds_scrub_constant (DsScrubber *scrubber, const Onnx__TensorProto *constant, gboo
   DsArena *arena = scrubber->arena;
   DsNumber numbers[DS_MAX_ITEMS];
   guint count;
-  DsReadResult result = ds_model_read_numbers (scrubber->model, constant, numbers, &count);
+  g_auto (DsDataFiles) files = { scrubber->model };
+  DsReadResult result = ds_model_read_numbers (&files, constant, numbers, &count);
 
   if (keep && result == DS_READ_OK)
     return ds_scrub_numbers (scrubber, ds_elem_from_number (constant->data_type), (int) constant->n_dims,

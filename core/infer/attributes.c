@@ -146,11 +146,12 @@ ds_rule_value_attribute (DsRule *rule, const char *name)
 {
   const Onnx__AttributeProto *attribute = ds_node_find_attribute (rule->node, name);
   DsArena *arena = rule->analysis->arena;
+  g_auto (DsDataFiles) files = { rule->analysis->model };
 
   if (!attribute)
     return NULL;
   if (attribute->t)
-    return ds_constant_read (arena, rule->analysis->model, attribute->t).value;
+    return ds_constant_read (arena, &files, attribute->t).value;
   if (attribute->sparse_tensor)
     return ds_constant_read_sparse (arena, attribute->sparse_tensor).value;
   if (attribute->tp)

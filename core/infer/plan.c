@@ -2,6 +2,7 @@
 #include "infer/plan.h"
 
 #include "infer/infer.h"
+#include "model/visit.h"
 
 /* Floats steer shapes only as scales and bounds, one or two for each axis. Larger ones are weights. */
 #define MAX_FLOAT_ITEMS DS_MAX_RANK
@@ -29,12 +30,12 @@ number_to_item (DsNumber number, DsElem elem)
 }
 
 DsConstant
-ds_constant_read (DsArena *arena, const DsModel *model, const Onnx__TensorProto *proto)
+ds_constant_read (DsArena *arena, DsDataFiles *files, const Onnx__TensorProto *proto)
 {
   DsValue *value = new_constant (arena, ds_elem_from_number (proto->data_type), proto->dims, proto->n_dims);
   DsNumber numbers[DS_MAX_ITEMS];
   guint count = 0;
-  DsReadResult read = ds_model_read_numbers (model, proto, numbers, &count);
+  DsReadResult read = ds_model_read_numbers (files, proto, numbers, &count);
   DsExpr *items;
 
   if (read != DS_READ_OK)
@@ -82,17 +83,6 @@ ds_value_from_stated (DsArena *arena, const DsStatedType *type)
   return value;
 }
 
-static const Onnx__TensorProto *
-find_payload (const DsTensor *tensor)
-{
-  const Onnx__AttributeProto *attribute;
-
-  if (tensor->role != DS_ROLE_CONSTANT || !tensor->producer)
-    return tensor->initializer;
-  attribute = ds_node_find_attribute (tensor->producer, "value");
-  return attribute && tensor->producer->n_outputs == 1 ? attribute->t : NULL;
-}
-
 static gboolean
 is_off_opset (const DsNode *node, const DsRuleEntry *entry)
 {
@@ -116,6 +106,36 @@ find_rules (DsPlan *plan, const DsModel *model)
   plan->off_opset = ds_arena_copy (plan->arena, off_opset->pdata, off_opset->len * sizeof (gpointer));
 }
 
+static void
+read_constants (DsPlan *plan, const DsModel *model)
+{
+  const Onnx__GraphProto *main_graph = model->proto->graph;
+  g_auto (DsDataFiles) files = { model };
+
+  plan->constants = ds_arena_array (plan->arena, DsConstant, model->n_tensors);
+  for (guint i = 0; i < model->n_tensors; i++)
+    {
+      const DsTensor *tensor = model->tensors[i];
+
+      if (tensor->initializer)
+        plan->constants[i] = ds_constant_read (plan->arena, &files, tensor->initializer);
+      else if (tensor->sparse_initializer)
+        plan->constants[i] = ds_constant_read_sparse (plan->arena, tensor->sparse_initializer);
+    }
+  for (guint i = 0; i < model->n_nodes; i++)
+    {
+      const DsNode *node = model->nodes[i];
+      const DsTensor *output = node->n_outputs == 1 ? node->outputs[0] : NULL;
+      const Onnx__AttributeProto *value =
+          output && output->role == DS_ROLE_CONSTANT ? ds_node_find_attribute (node, "value") : NULL;
+
+      /* Nodes mostly come in the file's order. */
+      ds_messages_prefetch (main_graph->node, main_graph->n_node, i + DS_PREFETCH_DISTANCE);
+      if (value && value->t)
+        plan->constants[output->id] = ds_constant_read (plan->arena, &files, value->t);
+    }
+}
+
 static DsPlan *
 plan_new (const DsModel *model)
 {
@@ -123,18 +143,8 @@ plan_new (const DsModel *model)
   DsPlan *plan = ds_arena_array (arena, DsPlan, 1);
 
   plan->arena = arena;
-  plan->constants = ds_arena_array (arena, DsConstant, model->n_tensors);
   find_rules (plan, model);
-  for (guint i = 0; i < model->n_tensors; i++)
-    {
-      const DsTensor *tensor = model->tensors[i];
-      const Onnx__TensorProto *payload = find_payload (tensor);
-
-      if (payload)
-        plan->constants[i] = ds_constant_read (arena, model, payload);
-      else if (tensor->sparse_initializer)
-        plan->constants[i] = ds_constant_read_sparse (arena, tensor->sparse_initializer);
-    }
+  read_constants (plan, model);
   return plan;
 }
 

@@ -27,7 +27,7 @@ typedef struct
 
 const DsPlan *ds_plan_get (DsModel *model);
 
-DsConstant ds_constant_read (DsArena *arena, const DsModel *model, const Onnx__TensorProto *proto);
+DsConstant ds_constant_read (DsArena *arena, DsDataFiles *files, const Onnx__TensorProto *proto);
 DsConstant ds_constant_read_sparse (DsArena *arena, const Onnx__SparseTensorProto *proto);
 
 /* Only numbers are taken from its dims. */

@@ -132,3 +132,22 @@ ds_external_open (const DsModel *model, const char *location, GError **error)
   g_autofree char *path = ds_external_resolve (model_path, location, error);
   return path != NULL ? ds_source_open (path, NULL, NULL, error) : NULL;
 }
+
+const DsSource *
+ds_data_files_get (DsDataFiles *files, const char *location, GError **error)
+{
+  if (g_strcmp0 (location, files->location) != 0)
+    {
+      ds_data_files_clear (files);
+      files->location = location;
+      files->file = ds_external_open (files->model, location, error);
+    }
+  return files->file;
+}
+
+void
+ds_data_files_clear (DsDataFiles *files)
+{
+  files->location = NULL;
+  g_clear_pointer (&files->file, ds_source_free);
+}

@@ -157,9 +157,23 @@ typedef union
   double real;
 } DsNumber;
 
+/* A model's external data files. The last one stays open, since tensors mostly share one. */
+typedef struct
+{
+  const DsModel *model;
+  const char *location;
+  DsSource *file;
+} DsDataFiles;
+
+/* NULL if it cannot be opened. `error` is set only the first time in a row. */
+const DsSource *ds_data_files_get (DsDataFiles *files, const char *location, GError **error);
+void ds_data_files_clear (DsDataFiles *files);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DsDataFiles, ds_data_files_clear)
+
 /* `numbers` has room for DS_MAX_ITEMS. The payload's length is checked even when it is skipped. Only external
- * data needs `model`. */
-DsReadResult ds_model_read_numbers (const DsModel *model, const Onnx__TensorProto *tensor, DsNumber *numbers,
+ * data needs `files`. */
+DsReadResult ds_model_read_numbers (DsDataFiles *files, const Onnx__TensorProto *tensor, DsNumber *numbers,
                                     guint *count);
 
 /* The elements of a constant in their raw, little-endian form, wherever they are stored. NULL if they take

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "model/build.h"
 #include "model/functions.h"
+#include "model/visit.h"
 
 enum
 {
@@ -17,6 +18,7 @@ typedef struct
   DsArena *arena;
   DsFunctions *functions;
   GArray *flaws;
+  GHashTable *ops;
   gsize expanded_size;
   GError **error;
 } Indexer;
@@ -235,12 +237,24 @@ resolve_output (Scope *scope, const char *name)
 
 /* Nodes */
 
+/* Every later walk reads each node's operator, and a few strings stay in the cache. */
+static const char *
+share_op (Indexer *indexer, const char *op)
+{
+  const char *first = g_hash_table_lookup (indexer->ops, op);
+
+  if (first == NULL)
+    g_hash_table_add (indexer->ops, (gpointer) op);
+  return first != NULL ? first : op;
+}
+
 static void
 define_node (Scope *scope, DsNode *node, const Onnx__NodeProto *proto)
 {
   node->proto = proto;
   node->graph = scope->graph;
-  node->op = proto->op_type != NULL ? proto->op_type : "";
+  node->name = is_named (proto->name) ? proto->name : NULL;
+  node->op = share_op (scope->indexer, proto->op_type != NULL ? proto->op_type : "");
   node->domain = ds_domain_normalize (proto->domain);
   node->opset = ds_functions_get_opset (scope->indexer->functions, scope->call, node->domain);
   node->n_outputs = proto->n_output;
@@ -365,6 +379,7 @@ index_nodes (Scope *scope, Onnx__NodeProto *const *protos, gsize count)
   scope->graph->nodes = ds_arena_array (indexer->arena, const DsNode *, count);
   for (guint i = 0; i < count; i++)
     {
+      ds_messages_prefetch (protos, count, i + DS_PREFETCH_DISTANCE);
       if (!check_counts (indexer, 0, protos[i]->n_output))
         return FALSE;
       nodes[i].id = i;
@@ -372,8 +387,11 @@ index_nodes (Scope *scope, Onnx__NodeProto *const *protos, gsize count)
       define_node (scope, &nodes[i], protos[i]);
     }
   for (guint i = 0; i < count; i++)
-    if (!link_node (scope, &nodes[i]))
-      return FALSE;
+    {
+      ds_messages_prefetch (protos, count, i + DS_PREFETCH_DISTANCE);
+      if (!link_node (scope, &nodes[i]))
+        return FALSE;
+    }
   return TRUE;
 }
 
@@ -517,7 +535,8 @@ ds_model_index (DsModel *model, GError **error)
 {
   g_autoptr (DsFunctions) functions = ds_functions_new (model->proto);
   g_autoptr (GArray) flaws = g_array_new (FALSE, FALSE, sizeof (DsFlaw));
-  Indexer indexer = { model, model->arena, functions, flaws, .error = error };
+  g_autoptr (GHashTable) ops = g_hash_table_new (g_str_hash, g_str_equal);
+  Indexer indexer = { model, model->arena, functions, flaws, ops, .error = error };
   g_auto (Scope) scope = { &indexer };
 
   if (!index_graph (&scope, NULL, NULL, model->proto->graph)

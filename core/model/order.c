@@ -80,10 +80,10 @@ sort_nodes (const DsGraph *graph, const DsNode **sorted, GArray *flaws)
 static const char *
 name_node (DsArena *arena, const DsNode *node)
 {
-  const char *name = node->proto->name;
+  const char *name = node->name;
   const DsGraph *graph = node->graph;
 
-  if (name == NULL || name[0] == '\0')
+  if (name == NULL)
     return ds_arena_printf (arena, "%s#%u", node->op, node->id);
   if (!graph->in_function)
     return name;

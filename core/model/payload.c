@@ -118,7 +118,7 @@ read_inline (const Onnx__TensorProto *tensor, DsElem elem, gint64 count, gint64 
 }
 
 static DsReadResult
-read_external (const DsModel *model, const Onnx__TensorProto *tensor, DsElem elem, gint64 size,
+read_external (DsDataFiles *files, const Onnx__TensorProto *tensor, DsElem elem, gint64 size,
                DsNumber *numbers)
 {
   guint8 bytes[DS_MAX_ITEMS * sizeof (DsNumber)];
@@ -129,7 +129,7 @@ read_external (const DsModel *model, const Onnx__TensorProto *tensor, DsElem ele
   if (numbers == NULL || size == 0)
     return numbers == NULL ? DS_READ_SKIPPED : DS_READ_OK;
 
-  g_autoptr (DsSource) file = ds_external_open (model, ds_tensor_proto_location (tensor), NULL);
+  const DsSource *file = ds_data_files_get (files, ds_tensor_proto_location (tensor), NULL);
   if (file == NULL || !ds_source_read (file, offset, bytes, size, NULL))
     return DS_READ_MISSING;
   decode_raw (bytes, elem, size * 8 / ds_elem_bits (elem), numbers);
@@ -137,7 +137,7 @@ read_external (const DsModel *model, const Onnx__TensorProto *tensor, DsElem ele
 }
 
 DsReadResult
-ds_model_read_numbers (const DsModel *model, const Onnx__TensorProto *tensor, DsNumber *numbers, guint *count)
+ds_model_read_numbers (DsDataFiles *files, const Onnx__TensorProto *tensor, DsNumber *numbers, guint *count)
 {
   DsElem elem = ds_elem_from_number (tensor->data_type);
   gint64 length = ds_tensor_proto_count (tensor);
@@ -151,7 +151,7 @@ ds_model_read_numbers (const DsModel *model, const Onnx__TensorProto *tensor, Ds
 
   DsNumber *wanted = length <= DS_MAX_ITEMS && ds_elem_is_plain (elem) ? numbers : NULL;
   DsReadResult result = ds_tensor_proto_location (tensor) != NULL
-                            ? read_external (model, tensor, elem, size, wanted)
+                            ? read_external (files, tensor, elem, size, wanted)
                             : read_inline (tensor, elem, length, size, wanted);
   if (result != DS_READ_OK)
     return result;

@@ -41,7 +41,8 @@ read_first (DsModel *taken)
   g_autoptr (DsModel) model = taken;
   guint count;
 
-  return ds_model_read_numbers (model, model->tensors[0]->initializer, numbers, &count);
+  g_auto (DsDataFiles) files = { model };
+  return ds_model_read_numbers (&files, model->tensors[0]->initializer, numbers, &count);
 }
 
 static DsReadResult
