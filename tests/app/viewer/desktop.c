@@ -1,6 +1,7 @@
 /* Finds controls by what they say, and works them through xdotool. */
 #include "desktop.h"
 
+#include "panels/matches.h"
 #include "window/window.h"
 
 #include <gdk/x11/gdkx.h>
@@ -47,6 +48,16 @@ get_top_window (void)
   return NULL;
 }
 
+/* Lists are searched and sorted on a thread. A table's rows are a list, too. */
+static gboolean
+is_searching (GtkWidget *widget, gconstpointer unused)
+{
+  gpointer selection = GTK_IS_LIST_VIEW (widget) ? gtk_list_view_get_model (GTK_LIST_VIEW (widget)) : NULL;
+  gpointer rows = GTK_IS_SINGLE_SELECTION (selection) ? gtk_single_selection_get_model (selection) : NULL;
+
+  return DS_IS_MATCHES (rows) && ds_matches_is_searching (rows);
+}
+
 static gboolean
 is_at_rest (void)
 {
@@ -54,7 +65,7 @@ is_at_rest (void)
 
   for (GList *window = windows; window != NULL; window = window->next)
     if (gtk_widget_get_visible (window->data)
-        && (!gtk_widget_get_mapped (window->data)
+        && (!gtk_widget_get_mapped (window->data) || find_widget (window->data, is_searching, NULL) != NULL
             || (DS_IS_WINDOW (window->data) && !ds_window_is_drawn (window->data))))
       return FALSE;
   return TRUE;
