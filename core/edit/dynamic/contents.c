@@ -1,12 +1,14 @@
 /* Reads a constant to see whether it follows a pattern along one axis, which then gives it any length. */
 #include "edit/dynamic/trial.h"
 
+#include <math.h>
 #include <string.h>
 
 enum
 {
   MOST_BYTES = 64 << 20,
   SMALLEST_TELLING_TRIANGLE = 3,
+  SHORTEST_TELLING_GRID = 3,
 };
 
 typedef struct
@@ -15,7 +17,6 @@ typedef struct
   DsElem elem;
   gsize width;              /* of an element, in bytes */
   gsize outer, size, inner; /* elements before the axis, along it and after it */
-
 } Contents;
 
 static const guint8 *
@@ -25,9 +26,9 @@ find_slice (const Contents *contents, gsize outer, gsize place)
 }
 
 static double
-read_number (const Contents *contents, gsize outer, gsize place, gsize inner)
+read_number (const Contents *contents, gsize place, gsize inner)
 {
-  const guint8 *at = find_slice (contents, outer, place) + inner * contents->width;
+  const guint8 *at = find_slice (contents, 0, place) + inner * contents->width;
   guint64 bits = 0;
   float real;
 
@@ -75,41 +76,81 @@ read_contents (const DsModel *model, const DsTensor *tensor, int axis, Contents 
   return contents->width > 0 ? g_steal_pointer (&payload) : NULL;
 }
 
-gboolean
-ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis)
+DsSpan
+ds_span_of_factor (DsTrial *trial, int axis, DsParts parts, int part, int factor)
+{
+  DsFactors factors = parts.parts[part];
+
+  return (DsSpan){ axis, ds_trial_old (trial, ds_parts_sum (parts, 0, part)).constant,
+                   ds_trial_old (trial, ds_factors_product (factors, 0, factor)).constant,
+                   ds_trial_old (trial, factors.factors[factor]).constant,
+                   ds_trial_old (trial, ds_factors_product (factors, factor + 1, factors.count)).constant };
+}
+
+/* Whether one row of slices follows a pattern. */
+typedef gboolean (*RowTest) (const Contents *row, gint64 stride);
+
+static gboolean
+row_repeats (const Contents *row, gint64 stride)
+{
+  return memcmp (row->bytes, find_slice (row, 0, 1), (row->size - 1) * row->inner * row->width) == 0;
+}
+
+static gboolean
+row_counts (const Contents *row, gint64 stride)
+{
+  gboolean is_grid = row->elem == DS_ELEM_FLOAT && row->size >= SHORTEST_TELLING_GRID;
+
+  if (row->elem != DS_ELEM_INT64 && row->elem != DS_ELEM_INT32 && row->elem != DS_ELEM_FLOAT)
+    return FALSE;
+  for (gsize i = 0; i < row->inner; i++)
+    {
+      double first = read_number (row, 0, i), step = read_number (row, 1, i) - first;
+
+      if (step != 0 && step != (double) stride && !(is_grid && step > 0 && step == floor (step)))
+        return FALSE;
+      for (gsize place = 2; place < row->size; place++)
+        if (read_number (row, place, i) != first + step * (double) place)
+          return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+test_rows (const DsModel *model, const DsTensor *tensor, DsSpan span, RowTest test, gint64 stride)
 {
   Contents contents;
-  g_autoptr (GBytes) payload = read_contents (model, tensor, axis, &contents);
+  g_autoptr (GBytes) payload = read_contents (model, tensor, span.axis, &contents);
 
-  for (gsize outer = 0; payload != NULL && outer < contents.outer; outer++)
-    if (memcmp (find_slice (&contents, outer, 0), find_slice (&contents, outer, 1),
-                (contents.size - 1) * contents.inner * contents.width)
-        != 0)
-      return FALSE;
-  return payload != NULL;
+  if (payload == NULL || span.size < 2 || span.start < 0 || span.outer < 1 || span.inner < 1
+      || span.start + span.outer * span.size * span.inner > (gint64) contents.size)
+    return FALSE;
+  for (gsize outer = 0; outer < contents.outer; outer++)
+    for (gint64 i = 0; i < span.outer; i++)
+      {
+        Contents row = { find_slice (&contents, outer, span.start + i * span.size * span.inner),
+                         contents.elem,
+                         contents.width,
+                         1,
+                         span.size,
+                         span.inner * contents.inner };
+
+        if (!test (&row, stride))
+          return FALSE;
+      }
+  return TRUE;
 }
 
 gboolean
-ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, gint64 stride)
+ds_constant_repeats (const DsModel *model, const DsTensor *tensor, DsSpan span)
 {
-  Contents contents;
-  g_autoptr (GBytes) payload = read_contents (model, tensor, axis, &contents);
+  return test_rows (model, tensor, span, row_repeats, 0);
+}
 
-  if (payload == NULL
-      || (contents.elem != DS_ELEM_INT64 && contents.elem != DS_ELEM_INT32 && contents.elem != DS_ELEM_FLOAT))
-    return FALSE;
-  for (gsize outer = 0; outer < contents.outer; outer++)
-    for (gsize place = 1; place < contents.size; place++)
-      for (gsize i = 0; i < contents.inner; i++)
-        {
-          double first = read_number (&contents, outer, 0, i);
-          double step = read_number (&contents, outer, 1, i) - first;
-
-          if ((step != 0 && step != (double) stride)
-              || read_number (&contents, outer, place, i) != first + step * (double) place)
-            return FALSE;
-        }
-  return TRUE;
+gboolean
+ds_constant_counts (const DsModel *model, const DsTensor *tensor, DsSpan span, gint64 stride)
+{
+  return test_rows (model, tensor, span, row_counts, stride);
 }
 
 gboolean

@@ -217,6 +217,7 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
 {
   g_autoptr (DsDynamic) dynamic = g_atomic_rc_box_new0 (DsDynamic);
   g_autoptr (GHashTable) demands = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  g_autoptr (DsArena) arena = ds_arena_new ();
   g_autoptr (GHashTable) answers = g_hash_table_new (NULL, NULL);
 
   dynamic->key = g_strdup (key);
@@ -230,7 +231,9 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
       axis->name = g_string_chunk_insert_const (dynamic->names, axis->name);
     }
 
-  DsDynamicPlan plan = { model, premises, cancellable, dynamic->names, dynamic->axes, demands, answers };
+  DsDynamicPlan plan = {
+    model, premises, cancellable, dynamic->names, arena, dynamic->axes, demands, answers
+  };
 
   if (axes->len == 0)
     return g_steal_pointer (&dynamic);

@@ -86,6 +86,12 @@ ds_emit_place (DsEmitter *emitter, const DsTensor *tensor, int axis, gint64 plac
 }
 
 const DsTensor *
+ds_emit_concat (DsEmitter *emitter, int axis, guint n_inputs, const DsTensor *const *inputs)
+{
+  return with_attribute (emitter, ds_emit_node (emitter, "Concat", n_inputs, inputs), "axis", axis);
+}
+
+const DsTensor *
 ds_emit_cast (DsEmitter *emitter, const DsTensor *tensor, DsElem elem)
 {
   return elem == DS_ELEM_INT64
@@ -132,7 +138,18 @@ emit_sighted (DsEmitter *emitter, DsExpr size, int depth)
   return tensor;
 }
 
-/* As a size that was seen, plus a number or times another size. */
+static gboolean
+was_seen (DsEmitter *emitter, DsExpr size)
+{
+  const GArray *sightings = emitter->trial->sightings;
+
+  for (guint i = 0; i < sightings->len; i++)
+    if (ds_same (ds_simplify (g_array_index (sightings, DsSighting, i).size), size))
+      return TRUE;
+  return FALSE;
+}
+
+/* As a size that was seen, plus a number or another such size, or times any size. */
 static const DsTensor *
 emit_compound (DsEmitter *emitter, DsExpr size, int depth)
 {
@@ -148,7 +165,7 @@ emit_compound (DsEmitter *emitter, DsExpr size, int depth)
           || (sighting->witness != NULL && !is_in_reach (emitter, sighting)))
         continue;
 
-      gboolean is_sum = ds_is_int (ds_sub (size, part));
+      gboolean is_sum = ds_is_int (ds_sub (size, part)) || was_seen (emitter, ds_sub (size, part));
       DsExpr rest = is_sum ? ds_sub (size, part) : ds_exact_quotient (size, part);
 
       if (!ds_is_unknown (rest))
@@ -224,7 +241,7 @@ ds_emit_sizes (DsEmitter *emitter, DsElem elem, int rank, DsList sizes, const Ds
   const DsTensor *const *inputs = (const DsTensor *const *) pieces->pdata;
 
   if (pieces->len > 1)
-    return with_attribute (emitter, ds_emit_node (emitter, "Concat", pieces->len, inputs), "axis", 0);
+    return ds_emit_concat (emitter, 0, pieces->len, inputs);
   if (rank > 0)
     return inputs[0];
   return ds_emit_binary (emitter, "Reshape", inputs[0],

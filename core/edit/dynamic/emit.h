@@ -30,8 +30,13 @@ const DsTensor *ds_emit_numbers (DsEmitter *emitter, DsElem elem, int rank, DsLi
 /* One place of an axis, which stays. */
 const DsTensor *ds_emit_place (DsEmitter *emitter, const DsTensor *tensor, int axis, gint64 place);
 
+const DsTensor *ds_emit_concat (DsEmitter *emitter, int axis, guint n_inputs, const DsTensor *const *inputs);
+
 /* From int64. */
 const DsTensor *ds_emit_cast (DsEmitter *emitter, const DsTensor *tensor, DsElem elem);
 
 /* A tensor of `rank` 0 or 1 that holds `sizes`. An item that is DS_UNKNOWN is taken from `old`. */
 const DsTensor *ds_emit_sizes (DsEmitter *emitter, DsElem elem, int rank, DsList sizes, const DsTensor *old);
+
+/* stretch.c: `old` as a patch of any kind but DS_CHANGE_ITEM leaves it. */
+const DsTensor *ds_emit_stretched (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old);

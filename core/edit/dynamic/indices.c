@@ -40,7 +40,7 @@ grow_indices (DsTrial *trial, DsVisit *visit, int axis, DsExpr size, gint64 stri
   if (ds_is_int (length) && ds_same (length, ds_trial_old (trial, size))
       && ds_trial_trace_back (trial, visit->node, INDICES, axis, (DsFactors){ 1, &size }, stride) == NULL
       && trial->is_outdated)
-    ds_visit_stretch (trial, visit, DS_CHANGE_REPEAT, INDICES, axis, size);
+    ds_visit_stretch (trial, visit, DS_CHANGE_CONTINUE, INDICES, axis, size);
   return ds_same (ds_visit_shape (visit, INDICES).dims[axis], size);
 }
 

@@ -8,6 +8,19 @@ ds_freed_is_samples (const DsFreed *freed)
   return freed->size == 1;
 }
 
+gboolean
+ds_trial_is_samples (DsTrial *trial, DsExpr size)
+{
+  for (guint i = 0; i < trial->freed->len; i++)
+    {
+      const DsFreed *freed = &g_array_index (trial->freed, DsFreed, i);
+
+      if (!ds_freed_is_samples (freed) && ds_freed_is_in (freed, size))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 /* The tensor on the other side of a call's boundary, or NULL. */
 static const DsTensor *
 look_through_call (const DsTensor *tensor)
@@ -32,16 +45,6 @@ make_factors (DsTrial *trial, const DsExpr *factors, guint count)
   return (DsFactors){ (int) count, ds_arena_copy (trial->arena, factors, count * sizeof (DsExpr)) };
 }
 
-static DsExpr
-multiply (DsFactors factors, int start)
-{
-  DsExpr product = ds_int (1);
-
-  for (int i = start; i < factors.count; i++)
-    product = ds_mul (product, factors.factors[i]);
-  return product;
-}
-
 /* Where a dim was not followed, as through a loop or a Slice, it has the factors it was last seen with. */
 static DsFactors
 recall_factors (DsTrial *trial, DsExpr size)
@@ -53,7 +56,20 @@ recall_factors (DsTrial *trial, DsExpr size)
       if (sighting->factors.count > 0 && ds_same (sighting->size, size))
         return sighting->factors;
     }
-  return make_factors (trial, &size, 1);
+  return ds_factors_of (trial, size);
+}
+
+DsParts
+ds_trial_recall_parts (DsTrial *trial, DsExpr size)
+{
+  for (guint i = 0; i < trial->sightings->len; i++)
+    {
+      const DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
+
+      if (sighting->parts.count > 0 && ds_same (ds_simplify (sighting->size), size))
+        return sighting->parts;
+    }
+  return (DsParts){ 0 };
 }
 
 DsFactors
@@ -66,8 +82,8 @@ ds_visit_factors (DsTrial *trial, const DsVisit *visit, guint input, int axis)
     {
       const DsPatch *patch = link->data;
 
-      if (patch->kind == DS_CHANGE_TILE && patch->input == input && patch->axis == axis)
-        return make_factors (trial, (DsExpr[]){ patch->size, patch->before->shape.dims[axis] }, 2);
+      if (patch->parts.count == 1 && patch->input == input && patch->axis == axis)
+        return patch->parts.parts[0];
     }
   for (int depth = 0; tensor != NULL && depth < DS_MAX_NESTING; depth++, tensor = look_through_call (tensor))
     if (trial->layouts[tensor->id] != NULL && axis < ds_trial_value (trial, tensor)->shape.rank
@@ -89,7 +105,7 @@ find_live_factor (DsTrial *trial, DsFactors factors)
 DsExpr
 ds_factors_block (DsTrial *trial, DsFactors factors)
 {
-  return multiply (factors, find_live_factor (trial, factors));
+  return ds_factors_product (factors, find_live_factor (trial, factors), factors.count);
 }
 
 /* An axis that was cut or joined keeps its factors if it is a whole number of blocks. */
@@ -97,7 +113,7 @@ static void
 append_blocks (DsTrial *trial, GArray *result, DsFactors factors, DsExpr size)
 {
   int first = find_live_factor (trial, factors);
-  DsExpr count = ds_exact_quotient (size, multiply (factors, first));
+  DsExpr count = ds_exact_quotient (size, ds_factors_product (factors, first, factors.count));
 
   if (!ds_is_int (count) || first == factors.count)
     return;
@@ -133,6 +149,21 @@ follow_routes (DsTrial *trial, const DsVisit *visit, int to, DsExpr size)
   return make_factors (trial, (const DsExpr *) result->data, result->len);
 }
 
+static DsParts
+list_parts (DsTrial *trial, const DsVisit *visit, int axis)
+{
+  const DsNode *node = visit->node;
+
+  if (!ds_node_is (node, "Concat") || node->n_inputs < 2 || ds_route (visit, 0, axis).kind != DS_ROUTE_CUT)
+    return (DsParts){ 0 };
+
+  DsFactors *parts = ds_arena_array (trial->arena, DsFactors, node->n_inputs);
+
+  for (guint i = 0; i < node->n_inputs; i++)
+    parts[i] = ds_factors_tidy (trial, ds_visit_factors (trial, visit, i, axis));
+  return (DsParts){ (int) node->n_inputs, parts };
+}
+
 static void
 lay_out_output (DsTrial *trial, const DsVisit *visit, guint index)
 {
@@ -155,7 +186,7 @@ lay_out_output (DsTrial *trial, const DsVisit *visit, guint index)
             layout = ds_arena_array (trial->arena, DsFactors, value->shape.rank);
           layout[axis] = factors;
         }
-      ds_trial_sight (trial, output, axis, size, factors);
+      ds_trial_sight (trial, output, axis, size, factors, list_parts (trial, visit, axis));
     }
   trial->layouts[output->id] = layout;
 }

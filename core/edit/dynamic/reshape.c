@@ -217,7 +217,7 @@ get_new_dim (const Reshape *reshape, int axis)
 {
   DsFactors factors = reshape->layout[axis];
 
-  return ds_shape_product ((DsShape){ factors.count, (DsExpr *) factors.factors }, 0, factors.count);
+  return ds_factors_product (factors, 0, factors.count);
 }
 
 /* Whether the model computes, from its input's shape, a target that fits at every size. */

@@ -1,12 +1,6 @@
 /* Turns the patches of a trial that succeeded into a model, and into sentences that say what changed. */
 #include "edit/dynamic/emit.h"
 
-enum
-{
-  FIRST_OPSET_WITH_EXPAND = 8,
-  FIRST_OPSET_WITH_RANGE = 11,
-};
-
 static DsList
 get_items (const DsValue *value)
 {
@@ -52,139 +46,6 @@ emit_list (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
                         (DsList){ list.length, items }, old);
 }
 
-/* A list with `size` on the patch's axis, and 1 on the others. */
-static const DsTensor *
-emit_on_axis (DsEmitter *emitter, const DsPatch *patch, DsExpr size)
-{
-  DsExpr items[DS_MAX_RANK];
-  int rank = patch->before->shape.rank;
-
-  for (int axis = 0; axis < rank; axis++)
-    items[axis] = axis == patch->axis ? size : ds_int (1);
-  return ds_emit_sizes (emitter, DS_ELEM_INT64, 1, (DsList){ rank, items }, NULL);
-}
-
-static const DsTensor *
-emit_scalar (DsEmitter *emitter, DsExpr size)
-{
-  return ds_emit_sizes (emitter, DS_ELEM_INT64, 0, (DsList){ 1, &size }, NULL);
-}
-
-/* Keeps only the patch's coordinate, or only the others. */
-static const DsTensor *
-emit_mask (DsEmitter *emitter, const DsPatch *patch, gboolean keeps_own)
-{
-  DsExpr items[DS_MAX_RANK];
-  int count = (int) ds_shape_dim (patch->before->shape, -1).constant;
-
-  for (int i = 0; i < count; i++)
-    items[i] = ds_int ((i == patch->coordinate) == keeps_own);
-  return ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ count, items });
-}
-
-/* 0, 1, 2 and so on. */
-static const DsTensor *
-emit_places (DsEmitter *emitter, DsExpr size)
-{
-  const DsTensor *bounds[] = { emit_scalar (emitter, ds_int (0)), emit_scalar (emitter, size),
-                               emit_scalar (emitter, ds_int (1)) };
-
-  return ds_emit_node (emitter, "Range", G_N_ELEMENTS (bounds), bounds);
-}
-
-static const DsTensor *
-emit_reshape (DsEmitter *emitter, const DsTensor *tensor, DsShape shape)
-{
-  return ds_emit_binary (emitter, "Reshape", tensor,
-                         ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ shape.rank, shape.dims }));
-}
-
-/* The constant's first element is the one on the diagonal, and its second the one above it. */
-static const DsTensor *
-emit_triangle (DsEmitter *emitter, const DsPatch *patch)
-{
-  DsShape shape = patch->after->shape;
-  const DsTensor *elements =
-      emit_reshape (emitter, emitter->visit->node->inputs[patch->input], DS_SHAPE (ds_int (-1)));
-  const DsTensor *rows = emit_reshape (emitter, emit_places (emitter, ds_shape_dim (shape, -2)),
-                                       DS_SHAPE (ds_int (-1), ds_int (1)));
-  const DsTensor *is_above =
-      ds_emit_binary (emitter, "Less", rows, emit_places (emitter, ds_shape_dim (shape, -1)));
-  const DsTensor *square =
-      ds_emit_binary (emitter, "Gather", elements, ds_emit_cast (emitter, is_above, DS_ELEM_INT32));
-
-  return ds_emit_binary (emitter, "Expand", square,
-                         ds_emit_sizes (emitter, DS_ELEM_INT64, 1, (DsList){ shape.rank, shape.dims }, NULL));
-}
-
-/* The first slice, plus a step for each place. */
-static const DsTensor *
-emit_count (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
-{
-  const DsTensor *places = emit_places (emitter, patch->size);
-  const DsTensor *first, *step;
-
-  if (patch->before->shape.rank > 1)
-    places = ds_emit_binary (emitter, "Reshape", places, emit_on_axis (emitter, patch, ds_int (-1)));
-  places = ds_emit_cast (emitter, places, patch->before->elem);
-  if (patch->kind == DS_CHANGE_INDEX)
-    {
-      first = ds_emit_binary (emitter, "Mul", old, emit_mask (emitter, patch, FALSE));
-      step = emit_mask (emitter, patch, TRUE);
-    }
-  else if (patch->kind == DS_CHANGE_OFFSET)
-    {
-      /* An index may count from the end, or hold its sample's offset already. */
-      step = ds_emit_cast (emitter, emit_scalar (emitter, patch->stride), patch->before->elem);
-      first = ds_emit_binary (emitter, "Mod", old, step);
-    }
-  else
-    {
-      first = ds_emit_place (emitter, old, patch->axis, 0);
-      step = ds_emit_binary (emitter, "Sub", ds_emit_place (emitter, old, patch->axis, 1), first);
-    }
-  return ds_emit_binary (emitter, "Add", first, ds_emit_binary (emitter, "Mul", places, step));
-}
-
-static int
-get_standard_opset (const DsModel *model)
-{
-  for (gsize i = 0; i < model->proto->n_opset_import; i++)
-    {
-      const Onnx__OperatorSetIdProto *import = model->proto->opset_import[i];
-
-      if (import->domain == NULL || *import->domain == '\0' || g_str_equal (import->domain, "ai.onnx"))
-        return (int) CLAMP (import->version, 0, G_MAXINT);
-    }
-  return 0;
-}
-
-static const DsTensor *
-emit_first_places (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
-{
-  return ds_is (patch->before->shape.dims[patch->axis], 1) ? old
-                                                           : ds_emit_place (emitter, old, patch->axis, 0);
-}
-
-static const DsTensor *
-emit_stretched (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
-{
-  int opset = get_standard_opset (emitter->trial->plan->model);
-
-  if (patch->kind == DS_CHANGE_TILE)
-    return ds_emit_binary (emitter, "Tile", old, emit_on_axis (emitter, patch, patch->size));
-  if (patch->kind == DS_CHANGE_EXPAND || patch->kind == DS_CHANGE_REPEAT)
-    return ds_emit_binary (emitter, opset >= FIRST_OPSET_WITH_EXPAND ? "Expand" : "Tile",
-                           emit_first_places (emitter, patch, old),
-                           emit_on_axis (emitter, patch, patch->size));
-  if (opset >= FIRST_OPSET_WITH_RANGE)
-    return patch->kind == DS_CHANGE_TRIANGLE ? emit_triangle (emitter, patch)
-                                             : emit_count (emitter, patch, old);
-  ds_trial_fail (emitter->trial, emitter->visit->node, _ ("before opset 11, “%s” cannot be computed"),
-                 old->name);
-  return NULL;
-}
-
 static char *
 print_list (DsTrial *trial, DsList list)
 {
@@ -228,7 +89,7 @@ rewrite_node (DsEmitter *emitter, GPtrArray *sentences)
       const DsTensor **input = &inputs[patch->input];
 
       *input = patch->kind == DS_CHANGE_ITEM ? emit_list (emitter, patch, *input)
-                                             : emit_stretched (emitter, patch, *input);
+                                             : ds_emit_stretched (emitter, patch, *input);
       if (*input == NULL)
         return;
       ds_rebuild_set_input (emitter->rebuild, node, patch->input, *input);

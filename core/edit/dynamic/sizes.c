@@ -74,9 +74,10 @@ ds_graph_encloses (const DsGraph *outer, const DsGraph *inner)
 }
 
 void
-ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, DsFactors factors)
+ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, DsFactors factors,
+                DsParts parts)
 {
-  DsSighting first = { ds_simplify (size), factors, tensor, axis, .step = trial->step };
+  DsSighting first = { ds_simplify (size), factors, tensor, axis, .step = trial->step, .parts = parts };
   gboolean is_new = TRUE;
 
   if (ds_is_int (first.size) || ds_is_unknown (first.size))
@@ -89,6 +90,8 @@ ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, D
         continue;
       if (factors.count > 0)
         sighting->factors = factors;
+      if (parts.count > 0)
+        sighting->parts = parts;
       is_new &= !ds_graph_encloses (sighting->witness->graph, tensor->graph);
     }
   if (is_new)

@@ -49,6 +49,29 @@ count_in_blocks (DsLiveAxis live, gint64 number)
   return ds_mul (ds_exact_quotient (ds_int (number), ds_trial_old (live.trial, block)), block);
 }
 
+/* The size of the first runs of a joined axis, if that was `number`; or DS_UNKNOWN. */
+static DsExpr
+find_seam (DsLiveAxis live, gint64 number)
+{
+  DsParts parts = ds_trial_recall_parts (live.trial, live.size);
+
+  for (int i = 1; i <= parts.count; i++)
+    if (ds_is (ds_trial_old (live.trial, ds_parts_sum (parts, 0, i)), number))
+      return ds_parts_sum (parts, 0, i);
+  return DS_UNKNOWN;
+}
+
+/* These operators are told their output's shape, which has the batch and channels of their input. */
+static void
+steer_output_shape (DsLiveAxis live)
+{
+  guint input = ds_node_is (live.visit->node, "MaxUnpool") ? 2 : 1;
+
+  if (live.axis < (int) input
+      && ds_is (ds_list_item (ds_visit_items (live.visit, input), live.axis), live.old_size))
+    ds_visit_set_item (live.trial, live.visit, input, live.axis, live.size);
+}
+
 /* An Expand leaves an axis as it is where its target says 1. */
 static void
 steer_expand (DsLiveAxis live)
@@ -64,8 +87,8 @@ steer_expand (DsLiveAxis live)
                    ds_print (live.trial->algebra, live.size), (long long) item.constant);
 }
 
-/* Most bounds count from the start, and stay. One that was the end, the edge of a block or the size of
- * another tensor goes with that. */
+/* Most bounds count from the start, and stay. One that was the end, the edge of a block, a seam or the size
+ * of another tensor goes with that. */
 static void
 steer_bound (DsLiveAxis live, guint input, int index)
 {
@@ -79,6 +102,10 @@ steer_bound (DsLiveAxis live, guint input, int index)
   DsExpr moved = number == live.old_size ? ds_int (end) : count_in_blocks (live, number);
 
   if (number == -live.old_size && live.old_size == 1)
+    return;
+  if (ds_is_unknown (moved))
+    moved = find_seam (live, number > 0 ? number : live.old_size + number);
+  if (number < 0 && ds_is_int (ds_sub (live.size, moved)))
     return;
   if (ds_is_unknown (moved) && number > live.old_size / 2)
     moved = ds_trial_recall (live.trial, number, live.size);
@@ -112,10 +139,17 @@ steer_split (DsLiveAxis live)
 
   if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_CUT || !ds_list_is_ints (sizes))
     return;
+
+  gint64 start = 0;
+
   for (int i = 0; i < sizes.length; i++)
     {
+      gint64 end = start + CLAMP (sizes.items[i].constant, 0, live.old_size - start);
       DsExpr size = count_in_blocks (live, sizes.items[i].constant);
 
+      if (ds_is_unknown (size))
+        size = ds_sub (find_seam (live, end), start > 0 ? find_seam (live, start) : ds_int (0));
+      start = end;
       if (ds_is_unknown (size))
         size = ds_trial_recall (live.trial, sizes.items[i].constant, live.size);
       if (!ds_is_unknown (size))
@@ -183,10 +217,19 @@ static const struct
   const char *op;
   void (*steer) (DsLiveAxis live);
 } steerers[] = {
-  { "Expand", steer_expand },    { "Gather", steer_gather },     { "Resize", steer_resize },
-  { "Slice", steer_slice },      { "Split", steer_split },       { "GridSample", ds_doubt_grid },
-  { "Pad", ds_doubt_pad },       { "Conv", ds_doubt_window },    { "AveragePool", ds_doubt_window },
-  { "LpPool", ds_doubt_window }, { "MaxPool", ds_doubt_window },
+  { "Expand", steer_expand },
+  { "Gather", steer_gather },
+  { "Resize", steer_resize },
+  { "Slice", steer_slice },
+  { "Split", steer_split },
+  { "GridSample", ds_doubt_grid },
+  { "Pad", ds_doubt_pad },
+  { "Conv", ds_doubt_window },
+  { "AveragePool", ds_doubt_window },
+  { "LpPool", ds_doubt_window },
+  { "MaxPool", ds_doubt_window },
+  { "AffineGrid", steer_output_shape },
+  { "MaxUnpool", steer_output_shape },
 };
 
 void

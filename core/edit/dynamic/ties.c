@@ -9,22 +9,15 @@ typedef struct
   int axis;
 } End;
 
-/* With one sample, a tensor that holds none serves for each. Gives how to repeat it, and how often. */
+/* With one sample, a tensor that holds none serves for each. */
 static gboolean
-can_repeat (DsTrial *trial, DsFactors live, gint64 fixed_size, DsChangeKind *kind, DsExpr *count)
+can_repeat (DsTrial *trial, DsFactors factors)
 {
-  int first = 0;
-
-  while (first < live.count - 1 && ds_is (live.factors[first], 1))
-    first++;
-
-  const DsFreed *freed = ds_trial_find_freed (trial, live.factors[first]);
-  DsShape inner = { live.count, (DsExpr *) live.factors };
-
-  *kind = fixed_size == 1 ? DS_CHANGE_EXPAND : DS_CHANGE_TILE;
-  *count = live.factors[first];
-  return freed != NULL && ds_freed_is_samples (freed) && ds_same (ds_simplify (*count), freed->symbol)
-         && ds_is (ds_shape_product (inner, first + 1, live.count), fixed_size);
+  for (int i = 0; i < factors.count; i++)
+    if (ds_trial_is_live (trial, factors.factors[i])
+        && !(ds_as_symbol (factors.factors[i]) >= 0 && ds_trial_is_samples (trial, factors.factors[i])))
+      return FALSE;
+  return TRUE;
 }
 
 static void
@@ -34,13 +27,13 @@ make_grow (DsTrial *trial, const DsVisit *visit, End fixed, DsExpr size, DsFacto
   const DsNode *node = visit->node;
   gint64 fixed_size = ds_visit_shape (visit, fixed.input).dims[fixed.axis].constant;
   const DsTensor *obstacle = ds_trial_trace_back (trial, node, fixed.input, fixed.axis, factors, 0);
-  DsChangeKind kind;
-  DsExpr count;
+  DsFactors tidy = ds_factors_tidy (trial, factors);
 
   if (obstacle == NULL || is_optional)
     return;
-  if (can_repeat (trial, factors, fixed_size, &kind, &count))
-    ds_trial_demand (trial, node, kind, fixed.input, fixed.axis, count);
+  if (can_repeat (trial, tidy))
+    ds_trial_plan_demand (trial, ds_demand_make (trial, node, DS_CHANGE_CONTINUE, fixed.input, fixed.axis,
+                                                 (DsParts){ 1, &tidy }));
   else if (obstacle->role == DS_ROLE_INPUT && obstacle->graph->owner == NULL)
     ds_trial_fail (trial, node,
                    _ ("it needs a size of %s where the input “%s” has %lld, so free that axis too"),
@@ -66,12 +59,15 @@ tie (DsTrial *trial, DsVisit *visit, End fixed, DsRouteKind kind, End live)
                        ds_print (trial->algebra, size), (long long) fixed_size.constant);
       return;
     }
-  make_grow (trial, visit, fixed, size, ds_visit_factors (trial, visit, live.input, live.axis),
-             kind == DS_ROUTE_BESIDE);
+
+  DsFactors factors = ds_visit_factors (trial, visit, live.input, live.axis);
+
+  make_grow (trial, visit, fixed, size, factors, kind == DS_ROUTE_BESIDE);
 
   /* The trial goes on as if it had grown, to find the plan's other needs in the same walk. */
   if (trial->is_outdated && (kind != DS_ROUTE_BESIDE || trial->tainted[visit->node->inputs[fixed.input]->id]))
-    ds_visit_stretch (trial, visit, DS_CHANGE_REPEAT, fixed.input, fixed.axis, size);
+    ds_visit_stretch (trial, visit, DS_CHANGE_CONTINUE, fixed.input, fixed.axis, size)->parts.parts =
+        ds_arena_copy (trial->arena, &factors, sizeof factors);
 }
 
 void

@@ -118,7 +118,7 @@ start (DsTrial *trial)
 
       trial->tainted[graph->inputs[i]->id] = ds_trial_has_live_dim (trial, shape);
       for (int axis = 0; axis < shape.rank; axis++)
-        ds_trial_sight (trial, graph->inputs[i], axis, shape.dims[axis], (DsFactors){ 0 });
+        ds_trial_sight (trial, graph->inputs[i], axis, shape.dims[axis], (DsFactors){ 0 }, (DsParts){ 0 });
     }
 }
 

@@ -12,23 +12,20 @@
 typedef enum
 {
   DS_CHANGE_ITEM,     /* the input is a list of sizes, one of which changes */
-  DS_CHANGE_EXPAND,   /* the axis has size 1 */
-  DS_CHANGE_REPEAT,   /* all its slices are the same */
-  DS_CHANGE_COUNT,    /* from slice to slice, each element stays or goes up by 1 */
+  DS_CHANGE_CONTINUE, /* along each live factor of the axis, its slices repeat or count */
   DS_CHANGE_TRIANGLE, /* it is one of the last two axes, which hold a causal mask */
-  DS_CHANGE_TILE,     /* the whole axis recurs for each sample */
   DS_CHANGE_INDEX,    /* the axis has size 1, and one of the coordinates in it is to count the samples */
   DS_CHANGE_OFFSET,   /* likewise, but each sample adds a stride to indices into a flattened axis */
 } DsChangeKind;
 
-/* A change that a later node calls for. Its size is text, since each trial has an algebra of its own. */
+/* A change that a later node calls for. Its sizes are text, since each trial has an algebra of its own. */
 typedef struct
 {
   const DsNode *node;
   DsChangeKind kind;
   guint input;
-  int place; /* an item or an axis */
-  const char *size;
+  int place;           /* an item or an axis */
+  const char ***parts; /* the factors of each; both levels end with NULL */
 } DsDemand;
 
 /* What lasts from trial to trial. */
@@ -38,6 +35,7 @@ typedef struct
   const DsPremises *premises;
   GCancellable *cancellable;
   GStringChunk *strings;
+  DsArena *arena;
   GArray *axes;        /* DsFreedAxis */
   GHashTable *demands; /* DsNode -> GArray of DsDemand */
   GHashTable *answers; /* a DsQuestion's text -> the option to take, if not the first */
@@ -59,7 +57,6 @@ typedef struct
   gboolean is_leading; /* axis 0 of an input */
   gint64 period;       /* as in DsFreedAxis */
   const DsNode *padder;
-
 } DsFreed;
 
 /* An axis as a product, from the outermost factor in: [batch][heads] is not [heads][batch]. */
@@ -68,6 +65,13 @@ typedef struct
   int count;
   const DsExpr *factors;
 } DsFactors;
+
+/* An axis as the runs that a Concat joined, such as the grids of several scales. */
+typedef struct
+{
+  int count;
+  const DsFactors *parts;
+} DsParts;
 
 /* A dim that is no number, where it first occurs. */
 typedef struct
@@ -79,6 +83,7 @@ typedef struct
   DsExpr whole;
   gint64 divisor;
   guint step;
+  DsParts parts; /* as last joined; may have none */
 } DsSighting;
 
 typedef struct
@@ -87,7 +92,8 @@ typedef struct
   guint input;
   const DsValue *before, *after;
   int axis;       /* unless the kind is DS_CHANGE_ITEM */
-  DsExpr size;    /* likewise; for a tile, the number of copies */
+  DsExpr size;    /* likewise */
+  DsParts parts;  /* for DS_CHANGE_CONTINUE */
   int coordinate; /* for DS_CHANGE_INDEX */
   DsExpr stride;  /* for DS_CHANGE_OFFSET */
 } DsPatch;
@@ -102,7 +108,6 @@ typedef struct
   DsFactors *reshaped;        /* by axis, for a Reshape */
   gboolean gathers_by_sample; /* its indices reach each sample in turn */
   guint epoch;                /* of the facts before its rule ran */
-
 } DsVisit;
 
 typedef struct
@@ -179,7 +184,8 @@ DsExpr ds_trial_old (DsTrial *trial, DsExpr e);
 /* DS_UNKNOWN unless `b` is proved to divide `a`. */
 DsExpr ds_exact_quotient (DsExpr a, DsExpr b);
 
-void ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, DsFactors factors);
+void ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, DsFactors factors,
+                     DsParts parts);
 void ds_trial_sight_part (DsTrial *trial, DsExpr whole, gint64 divisor);
 
 /* Whether an axis had `size`, with `innermost` as its last factor. */
@@ -188,6 +194,19 @@ gboolean ds_graph_encloses (const DsGraph *outer, const DsGraph *inner);
 
 /* The latest dim that was `old_size` and has only freed symbols that `like` has; or DS_UNKNOWN. */
 DsExpr ds_trial_recall (DsTrial *trial, gint64 old_size, DsExpr like);
+
+/* factors.c */
+
+DsFactors ds_factors_of (DsTrial *trial, DsExpr size);
+DsExpr ds_factors_product (DsFactors factors, int start, int end);
+DsExpr ds_parts_sum (DsParts parts, int start, int end);
+
+/* Without 1s, and with neighbouring numbers multiplied. */
+DsFactors ds_factors_tidy (DsTrial *trial, DsFactors factors);
+
+/* Shares out `factors` among axes that held the same elements at the old sizes. FALSE if a live factor would
+ * span two of them. */
+gboolean ds_factors_share (DsTrial *trial, DsFactors factors, DsShape shape, DsFactors *shares);
 
 /* layout.c */
 
@@ -199,6 +218,12 @@ DsExpr ds_factors_block (DsTrial *trial, DsFactors factors);
 /* Whether the places along a freed axis are samples, which nothing may combine. A size of 1 shows nothing of
  * how its places would interact (a causal mask for one token is all ones), so they must not. */
 gboolean ds_freed_is_samples (const DsFreed *freed);
+
+/* Whether `size` depends on such axes alone. */
+gboolean ds_trial_is_samples (DsTrial *trial, DsExpr size);
+
+/* The runs of the last Concat that gave `size`; or none. */
+DsParts ds_trial_recall_parts (DsTrial *trial, DsExpr size);
 
 void ds_trial_lay_out (DsTrial *trial, const DsVisit *visit);
 
@@ -243,8 +268,14 @@ void ds_trial_tie_carried (DsTrial *trial, const DsTensor *output);
 /* demand.c */
 
 void ds_trial_apply_demands (DsTrial *trial, DsVisit *visit);
-void ds_trial_demand (DsTrial *trial, const DsNode *node, DsChangeKind kind, guint input, int place,
-                      DsExpr size);
+DsDemand ds_demand_make (DsTrial *trial, const DsNode *node, DsChangeKind kind, guint input, int place,
+                         DsParts parts);
+
+/* Each adds to the plan, unless it has that already. */
+void ds_trial_plan_demand (DsTrial *trial, DsDemand demand);
+void ds_trial_plan_axis (DsTrial *trial, DsFreedAxis axis);
+
+/* trace.c */
 
 /* Traces a fixed axis back to where its size comes from, and plans that it gets `factors` there. If that is
  * not possible, it plans nothing, and gives the tensor whose size is fixed. Unless `stride` is 0, the tensor
@@ -254,11 +285,22 @@ const DsTensor *ds_trial_trace_back (DsTrial *trial, const DsNode *node, guint i
 
 /* contents.c */
 
-/* Each tells whether `tensor` is a constant in which every slice along `axis` follows from the one before. */
-gboolean ds_constant_repeats (const DsModel *model, const DsTensor *tensor, int axis);
+/* One factor of a run of places along an axis, at the old sizes. */
+typedef struct
+{
+  int axis;
+  gint64 start;
+  gint64 outer, size, inner;
+} DsSpan;
 
-/* Each element stays or goes up by `stride`, as in a list of positions or a grid of coordinates. */
-gboolean ds_constant_counts (const DsModel *model, const DsTensor *tensor, int axis, gint64 stride);
+DsSpan ds_span_of_factor (DsTrial *trial, int axis, DsParts parts, int part, int factor);
+
+/* Each tells whether `tensor` is a constant in which every slice along `span` follows from the one before. */
+gboolean ds_constant_repeats (const DsModel *model, const DsTensor *tensor, DsSpan span);
+
+/* Each element stays or goes up by `stride`, as in a list of positions. In a grid of reals, which may be in
+ * pixels, any whole step will do. */
+gboolean ds_constant_counts (const DsModel *model, const DsTensor *tensor, DsSpan span, gint64 stride);
 
 /* Its last two axes are a square, with one value above the diagonal and another in the rest. */
 gboolean ds_constant_is_triangle (const DsModel *model, const DsTensor *tensor, int axis);

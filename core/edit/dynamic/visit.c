@@ -96,16 +96,14 @@ DsPatch *
 ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input, int axis, DsExpr size)
 {
   const DsValue *old = visit->inputs[input];
-
-  if (axis >= old->shape.rank)
-    return NULL;
-
   DsValue value = { old->kind, old->elem, ds_rule_copy_shape (trial->rule, old->shape) };
   DsPatch *patch = add_patch (trial, visit, kind, input);
+  DsFactors factors = ds_factors_of (trial, size);
 
   patch->axis = axis;
   patch->size = size;
-  value.shape.dims[axis] = kind == DS_CHANGE_TILE ? ds_mul (size, old->shape.dims[axis]) : size;
+  patch->parts = (DsParts){ 1, ds_arena_copy (trial->arena, &factors, sizeof factors) };
+  value.shape.dims[axis] = size;
   replace_input (trial, visit, patch, &value);
   return patch;
 }
