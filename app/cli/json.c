@@ -50,6 +50,8 @@ name_cause (DsCause cause)
       return "varying";
     case DS_CAUSE_PORTABILITY:
       return "portability";
+    case DS_CAUSE_OLD_SIZE:
+      return "old_size";
     }
   return NULL;
 }

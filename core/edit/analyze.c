@@ -74,6 +74,8 @@ analyze (DsDraft *draft, gboolean is_final, GError **error)
       || (is_final && dynamic != NULL && !ds_dynamic_check_periods (dynamic, analysis, error))
       || (is_final && !ds_draft_check_names (analysis, error)))
     return NULL;
+  if (dynamic != NULL)
+    ds_dynamic_report_warnings (dynamic, analysis);
   return g_steal_pointer (&analysis);
 }
 

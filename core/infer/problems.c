@@ -154,6 +154,7 @@ ds_problem_get_cause (const DsProblem *problem)
     [DS_REASON_FLAW] = DS_CAUSE_BROKEN_GRAPH,
     [DS_REASON_STALE] = DS_CAUSE_STALE_DECLARATION,
     [DS_REASON_PORTABILITY] = DS_CAUSE_PORTABILITY,
+    [DS_REASON_OLD_SIZE] = DS_CAUSE_OLD_SIZE,
   };
 
   return causes[problem->reason];

@@ -1,6 +1,7 @@
 """The checks. Each yields (title, function), and the function gives a word or raises Failure."""
 
 import functools
+import json
 
 import numpy as np
 import onnx
@@ -13,16 +14,15 @@ ZERO_WEIGHTS_ONLY = {"maskrcnn"}  # on noise, it may find no box and then cannot
 MISCOMPUTED = {"ml-pipeline"}
 
 # Folding leaves no trace of how these used the size, so the static file is also that of a model that does
-# not depend on it. They are compared at the size that they were pinned to, and only run at the others.
+# not depend on it. Only these may differ at other sizes with no warning.
 UNTRACEABLE = {
     "if-squeeze-rank": {"T"},  # it chose the branch
-    "loop-unroll-rank": {"N", "T"},  # they are added to the elements
-    "pads-through-transpose": {"W"},  # its padding came to 0
-    "patch-merge": {"W"},  # likewise
-    "reshape-allowzero": {"N"},  # it is a dim of an empty tensor
-    "reshape-minus-one-symbolic": {"T"},  # it is one of two 1s
-    "shape-through-float": {"H", "W"},  # 1.5 times a small size is also that size, or a multiple
+    "loop-unroll-rank": {"N"},  # it is added to the elements
 }
+
+
+class Difference(Failure):
+    """A freed model gives other outputs than the original, at a size that it was not pinned to."""
 
 
 def try_export(subject):
@@ -82,9 +82,15 @@ def describe(binding):
     return ",".join(f"{name}={size}" for name, size in binding.items())
 
 
+def find_warning(result):
+    """The first warning of --dynamic in a run with --json, or None."""
+    warnings = [problem for problem in json.loads(result.stdout)["problems"] if problem["cause"] == "old_size"]
+    return warnings[0]["message"].partition("\n")[0] if warnings else None
+
+
 def try_static_batch(subject, original):
     (image,) = list_inputs(subject.model)
-    freed = subject.export(subject.path, "freed", f"--dynamic={image.name}:0=batch")
+    freed = subject.export(subject.path, "freed", f"--dynamic={image.name}:0=batch", "--strict")
     samples = [subject.make_feeds({}, seed) for seed in range(SAMPLES)]
     singles = [original.run(None, feeds) for feeds in samples]
     if not find_difference(singles[0], singles[1]):
@@ -113,7 +119,7 @@ def try_freeing(subject, original, start, names):
         if dim.dim_param in names
     ]
     freed = subject.path.with_name("freed.out.onnx")
-    result = subject.infer(subject.pin_and_fold(start), *flags, "-o", freed)
+    result = subject.infer(subject.pin_and_fold(start), *flags, "--json", "-o", freed)
     if result.returncode == 1 and "stands in the way" in result.stderr:
         if names == ["batch"]:
             raise Failure(f"every model's batch can be freed, and yet: {result.stderr.strip()}")
@@ -121,18 +127,32 @@ def try_freeing(subject, original, start, names):
     if result.returncode != 0:
         raise Failure(f"exit status {result.returncode}: {result.stderr.strip()}")
 
+    warning = find_warning(result)
+    if warning and names == ["batch"]:
+        raise Failure(f"a batch needs no warning, and yet: {warning}")
+    try:
+        outcome = compare_freed(subject, freed, run_other_sizes(subject, original, start, names), start, names)
+    except Difference as difference:
+        if warning:
+            return f"different, with a warning: {warning}"
+        if UNTRACEABLE.get(subject.name, set()).isdisjoint(names):
+            raise
+        return f"different, and folding left no trace of the size: {difference}"
+    return f"{outcome}, with a warning: {warning}" if warning else outcome
+
+
+def compare_freed(subject, freed, runs, start, names):
     session, optimized, others = open_session(freed), open_session(freed, optimize=True), 0
-    is_untraceable = not UNTRACEABLE.get(subject.name, set()).isdisjoint(names)
-    for binding, feeds, expected in run_other_sizes(subject, original, start, names):
+    for binding, feeds, expected in runs:
         if binding != start and subject.infer(freed, *pin({n: binding[n] for n in names})).returncode == 1:
             continue
         actual = session.run(None, feeds)
         optimized.run(None, feeds)
-        if binding == start or not is_untraceable:
+        if binding == start:
             expect_same(actual, expected, binding)
+        elif difference := find_difference(actual, expected):
+            raise Difference(f"at {binding} it gives {difference}")
         others += binding != start
-    if is_untraceable:
-        return "ran, but folding left no trace of the size"
     return "equal" if others else "equal, but no other recorded size fits"
 
 

@@ -14,12 +14,12 @@ typedef struct
   gint64 head, tail;
 } Padding;
 
-void
+gboolean
 ds_trial_doubt (DsTrial *trial, const DsNode *node, gint64 number, DsExpr size)
 {
   const char *name = ds_trial_find_freed (trial, size)->name;
 
-  ds_trial_fail (
+  return ds_trial_fail (
       trial, node,
       _ ("it is unclear whether its %lld should change with %s. If nothing should, name the axis with --shape"),
       (long long) number, name);
@@ -94,37 +94,22 @@ is_unpadded_window (const DsNode *node, int axis)
   return ds_node_find_attribute (node, "kernel_shape") != NULL && get_listed (node, "pads", axis - 2, 0) == 0;
 }
 
-/* Whether this axis may have got no padding by chance: nothing else gets any, or another live axis does. */
-static gboolean
-is_unpadded_by_chance (DsLiveAxis live)
-{
-  DsShape shape = ds_visit_shape (live.visit, 0);
-  gboolean pads_fixed_axis = FALSE;
-  Padding padding;
-
-  for (int axis = 0; axis < shape.rank; axis++)
-    {
-      if (!read_pad (live.visit, axis, &padding) || padding.head != 0)
-        return FALSE;
-      pads_fixed_axis |= padding.tail != 0 && !ds_trial_is_live (live.trial, shape.dims[axis]);
-    }
-  return !pads_fixed_axis && !ds_trial_find_freed (live.trial, live.size)->is_leading;
-}
-
-/* A Pad that adds to the end alone, or adds nothing at all, may fill the axis up to a multiple of anything
- * that divides its result. A window that follows tells more. */
+/* A Pad that adds to the end alone may fill the axis up to a multiple of anything that divides its result.
+ * One that adds nothing may do so by chance. A window that follows tells more. */
 void
 ds_doubt_pad (DsLiveAxis live)
 {
   const DsTensor *output = live.visit->node->n_outputs > 0 ? live.visit->node->outputs[0] : NULL;
   Padding padding;
 
-  if (output == NULL || live.old_size > G_MAXINT32 || live.old_size < 2
-      || !read_pad (live.visit, live.axis, &padding)
+  if (output == NULL || live.old_size > G_MAXINT32 || !read_pad (live.visit, live.axis, &padding)
       || (output->n_consumers == 1 && is_unpadded_window (output->consumers[0], live.axis)))
     return;
-  if (padding.head == 0 && (padding.tail > 0 || is_unpadded_by_chance (live)))
+  if (padding.head == 0 && padding.tail > 0 && live.old_size > 1)
     keep_remainder (live, live.visit->node, live.old_size + padding.tail);
+  else if ((padding.head != padding.tail || padding.head == 0)
+           && !ds_trial_find_freed (live.trial, live.size)->is_leading)
+    ds_warn_of_kept (live.trial, live.visit, 1, live.size);
 }
 
 /* TensorFlow's SAME padding depends on the size modulo the stride. It shows as uneven padding, or as a Pad
@@ -191,14 +176,41 @@ doubt_trips_along (DsTrial *trial, const DsNode *node, gint64 trips, DsShape sha
     }
 }
 
+/* The live size that the body walks along with its counter, if that was `trips`; or DS_UNKNOWN. */
+static DsExpr
+find_walked_size (DsTrial *trial, const DsNode *loop, DsExpr trips)
+{
+  const DsGraph *body = ds_node_find_subgraph (loop, "body");
+  const DsTensor *counter = body != NULL && body->n_inputs > 0 ? body->inputs[0] : NULL;
+
+  for (guint i = 0; counter != NULL && i < counter->n_consumers; i++)
+    {
+      const DsNode *node = counter->consumers[i];
+      DsExpr size = ds_trial_gathered_size (trial, node);
+
+      if (ds_trial_is_live (trial, size) && ds_same (ds_trial_old (trial, size), trips)
+          && !ds_graph_encloses (body, node->inputs[0]->graph))
+        return size;
+    }
+  return DS_UNKNOWN;
+}
+
 static void
-doubt_trip_count (DsTrial *trial, const DsVisit *visit)
+doubt_trip_count (DsTrial *trial, DsVisit *visit)
 {
   DsExpr trips = ds_list_item (ds_visit_items (visit, 0), 0);
   const DsNode *node = visit->node;
 
   if (!ds_is_int (trips) || trips.constant < 2)
     return;
+
+  DsExpr walked = find_walked_size (trial, node, trips);
+
+  if (!ds_is_unknown (walked))
+    {
+      ds_visit_set_item (trial, visit, 0, 0, walked);
+      return;
+    }
   for (guint i = 0; i < node->n_inputs; i++)
     doubt_trips_along (trial, node, trips.constant, ds_visit_shape (visit, i));
   for (guint i = 0; i < node->n_captures; i++)
@@ -250,7 +262,7 @@ doubt_total_length (DsTrial *trial, const DsVisit *visit)
 }
 
 void
-ds_doubt_numbers (DsTrial *trial, const DsVisit *visit)
+ds_doubt_numbers (DsTrial *trial, DsVisit *visit)
 {
   const DsNode *node = visit->node;
 

@@ -1,10 +1,11 @@
 /* Runs trials until one frees the axes, or no reading of the old sizes is left; and keeps the result. */
 #include "edit/carry.h"
 #include "edit/dynamic/trial.h"
+#include "infer/problem.h"
 
 enum
 {
-  MOST_TRIALS = 200,
+  MOST_TRIALS = 300,
 };
 
 static void
@@ -16,6 +17,7 @@ clear_dynamic (gpointer data)
   g_clear_pointer (&dynamic->model, ds_model_unref);
   g_array_unref (dynamic->axes);
   g_ptr_array_unref (dynamic->sentences);
+  g_array_unref (dynamic->warnings);
   g_string_chunk_free (dynamic->names);
 }
 
@@ -110,9 +112,38 @@ record_periods (DsDynamicPlan *plan, const DsTrial *trial)
       }
 }
 
+static void
+record_warnings (DsDynamic *dynamic, const DsTrial *trial)
+{
+  for (guint i = 0; i < trial->plan->model->n_nodes; i++)
+    {
+      const DsVisit *visit = &trial->visits[i];
+
+      if (visit->warning == NULL)
+        continue;
+
+      DsDynamicWarning warning = { visit->node, g_string_chunk_insert (dynamic->names, visit->warning) };
+
+      g_array_append_val (dynamic->warnings, warning);
+    }
+}
+
+/* Starts again from the first readings, unless the search is lenient already. */
+static gboolean
+relent (DsDynamicPlan *plan, guint n_axes)
+{
+  if (plan->is_lenient)
+    return FALSE;
+  plan->is_lenient = TRUE;
+  g_hash_table_remove_all (plan->answers);
+  g_hash_table_remove_all (plan->demands);
+  g_array_set_size (plan->axes, n_axes);
+  return TRUE;
+}
+
 /* Of several failures, the one that came furthest says most. */
 static DsModel *
-search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
+search (DsDynamicPlan *plan, DsDynamic *dynamic, GError **error)
 {
   g_autofree char *reason = NULL;
   guint n_axes = plan->axes->len, furthest = 0;
@@ -125,13 +156,14 @@ search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
         return NULL;
       if (trial->is_outdated)
         continue;
-      g_ptr_array_set_size (sentences, 0);
+      g_ptr_array_set_size (dynamic->sentences, 0);
 
-      DsModel *model = trial->failure == NULL ? ds_trial_rewrite (trial, sentences, error) : NULL;
+      DsModel *model = trial->failure == NULL ? ds_trial_rewrite (trial, dynamic->sentences, error) : NULL;
 
       if (trial->failure == NULL)
         {
           record_periods (plan, trial);
+          record_warnings (dynamic, trial);
           return model;
         }
       if (reason == NULL || trial->failed_step > furthest)
@@ -140,7 +172,10 @@ search (DsDynamicPlan *plan, GPtrArray *sentences, GError **error)
           reason = g_strdup (trial->failure);
           furthest = trial->failed_step;
         }
-      if (!backtrack (plan, trial, n_axes))
+
+      gboolean has_time = plan->is_lenient || i < MOST_TRIALS / 2;
+
+      if (!(has_time && backtrack (plan, trial, n_axes)) && !relent (plan, n_axes))
         break;
     }
   refuse (plan, n_axes, reason != NULL ? reason : _ ("Too many sizes depend on each other."), error);
@@ -211,6 +246,26 @@ ds_dynamic_check_periods (const DsDynamic *dynamic, const DsAnalysis *analysis, 
   return TRUE;
 }
 
+void
+ds_dynamic_report_warnings (const DsDynamic *dynamic, DsAnalysis *analysis)
+{
+  for (guint i = 0; i < dynamic->warnings->len; i++)
+    {
+      const DsDynamicWarning *warning = &g_array_index (dynamic->warnings, DsDynamicWarning, i);
+      const DsTensor *output = warning->node->n_outputs > 0 ? warning->node->outputs[0] : NULL;
+
+      output = output != NULL ? ds_model_find_counterpart (dynamic->model, output) : NULL;
+
+      DsProblem *problem =
+          ds_problem_say (analysis, DS_REASON_OLD_SIZE, DS_SEVERITY_WARNING,
+                          output != NULL ? output->producer : NULL, output, "%s", warning->message);
+
+      problem->advice = _ ("Compare the result with the original model at a second size.");
+    }
+  if (dynamic->warnings->len > 0)
+    ds_finish_problems (analysis);
+}
+
 DsDynamic *
 ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, const char *key,
                 GCancellable *cancellable, GError **error)
@@ -223,6 +278,7 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
   dynamic->key = g_strdup (key);
   dynamic->axes = g_array_copy ((GArray *) axes);
   dynamic->sentences = g_ptr_array_new_with_free_func (g_free);
+  dynamic->warnings = g_array_new (FALSE, FALSE, sizeof (DsDynamicWarning));
   dynamic->names = g_string_chunk_new (256);
   for (guint i = 0; i < axes->len; i++)
     {
@@ -237,7 +293,7 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
 
   if (axes->len == 0)
     return g_steal_pointer (&dynamic);
-  dynamic->model = search (&plan, dynamic->sentences, error);
+  dynamic->model = search (&plan, dynamic, error);
   if (dynamic->model == NULL)
     return NULL;
   describe_inputs (&plan, axes->len, dynamic->sentences);

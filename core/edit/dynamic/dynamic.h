@@ -16,6 +16,13 @@ typedef struct
   gint64 period;
 } DsFreedAxis;
 
+/* A node that the rewrite cannot vouch for. */
+typedef struct
+{
+  const DsNode *node; /* of the model as it was */
+  const char *message;
+} DsDynamicWarning;
+
 /* Immutable, and counted by reference. */
 typedef struct
 {
@@ -23,6 +30,7 @@ typedef struct
   DsModel *model;       /* rewritten, with the old sizes on its inputs; NULL if there are no axes */
   GArray *axes;         /* DsFreedAxis: those asked for, then those that must go with them */
   GPtrArray *sentences; /* what was rewritten */
+  GArray *warnings;     /* DsDynamicWarning */
   GStringChunk *names;
 } DsDynamic;
 
@@ -41,3 +49,6 @@ DsDynamic *ds_dynamic_new (DsModel *model, const DsPremises *premises, const GAr
 /* Fails with DS_ERROR_REFUSED unless the pins and assumptions of `analysis`, which is one of the rewritten
  * model, keep each axis to its period. */
 gboolean ds_dynamic_check_periods (const DsDynamic *dynamic, const DsAnalysis *analysis, GError **error);
+
+/* Adds the warnings to the problems of a new analysis of the rewritten model. */
+void ds_dynamic_report_warnings (const DsDynamic *dynamic, DsAnalysis *analysis);

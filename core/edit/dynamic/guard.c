@@ -45,15 +45,54 @@ is_cut_between_blocks (DsTrial *trial, const DsVisit *visit, guint input, int ax
   return item < 0 || is_whole_blocks (ds_list_item (ds_visit_items (visit, 1), item), block);
 }
 
+/* Whether the node shows an axis to be one of space or time, with no number that stems from its size. */
 static gboolean
-check_route (DsTrial *trial, const DsVisit *visit, const DsFreed *freed, guint input, int axis, DsRoute route)
+may_mix (DsTrial *trial, const DsVisit *visit, const DsFreed *freed)
+{
+  const DsNode *node = visit->node;
+
+  if (!trial->plan->is_lenient)
+    return FALSE;
+  if (!ds_freed_is_samples (freed))
+    return freed->size >= DS_SHORTEST_TELLING_AXIS && ds_node_is_among (node, "Concat Gather Slice");
+  return !freed->is_leading
+         && (g_str_has_prefix (node->op, "Reduce") || g_str_has_suffix (node->op, "Pool")
+             || ds_node_is_among (node, "Conv ConvInteger ConvTranspose FusedConv QLinearConv Upsample")
+             || (ds_node_is (node, "Resize") && ds_visit_items (visit, 3).length <= 0));
+}
+
+static gboolean
+refuse_mixing (DsTrial *trial, const DsVisit *visit, DsFreed *freed, gboolean picks)
+{
+  const DsNode *node = visit->node;
+
+  if (!may_mix (trial, visit, freed))
+    return ds_trial_fail (trial, node,
+                          picks ? _ ("it takes or adds fixed places along %s")
+                                : _ ("it would combine different samples along %s"),
+                          freed->name);
+
+  /* One warning is enough, but each pass over a loop's body must give it anew. */
+  if (freed->mixer == NULL)
+    freed->mixer = node;
+  if (freed->mixer == node)
+    ds_trial_warn (trial, node,
+                   ds_freed_is_samples (freed)
+                       ? _ ("it works along %s, so that is no batch, and a 1 in any node may stand for it")
+                       : _ ("it works along %s, which therefore cannot be a batch"),
+                   freed->name);
+  return FALSE;
+}
+
+static gboolean
+check_route (DsTrial *trial, const DsVisit *visit, DsFreed *freed, guint input, int axis, DsRoute route)
 {
   const DsNode *node = visit->node;
   DsExpr size = ds_visit_shape (visit, input).dims[axis];
 
   if (route.kind == DS_ROUTE_PICKED
       || (route.kind == DS_ROUTE_CUT && !is_cut_between_blocks (trial, visit, input, axis)))
-    return ds_trial_fail (trial, node, _ ("it takes or adds fixed places along %s"), freed->name);
+    return refuse_mixing (trial, visit, freed, TRUE);
   if (!ds_freed_is_samples (freed))
     return TRUE;
   if (route.kind == DS_ROUTE_UNKNOWN && ds_node_has_rule (node))
@@ -61,7 +100,9 @@ check_route (DsTrial *trial, const DsVisit *visit, const DsFreed *freed, guint i
   if (route.kind == DS_ROUTE_COMBINED
       || (route.kind == DS_ROUTE_RESIZED
           && !ds_proves_equal (size, get_output_dim (trial, visit, 0, route.to))))
-    return ds_trial_fail (trial, node, _ ("it would combine different samples along %s"), freed->name);
+    return refuse_mixing (trial, visit, freed, FALSE);
+  if (ds_route_is_tie (route) && ds_is (get_output_dim (trial, visit, 0, route.to), 1))
+    return ds_trial_fail (trial, node, _ ("it would give only one sample along %s"), freed->name);
   return TRUE;
 }
 
@@ -80,7 +121,7 @@ check_ranks (DsTrial *trial, const DsNode *node, const DsFreed *freed)
 
 /* All the inputs that hold samples must bring them to one place. */
 static void
-guard_symbol (DsTrial *trial, const DsVisit *visit, const DsFreed *freed)
+guard_symbol (DsTrial *trial, const DsVisit *visit, DsFreed *freed)
 {
   Position met = { -1 };
 
@@ -154,7 +195,7 @@ ds_trial_guard (DsTrial *trial, const DsVisit *visit)
     guard_branches (trial, node);
   for (guint i = 0; i < trial->freed->len; i++)
     {
-      const DsFreed *freed = &g_array_index (trial->freed, DsFreed, i);
+      DsFreed *freed = &g_array_index (trial->freed, DsFreed, i);
 
       if (freed->is_leading || ds_freed_is_samples (freed))
         guard_symbol (trial, visit, freed);

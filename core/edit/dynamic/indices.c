@@ -55,8 +55,9 @@ list_places (DsTrial *trial, DsVisit *visit, int coordinate, DsExpr size)
 
   if (ds_is (old_size, 1) && axis >= 0)
     ds_visit_stretch (trial, visit, DS_CHANGE_INDEX, INDICES, axis, size)->coordinate = coordinate;
-  else if (coordinate < n_lists)
-    grow_indices (trial, visit, coordinate, size, 1);
+  else if (coordinate < n_lists && !grow_indices (trial, visit, coordinate, size, 1)
+           && ds_same (ds_visit_shape (visit, INDICES).dims[coordinate], old_size))
+    ds_warn_of_kept (trial, visit, INDICES, size);
 }
 
 void
@@ -110,13 +111,13 @@ ds_steer_flat_indices (DsLiveAxis live)
 
   if (ds_is_unknown (stride) || rank < 1)
     return FALSE;
-  if (!ds_is_int (stride) && !has_one_row)
-    {
-      ds_trial_doubt (live.trial, live.visit->node, ds_trial_old (live.trial, stride).constant, stride);
-      return FALSE;
-    }
+
+  gint64 old_stride = ds_trial_old (live.trial, stride).constant;
+
+  if (!has_one_row && !ds_is_int (stride))
+    return ds_trial_doubt (live.trial, live.visit->node, old_stride, stride);
   if (!has_one_row)
-    return ds_trial_is_live (live.trial, rows) && grow_any_axis (live, rows, stride.constant);
+    return ds_trial_is_live (live.trial, rows) && grow_any_axis (live, rows, old_stride);
   if (axis < 0
       || (ds_trial_is_live (live.trial, stride) && !live.trial->tainted[live.visit->node->inputs[INDICES]->id]
           && !grow_any_axis (live, stride, 1)))

@@ -82,7 +82,11 @@ ds_visit_factors (DsTrial *trial, const DsVisit *visit, guint input, int axis)
     {
       const DsPatch *patch = link->data;
 
-      if (patch->parts.count == 1 && patch->input == input && patch->axis == axis)
+      if (patch->input != input)
+        continue;
+      if (patch->kind == DS_CHANGE_REGROUP)
+        return patch->layout[axis];
+      if (patch->axis == axis && patch->parts.count == 1 && patch->parts.parts[0].count > 1)
         return patch->parts.parts[0];
     }
   for (int depth = 0; tensor != NULL && depth < DS_MAX_NESTING; depth++, tensor = look_through_call (tensor))

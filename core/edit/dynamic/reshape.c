@@ -114,7 +114,9 @@ place_unit (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
 {
   enum
   {
+    SAME_AXIS = 1,
     WORST_UNIT_AXIS = 2,
+    OPEN_AXIS = 3,
     WORST = 6,
   };
   DsFreed *freed = ds_trial_find_freed (reshape->trial, factor);
@@ -136,10 +138,18 @@ place_unit (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
         break;
     }
 
-  return count > 0
-         && place (reshape,
-                   options[ds_trial_ask (reshape->trial, reshape->visit, factor, ds_int (options[0]), count)],
-                   outer, factor, ds_int (1));
+  if (count == 0)
+    return FALSE;
+
+  int axis = options[ds_trial_ask (reshape->trial, reshape->visit, factor, ds_int (options[0]), count)];
+
+  /* The -1 may be meant instead of a 1 that is in a new place, or where a batch would be. */
+  gboolean is_unsure = ratings[axis] == WORST_UNIT_AXIS || (ratings[axis] == SAME_AXIS && axis == 0);
+
+  for (int other = reshape->cursor; other < reshape->rank && is_unsure && !freed->is_leading; other++)
+    if (ratings[other] == OPEN_AXIS)
+      ds_warn_of_guess (reshape->trial, reshape->visit, 1, 1, factor);
+  return place (reshape, axis, outer, factor, ds_int (1));
 }
 
 static gboolean
@@ -290,6 +300,10 @@ ds_steer_reshape (DsTrial *trial, DsVisit *visit)
 
   gboolean is_laid_out = lay_out (&reshape, input);
 
+  /* Where there are no elements, none can be followed. */
+  for (int axis = 0; axis < input.rank && ds_is (reshape.before[reshape.rank], 0); axis++)
+    if (!ds_trial_has_live_dim (trial, (DsShape){ reshape.rank, reshape.given }))
+      ds_warn_of_kept (trial, visit, 1, input.dims[axis]);
   if (is_already_right (&reshape, input))
     is_laid_out = is_laid_out && agrees_with_target (&reshape);
   else if (is_laid_out)

@@ -73,6 +73,9 @@ describe_patch (DsTrial *trial, const DsNode *node, const DsPatch *patch)
 
   if (is_list)
     return g_strdup_printf (_ ("%s (%s): %s becomes %s."), node->name, node->op, before, after);
+  if (patch->kind == DS_CHANGE_REGROUP)
+    return g_strdup_printf (_ ("%s (%s): “%s” is reshaped from %s to %s."), node->name, node->op,
+                            node->inputs[patch->input]->name, before, after);
   return g_strdup_printf (_ ("%s (%s): “%s” grows from %s to %s."), node->name, node->op,
                           node->inputs[patch->input]->name, before, after);
 }

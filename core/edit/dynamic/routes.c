@@ -1,33 +1,9 @@
 /* Where each axis of an operator's inputs goes. An operator that is not listed here may do anything, so no
  * samples may pass through it. */
-#include "edit/dynamic/routes.h"
+#include "edit/dynamic/routes-private.h"
 
-#include <string.h>
-
-/* One axis of one input. */
-typedef struct
-{
-  const DsVisit *visit;
-  const DsNode *node;
-  guint input;
-  int axis, rank;
-} Start;
-
-static const DsRoute combined = { DS_ROUTE_COMBINED, -1 };
 static const DsRoute picked = { DS_ROUTE_PICKED, -1 };
 static const DsRoute ignored = { DS_ROUTE_IGNORED, -1 };
-
-static DsRoute
-kept (int to)
-{
-  return (DsRoute){ DS_ROUTE_KEPT, to };
-}
-
-static int
-get_rank (Start start, guint input)
-{
-  return ds_visit_shape (start.visit, input).rank;
-}
 
 static int
 count_from_zero (gint64 axis, int rank)
@@ -82,10 +58,17 @@ route_broadcast (Start start)
   return (DsRoute){ DS_ROUTE_BROADCAST, start.axis + rank - start.rank };
 }
 
+/* The first input gives the output its shape, and the others stretch to that. */
+static DsRoute
+route_onto_first (Start start)
+{
+  return start.input == 0 ? kept (start.axis) : route_broadcast (start);
+}
+
 static DsRoute
 route_skip_normalization (Start start)
 {
-  return start.axis == start.rank - 1 ? combined : route_broadcast (start);
+  return start.axis == start.rank - 1 ? combined : route_onto_first (start);
 }
 
 static DsRoute
@@ -117,6 +100,16 @@ static DsRoute
 route_matrices (Start start)
 {
   return along (start, start.axis >= start.rank - 2, DS_ROUTE_COMBINED);
+}
+
+static DsRoute
+route_mean_variance (Start start)
+{
+  guint64 axes;
+
+  if (!ds_visit_axes (start.visit, "axes", 1, start.rank, &axes))
+    axes = ~G_GUINT64_CONSTANT (2);
+  return along (start, has_bit (axes, start.axis), DS_ROUTE_COMBINED);
 }
 
 static DsRoute
@@ -387,94 +380,6 @@ route_one_hot (Start start)
   return start.input > 0 ? combined : kept (start.axis + (start.axis >= axis));
 }
 
-static DsRoute
-route_matmul (Start start)
-{
-  guint second = ds_node_is (start.node, "QLinearMatMul") ? 3 : 1;
-  gboolean is_transposed = ds_node_int (start.node, start.input == 0 ? "transA" : "transB", 0) != 0;
-
-  if (ds_node_int (start.node, "transBatchA", 0) != 0 || ds_node_int (start.node, "transBatchB", 0) != 0)
-    return (DsRoute){ DS_ROUTE_UNKNOWN, -1 };
-  if (is_transposed && start.rank > 1 && start.axis >= start.rank - 2)
-    start.axis = 2 * start.rank - 3 - start.axis;
-
-  int other_rank = get_rank (start, start.input == 0 ? second : 0);
-  int rank = MAX (start.rank, other_rank) - (other_rank == 1);
-  int inner = start.input == 0 || start.rank == 1 ? start.rank - 1 : start.rank - 2;
-
-  if ((start.input != 0 && start.input != second) || start.axis == inner || other_rank < 1)
-    return combined;
-  if (start.axis < start.rank - 2)
-    return (DsRoute){ DS_ROUTE_BROADCAST, start.axis + MAX (other_rank - start.rank, 0) };
-  return kept (start.input == 0 && other_rank > 1 ? rank - 2 : rank - 1);
-}
-
-static DsRoute
-route_gemm (Start start)
-{
-  guint stride =
-      g_str_equal (start.node->op, "QGemm") ? 3 : 1; /* a scale and a zero point follow each matrix */
-
-  if (start.input % stride != 0)
-    return combined;
-  start.input /= stride;
-  if (start.input >= 2)
-    return (DsRoute){ DS_ROUTE_BROADCAST, start.axis + 2 - start.rank };
-
-  gboolean is_transposed = ds_node_int (start.node, start.input == 0 ? "transA" : "transB", 0) != 0;
-
-  return (start.axis ^ is_transposed) == (int) start.input ? kept ((int) start.input) : combined;
-}
-
-/* The letter of an axis in one term of an Einsum, or '.' inside the ellipsis. */
-static char
-find_letter (const char *term, int axis, int rank)
-{
-  const char *dots = strstr (term, "...");
-  int length = (int) strlen (term);
-
-  if (dots == NULL || axis < dots - term)
-    return axis < length ? term[axis] : '\0';
-  return rank - axis <= length - (dots - term) - 3 ? term[length - (rank - axis)] : '.';
-}
-
-static DsRoute
-route_einsum (Start start)
-{
-  const Onnx__AttributeProto *equation = ds_node_find_attribute (start.node, "equation");
-  g_autoptr (GString) text = g_string_new (NULL);
-  int n_dotted = 0;
-
-  for (gsize i = 0; equation != NULL && i < equation->s.len; i++)
-    if (strchr (" -", equation->s.data[i]) == NULL)
-      g_string_append_c (text, (char) equation->s.data[i]);
-
-  g_auto (GStrv) terms = g_strsplit_set (text->str, ",>", -1);
-
-  if (strchr (text->str, '>') == NULL || g_strv_length (terms) != start.node->n_inputs + 1)
-    return (DsRoute){ DS_ROUTE_UNKNOWN, -1 };
-  for (guint i = 0; i < start.node->n_inputs; i++)
-    if (strstr (terms[i], "...") != NULL)
-      n_dotted = MAX (n_dotted, get_rank (start, i) + 3 - (int) strlen (terms[i]));
-
-  const char *term = terms[start.input];
-  const char *output = terms[start.node->n_inputs];
-  char letter = find_letter (term, start.axis, start.rank);
-  const char *found = letter != '\0' ? strchr (output, letter) : NULL;
-  const char *dots = strchr (output, '.');
-
-  if (found == NULL)
-    return combined;
-
-  int to = (int) (found - output);
-
-  if (letter == '.')
-    to += start.axis - (int) (strchr (term, '.') - term) + n_dotted - (start.rank + 3 - (int) strlen (term));
-  else if (dots != NULL && dots < found)
-    to += n_dotted - 3;
-  return (DsRoute){ DS_ROUTE_BROADCAST, to };
-}
-
 /* The inputs are X, W, R, B, sequence_lens, initial_h and initial_c. */
 static DsRoute
 route_recurrent (Start start)
@@ -516,11 +421,14 @@ static const Family families[] = {
     "HardSwish Identity IsInf IsNaN LabelEncoder CategoryMapper LeakyRelu Log Mish Neg Not "
     "QLinearLeakyRelu QLinearSigmoid QuantizeLinear QuickGelu RandomNormalLike "
     "RandomUniformLike Reciprocal Relu Round Selu Shrink Sigmoid Sign Sin Sinh Softplus Softsign "
-    "Affine ImageScaler OneHotEncoder RegexFullMatch Scale Sqrt Swish Tan Tanh ThresholdedRelu" },
+    "Affine ImageScaler OneHotEncoder RegexFullMatch Scale Sqrt Swish Tan Tanh ThresholdedRelu "
+    "BitCast MemcpyFromHost MemcpyToHost ParametricSoftplus ScaledTanh" },
   { route_cast_like, "CastLike" },
-  { route_broadcast, "Add And BiasAdd BiasGelu BitShift BitwiseAnd BitwiseOr BitwiseXor Div Equal FastGelu "
-                     "Greater GreaterOrEqual Less LessOrEqual Max Mean Min Mod Mul Or Pow PRelu QLinearAdd "
-                     "QLinearMul QLinearWhere StringConcat Sub Sum Where Xor" },
+  { route_broadcast,
+    "Add And BitShift BitwiseAnd BitwiseOr BitwiseXor Div Equal Greater GreaterOrEqual Less "
+    "LessOrEqual Max Mean Min Mod Mul MulInteger Or Pow PRelu QLinearAdd QLinearMul QLinearWhere "
+    "StringConcat Sub Sum Where Xor" },
+  { route_onto_first, "BiasAdd BiasDropout BiasGelu FastGelu" },
   { route_skip_normalization, "SkipLayerNormalization SkipSimplifiedLayerNormalization" },
   { route_one_axis, "LpNormalization QLinearSoftmax TopK" },
   { route_last_axes, "LayerNormalization RMSNormalization SimplifiedLayerNormalization" },
@@ -528,18 +436,19 @@ static const Family families[] = {
   { route_last_axis,
     "ArrayFeatureExtractor BiasSplitGelu GemmFastGelu DynamicQuantizeMatMul MatMulBnb4 MatMulNBits MoE QMoE" },
   { route_matrices, "Det Inverse Trilu" },
+  { route_mean_variance, "MeanVarianceNormalization" },
   { route_cumulative, "CumProd CumSum" },
   { route_batch_first,
     "AveragePool BatchNormalization Col2Im Conv ConvInteger ConvTranspose DepthToSpace FusedConv "
     "GlobalAveragePool GlobalLpPool GlobalMaxPool GroupNorm GroupNormalization Imputer InstanceNormalization "
     "LinearClassifier LinearRegressor LpPool LRN MaxPool NhwcConv NhwcMaxPool Normalizer QLinearAveragePool "
     "DFT NhwcFusedConv QLinearConv QLinearGlobalAveragePool Scaler SpaceToDepth STFT SVMClassifier SVMRegressor TreeEnsemble "
-    "TreeEnsembleClassifier TreeEnsembleRegressor" },
+    "TreeEnsembleClassifier TreeEnsembleRegressor Crop Multinomial ReorderInput ReorderOutput" },
   { route_all_batch_first,
     "AffineGrid Attention DeformConv MaxUnpool "
     "GroupQueryAttention MultiHeadAttention QAttention RotaryEmbedding SkipGroupNorm" },
   { route_reduce, "ReduceL1 ReduceL2 ReduceLogSum ReduceLogSumExp ReduceMax ReduceMean ReduceMin ReduceProd "
-                  "ReduceSum ReduceSumSquare" },
+                  "ReduceSum ReduceSumSquare ReduceSumInteger QLinearReduceMean" },
   { route_arg_reduce, "ArgMax ArgMin" },
   { route_squeeze, "Squeeze" },
   { route_unsqueeze, "Unsqueeze" },
@@ -560,9 +469,11 @@ static const Family families[] = {
   { route_joined_features, "FeatureVectorizer" },
   { route_reverse_sequence, "ReverseSequence" },
   { route_one_hot, "OneHot" },
-  { route_matmul, "FusedMatMul MatMul MatMulInteger MatMulIntegerToFloat QLinearMatMul" },
-  { route_gemm, "FusedGemm Gemm QGemm" },
-  { route_einsum, "Einsum" },
+  { ds_route_matmul,
+    "FusedMatMul FusedMatMulActivation MatMul MatMulInteger MatMulInteger16 MatMulIntegerToFloat "
+    "QLinearMatMul TransposeMatMul" },
+  { ds_route_gemm, "FusedGemm Gemm GemmFloat8 QGemm" },
+  { ds_route_einsum, "Einsum" },
   { route_recurrent, "DynamicQuantizeLSTM GRU LSTM RNN" },
   { route_scan, "Scan" },
 };
@@ -582,16 +493,36 @@ index_families (gpointer unused)
   return index;
 }
 
+static const Family *
+find_family (const DsNode *node)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return ds_node_has_rule (node) ? g_hash_table_lookup (g_once (&once, index_families, NULL), node->op)
+                                 : NULL;
+}
+
+gboolean
+ds_node_aligns_inputs (const DsNode *node)
+{
+  const Family *family = find_family (node);
+
+  return family != NULL
+         && (family->route == route_broadcast || family->route == route_concat
+             || family->route == route_skip_normalization
+             || (family->route == ds_route_matmul && ds_node_int (node, "transBatchA", 0) == 0
+                 && ds_node_int (node, "transBatchB", 0) == 0));
+}
+
 DsRoute
 ds_route (const DsVisit *visit, guint input, int axis)
 {
-  static GOnce once = G_ONCE_INIT;
   const DsNode *node = visit->node;
-  const Family *family = g_hash_table_lookup (g_once (&once, index_families, NULL), node->op);
+  const Family *family = find_family (node);
 
   if (node->n_subgraphs == 1 && node->subgraphs[0]->function != NULL)
     return ignored;
-  if (family == NULL || !ds_node_has_rule (node))
+  if (family == NULL)
     return (DsRoute){ DS_ROUTE_UNKNOWN, -1 };
 
   DsRoute route = family->route ((Start){ visit, node, input, axis, ds_visit_shape (visit, input).rank });

@@ -25,6 +25,9 @@ typedef struct
 
 DsRoute ds_route (const DsVisit *visit, guint input, int axis);
 
+/* Whether the node matches its inputs' axes by their distance from the last. */
+gboolean ds_node_aligns_inputs (const DsNode *node);
+
 /* Whether inputs that take this route to one axis must agree in size. */
 static inline gboolean
 ds_route_is_tie (DsRoute route)

@@ -4,7 +4,6 @@
 enum
 {
   RESIZE_SIZES = 3,
-  SHORTEST_TELLING_AXIS = 5, /* on a shorter one, a bound is next to the end or the middle by chance */
 };
 
 static int
@@ -111,7 +110,7 @@ steer_bound (DsLiveAxis live, guint input, int index)
     moved = ds_trial_recall (live.trial, number, live.size);
   if (!ds_is_unknown (moved))
     ds_visit_set_item (live.trial, live.visit, input, index, moved);
-  else if (live.old_size >= SHORTEST_TELLING_AXIS && number >= live.old_size - live.old_size / 2)
+  else if (live.old_size >= DS_SHORTEST_TELLING_AXIS && number >= live.old_size - live.old_size / 2)
     ds_trial_doubt (live.trial, live.visit->node, number, live.size);
 }
 
@@ -169,8 +168,9 @@ steer_resize (DsLiveAxis live)
     return;
 
   DsExpr fraction = ds_exact_quotient (ds_int (live.old_size), item);
+  DsExpr recalled = ds_trial_recall (live.trial, item.constant, live.size);
   DsExpr readings[] = {
-    ds_trial_recall (live.trial, item.constant, live.size),
+    recalled,
     ds_mul (ds_exact_quotient (item, ds_int (live.old_size)), live.size),
     ds_floordiv (live.size, fraction),
     item,
@@ -189,6 +189,11 @@ steer_resize (DsLiveAxis live)
     ds_trial_doubt (live.trial, live.visit->node, item.constant, live.size);
   else if (ds_same (size, ds_floordiv (live.size, fraction)))
     ds_trial_sight_part (live.trial, live.size, fraction.constant);
+  if (ds_is_int (size))
+    ds_warn_of_kept (live.trial, live.visit, RESIZE_SIZES, live.size);
+  else if (item.constant == live.old_size ? !ds_trial_find_freed (live.trial, live.size)->is_leading
+                                          : !ds_same (size, recalled))
+    ds_warn_of_guess (live.trial, live.visit, RESIZE_SIZES, item.constant, size);
   ds_visit_set_item (live.trial, live.visit, RESIZE_SIZES, index, size);
 }
 
@@ -203,7 +208,8 @@ steer_gather (DsLiveAxis live)
   if (ds_route (live.visit, 0, live.axis).kind != DS_ROUTE_PICKED || tensor == NULL)
     return;
   live.visit->gathers_by_sample = ds_steer_flat_indices (live);
-  if (live.visit->gathers_by_sample || freed->is_leading || live.old_size < SHORTEST_TELLING_AXIS)
+  if (live.visit->gathers_by_sample || (freed->is_leading && !live.trial->plan->is_lenient)
+      || live.old_size < DS_SHORTEST_TELLING_AXIS)
     return;
   for (int i = 0; i < indices.length; i++)
     if (ds_is (indices.items[i], live.old_size - 1))

@@ -199,6 +199,8 @@ emit_parts (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
 const DsTensor *
 ds_emit_stretched (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old)
 {
+  if (patch->kind == DS_CHANGE_REGROUP)
+    return emit_reshape (emitter, old, patch->after->shape);
   if (patch->kind == DS_CHANGE_TRIANGLE)
     return emit_triangle (emitter, patch);
   if (patch->kind != DS_CHANGE_CONTINUE)

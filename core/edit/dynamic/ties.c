@@ -20,6 +20,23 @@ can_repeat (DsTrial *trial, DsFactors factors)
   return TRUE;
 }
 
+/* If the node adds offsets to the indices of a Gather from `rows` flattened rows, their length; or else 0. */
+static gint64
+find_row_length (DsTrial *trial, const DsNode *node, DsExpr rows)
+{
+  const DsTensor *sum = ds_node_is (node, "Add") && node->n_outputs == 1 ? node->outputs[0] : NULL;
+
+  for (guint i = 0; sum != NULL && i < sum->n_consumers; i++)
+    {
+      const DsNode *gather = sum->consumers[i];
+      DsExpr length = ds_exact_quotient (ds_trial_gathered_size (trial, gather), rows);
+
+      if (gather->inputs[0] != sum && ds_is_int (length))
+        return MAX (length.constant, 0);
+    }
+  return 0;
+}
+
 static void
 make_grow (DsTrial *trial, const DsVisit *visit, End fixed, DsExpr size, DsFactors factors,
            gboolean is_optional)
@@ -27,8 +44,11 @@ make_grow (DsTrial *trial, const DsVisit *visit, End fixed, DsExpr size, DsFacto
   const DsNode *node = visit->node;
   gint64 fixed_size = ds_visit_shape (visit, fixed.input).dims[fixed.axis].constant;
   const DsTensor *obstacle = ds_trial_trace_back (trial, node, fixed.input, fixed.axis, factors, 0);
+  gint64 row_length = find_row_length (trial, node, size);
   DsFactors tidy = ds_factors_tidy (trial, factors);
 
+  if (obstacle != NULL && row_length > 0)
+    obstacle = ds_trial_trace_back (trial, node, fixed.input, fixed.axis, factors, row_length);
   if (obstacle == NULL || is_optional)
     return;
   if (can_repeat (trial, tidy))
@@ -59,15 +79,12 @@ tie (DsTrial *trial, DsVisit *visit, End fixed, DsRouteKind kind, End live)
                        ds_print (trial->algebra, size), (long long) fixed_size.constant);
       return;
     }
-
-  DsFactors factors = ds_visit_factors (trial, visit, live.input, live.axis);
-
-  make_grow (trial, visit, fixed, size, factors, kind == DS_ROUTE_BESIDE);
+  make_grow (trial, visit, fixed, size, ds_visit_factors (trial, visit, live.input, live.axis),
+             kind == DS_ROUTE_BESIDE);
 
   /* The trial goes on as if it had grown, to find the plan's other needs in the same walk. */
   if (trial->is_outdated && (kind != DS_ROUTE_BESIDE || trial->tainted[visit->node->inputs[fixed.input]->id]))
-    ds_visit_stretch (trial, visit, DS_CHANGE_CONTINUE, fixed.input, fixed.axis, size)->parts.parts =
-        ds_arena_copy (trial->arena, &factors, sizeof factors);
+    ds_visit_stretch (trial, visit, DS_CHANGE_CONTINUE, fixed.input, fixed.axis, size);
 }
 
 void

@@ -237,8 +237,10 @@ intercept (DsRule *rule, const DsNode *node, gpointer data)
   DsVisit *visit = begin_visit (trial, node);
 
   ds_trial_apply_demands (trial, visit);
+  ds_trial_regroup (trial, visit);
   ds_trial_steer (trial, visit);
   ds_trial_tie_inputs (trial, visit);
+  ds_warn_of_constants (trial, visit);
   spread_taint (trial, visit);
 }
 

@@ -16,6 +16,7 @@ typedef enum
   DS_CHANGE_TRIANGLE, /* it is one of the last two axes, which hold a causal mask */
   DS_CHANGE_INDEX,    /* the axis has size 1, and one of the coordinates in it is to count the samples */
   DS_CHANGE_OFFSET,   /* likewise, but each sample adds a stride to indices into a flattened axis */
+  DS_CHANGE_REGROUP,  /* the input is reshaped, to have its samples on an earlier axis */
 } DsChangeKind;
 
 /* A change that a later node calls for. Its sizes are text, since each trial has an algebra of its own. */
@@ -28,6 +29,11 @@ typedef struct
   const char ***parts; /* the factors of each; both levels end with NULL */
 } DsDemand;
 
+enum
+{
+  DS_SHORTEST_TELLING_AXIS = 5, /* on a shorter one, a place is next to the end or the middle by chance */
+};
+
 /* What lasts from trial to trial. */
 typedef struct
 {
@@ -39,6 +45,10 @@ typedef struct
   GArray *axes;        /* DsFreedAxis */
   GHashTable *demands; /* DsNode -> GArray of DsDemand */
   GHashTable *answers; /* a DsQuestion's text -> the option to take, if not the first */
+
+  /* The first search wants samples kept apart on the axes where they are. If it fails, a second lets them
+   * move, and lets some operators show that an axis holds no samples after all. */
+  gboolean is_lenient;
 } DsDynamicPlan;
 
 /* A place where the old size fits several readings. Nodes that look alike share one. */
@@ -54,7 +64,8 @@ typedef struct
   const char *name;
   gint64 size;
   DsExpr symbol;
-  gboolean is_leading; /* axis 0 of an input */
+  gboolean is_leading; /* axis 0 of an input, and so most likely the batch */
+  const DsNode *mixer; /* the first node to show that it holds no samples */
   gint64 period;       /* as in DsFreedAxis */
   const DsNode *padder;
 } DsFreed;
@@ -91,11 +102,12 @@ typedef struct
   DsChangeKind kind;
   guint input;
   const DsValue *before, *after;
-  int axis;       /* unless the kind is DS_CHANGE_ITEM */
-  DsExpr size;    /* likewise */
-  DsParts parts;  /* for DS_CHANGE_CONTINUE */
-  int coordinate; /* for DS_CHANGE_INDEX */
-  DsExpr stride;  /* for DS_CHANGE_OFFSET */
+  int axis;                /* unless the kind is DS_CHANGE_ITEM */
+  DsExpr size;             /* likewise */
+  DsParts parts;           /* for DS_CHANGE_CONTINUE */
+  int coordinate;          /* for DS_CHANGE_INDEX */
+  DsExpr stride;           /* for DS_CHANGE_OFFSET */
+  const DsFactors *layout; /* by axis, for DS_CHANGE_REGROUP */
 } DsPatch;
 
 /* A node as the trial met it. */
@@ -107,7 +119,8 @@ typedef struct
   GSList *patches;            /* DsPatch, in order */
   DsFactors *reshaped;        /* by axis, for a Reshape */
   gboolean gathers_by_sample; /* its indices reach each sample in turn */
-  guint epoch;                /* of the facts before its rule ran */
+  const char *warning;
+  guint epoch; /* of the facts before its rule ran */
 } DsVisit;
 
 typedef struct
@@ -155,6 +168,13 @@ guint ds_trial_ask (DsTrial *trial, const DsVisit *visit, DsExpr subject, DsExpr
 /* visit.c */
 
 gint64 ds_node_int (const DsNode *node, const char *name, gint64 fallback);
+
+/* `ops` are separated by spaces, and may be of any domain. */
+gboolean ds_node_is_among (const DsNode *node, const char *ops);
+
+/* The size of the axis that a Gather takes from; DS_UNKNOWN for another node. */
+DsExpr ds_trial_gathered_size (DsTrial *trial, const DsNode *node);
+
 DsShape ds_visit_shape (const DsVisit *visit, guint input);
 
 /* The length is -1 unless the input's elements are followed. */
@@ -168,6 +188,7 @@ gboolean ds_visit_axes (const DsVisit *visit, const char *name, guint input, int
 void ds_visit_set_item (DsTrial *trial, DsVisit *visit, guint input, int index, DsExpr item);
 DsPatch *ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input, int axis,
                            DsExpr size);
+void ds_visit_regroup (DsTrial *trial, DsVisit *visit, guint input, int rank, const DsFactors *layout);
 
 /* sizes.c */
 
@@ -240,12 +261,21 @@ typedef struct
   gint64 old_size;
 } DsLiveAxis;
 
-/* doubts.c: numbers that may have been computed from the old size, and that cannot be rewritten. */
-void ds_trial_doubt (DsTrial *trial, const DsNode *node, gint64 number, DsExpr size);
+/* doubts.c: numbers that may have been computed from the old size, and that cannot be rewritten. The first
+ * fails the trial, and returns FALSE. */
+gboolean ds_trial_doubt (DsTrial *trial, const DsNode *node, gint64 number, DsExpr size);
 void ds_doubt_grid (DsLiveAxis live);
 void ds_doubt_pad (DsLiveAxis live);
 void ds_doubt_window (DsLiveAxis live);
-void ds_doubt_numbers (DsTrial *trial, const DsVisit *visit);
+void ds_doubt_numbers (DsTrial *trial, DsVisit *visit);
+
+/* warnings.c: what is kept or guessed although the file does not show that it is right. */
+
+/* `format` is a translated clause about the node. Only the first warning about a visit counts. */
+void ds_trial_warn (DsTrial *trial, const DsNode *node, const char *format, ...) G_GNUC_PRINTF (3, 4);
+void ds_warn_of_kept (DsTrial *trial, const DsVisit *visit, guint input, DsExpr size);
+void ds_warn_of_guess (DsTrial *trial, const DsVisit *visit, guint input, gint64 number, DsExpr size);
+void ds_warn_of_constants (DsTrial *trial, const DsVisit *visit);
 
 /* indices.c: makes the indices of a ScatterND or a GatherND reach every sample. */
 void ds_steer_indices (DsTrial *trial, DsVisit *visit);
@@ -259,6 +289,9 @@ void ds_steer_reshape (DsTrial *trial, DsVisit *visit);
 
 /* The item of a Slice's lists, or of a Resize's sizes, that is about `axis`; or -1. */
 int ds_visit_find_item (const DsVisit *visit, int axis);
+
+/* regroup.c: moves samples to the axis where the node needs them. */
+void ds_trial_regroup (DsTrial *trial, DsVisit *visit);
 
 /* ties.c: finds fixed axes that must match live ones. */
 void ds_trial_tie (DsTrial *trial, DsVisit *visit, guint input, int axis, guint live_input, int live_axis);

@@ -1,12 +1,34 @@
 /* Reading a visited node's inputs and attributes, and patching its inputs. */
 #include "edit/dynamic/trial.h"
 
+#include <string.h>
+
 gint64
 ds_node_int (const DsNode *node, const char *name, gint64 fallback)
 {
   const Onnx__AttributeProto *attribute = ds_node_find_attribute (node, name);
 
   return attribute != NULL ? attribute->i : fallback;
+}
+
+gboolean
+ds_node_is_among (const DsNode *node, const char *ops)
+{
+  gsize length = strlen (node->op);
+
+  for (const char *at = ops; length > 0 && (at = strstr (at, node->op)) != NULL; at += length)
+    if ((at == ops || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+      return TRUE;
+  return FALSE;
+}
+
+DsExpr
+ds_trial_gathered_size (DsTrial *trial, const DsNode *node)
+{
+  if (!ds_node_is (node, "Gather") || node->n_inputs == 0)
+    return DS_UNKNOWN;
+  return ds_simplify (ds_shape_dim (ds_trial_value (trial, node->inputs[0])->shape,
+                                    (int) CLAMP (ds_node_int (node, "axis", 0), -DS_MAX_RANK, DS_MAX_RANK)));
 }
 
 DsShape
@@ -98,12 +120,23 @@ ds_visit_stretch (DsTrial *trial, DsVisit *visit, DsChangeKind kind, guint input
   const DsValue *old = visit->inputs[input];
   DsValue value = { old->kind, old->elem, ds_rule_copy_shape (trial->rule, old->shape) };
   DsPatch *patch = add_patch (trial, visit, kind, input);
-  DsFactors factors = ds_factors_of (trial, size);
 
   patch->axis = axis;
   patch->size = size;
-  patch->parts = (DsParts){ 1, ds_arena_copy (trial->arena, &factors, sizeof factors) };
   value.shape.dims[axis] = size;
   replace_input (trial, visit, patch, &value);
   return patch;
+}
+
+void
+ds_visit_regroup (DsTrial *trial, DsVisit *visit, guint input, int rank, const DsFactors *layout)
+{
+  const DsValue *old = visit->inputs[input];
+  DsValue value = { old->kind, old->elem, ds_rule_new_shape (trial->rule, rank) };
+  DsPatch *patch = add_patch (trial, visit, DS_CHANGE_REGROUP, input);
+
+  patch->layout = ds_arena_copy (trial->arena, layout, rank * sizeof *layout);
+  for (int axis = 0; axis < rank; axis++)
+    value.shape.dims[axis] = ds_factors_product (layout[axis], 0, layout[axis].count);
+  replace_input (trial, visit, patch, &value);
 }

@@ -116,6 +116,16 @@ TEST (refused_edit_exits_1)
   run_refused (shell, 1, "dimscope-cli infer m.onnx --dynamic x:1=width", "/y");
 }
 
+TEST (a_guess_of_dynamic_is_a_warning)
+{
+  g_autoptr (Shell) shell = shell_new ("input x: float[1,3,8]; y = Resize(x, , , {1,3,16});");
+
+  run (shell, 0, "dimscope-cli infer m.onnx --dynamic x:2=W");
+  expect_text (shell->err, "warning: /y (Resize) may be wrong");
+  run (shell, 1, "dimscope-cli infer m.onnx --dynamic x:2=W --strict --json");
+  expect_text (shell->out, "\"old_size\"");
+}
+
 TEST (warning_exits_0_unless_strict)
 {
   g_autoptr (Shell) shell = shell_new (CUSTOM_MODEL);

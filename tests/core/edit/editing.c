@@ -27,6 +27,37 @@ check_refused (const char *model, const char *edits, const char *fragment)
   check_error (model, edits, DS_ERROR_REFUSED, fragment);
 }
 
+static void
+check_warnings (const char *model, const char *edits, guint expected, const char *fragment)
+{
+  g_autoptr (DsAnalysis) analysis = analyze (model, edits);
+  guint count, n_found = 0;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  for (guint i = 0; i < count; i++)
+    if (ds_problem_get_cause (problems[i]) == DS_CAUSE_OLD_SIZE)
+      {
+        n_found++;
+        g_assert_cmpint (ds_problem_get_severity (problems[i]), ==, DS_SEVERITY_WARNING);
+        g_assert_nonnull (ds_problem_get_node (problems[i]));
+        expect_text (ds_problem_get_message (problems[i]), fragment);
+      }
+  if (n_found != expected)
+    g_test_fail_printf ("%s gives %u warnings on %s", edits, n_found, model);
+}
+
+void
+check_warned (const char *model, const char *edits, const char *fragment)
+{
+  check_warnings (model, edits, 1, fragment);
+}
+
+void
+check_unwarned (const char *model, const char *edits)
+{
+  check_warnings (model, edits, 0, "");
+}
+
 const char *
 list_operators (const DsModel *model)
 {

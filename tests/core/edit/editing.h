@@ -9,6 +9,10 @@
 void check_bad_edit (const char *model, const char *edits, const char *fragment);
 void check_refused (const char *model, const char *edits, const char *fragment);
 
+/* The edits give just one warning about an old size, which holds `fragment` and has its node; or none. */
+void check_warned (const char *model, const char *edits, const char *fragment);
+void check_unwarned (const char *model, const char *edits);
+
 /* The operators of the main graph but Constant, joined with spaces. The result needs no freeing. */
 const char *list_operators (const DsModel *model);
 

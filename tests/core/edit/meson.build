@@ -2,6 +2,7 @@ test_programs += {
   'edit': files(
     'editing.c',
     'test-dynamic-refusals.c',
+    'test-dynamic-warnings.c',
     'test-dynamic.c',
     'test-edits-file.c',
     'test-fold.c',

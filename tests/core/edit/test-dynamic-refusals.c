@@ -29,6 +29,9 @@ TEST (samples_are_never_mixed)
   check_refused ("input x: float[1,4]; y = Softmax<axis=0>(x);", BATCH, "combine different samples");
   check_refused ("input x: float[1,4]; y = Softmax(Reshape(x, {4}));", BATCH, "combine different samples");
   check_refused ("input x: float[1,1]; y = Add(x, Transpose(x));", BATCH, "in different places");
+  check_refused ("input x: float[1,4]; y = Sub(Unsqueeze(x, {1}), x);", BATCH, "in different places");
+  check_refused ("input x: float[1,3,4,4]; y = MeanVarianceNormalization(x);", BATCH,
+                 "combine different samples");
   check_refused ("input x: float[1,4]; y = NonZero(x);", BATCH, "not known to keep the samples");
 }
 
@@ -60,6 +63,13 @@ TEST (offsets_into_rows_are_doubted_when_the_rows_grow)
 {
   check_refused ("input x: float[2,6]; input i: int64[2]; y = Gather(Reshape(x, {12}), Add(i, {0,6}));",
                  LENGTH, "its 6 should change");
+  check_refused ("input x: float[2,6]; y = Gather(Reshape(x, {12}), {0,7});", LENGTH, "its 6 should change");
+}
+
+TEST (other_offsets_than_those_of_rows_do_not_grow)
+{
+  check_refused ("input x: int64[2]; const table: float[12]; y = Gather(table, Add(x, {0,6}));", BATCH,
+                 "is made for 2");
 }
 
 TEST (indices_that_are_not_all_places_do_not_grow)

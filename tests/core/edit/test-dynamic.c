@@ -112,6 +112,61 @@ TEST (a_constant_with_a_pattern_is_continued)
   check_at_5 ("input x: float[3,2]; y = Add(x, float[3,2]{0,7,1,7,2,7});", "float[5,2]");
 }
 
+TEST (a_constant_is_continued_along_each_factor)
+{
+  check_contents ("input x: int64[1,2,1]; y = Add(Reshape(x, {2,1}), int64[2,1]{7,3});", BATCH " --set N=3",
+                  "[7, 3, 7, 3, 7, 3]");
+  check_contents ("input x: int64[2,2]; y = Add(Reshape(x, {4}), {7,3,7,3});", BATCH " --set N=3",
+                  "[7, 3, 7, 3, 7, 3]");
+  check_edited ("input x: float[1,2,3]; y = Add(Reshape(x, {1,6}), float[1,6]{0,8,16,0,8,16});",
+                "--dynamic x:2=W --set W=4", "float[1,8]");
+}
+
+TEST (joined_runs_are_continued_and_cut_at_their_seams)
+{
+  check_contents ("input x: int64[1,3]; input z: int64[1,4]; y = Add(Concat<axis=1>(x, z), {0,1,2,5,5,5,5});",
+                  "--dynamic x:1=A,z:1=B --set A=4,B=2", "[0, 1, 2, 3, 5, 5]");
+  check_edited (
+      "input x: float[1,3]; input z: float[1,4]; a, b = Split<axis=1>(Concat<axis=1>(x, z), {3,4});",
+      "--dynamic x:1=A,z:1=B", "float[1,A]; float[1,B]");
+}
+
+TEST (offsets_into_flattened_rows_are_continued)
+{
+  const char *model = "input x: float[2,6]; input i: int64[2]; rows = Reshape(x, {12}); y = Add(i, {0,6});"
+                      "z = Gather(rows, y);";
+
+  check_edited (model, BATCH ",i:0=N --set N=3", "float[3]");
+}
+
+TEST (a_loop_along_the_axis_makes_a_trip_for_each_place)
+{
+  check_edited (
+      "input x: float[2,6]; y = Loop<body=graph { input i: int64[]; input c: bool[]; more = Identity(c);"
+      "place = Gather<axis=1>(x, i); output more; output place; }>(6, );",
+      "--dynamic x:1=T --set T=9", "float[9,2]");
+}
+
+TEST (a_reshape_that_one_sample_did_not_need_is_put_back)
+{
+  const char *added = "input x: float[1,8,6]; rows = Relu(Reshape(x, {8,6})); y = Add(x, rows);";
+
+  check_at_5 (added, "float[5,8,6]");
+  expect_text (list_rewrites (added, BATCH), "“rows” is reshaped from [8*N, 6] to [N, 8, 6]");
+  check_at_5 ("input x: float[1,8]; y = Squeeze(Unsqueeze(x, {0}), {1});", "float[5,8]");
+}
+
+TEST (samples_pass_through_rarer_operators)
+{
+  check_at_5 ("input x: float[1,3,4]; y = MeanVarianceNormalization<axes=[1,2]>(x);", "float[5,3,4]");
+  check_at_5 ("input x: float[1,4]; y = Multinomial(x);", "int32[5,1]");
+  check_at_5 (
+      "input x: float[1,2,3]; const w: float[2,3,4]; y = com.microsoft::FusedMatMul<transBatchA=1>(x, w);",
+      "float[2,5,4]");
+  check_at_5 ("input x: float[1,3,4]; y = AffineGrid(Slice(x, {0,0}, {2,3}, {1,2}), {1,1,6,7});",
+              "float[5,6,7,2]");
+}
+
 TEST (a_causal_mask_is_continued)
 {
   check_contents ("input x: int64[2,3,3]; y = Add(x, int64[1,3,3]{0,9,9, 0,0,9, 0,0,0});",
@@ -236,7 +291,8 @@ TEST (the_static_corpus_models_take_any_batch)
       const DsTensor *output =
           ds_graph_get_outputs (ds_model_get_graph (ds_analysis_get_model (analysis)), &count)[0];
 
-      g_assert_cmpuint (ds_analysis_count (analysis, DS_STATUS_CONFLICT), ==, 0);
+      ds_analysis_get_problems (analysis, &count);
+      g_assert_cmpuint (count, ==, 0);
       g_assert_cmpstr (ds_analysis_get_dim (analysis, output, 0, NULL), ==, "3");
     }
 }
