@@ -84,7 +84,9 @@ def describe(binding):
 
 def find_warning(result):
     """The first warning of --dynamic in a run with --json, or None."""
-    warnings = [problem for problem in json.loads(result.stdout)["problems"] if problem["cause"] == "old_size"]
+    warnings = [
+        problem for problem in json.loads(result.stdout)["problems"] if problem["cause"] == "old_size"
+    ]
     return warnings[0]["message"].partition("\n")[0] if warnings else None
 
 
@@ -131,7 +133,9 @@ def try_freeing(subject, original, start, names):
     if warning and names == ["batch"]:
         raise Failure(f"a batch needs no warning, and yet: {warning}")
     try:
-        outcome = compare_freed(subject, freed, run_other_sizes(subject, original, start, names), start, names)
+        outcome = compare_freed(
+            subject, freed, run_other_sizes(subject, original, start, names), start, names
+        )
     except Difference as difference:
         if warning:
             return f"different, with a warning: {warning}"
