@@ -125,9 +125,19 @@ ds_rule_attribute_length (DsRule *rule, const char *name)
 
   if (!attribute)
     return -1;
-  if (attribute->t)
-    return ds_tensor_proto_count (attribute->t);
-  return (gint64) (attribute->n_ints + attribute->n_floats + attribute->n_strings);
+  switch (attribute_type (attribute))
+    {
+    case ATTRIBUTE_TYPE (TENSOR):
+      return attribute->t ? ds_tensor_proto_count (attribute->t) : 0;
+    case ATTRIBUTE_TYPE (INTS):
+      return (gint64) attribute->n_ints;
+    case ATTRIBUTE_TYPE (FLOATS):
+      return (gint64) attribute->n_floats;
+    case ATTRIBUTE_TYPE (STRINGS):
+      return (gint64) attribute->n_strings;
+    default:
+      return 0;
+    }
 }
 
 const char *

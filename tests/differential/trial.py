@@ -92,11 +92,13 @@ def joins_unlike_parts(case, run):
         if not all(name in values for name in node.input):  # in a subgraph
             return any(getattr(value, "size", 1) == 0 for value in run.values.values())
         attributes = {attribute.name: attribute.i for attribute in node.attribute}
-        parts = [values[name] for name in node.input] if node.op_type == "Concat" else values[node.input[0]]
+        names = node.input[2::3] if node.op_type == "QLinearConcat" else node.input
+        parts = values[names[0]] if node.op_type == "ConcatFromSequence" else [values[name] for name in names]
         joined = [] if attributes.get("new_axis") else attributes["axis"]
         return len({tuple(np.delete(part.shape, joined)) for part in parts}) > 1
 
-    return any(differ(node) for node in walk(case.nodes) if node.op_type in ("Concat", "ConcatFromSequence"))
+    joiners = ("Concat", "ConcatFromSequence", "QLinearConcat")
+    return any(differ(node) for node in walk(case.nodes) if node.op_type in joiners)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ if get_option('c_args').contains('-fsanitize=fuzzer-no-link')
 endif
 
 test('fuzz',
-  executable('test-fuzz', 'test-fuzzers.c', link_with: fuzz_lib, dependencies: support_dep),
+  executable('test-fuzz', 'test-findings.c', 'test-fuzzers.c', link_with: fuzz_lib, dependencies: support_dep),
   args: test_args,
   env: test_env,
   protocol: 'tap',
