@@ -39,6 +39,7 @@ ds_draft_new (DsModel *model, GCancellable *cancellable)
 {
   static const DsStatedType untyped = { .rank = -1 };
   const DsGraph *graph = model->graphs[0];
+  g_autoptr (GHashTable) listed = g_hash_table_new (NULL, NULL);
   DsDraft *draft = g_new0 (DsDraft, 1);
 
   draft->model = model;
@@ -47,15 +48,19 @@ ds_draft_new (DsModel *model, GCancellable *cancellable)
   draft->arena = draft->premises->arena;
   draft->names = g_hash_table_new (g_str_hash, g_str_equal);
   draft->history = g_string_new (NULL);
-  draft->n_inputs = graph->n_inputs;
   draft->inputs = ds_arena_array (draft->arena, DsDraftInput, graph->n_inputs);
   for (guint i = 0; i < graph->n_inputs; i++)
     {
       const DsTensor *tensor = graph->inputs[i];
 
-      draft->inputs[i].tensor = tensor;
-      ds_draft_set_input_type (draft, &draft->inputs[i],
-                               tensor->declared != NULL ? tensor->declared : &untyped);
+      /* A file may list an input twice. */
+      if (!g_hash_table_add (listed, (gpointer) tensor))
+        continue;
+
+      DsDraftInput *input = &draft->inputs[draft->n_inputs++];
+
+      input->tensor = tensor;
+      ds_draft_set_input_type (draft, input, tensor->declared != NULL ? tensor->declared : &untyped);
     }
   for (guint i = 0; i < model->n_tensors; i++)
     ds_draft_add_names (draft, model->tensors[i]->declared);

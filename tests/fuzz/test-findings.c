@@ -1,8 +1,7 @@
 /* What the fuzzers found, as the smallest model of each kind. */
+#include "check.h"
 #include "fuzz.h"
 #include "onnx.pb-c.h"
-#include "sketch.h"
-#include "test.h"
 
 static Onnx__ModelProto *
 unpack_sketch (const char *text)
@@ -36,4 +35,10 @@ TEST (an_attribute_with_a_stray_field)
   g_assert_cmpstr (shape, ==, "[3]");
   fuzz_engine (bytes);
   onnx__model_proto__free_unpacked (proto, NULL);
+}
+
+TEST (an_input_that_is_listed_twice)
+{
+  check_edited ("input x: float[]; input x: float[]; Relu(x)", "--declare x=float[1,4] --dynamic x:0=N",
+                "float[N,4]");
 }

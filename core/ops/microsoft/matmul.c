@@ -30,7 +30,12 @@ output_transposed_product (DsRule *rule, DsElem elem)
   DsShape a = transposed_operand (rule, 0, "transA", "transBatchA");
   DsShape b = transposed_operand (rule, 1, "transB", "transBatchB");
 
-  ds_rule_output (rule, 0, elem, ds_matmul_shape (rule, a, b));
+  /* With these flags the runtime always broadcasts, as if there were rows. */
+  gboolean broadcasts = ds_rule_int (rule, "transA", 0) != 0 || ds_rule_int (rule, "transBatchA", 0) != 0
+                        || ds_rule_int (rule, "transBatchB", 0) != 0;
+  DsExpr stored_rows = broadcasts ? ds_int (1) : ds_shape_dim (ds_rule_input_shape (rule, 1), -2);
+
+  ds_rule_output (rule, 0, elem, ds_transposed_matmul_shape (rule, a, b, stored_rows));
 }
 
 static void

@@ -6,6 +6,9 @@
 
 DsShape ds_matmul_shape (DsRule *rule, DsShape a, DsShape b);
 
+/* The operands are as the product sees them, and `stored_rows` is the second to last dim of `b` in memory. */
+DsShape ds_transposed_matmul_shape (DsRule *rule, DsShape a, DsShape b, DsExpr stored_rows);
+
 /* The arguments are the indices of the inputs. */
 DsShape ds_gemm_shape (DsRule *rule, int a, int b, int c);
 

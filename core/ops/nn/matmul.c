@@ -21,19 +21,19 @@ is_within (DsShape part, DsShape whole)
   return TRUE;
 }
 
-/* If the inner dim is 0, ONNX Runtime takes the right operand for one matrix. */
+/* If the right operand is stored with no rows, ONNX Runtime takes it for one matrix. */
 static DsShape
-batch_shape (DsRule *rule, DsShape a, DsShape b, DsExpr inner)
+batch_shape (DsRule *rule, DsShape a, DsShape b, DsExpr stored_rows)
 {
-  if (a.rank < b.rank || is_within (b, a) || ds_rule_assume (rule, ds_le (ds_int (1), inner)))
+  if (a.rank < b.rank || is_within (b, a) || ds_rule_assume (rule, ds_le (ds_int (1), stored_rows)))
     return ds_rule_broadcast (rule, a, b);
 
-  ds_rule_portability (rule, N_ ("with an inner dim of 0, the batch dims of the second input are ignored"));
+  ds_rule_portability (rule, N_ ("the second input has no rows, so its batch dims are ignored"));
   return a;
 }
 
 DsShape
-ds_matmul_shape (DsRule *rule, DsShape a, DsShape b)
+ds_transposed_matmul_shape (DsRule *rule, DsShape a, DsShape b, DsExpr stored_rows)
 {
   if (a.rank == 0 || b.rank == 0)
     ds_rule_conflict (rule, _ ("a scalar cannot take part in a matrix product"));
@@ -54,8 +54,14 @@ ds_matmul_shape (DsRule *rule, DsShape a, DsShape b)
   if (a.rank == 1)
     return ds_rule_concat_shapes (rule, b_batch, DS_SHAPE (ds_shape_dim (b, -1)));
 
-  DsShape batch = batch_shape (rule, ds_shape_slice (a, 0, a.rank - 2), b_batch, ds_shape_dim (b, -2));
+  DsShape batch = batch_shape (rule, ds_shape_slice (a, 0, a.rank - 2), b_batch, stored_rows);
   return ds_rule_concat_shapes (rule, batch, DS_SHAPE (ds_shape_dim (a, -2), ds_shape_dim (b, -1)));
+}
+
+DsShape
+ds_matmul_shape (DsRule *rule, DsShape a, DsShape b)
+{
+  return ds_transposed_matmul_shape (rule, a, b, ds_shape_dim (b, -2));
 }
 
 static DsShape

@@ -4,6 +4,9 @@
 TEST (transposes_its_operands)
 {
   check ("com.microsoft::FusedMatMul<transB=1>(float[N,S,8], float[N,T,8])", "float[N,S,T]");
+  check ("com.microsoft::FusedMatMul<transB=1>(float[1,3,2], float[6,0,2])", "float[1,3,0]");
+  check ("com.microsoft::FusedMatMul<transB=1>(float[1,3,0], float[6,2,0])", "float[6,3,2]");
+  check ("com.microsoft::FusedMatMul<transA=1>(float[1,0,3], float[6,0,2])", "float[6,3,2]");
   check ("com.microsoft::FusedMatMul<transBatchA=1>(float[S,N,8], float[N,8,T])", "float[N,S,T]");
   check ("com.microsoft::FusedGemm<activation=\"Relu\", transB=1>(float[N,8], float[4,8])", "float[N,4]");
 }
