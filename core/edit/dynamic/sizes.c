@@ -137,15 +137,30 @@ has_only_symbols_of (DsTrial *trial, DsExpr e, DsExpr like)
   return TRUE;
 }
 
-DsExpr
-ds_trial_recall (DsTrial *trial, gint64 old_size, DsExpr like)
+static DsExpr
+recall (DsTrial *trial, gint64 old_size, DsExpr like, int most_factors)
 {
   for (guint i = trial->sightings->len; i-- > 0;)
     {
-      DsExpr size = g_array_index (trial->sightings, DsSighting, i).size;
+      const DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
 
-      if (has_only_symbols_of (trial, size, like) && ds_is (ds_trial_old (trial, size), old_size))
-        return size;
+      if (sighting->factors.count <= most_factors && has_only_symbols_of (trial, sighting->size, like)
+          && ds_is (ds_trial_old (trial, sighting->size), old_size))
+        return sighting->size;
     }
   return DS_UNKNOWN;
+}
+
+DsExpr
+ds_trial_recall (DsTrial *trial, gint64 old_size, DsExpr like)
+{
+  return recall (trial, old_size, like, G_MAXINT);
+}
+
+DsExpr
+ds_trial_recall_side (DsTrial *trial, gint64 old_size, DsExpr like)
+{
+  DsExpr side = recall (trial, old_size, like, 1);
+
+  return ds_is_unknown (side) ? ds_trial_recall (trial, old_size, like) : side;
 }

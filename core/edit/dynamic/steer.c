@@ -168,7 +168,7 @@ steer_resize (DsLiveAxis live)
     return;
 
   DsExpr fraction = ds_exact_quotient (ds_int (live.old_size), item);
-  DsExpr recalled = ds_trial_recall (live.trial, item.constant, live.size);
+  DsExpr recalled = ds_trial_recall_side (live.trial, item.constant, live.size);
   DsExpr readings[] = {
     recalled,
     ds_mul (ds_exact_quotient (item, ds_int (live.old_size)), live.size),

@@ -216,6 +216,9 @@ gboolean ds_graph_encloses (const DsGraph *outer, const DsGraph *inner);
 /* The latest dim that was `old_size` and has only freed symbols that `like` has; or DS_UNKNOWN. */
 DsExpr ds_trial_recall (DsTrial *trial, gint64 old_size, DsExpr like);
 
+/* The same for a side of an image, which is rather not a product of axes such as a count of pixels. */
+DsExpr ds_trial_recall_side (DsTrial *trial, gint64 old_size, DsExpr like);
+
 /* factors.c */
 
 DsFactors ds_factors_of (DsTrial *trial, DsExpr size);

@@ -205,6 +205,9 @@ TEST (any_axis_can_be_freed)
   check_edited ("input x: float[1,3,8]; y = Reshape(x, {1,3,4,2});", width, "float[1,3,10,2]");
   check_edited ("input x: float[1,3,8]; y = Resize(x, , , {1,3,16});", width, "float[1,3,40]");
   check_edited ("input x: float[1,3,8]; y = Resize(x, , , {1,3,4});", width, "float[1,3,10]");
+  check_edited ("input x: float[1,3,4,16]; p = MaxPool<kernel_shape=[1,4], strides=[1,4]>(x);"
+                "pixels = Reshape(p, {1,3,16}); y = Resize(Reshape(pixels, {1,3,4,4}), , , {1,3,4,16});",
+                "--dynamic x:-1=W --set W=22", "float[1,3,4,22]");
   check_edited ("input x: float[1,3,8]; y = Add(x, Resize(GlobalMaxPool(x), , , {1,3,8}));", width,
                 "float[1,3,20]");
   check_edited ("input x: float[1,3,8]; y = Reshape(x, {1,24});", "--dynamic x:0=N,x:2=W --set N=2,W=5",
