@@ -21,23 +21,15 @@ typedef struct
   DsRelocation relocation;
   GHashTable *planned;
   GHashTable *initializers;
-  GHashTable *data_sizes; /* location -> the size of the model's file there, or -1 */
+  DsDataFiles *files;
 } Mover;
 
 static gint64
 get_data_size (Mover *mover, const char *location)
 {
-  gint64 *size = g_hash_table_lookup (mover->data_sizes, location);
+  const DsSource *file = ds_data_files_get (mover->files, location, NULL);
 
-  if (size == NULL)
-    {
-      g_autoptr (DsSource) file = ds_external_open (mover->model, location, NULL);
-
-      size = ds_arena_array (mover->arena, gint64, 1);
-      *size = file != NULL ? ds_source_get_size (file) : -1;
-      g_hash_table_insert (mover->data_sizes, (gpointer) location, size);
-    }
-  return *size;
+  return file != NULL ? ds_source_get_size (file) : -1;
 }
 
 /* FALSE unless the elements lie somewhere in their raw form. */
@@ -147,8 +139,8 @@ ds_relocate (DsArena *arena, const DsModel *model, const Onnx__ModelProto *proto
              GHashTable *planned)
 {
   g_autoptr (GHashTable) initializers = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) data_sizes = g_hash_table_new (g_str_hash, g_str_equal);
-  Mover mover = { arena, model, relocation, planned, initializers, data_sizes };
+  g_auto (DsDataFiles) files = { model };
+  Mover mover = { arena, model, relocation, planned, initializers, &files };
 
   for (guint i = 0; i < model->n_tensors; i++)
     if (model->tensors[i]->initializer != NULL)

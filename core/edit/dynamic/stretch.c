@@ -1,5 +1,6 @@
 /* Adds the nodes that make a fixed axis of a tensor grow. */
 #include "edit/dynamic/emit.h"
+#include "model/functions.h"
 
 enum
 {
@@ -14,7 +15,7 @@ get_standard_opset (const DsModel *model)
     {
       const Onnx__OperatorSetIdProto *import = model->proto->opset_import[i];
 
-      if (import->domain == NULL || *import->domain == '\0' || g_str_equal (import->domain, "ai.onnx"))
+      if (*ds_domain_normalize (import->domain) == '\0')
         return (int) CLAMP (import->version, 0, G_MAXINT);
     }
   return 0;
