@@ -6,6 +6,7 @@ subdir('expr')
 subdir('model')
 subdir('infer')
 subdir('ops')
+subdir('rewrite')
 subdir('edit')
 subdir('export')
 

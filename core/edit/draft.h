@@ -1,9 +1,9 @@
 /* The state that the edits so far have led to. It always speaks of the model as it was loaded. */
 #pragma once
 
-#include "edit/dynamic/dynamic.h"
 #include "edit/syntax.h"
 #include "infer/infer.h"
+#include "rewrite/dynamic/dynamic.h"
 
 typedef struct
 {

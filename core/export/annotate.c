@@ -1,9 +1,9 @@
 /* Writes what an analysis knows into a copy of its model's messages: types, and the order of nodes. */
 #include "export/annotate.h"
 
-#include "edit/rebuild.h"
 #include "export/types.h"
 #include "model/build.h"
+#include "rewrite/rebuild.h"
 
 typedef struct
 {

@@ -1,7 +1,7 @@
 /* Tells beforehand how an export would differ from the model's file. */
-#include "edit/fold.h"
 #include "export/annotate.h"
 #include "export/sentences.h"
+#include "rewrite/fold.h"
 
 enum
 {

@@ -1,8 +1,8 @@
 /* Export: fold, annotate, save. */
-#include "edit/fold.h"
 #include "export/annotate.h"
 #include "export/save.h"
 #include "model/external.h"
+#include "rewrite/fold.h"
 
 static gboolean
 export_model (const DsAnalysis *analysis, const char *path, DsExportFlags flags,

@@ -1,6 +1,6 @@
 /* What folding leaves of a model. */
-#include "edit/fold.h"
 #include "editing.h"
+#include "rewrite/fold.h"
 
 #define FLATTEN "input x: float[N,3,H]; y = Reshape(x, Concat<axis=0>(Gather(Shape(x), {0}), {-1}));"
 #define CHOICE(other)                                                                                        \

@@ -1,0 +1,6 @@
+core_sources += files(
+  'fold.c',
+  'rebuild-write.c',
+  'rebuild.c',
+)
+subdir('dynamic')
