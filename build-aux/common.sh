@@ -3,11 +3,11 @@
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
-# list_packages PURPOSE...
+# list_packages LIST PURPOSE...
 list_packages() {
   local purpose
-  for purpose; do
-    awk -v purpose="$purpose" '$1 == purpose { for (i = 2; i <= NF; i++) print $i }' "$root/build-aux/packages"
+  for purpose in "${@:2}"; do
+    awk -v purpose="$purpose" '$1 == purpose { for (i = 2; i <= NF; i++) print $i }' "$root/build-aux/$1"
   done
 }
 
@@ -19,7 +19,7 @@ install_packages() {
     echo "This system has no apt-get, so nothing is installed. build-aux/packages lists what is needed." >&2
     return
   fi
-  for package in $(list_packages "$@"); do
+  for package in $(list_packages packages "$@"); do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
   done
   ((${#missing[@]} > 0)) || return 0

@@ -59,7 +59,6 @@ ds_text_is_clean (const guint8 *bytes, gsize length)
 GString *
 ds_text_escape (const guint8 *bytes, gsize length)
 {
-  static const char digits[] = "0123456789ABCDEF";
   GString *text = g_string_sized_new (length);
 
   for (gsize i = 0; i < length;)
@@ -67,9 +66,10 @@ ds_text_escape (const guint8 *bytes, gsize length)
       const char *rest = (const char *) bytes + i;
       gsize size = clean_character_length (rest, length - i);
 
-      g_string_append_len (text, size > 0 ? rest : MARK, (gssize) (size > 0 ? size : MARK_LENGTH));
-      if (size == 0)
-        g_string_append_len (text, (const char[]){ digits[bytes[i] / 16], digits[bytes[i] % 16] }, 2);
+      if (size > 0)
+        g_string_append_len (text, rest, (gssize) size);
+      else
+        g_string_append_printf (text, MARK "%02X", bytes[i]);
       i += MAX (size, 1);
     }
   return text;
