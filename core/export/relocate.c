@@ -6,7 +6,7 @@
 #include "model/numbers.h"
 #include "model/payload.h"
 #include "model/stash.h"
-#include "model/visit.h"
+#include "model/weights.h"
 
 enum
 {
@@ -106,10 +106,9 @@ add_number (DsArena *arena, Onnx__TensorProto *tensor, const char *key, gint64 n
   ds_build_append (arena, tensor, external_data, ds_build_entry (arena, key, text));
 }
 
-static gconstpointer
-move_tensor (gconstpointer message, gpointer data)
+static const Onnx__TensorProto *
+move_tensor (const Onnx__TensorProto *tensor, gpointer data)
 {
-  const Onnx__TensorProto *tensor = message;
   Mover *mover = data;
   DsArena *arena = mover->arena;
   DsPiece piece;
@@ -145,5 +144,5 @@ ds_relocate (DsArena *arena, const DsModel *model, const Onnx__ModelProto *proto
   for (guint i = 0; i < model->n_tensors; i++)
     if (model->tensors[i]->initializer != NULL)
       g_hash_table_add (initializers, (gpointer) model->tensors[i]->initializer);
-  return ds_visit_messages (arena, proto, &onnx__tensor_proto__descriptor, move_tensor, &mover);
+  return ds_visit_weights (arena, proto, move_tensor, &mover);
 }

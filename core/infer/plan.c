@@ -58,6 +58,14 @@ ds_constant_read_sparse (DsArena *arena, const Onnx__SparseTensorProto *proto)
   return (DsConstant){ new_constant (arena, elem, proto->dims, proto->n_dims), NULL, DS_READ_SKIPPED };
 }
 
+static DsConstant
+describe_trained (DsArena *arena, const Onnx__TensorProto *proto)
+{
+  DsElem elem = ds_elem_from_number (proto->data_type);
+
+  return (DsConstant){ new_constant (arena, elem, proto->dims, proto->n_dims), NULL, DS_READ_SKIPPED };
+}
+
 const DsValue *
 ds_value_from_stated (DsArena *arena, const DsStatedType *type)
 {
@@ -117,7 +125,9 @@ read_constants (DsPlan *plan, const DsModel *model)
     {
       const DsTensor *tensor = model->tensors[i];
 
-      if (tensor->initializer)
+      if (tensor->initializer && tensor->is_trained)
+        plan->constants[i] = describe_trained (plan->arena, tensor->initializer);
+      else if (tensor->initializer)
         plan->constants[i] = ds_constant_read (plan->arena, &files, tensor->initializer);
       else if (tensor->sparse_initializer)
         plan->constants[i] = ds_constant_read_sparse (plan->arena, tensor->sparse_initializer);

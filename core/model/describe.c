@@ -5,6 +5,7 @@
 #include "model/numbers.h"
 #include "model/text.h"
 #include "model/visit.h"
+#include "model/weights.h"
 
 enum
 {
@@ -207,22 +208,13 @@ ds_node_list_attributes (const DsNode *node)
   return list;
 }
 
-typedef struct
+static const Onnx__TensorProto *
+weigh (const Onnx__TensorProto *tensor, gpointer data)
 {
-  guint64 size;
-  GHashTable *locations;
-} Weights;
+  guint64 *total = data;
 
-static gconstpointer
-weigh (gconstpointer tensor, gpointer data)
-{
-  Weights *weights = data;
-  const char *location = ds_tensor_proto_location (tensor);
-
-  if (!g_uint64_checked_add (&weights->size, weights->size, MAX (ds_tensor_proto_byte_size (tensor), 0)))
-    weights->size = G_MAXUINT64;
-  if (location != NULL)
-    g_hash_table_add (weights->locations, (gpointer) location);
+  if (!g_uint64_checked_add (total, *total, MAX (ds_tensor_proto_byte_size (tensor), 0)))
+    *total = G_MAXUINT64;
   return tensor;
 }
 
@@ -260,14 +252,14 @@ add_opsets (GStrvBuilder *list, const Onnx__ModelProto *proto)
 static void
 add_weights (GStrvBuilder *list, const Onnx__ModelProto *proto)
 {
-  g_autoptr (GHashTable) locations = g_hash_table_new (g_str_hash, g_str_equal);
-  Weights weights = { 0, locations };
+  g_autoptr (GHashTable) locations = ds_data_needs_new (proto);
+  guint64 total = 0;
 
-  ds_visit_messages (NULL, proto, &onnx__tensor_proto__descriptor, weigh, &weights);
+  ds_visit_weights (NULL, proto, weigh, &total);
 
   guint n_files;
   g_autofree gpointer *files = g_hash_table_get_keys_as_array (locations, &n_files);
-  g_autofree char *size = g_format_size_full (weights.size, G_FORMAT_SIZE_IEC_UNITS);
+  g_autofree char *size = g_format_size_full (total, G_FORMAT_SIZE_IEC_UNITS);
   g_autofree char *many = g_strdup_printf (ds_ngettext ("%u file", "%u files", n_files), n_files);
 
   add_property (list, _ ("Weights"), size);

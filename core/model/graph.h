@@ -48,7 +48,9 @@ struct DsTensor
   const DsNode *producer;
   guint n_consumers;
   const DsNode **consumers;
-  gboolean is_output; /* of any graph */
+  gboolean is_output;     /* of any graph */
+  guint is_mentioned : 1; /* by quantization_annotation or training_info, so it must stay, under its name */
+  guint is_trained : 1;   /* training_info replaces its initializer, whose elements are thus not known */
   const Onnx__TensorProto *initializer;
   const Onnx__SparseTensorProto *sparse_initializer;
   const DsStatedType *declared; /* from its graph's inputs, outputs or value_info; may be NULL */

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "model/build.h"
 #include "model/functions.h"
+#include "model/mentions.h"
 #include "model/visit.h"
 
 enum
@@ -481,6 +482,7 @@ index_graph (Scope *scope, const DsNode *owner, const char *attribute, const Onn
   declare_all (scope, proto->input, proto->n_input);
   declare_all (scope, proto->output, proto->n_output);
   declare_all (scope, proto->value_info, proto->n_value_info);
+  ds_mark_mentions (scope->indexer->model->proto, proto, scope->names);
   return close_scope (scope);
 }
 

@@ -7,6 +7,7 @@ core_sources += files(
   'functions.c',
   'graph.c',
   'index.c',
+  'mentions.c',
   'merge.c',
   'model.c',
   'numbers.c',
@@ -18,4 +19,5 @@ core_sources += files(
   'stated.c',
   'text.c',
   'visit.c',
+  'weights.c',
 )

@@ -348,6 +348,9 @@ ds_rebuild_write_graph (DsRebuild *rebuild, const DsGraph *graph)
   Onnx__GraphProto *proto = ds_build_copy (rebuild->arena, graph->proto);
 
   write_outputs (&writer, proto);
+  for (guint i = 0; i < graph->n_tensors; i++)
+    if (graph->tensors[i]->is_mentioned)
+      use (&writer, graph->tensors[i]);
   write_contents (&writer, graph);
   write_inputs (&writer, proto);
   ds_build_fill (writer.arena, proto, node, nodes);
