@@ -174,7 +174,7 @@ holds_modes (const DsNode *node, const Onnx__AttributeProto *attribute)
 {
   static const char *const free_texts[] = { "default_string", "delimiter", "pattern", "value_string", NULL };
 
-  if (ds_find_rule (node) == NULL)
+  if (ds_find_operator (node) == NULL)
     return FALSE;
   return attribute->n_strings > 0 ? g_str_equal (attribute->name, "activations")
                                   : !g_strv_contains (free_texts, attribute->name);

@@ -67,7 +67,7 @@ domain_name (const DsNode *node)
 }
 
 static void
-report_opset (DsAnalysis *analysis, const DsNode *node, const DsRuleEntry *entry, GHashTable *told)
+report_opset (DsAnalysis *analysis, const DsNode *node, const DsOperator *entry, GHashTable *told)
 {
   int newest = ds_find_newest_opset (node->domain);
 

@@ -92,9 +92,9 @@ ds_value_from_stated (DsArena *arena, const DsStatedType *type)
 }
 
 static gboolean
-is_off_opset (const DsNode *node, const DsRuleEntry *entry)
+is_off_opset (const DsNode *node, const DsOperator *entry)
 {
-  return entry && entry->op && node->opset
+  return entry && entry->name && node->opset
          && (node->opset < entry->since || node->opset > ds_find_newest_opset (node->domain));
 }
 
@@ -103,10 +103,10 @@ find_rules (DsPlan *plan, const DsModel *model)
 {
   g_autoptr (GPtrArray) off_opset = g_ptr_array_sized_new (1);
 
-  plan->rules = ds_arena_array (plan->arena, const DsRuleEntry *, model->n_nodes);
+  plan->rules = ds_arena_array (plan->arena, const DsOperator *, model->n_nodes);
   for (guint i = 0; i < model->n_nodes; i++)
     {
-      plan->rules[i] = ds_find_rule (model->nodes[i]);
+      plan->rules[i] = ds_find_operator (model->nodes[i]);
       if (is_off_opset (model->nodes[i], plan->rules[i]))
         g_ptr_array_add (off_opset, (gpointer) model->nodes[i]);
     }
@@ -180,13 +180,13 @@ ds_plan_get (DsModel *model)
 gboolean
 ds_node_has_rule (const DsNode *node)
 {
-  return ds_find_rule (node) != NULL;
+  return ds_find_operator (node) != NULL;
 }
 
 DsFamily
 ds_node_get_family (const DsNode *node)
 {
-  const DsRuleEntry *entry = ds_find_rule (node);
+  const DsOperator *entry = ds_find_operator (node);
 
   return entry ? entry->family : DS_FAMILY_OTHER;
 }

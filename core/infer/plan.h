@@ -3,12 +3,6 @@
 
 #include "infer/rule.h"
 
-/* Implemented by ops/. NULL if the operator has no rule. The entry for calls of functions has no `op`. */
-const DsRuleEntry *ds_find_rule (const DsNode *node);
-
-/* The newest version of a domain that the rules were written for. */
-int ds_find_newest_opset (const char *domain);
-
 typedef struct
 {
   const DsValue *value; /* NULL unless the tensor has an initializer or is a Constant node's tensor */
@@ -19,8 +13,8 @@ typedef struct
 typedef struct
 {
   DsArena *arena;
-  const DsRuleEntry **rules; /* by node */
-  DsConstant *constants;     /* by tensor */
+  const DsOperator **rules; /* by node */
+  DsConstant *constants;    /* by tensor */
   guint n_off_opset;
   const DsNode **off_opset; /* nodes whose opset is newer than the rules, or older than their operator */
 } DsPlan;

@@ -8,32 +8,7 @@
 
 #include "base/i18n.h"
 #include "base/limits.h"
-#include "infer/value.h"
-
-typedef struct DsRule DsRule;
-
-/* One row of the rule table. It serves from `since` up to the next row of the same operator.
- *
- * `signature` has a letter for each input, which the context checks before the rule runs:
- *   T U V  any element type, the same wherever the letter recurs
- *   F G    likewise, but floating point
- *   i      int32 or int64      l  int64      b  bool      s  string      .  anything, containers too
- * Inputs after '|' may be omitted. A '*' repeats the letter before it, any number of times. */
-typedef struct
-{
-  const char *op;
-  int since;
-  const char *signature;
-  void (*infer) (DsRule *rule);
-  DsFamily family;
-} DsRuleEntry;
-
-/* The rules of one file. `entries` ends with an empty row. */
-typedef struct
-{
-  const char *domain;
-  const DsRuleEntry *entries;
-} DsRuleTable;
+#include "infer/operator.h"
 
 /* The node. */
 

@@ -103,7 +103,7 @@ struct DsRule
 {
   DsAnalysis *analysis;
   const DsNode *node;
-  const DsRuleEntry *entry;
+  const DsOperator *entry;
   const DsValue **inputs;
   DsOutput *outputs;
   DsProblem *failure;

@@ -1,64 +1,136 @@
-/* Finds the rule of a node among all the tables. */
+/* Completes the rows of all the tables, and finds that of a node. */
 #include "ops/registry.h"
 
-#include "infer/plan.h"
 #include "ops/control/control.h"
+#include "ops/ports.h"
 
-const DsRuleTable *const *const ds_rule_table_lists[] = {
+static const DsOperatorTable *const *const table_lists[] = {
   ds_tensor_tables, ds_nn_tables, ds_control_tables, ds_ml_tables, ds_microsoft_tables, NULL,
 };
 
-static const DsRuleEntry call_entry = { NULL, 0, "|.*", ds_infer_call, DS_FAMILY_CONTROL };
-
-/* The rows of one operator name, in any domain and version. */
-typedef struct Row Row;
-struct Row
+static DsRoute
+route_call (DsStart start)
 {
-  const char *domain;
-  const DsRuleEntry *entry;
-  const Row *next;
-};
+  return (DsRoute){ DS_ROUTE_IGNORED, -1 };
+}
 
-static gpointer
-index_rows (gpointer unused)
+static const DsOperator call_row = { NULL, 0, "|.*", "->", ds_infer_call, DS_FAMILY_CONTROL, route_call };
+
+typedef struct
 {
-  GHashTable *rows = g_hash_table_new (g_str_hash, g_str_equal);
+  GPtrArray *all;
+  GHashTable *by_name; /* the last DsListing of each */
+} Registry;
 
-  for (const DsRuleTable *const *const *list = ds_rule_table_lists; *list; list++)
-    for (const DsRuleTable *const *table = *list; *table; table++)
-      for (const DsRuleEntry *entry = (*table)->entries; entry->op; entry++)
-        {
-          Row row = { (*table)->domain, entry, g_hash_table_lookup (rows, entry->op) };
+#define INHERIT(field) (row->field = row->field ? row->field : from->field)
 
-          g_hash_table_insert (rows, (gpointer) entry->op, g_memdup2 (&row, sizeof row));
-        }
-  return rows;
+static void
+inherit_description (DsOperator *row, const DsOperator *from)
+{
+  INHERIT (infer);
+  INHERIT (family);
+  INHERIT (route);
+  INHERIT (unrouted);
+  INHERIT (summary);
+  row->traits |= from->traits;
+}
+
+static void
+inherit_version (DsOperator *row, const DsOperator *from)
+{
+  inherit_description (row, from);
+  INHERIT (signature);
+  INHERIT (ports);
+  INHERIT (defaults);
+  INHERIT (twin);
+  INHERIT (global);
 }
 
 /* The latest row that the opset has or, if the opset is too old for all of them, the earliest. */
-static gboolean
-suits_better (const DsRuleEntry *entry, const DsRuleEntry *best, int opset)
+static const DsOperator *
+find_row (const Registry *registry, const char *domain, const char *name, int opset)
 {
-  if (!best)
-    return TRUE;
-  return best->since > opset ? entry->since < best->since
-                             : entry->since > best->since && entry->since <= opset;
+  const DsOperator *found = NULL;
+
+  for (const DsListing *listing = g_hash_table_lookup (registry->by_name, name);
+       listing && (!found || found->since > opset); listing = listing->earlier)
+    if (g_str_equal (listing->domain, domain))
+      found = &listing->row;
+  return found;
 }
 
-const DsRuleEntry *
-ds_find_rule (const DsNode *node)
+static void
+add_row (Registry *registry, const char *domain, const DsOperator *row)
 {
-  static GOnce rows = G_ONCE_INIT;
-  const DsRuleEntry *best = NULL;
+  const DsOperator *before = find_row (registry, domain, row->name, G_MAXINT);
+  DsListing *listing = g_new (DsListing, 1);
 
+  *listing = (DsListing){ domain, *row, g_hash_table_lookup (registry->by_name, row->name) };
+  if (before)
+    inherit_version (&listing->row, before);
+  g_hash_table_insert (registry->by_name, (gpointer) row->name, listing);
+  g_ptr_array_add (registry->all, listing);
+}
+
+static void
+join_twin (const Registry *registry, DsOperator *row)
+{
+  g_auto (GStrv) words = g_strsplit_set (row->twin, "( )", -1);
+  guint count = g_strv_length (words);
+
+  row->plain = find_row (registry, "", words[0], G_MAXINT);
+  inherit_description (row, row->plain);
+  if (count == 1)
+    return;
+
+  /* The closing bracket leaves an empty word, which is no input's name. */
+  gint8 *operands = g_new (gint8, count - 1);
+
+  for (guint i = 1; i < count; i++)
+    operands[i - 1] = (gint8) ds_ports_find (ds_ports_inputs (row), words[i]);
+  row->operands = operands;
+}
+
+static gpointer
+new_registry (gpointer unused)
+{
+  Registry *registry = g_new (Registry, 1);
+
+  *registry = (Registry){ g_ptr_array_new (), g_hash_table_new (g_str_hash, g_str_equal) };
+  for (const DsOperatorTable *const *const *list = table_lists; *list; list++)
+    for (const DsOperatorTable *const *table = *list; *table; table++)
+      for (const DsOperator *row = (*table)->rows; row->name; row++)
+        add_row (registry, (*table)->domain, row);
+  for (guint i = 0; i < registry->all->len; i++)
+    {
+      DsListing *listing = registry->all->pdata[i];
+
+      if (listing->row.twin)
+        join_twin (registry, &listing->row);
+    }
+  return registry;
+}
+
+static const Registry *
+get_registry (void)
+{
+  static GOnce once = G_ONCE_INIT;
+
+  return g_once (&once, new_registry, NULL);
+}
+
+const GPtrArray *
+ds_list_operators (void)
+{
+  return get_registry ()->all;
+}
+
+const DsOperator *
+ds_find_operator (const DsNode *node)
+{
   if (node->n_subgraphs == 1 && node->subgraphs[0]->function)
-    return &call_entry;
-  for (const Row *row = g_hash_table_lookup (g_once (&rows, index_rows, NULL), node->op); row;
-       row = row->next)
-    if (g_str_equal (row->domain, node->domain)
-        && suits_better (row->entry, best, node->opset ? node->opset : G_MAXINT))
-      best = row->entry;
-  return best;
+    return &call_row;
+  return find_row (get_registry (), node->domain, node->op, node->opset ? node->opset : G_MAXINT);
 }
 
 int

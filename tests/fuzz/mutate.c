@@ -260,20 +260,13 @@ import_domain (Mutator *mutator, const char *domain)
 static void
 give_operator (Mutator *mutator, Onnx__NodeProto *node)
 {
-  const char *signature = "";
-  guint n_seen = 0;
+  const GPtrArray *all = ds_list_operators ();
+  const DsListing *listing = all->pdata[g_rand_int (mutator->random) % all->len];
 
-  for (const DsRuleTable *const *const *list = ds_rule_table_lists; *list != NULL; list++)
-    for (const DsRuleTable *const *table = *list; *table != NULL; table++)
-      for (const DsRuleEntry *entry = (*table)->entries; entry->op != NULL; entry++)
-        if (g_rand_int (mutator->random) % ++n_seen == 0)
-          {
-            node->op_type = (char *) entry->op;
-            node->domain = (char *) (*table)->domain;
-            signature = entry->signature;
-          }
+  node->op_type = (char *) listing->row.name;
+  node->domain = (char *) listing->domain;
   import_domain (mutator, node->domain);
-  while (node->n_input < strcspn (signature, "|"))
+  while (node->n_input < strcspn (listing->row.signature, "|"))
     ds_build_append (mutator->arena, node, input, pick_tensor_name (mutator));
 }
 

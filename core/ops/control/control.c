@@ -66,15 +66,15 @@ ds_output_stacked (DsRule *rule, int index, const DsValue *each, DsExpr trips, g
   ds_rule_output_from (rule, index, stacked, from, NULL);
 }
 
-static const DsRuleEntry entries[] = {
-  { "If", 1, "b", ds_infer_if, DS_FAMILY_CONTROL },
-  { "Loop", 1, "|lb.*", ds_infer_loop, DS_FAMILY_CONTROL },
-  { "Scan", 8, "|l.*", ds_infer_scan_8, DS_FAMILY_CONTROL },
-  { "Scan", 9, ".*", ds_infer_scan, DS_FAMILY_CONTROL },
-  { "SequenceMap", 17, ".*", ds_infer_sequence_map, DS_FAMILY_CONTROL },
+static const DsOperator rows[] = {
+  { "If", 1, "b", NULL, ds_infer_if, DS_FAMILY_CONTROL },
+  { "Loop", 1, "|lb.*", NULL, ds_infer_loop, DS_FAMILY_CONTROL },
+  { "Scan", 8, "|l.*", NULL, ds_infer_scan_8, DS_FAMILY_CONTROL },
+  { "Scan", 9, ".*", NULL, ds_infer_scan, DS_FAMILY_CONTROL },
+  { "SequenceMap", 17, ".*", NULL, ds_infer_sequence_map, DS_FAMILY_CONTROL },
   { NULL },
 };
 
-static const DsRuleTable table = { "", entries };
+static const DsOperatorTable table = { "", rows };
 
-const DsRuleTable *const ds_control_tables[] = { &table, NULL };
+const DsOperatorTable *const ds_control_tables[] = { &table, NULL };

@@ -231,23 +231,23 @@ infer_packed_multi_head_attention (DsRule *rule)
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 2), DS_SHAPE (query.dims[0], width));
 }
 
-static const DsRuleEntry entries[] = {
-  { "Attention", 1, "FF|FiFFi", infer_attention, DS_FAMILY_LAYER },
-  { "DecoderAttention", 1, "FFFFF|bFFbbbb", infer_decoder_attention, DS_FAMILY_LAYER },
-  { "DecoderMaskedMultiHeadAttention", 1, "F|FFiFFFiiiF", infer_decoder_masked_multi_head_attention,
+static const DsOperator rows[] = {
+  { "Attention", 1, "FF|FiFFi", NULL, infer_attention, DS_FAMILY_LAYER },
+  { "DecoderAttention", 1, "FFFFF|bFFbbbb", NULL, infer_decoder_attention, DS_FAMILY_LAYER },
+  { "DecoderMaskedMultiHeadAttention", 1, "F|FFiFFFiiiF", NULL, infer_decoder_masked_multi_head_attention,
     DS_FAMILY_LAYER },
-  { "DecoderMaskedSelfAttention", 1, "FFF|iFFiii", infer_attention, DS_FAMILY_LAYER },
-  { "GroupQueryAttention", 1, "F|FF..iiFFlFF.*", infer_group_query_attention, DS_FAMILY_LAYER },
-  { "LongformerAttention", 1, "FFFFFFi", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "MultiHeadAttention", 1, "F|FFFiFFFii", infer_multi_head_attention, DS_FAMILY_LAYER },
-  { "PackedAttention", 1, "FFFii|F", infer_packed_attention, DS_FAMILY_LAYER },
-  { "PackedMultiHeadAttention", 1, "F|FFFiiF", infer_packed_multi_head_attention, DS_FAMILY_LAYER },
-  { "PagedAttention", 1, "F|FFFFiiiFF", infer_paged_attention, DS_FAMILY_LAYER },
-  { "QAttention", 1, "TUFFF|iTUF", infer_quantized_attention, DS_FAMILY_LAYER },
-  { "QOrderedAttention", 1, "T|.*", infer_ordered_attention, DS_FAMILY_LAYER },
-  { "QOrderedLongformerAttention", 1, "T|.*", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "SparseAttention", 1, "F|FFFFiiiiFF", infer_sparse_attention, DS_FAMILY_LAYER },
+  { "DecoderMaskedSelfAttention", 1, "FFF|iFFiii", NULL, infer_attention, DS_FAMILY_LAYER },
+  { "GroupQueryAttention", 1, "F|FF..iiFFlFF.*", NULL, infer_group_query_attention, DS_FAMILY_LAYER },
+  { "LongformerAttention", 1, "FFFFFFi", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "MultiHeadAttention", 1, "F|FFFiFFFii", NULL, infer_multi_head_attention, DS_FAMILY_LAYER },
+  { "PackedAttention", 1, "FFFii|F", NULL, infer_packed_attention, DS_FAMILY_LAYER },
+  { "PackedMultiHeadAttention", 1, "F|FFFiiF", NULL, infer_packed_multi_head_attention, DS_FAMILY_LAYER },
+  { "PagedAttention", 1, "F|FFFFiiiFF", NULL, infer_paged_attention, DS_FAMILY_LAYER },
+  { "QAttention", 1, "TUFFF|iTUF", NULL, infer_quantized_attention, DS_FAMILY_LAYER },
+  { "QOrderedAttention", 1, "T|.*", NULL, infer_ordered_attention, DS_FAMILY_LAYER },
+  { "QOrderedLongformerAttention", 1, "T|.*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "SparseAttention", 1, "F|FFFFiiiiFF", NULL, infer_sparse_attention, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_attention_rules = { "com.microsoft", entries };
+const DsOperatorTable ds_microsoft_attention_rules = { "com.microsoft", rows };

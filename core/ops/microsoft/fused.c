@@ -74,22 +74,23 @@ infer_bitmask_dropout (DsRule *rule)
                   DS_SHAPE (ds_ceildiv (ds_shape_product (x, 0, x.rank), ds_int (32))));
 }
 
-static const DsRuleEntry entries[] = {
-  { "BiasAdd", 1, "FFF", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "BiasDropout", 1, "FF|FGb", infer_bias_dropout, DS_FAMILY_ACTIVATION },
-  { "BiasGelu", 1, "FF", infer_bias_gelu, DS_FAMILY_ACTIVATION },
-  { "BiasSoftmax", 1, "FF", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "BiasSplitGelu", 1, "FF", infer_bias_split_gelu, DS_FAMILY_ACTIVATION },
-  { "BitmaskBiasDropout", 1, "FF|FGb", infer_bitmask_dropout, DS_FAMILY_ACTIVATION },
-  { "BitmaskDropout", 1, "F|Gb", infer_bitmask_dropout, DS_FAMILY_ACTIVATION },
-  { "FastGelu", 1, "F|F", infer_bias_gelu, DS_FAMILY_ACTIVATION },
-  { "Gelu", 1, "F", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "GroupNorm", 1, "FGG", ds_infer_like_input, DS_FAMILY_NORMALIZATION },
-  { "QuickGelu", 1, "F", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "SkipGroupNorm", 1, "FGGF|F", infer_skip_group_norm, DS_FAMILY_NORMALIZATION },
-  { "SkipLayerNormalization", 1, "FFF|FF", infer_skip_layer_normalization, DS_FAMILY_NORMALIZATION },
-  { "SkipSimplifiedLayerNormalization", 1, "FFF|F", infer_skip_layer_normalization, DS_FAMILY_NORMALIZATION },
+static const DsOperator rows[] = {
+  { "BiasAdd", 1, "FFF", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
+  { "BiasDropout", 1, "FF|FGb", NULL, infer_bias_dropout, DS_FAMILY_ACTIVATION },
+  { "BiasGelu", 1, "FF", NULL, infer_bias_gelu, DS_FAMILY_ACTIVATION },
+  { "BiasSoftmax", 1, "FF", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "BiasSplitGelu", 1, "FF", NULL, infer_bias_split_gelu, DS_FAMILY_ACTIVATION },
+  { "BitmaskBiasDropout", 1, "FF|FGb", NULL, infer_bitmask_dropout, DS_FAMILY_ACTIVATION },
+  { "BitmaskDropout", 1, "F|Gb", NULL, infer_bitmask_dropout, DS_FAMILY_ACTIVATION },
+  { "FastGelu", 1, "F|F", NULL, infer_bias_gelu, DS_FAMILY_ACTIVATION },
+  { "Gelu", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "GroupNorm", 1, "FGG", NULL, ds_infer_like_input, DS_FAMILY_NORMALIZATION },
+  { "QuickGelu", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "SkipGroupNorm", 1, "FGGF|F", NULL, infer_skip_group_norm, DS_FAMILY_NORMALIZATION },
+  { "SkipLayerNormalization", 1, "FFF|FF", NULL, infer_skip_layer_normalization, DS_FAMILY_NORMALIZATION },
+  { "SkipSimplifiedLayerNormalization", 1, "FFF|F", NULL, infer_skip_layer_normalization,
+    DS_FAMILY_NORMALIZATION },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_fused_rules = { "com.microsoft", entries };
+const DsOperatorTable ds_microsoft_fused_rules = { "com.microsoft", rows };

@@ -84,15 +84,15 @@ infer_dynamic_time_warping (DsRule *rule)
   ds_rule_output (rule, 0, DS_ELEM_INT32, DS_SHAPE (ds_int (2), steps));
 }
 
-static const DsRuleEntry entries[] = {
-  { "BeamSearch", 1, "Ti|iiiFFi*", infer_beam_search, DS_FAMILY_CONTROL },
-  { "BifurcationDetector", 1, "lll|l", infer_bifurcation_detector, DS_FAMILY_OTHER },
-  { "DynamicTimeWarping", 1, "F", infer_dynamic_time_warping, DS_FAMILY_OTHER },
-  { "GreedySearch", 1, "ii|iFi*", infer_greedy_search, DS_FAMILY_CONTROL },
-  { "NGramRepeatBlock", 1, "lF", infer_ngram_repeat_block, DS_FAMILY_OTHER },
-  { "Sampling", 1, "ii|iFi*", infer_greedy_search, DS_FAMILY_CONTROL },
-  { "WhisperBeamSearch", 1, "Ti|iiiFFiiiiiiiF", infer_beam_search, DS_FAMILY_CONTROL },
+static const DsOperator rows[] = {
+  { "BeamSearch", 1, "Ti|iiiFFi*", NULL, infer_beam_search, DS_FAMILY_CONTROL },
+  { "BifurcationDetector", 1, "lll|l", NULL, infer_bifurcation_detector, DS_FAMILY_OTHER },
+  { "DynamicTimeWarping", 1, "F", NULL, infer_dynamic_time_warping, DS_FAMILY_OTHER },
+  { "GreedySearch", 1, "ii|iFi*", NULL, infer_greedy_search, DS_FAMILY_CONTROL },
+  { "NGramRepeatBlock", 1, "lF", NULL, infer_ngram_repeat_block, DS_FAMILY_OTHER },
+  { "Sampling", 1, "ii|iFi*", NULL, infer_greedy_search, DS_FAMILY_CONTROL },
+  { "WhisperBeamSearch", 1, "Ti|iiiFFiiiiiiiF", NULL, infer_beam_search, DS_FAMILY_CONTROL },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_generation_rules = { "com.microsoft", entries };
+const DsOperatorTable ds_microsoft_generation_rules = { "com.microsoft", rows };

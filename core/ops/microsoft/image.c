@@ -115,32 +115,33 @@ infer_blocked_upsample (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
-static const DsRuleEntry entries[] = {
-  { "ConvTransposeWithDynamicPads", 1, "FF|lF", infer_conv_transpose_with_dynamic_pads, DS_FAMILY_LAYER },
-  { "CropAndResize", 1, "FFii", infer_crop_and_resize, DS_FAMILY_POOLING },
-  { "FusedConv", 1, "FF|FF", ds_infer_conv, DS_FAMILY_LAYER },
-  { "GridSample", 1, "TT", ds_infer_grid_sample, DS_FAMILY_POOLING },
-  { "MaxpoolWithMask", 1, "Fi", infer_pool, DS_FAMILY_POOLING },
-  { "NhwcConv", 1, "FF|F", infer_nhwc_conv, DS_FAMILY_LAYER },
-  { "NhwcFusedConv", 1, "FF|FF", infer_nhwc_fused_conv, DS_FAMILY_LAYER },
-  { "NhwcMaxPool", 1, "T", infer_pool, DS_FAMILY_POOLING },
-  { "QLinearAveragePool", 1, "TF|TFT", infer_pool, DS_FAMILY_POOLING },
-  { "QLinearConv", 1, "TFTUFUFV|i", infer_qlinear_conv, DS_FAMILY_LAYER },
-  { "QLinearGlobalAveragePool", 1, "TFTFT", infer_global_pool, DS_FAMILY_POOLING },
+static const DsOperator rows[] = {
+  { "ConvTransposeWithDynamicPads", 1, "FF|lF", NULL, infer_conv_transpose_with_dynamic_pads,
+    DS_FAMILY_LAYER },
+  { "CropAndResize", 1, "FFii", NULL, infer_crop_and_resize, DS_FAMILY_POOLING },
+  { "FusedConv", 1, "FF|FF", NULL, ds_infer_conv, DS_FAMILY_LAYER },
+  { "GridSample", 1, "TT", NULL, ds_infer_grid_sample, DS_FAMILY_POOLING },
+  { "MaxpoolWithMask", 1, "Fi", NULL, infer_pool, DS_FAMILY_POOLING },
+  { "NhwcConv", 1, "FF|F", NULL, infer_nhwc_conv, DS_FAMILY_LAYER },
+  { "NhwcFusedConv", 1, "FF|FF", NULL, infer_nhwc_fused_conv, DS_FAMILY_LAYER },
+  { "NhwcMaxPool", 1, "T", NULL, infer_pool, DS_FAMILY_POOLING },
+  { "QLinearAveragePool", 1, "TF|TFT", NULL, infer_pool, DS_FAMILY_POOLING },
+  { "QLinearConv", 1, "TFTUFUFV|i", NULL, infer_qlinear_conv, DS_FAMILY_LAYER },
+  { "QLinearGlobalAveragePool", 1, "TFTFT", NULL, infer_global_pool, DS_FAMILY_POOLING },
   { NULL },
 };
 
-static const DsRuleEntry blocked_entries[] = {
-  { "AveragePool", 1, "F", infer_pool, DS_FAMILY_POOLING },
-  { "Conv", 1, "FF|FF", ds_infer_conv, DS_FAMILY_LAYER },
-  { "GlobalAveragePool", 1, "F", infer_global_pool, DS_FAMILY_POOLING },
-  { "GlobalMaxPool", 1, "F", infer_global_pool, DS_FAMILY_POOLING },
-  { "MaxPool", 1, "F", infer_pool, DS_FAMILY_POOLING },
-  { "ReorderInput", 1, "F", infer_reorder_input, DS_FAMILY_SHAPE },
-  { "ReorderOutput", 1, "F", infer_reorder_output, DS_FAMILY_SHAPE },
-  { "Upsample", 1, "F", infer_blocked_upsample, DS_FAMILY_POOLING },
+static const DsOperator blocked_rows[] = {
+  { "AveragePool", 1, "F", NULL, infer_pool, DS_FAMILY_POOLING },
+  { "Conv", 1, "FF|FF", NULL, ds_infer_conv, DS_FAMILY_LAYER },
+  { "GlobalAveragePool", 1, "F", NULL, infer_global_pool, DS_FAMILY_POOLING },
+  { "GlobalMaxPool", 1, "F", NULL, infer_global_pool, DS_FAMILY_POOLING },
+  { "MaxPool", 1, "F", NULL, infer_pool, DS_FAMILY_POOLING },
+  { "ReorderInput", 1, "F", NULL, infer_reorder_input, DS_FAMILY_SHAPE },
+  { "ReorderOutput", 1, "F", NULL, infer_reorder_output, DS_FAMILY_SHAPE },
+  { "Upsample", 1, "F", NULL, infer_blocked_upsample, DS_FAMILY_POOLING },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_image_rules = { "com.microsoft", entries };
-const DsRuleTable ds_microsoft_nchwc_rules = { "com.microsoft.nchwc", blocked_entries };
+const DsOperatorTable ds_microsoft_image_rules = { "com.microsoft", rows };
+const DsOperatorTable ds_microsoft_nchwc_rules = { "com.microsoft.nchwc", blocked_rows };

@@ -133,27 +133,27 @@ infer_lstm_variant (DsRule *rule)
   ds_output_recurrent (rule, ds_count_attribute (rule, "hidden_size", 0));
 }
 
-static const DsRuleEntry entries[] = {
-  { "AttnLSTM", 1, "FFF|FiFFFFFFFiF", infer_lstm_variant, DS_FAMILY_LAYER },
-  { "CDist", 1, "FF", infer_cdist, DS_FAMILY_ARITHMETIC },
-  { "DynamicQuantizeLSTM", 1, "FTT|FiFFFFTFT", infer_lstm_variant, DS_FAMILY_LAYER },
-  { "DynamicQuantizeMatMul", 1, "FTF|TF", infer_scaled_matmul, DS_FAMILY_LAYER },
-  { "FusedGemm", 1, "TT|T", ds_infer_gemm, DS_FAMILY_LAYER },
-  { "FusedMatMul", 1, "FF", infer_fused_matmul, DS_FAMILY_LAYER },
-  { "FusedMatMulActivation", 1, "FF", infer_fused_matmul, DS_FAMILY_LAYER },
-  { "GemmFastGelu", 1, "FF|F", infer_fused_matmul, DS_FAMILY_LAYER },
-  { "GemmFloat8", 1, "TU|VFFF", infer_gemm_float8, DS_FAMILY_LAYER },
-  { "Inverse", 1, "F", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "MatMulBnb4", 1, "FTF", infer_matmul_n_bits, DS_FAMILY_LAYER },
-  { "MatMulFpQ4", 1, "FTl", infer_matmul_fp_q4, DS_FAMILY_LAYER },
-  { "MatMulInteger16", 1, "TU", infer_matmul_integer16, DS_FAMILY_LAYER },
-  { "MatMulIntegerToFloat", 1, "TUFF|TUF", infer_scaled_matmul, DS_FAMILY_LAYER },
-  { "MatMulNBits", 1, "FTF|UiF", infer_matmul_n_bits, DS_FAMILY_LAYER },
-  { "QGemm", 1, "TFTUFU|iFV", infer_quantized_gemm, DS_FAMILY_LAYER },
-  { "QOrderedMatMul", 1, "TFTFF|FTF", infer_ordered_matmul, DS_FAMILY_LAYER },
-  { "SparseToDenseMatMul", 1, ".T", infer_fused_matmul, DS_FAMILY_LAYER },
-  { "TransposeMatMul", 1, "FF", infer_fused_matmul, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "AttnLSTM", 1, "FFF|FiFFFFFFFiF", NULL, infer_lstm_variant, DS_FAMILY_LAYER },
+  { "CDist", 1, "FF", NULL, infer_cdist, DS_FAMILY_ARITHMETIC },
+  { "DynamicQuantizeLSTM", 1, "FTT|FiFFFFTFT", NULL, infer_lstm_variant, DS_FAMILY_LAYER },
+  { "DynamicQuantizeMatMul", 1, "FTF|TF", NULL, infer_scaled_matmul, DS_FAMILY_LAYER },
+  { "FusedGemm", 1, "TT|T", NULL, ds_infer_gemm, DS_FAMILY_LAYER },
+  { "FusedMatMul", 1, "FF", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
+  { "FusedMatMulActivation", 1, "FF", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
+  { "GemmFastGelu", 1, "FF|F", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
+  { "GemmFloat8", 1, "TU|VFFF", NULL, infer_gemm_float8, DS_FAMILY_LAYER },
+  { "Inverse", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
+  { "MatMulBnb4", 1, "FTF", NULL, infer_matmul_n_bits, DS_FAMILY_LAYER },
+  { "MatMulFpQ4", 1, "FTl", NULL, infer_matmul_fp_q4, DS_FAMILY_LAYER },
+  { "MatMulInteger16", 1, "TU", NULL, infer_matmul_integer16, DS_FAMILY_LAYER },
+  { "MatMulIntegerToFloat", 1, "TUFF|TUF", NULL, infer_scaled_matmul, DS_FAMILY_LAYER },
+  { "MatMulNBits", 1, "FTF|UiF", NULL, infer_matmul_n_bits, DS_FAMILY_LAYER },
+  { "QGemm", 1, "TFTUFU|iFV", NULL, infer_quantized_gemm, DS_FAMILY_LAYER },
+  { "QOrderedMatMul", 1, "TFTFF|FTF", NULL, infer_ordered_matmul, DS_FAMILY_LAYER },
+  { "SparseToDenseMatMul", 1, ".T", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
+  { "TransposeMatMul", 1, "FF", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_matmul_rules = { "com.microsoft", entries };
+const DsOperatorTable ds_microsoft_matmul_rules = { "com.microsoft", rows };

@@ -141,27 +141,27 @@ infer_dequantize_bfp (DsRule *rule)
                   ds_shape_from_input (rule, 1));
 }
 
-static const DsRuleEntry entries[] = {
-  { "DequantizeBFP", 1, "Tll", infer_dequantize_bfp, DS_FAMILY_QUANTIZATION },
-  { "DequantizeLinear", 1, "TF|T", ds_infer_dequantize_linear, DS_FAMILY_QUANTIZATION },
-  { "DequantizeWithOrder", 1, "TF", infer_dequantize_with_order, DS_FAMILY_QUANTIZATION },
-  { "GatherBlockQuantized", 1, "TiF|T", infer_gather_block_quantized, DS_FAMILY_QUANTIZATION },
-  { "MulInteger", 1, "T|TTT", infer_mul_integer, DS_FAMILY_ARITHMETIC },
-  { "QLinearAdd", 1, "TF|TTFTFT", infer_qlinear_binary, DS_FAMILY_ARITHMETIC },
-  { "QLinearConcat", 1, "FT.*", infer_qlinear_concat, DS_FAMILY_SHAPE },
-  { "QLinearLeakyRelu", 1, "TF|TFT", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "QLinearMul", 1, "TF|TTFTFT", infer_qlinear_binary, DS_FAMILY_ARITHMETIC },
-  { "QLinearReduceMean", 1, "TF|TFT", infer_qlinear_reduce_mean, DS_FAMILY_POOLING },
-  { "QLinearSigmoid", 1, "TF|TFT", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "QLinearSoftmax", 1, "TF|TFT", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "QLinearWhere", 1, "bTFTTFTFT", infer_qlinear_where, DS_FAMILY_ARITHMETIC },
-  { "QOrderedGelu", 1, "TFF", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "QOrderedLayerNormalization", 1, "TFG|GF", ds_infer_like_input, DS_FAMILY_NORMALIZATION },
-  { "QuantizeBFP", 1, "F", infer_quantize_bfp, DS_FAMILY_QUANTIZATION },
-  { "QuantizeLinear", 1, "FF|T", ds_infer_quantize_linear, DS_FAMILY_QUANTIZATION },
-  { "QuantizeWithOrder", 1, "FG", infer_quantize_with_order, DS_FAMILY_QUANTIZATION },
-  { "ReduceSumInteger", 1, "T", infer_reduce_sum_integer, DS_FAMILY_POOLING },
+static const DsOperator rows[] = {
+  { "DequantizeBFP", 1, "Tll", NULL, infer_dequantize_bfp, DS_FAMILY_QUANTIZATION },
+  { "DequantizeLinear", 1, "TF|T", NULL, ds_infer_dequantize_linear, DS_FAMILY_QUANTIZATION },
+  { "DequantizeWithOrder", 1, "TF", NULL, infer_dequantize_with_order, DS_FAMILY_QUANTIZATION },
+  { "GatherBlockQuantized", 1, "TiF|T", NULL, infer_gather_block_quantized, DS_FAMILY_QUANTIZATION },
+  { "MulInteger", 1, "T|TTT", NULL, infer_mul_integer, DS_FAMILY_ARITHMETIC },
+  { "QLinearAdd", 1, "TF|TTFTFT", NULL, infer_qlinear_binary, DS_FAMILY_ARITHMETIC },
+  { "QLinearConcat", 1, "FT.*", NULL, infer_qlinear_concat, DS_FAMILY_SHAPE },
+  { "QLinearLeakyRelu", 1, "TF|TFT", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QLinearMul", 1, "TF|TTFTFT", NULL, infer_qlinear_binary, DS_FAMILY_ARITHMETIC },
+  { "QLinearReduceMean", 1, "TF|TFT", NULL, infer_qlinear_reduce_mean, DS_FAMILY_POOLING },
+  { "QLinearSigmoid", 1, "TF|TFT", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QLinearSoftmax", 1, "TF|TFT", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QLinearWhere", 1, "bTFTTFTFT", NULL, infer_qlinear_where, DS_FAMILY_ARITHMETIC },
+  { "QOrderedGelu", 1, "TFF", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "QOrderedLayerNormalization", 1, "TFG|GF", NULL, ds_infer_like_input, DS_FAMILY_NORMALIZATION },
+  { "QuantizeBFP", 1, "F", NULL, infer_quantize_bfp, DS_FAMILY_QUANTIZATION },
+  { "QuantizeLinear", 1, "FF|T", NULL, ds_infer_quantize_linear, DS_FAMILY_QUANTIZATION },
+  { "QuantizeWithOrder", 1, "FG", NULL, infer_quantize_with_order, DS_FAMILY_QUANTIZATION },
+  { "ReduceSumInteger", 1, "T", NULL, infer_reduce_sum_integer, DS_FAMILY_POOLING },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_quantization_rules = { "com.microsoft", entries };
+const DsOperatorTable ds_microsoft_quantization_rules = { "com.microsoft", rows };

@@ -2,7 +2,7 @@
 #include "ops/microsoft/tables.h"
 #include "ops/registry.h"
 
-const DsRuleTable *const ds_microsoft_tables[] = {
+const DsOperatorTable *const ds_microsoft_tables[] = {
   &ds_microsoft_attention_rules,    &ds_microsoft_fused_rules,
   &ds_microsoft_generation_rules,   &ds_microsoft_image_rules,
   &ds_microsoft_matmul_rules,       &ds_microsoft_nchwc_rules,

@@ -106,21 +106,22 @@ infer_restore_padding (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), DS_SHAPE (offsets.dims[0], offsets.dims[1], width));
 }
 
-static const DsRuleEntry entries[] = {
-  { "EmbedLayerNormalization", 1, "i|iFFFFFii", infer_embed_layer_normalization, DS_FAMILY_LAYER },
-  { "GatedRelativePositionBias", 1, "FFFFFF|i", infer_gated_relative_position_bias, DS_FAMILY_LAYER },
-  { "GemmaRotaryEmbedding", 1, "GFFFF", infer_gemma_rotary_embedding, DS_FAMILY_LAYER },
-  { "MoE", 1, "FFF|F*", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "QEmbedLayerNormalization", 1, "i|i.*", infer_quantized_embed_layer_normalization, DS_FAMILY_LAYER },
-  { "QMoE", 1, "FF|.*", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "RelativePositionBias", 1, "Fll", infer_relative_position_bias, DS_FAMILY_LAYER },
-  { "RemovePadding", 1, "Fi", infer_remove_padding, DS_FAMILY_SHAPE },
-  { "RestorePadding", 1, "Fi", infer_restore_padding, DS_FAMILY_SHAPE },
-  { "RotaryEmbedding", 1, "FlFF", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "ShardedMoE", 1, "FFF|F*", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "TorchEmbedding", 1, "Tl|lb", infer_torch_embedding, DS_FAMILY_LAYER },
-  { "WordConvEmbedding", 1, "iFFF", infer_word_conv_embedding, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "EmbedLayerNormalization", 1, "i|iFFFFFii", NULL, infer_embed_layer_normalization, DS_FAMILY_LAYER },
+  { "GatedRelativePositionBias", 1, "FFFFFF|i", NULL, infer_gated_relative_position_bias, DS_FAMILY_LAYER },
+  { "GemmaRotaryEmbedding", 1, "GFFFF", NULL, infer_gemma_rotary_embedding, DS_FAMILY_LAYER },
+  { "MoE", 1, "FFF|F*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "QEmbedLayerNormalization", 1, "i|i.*", NULL, infer_quantized_embed_layer_normalization,
+    DS_FAMILY_LAYER },
+  { "QMoE", 1, "FF|.*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "RelativePositionBias", 1, "Fll", NULL, infer_relative_position_bias, DS_FAMILY_LAYER },
+  { "RemovePadding", 1, "Fi", NULL, infer_remove_padding, DS_FAMILY_SHAPE },
+  { "RestorePadding", 1, "Fi", NULL, infer_restore_padding, DS_FAMILY_SHAPE },
+  { "RotaryEmbedding", 1, "FlFF", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "ShardedMoE", 1, "FFF|F*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "TorchEmbedding", 1, "Tl|lb", NULL, infer_torch_embedding, DS_FAMILY_LAYER },
+  { "WordConvEmbedding", 1, "iFFF", NULL, infer_word_conv_embedding, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_transformer_rules = { "com.microsoft", entries };
+const DsOperatorTable ds_microsoft_transformer_rules = { "com.microsoft", rows };

@@ -111,27 +111,27 @@ infer_python_op (DsRule *rule)
                     ds_rule_new_shape (rule, ranks.items[i].constant));
 }
 
-static const DsRuleEntry entries[] = {
-  { "AllReduce", 1, "T|T*", infer_all_reduce, DS_FAMILY_ARITHMETIC },
-  { "ComplexMul", 1, "FF", infer_complex_mul, DS_FAMILY_ARITHMETIC },
-  { "ComplexMulConj", 1, "FF", infer_complex_mul, DS_FAMILY_ARITHMETIC },
-  { "ExpandDims", 1, "Ti", ds_infer_unsqueeze, DS_FAMILY_SHAPE },
-  { "GatherND", 1, "Ti", ds_infer_gather_nd, DS_FAMILY_SHAPE },
-  { "Irfft", 1, "F", infer_irfft, DS_FAMILY_ARITHMETIC },
-  { "IsAllFinite", 1, "F|F*", infer_is_all_finite, DS_FAMILY_ARITHMETIC },
-  { "MurmurHash3", 1, "T", infer_murmur_hash, DS_FAMILY_OTHER },
-  { "NegativeLogLikelihoodLossInternal", 1, "Fi|Fl", ds_infer_loss, DS_FAMILY_POOLING },
-  { "Pad", 1, "Tl|T", ds_infer_pad, DS_FAMILY_SHAPE },
-  { "PythonOp", 1, "|.*", infer_python_op, DS_FAMILY_OTHER },
-  { "Range", 1, "TT|T", ds_infer_range, DS_FAMILY_SHAPE },
-  { "Rfft", 1, "F", infer_rfft, DS_FAMILY_ARITHMETIC },
-  { "SampleOp", 1, "T", ds_infer_like_input, DS_FAMILY_OTHER },
-  { "SoftmaxCrossEntropyLossInternal", 1, "Fi|Fl", ds_infer_loss, DS_FAMILY_POOLING },
-  { "Tokenizer", 1, "s", infer_tokenizer, DS_FAMILY_OTHER },
-  { "Trilu", 1, "T|l", ds_infer_trilu, DS_FAMILY_SHAPE },
-  { "UnfoldTensor", 1, "T", infer_unfold_tensor, DS_FAMILY_SHAPE },
-  { "Unique", 1, "T", infer_unique, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "AllReduce", 1, "T|T*", NULL, infer_all_reduce, DS_FAMILY_ARITHMETIC },
+  { "ComplexMul", 1, "FF", NULL, infer_complex_mul, DS_FAMILY_ARITHMETIC },
+  { "ComplexMulConj", 1, "FF", NULL, infer_complex_mul, DS_FAMILY_ARITHMETIC },
+  { "ExpandDims", 1, "Ti", NULL, ds_infer_unsqueeze, DS_FAMILY_SHAPE },
+  { "GatherND", 1, "Ti", NULL, ds_infer_gather_nd, DS_FAMILY_SHAPE },
+  { "Irfft", 1, "F", NULL, infer_irfft, DS_FAMILY_ARITHMETIC },
+  { "IsAllFinite", 1, "F|F*", NULL, infer_is_all_finite, DS_FAMILY_ARITHMETIC },
+  { "MurmurHash3", 1, "T", NULL, infer_murmur_hash, DS_FAMILY_OTHER },
+  { "NegativeLogLikelihoodLossInternal", 1, "Fi|Fl", NULL, ds_infer_loss, DS_FAMILY_POOLING },
+  { "Pad", 1, "Tl|T", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
+  { "PythonOp", 1, "|.*", NULL, infer_python_op, DS_FAMILY_OTHER },
+  { "Range", 1, "TT|T", NULL, ds_infer_range, DS_FAMILY_SHAPE },
+  { "Rfft", 1, "F", NULL, infer_rfft, DS_FAMILY_ARITHMETIC },
+  { "SampleOp", 1, "T", NULL, ds_infer_like_input, DS_FAMILY_OTHER },
+  { "SoftmaxCrossEntropyLossInternal", 1, "Fi|Fl", NULL, ds_infer_loss, DS_FAMILY_POOLING },
+  { "Tokenizer", 1, "s", NULL, infer_tokenizer, DS_FAMILY_OTHER },
+  { "Trilu", 1, "T|l", NULL, ds_infer_trilu, DS_FAMILY_SHAPE },
+  { "UnfoldTensor", 1, "T", NULL, infer_unfold_tensor, DS_FAMILY_SHAPE },
+  { "Unique", 1, "T", NULL, infer_unique, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_microsoft_utility_rules = { "com.microsoft", entries };
+const DsOperatorTable ds_microsoft_utility_rules = { "com.microsoft", rows };

@@ -91,18 +91,18 @@ infer_label_encoder (DsRule *rule)
   ds_rule_output (rule, 0, encoded_type (rule), ds_rule_input_shape (rule, 0));
 }
 
-static const DsRuleEntry entries[] = {
-  { "ArrayFeatureExtractor", 1, "Tl", infer_array_feature_extractor, DS_FAMILY_SHAPE },
-  { "Binarizer", 1, "T", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "CategoryMapper", 1, "T", infer_category_mapper, DS_FAMILY_OTHER },
-  { "FeatureVectorizer", 1, "T|T*", infer_feature_vectorizer, DS_FAMILY_SHAPE },
-  { "Imputer", 1, "T", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "LabelEncoder", 1, "T", infer_category_mapper, DS_FAMILY_OTHER },
-  { "LabelEncoder", 2, "T", infer_label_encoder, DS_FAMILY_OTHER },
-  { "Normalizer", 1, "T", infer_normalizer, DS_FAMILY_NORMALIZATION },
-  { "OneHotEncoder", 1, "T", infer_one_hot_encoder, DS_FAMILY_OTHER },
-  { "Scaler", 1, "T", infer_scaler, DS_FAMILY_NORMALIZATION },
+static const DsOperator rows[] = {
+  { "ArrayFeatureExtractor", 1, "Tl", NULL, infer_array_feature_extractor, DS_FAMILY_SHAPE },
+  { "Binarizer", 1, "T", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
+  { "CategoryMapper", 1, "T", NULL, infer_category_mapper, DS_FAMILY_OTHER },
+  { "FeatureVectorizer", 1, "T|T*", NULL, infer_feature_vectorizer, DS_FAMILY_SHAPE },
+  { "Imputer", 1, "T", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
+  { "LabelEncoder", 1, "T", NULL, infer_category_mapper, DS_FAMILY_OTHER },
+  { "LabelEncoder", 2, "T", NULL, infer_label_encoder, DS_FAMILY_OTHER },
+  { "Normalizer", 1, "T", NULL, infer_normalizer, DS_FAMILY_NORMALIZATION },
+  { "OneHotEncoder", 1, "T", NULL, infer_one_hot_encoder, DS_FAMILY_OTHER },
+  { "Scaler", 1, "T", NULL, infer_scaler, DS_FAMILY_NORMALIZATION },
   { NULL },
 };
 
-const DsRuleTable ds_feature_rules = { "ai.onnx.ml", entries };
+const DsOperatorTable ds_feature_rules = { "ai.onnx.ml", rows };

@@ -77,11 +77,11 @@ infer_zip_map (DsRule *rule)
       rule, 0, new_container (rule, DS_KIND_SEQUENCE, DS_ELEM_UNKNOWN, map, ds_count_samples (rule)));
 }
 
-static const DsRuleEntry entries[] = {
-  { "CastMap", 1, ".", infer_cast_map, DS_FAMILY_OTHER },
-  { "DictVectorizer", 1, ".", infer_dict_vectorizer, DS_FAMILY_OTHER },
-  { "ZipMap", 1, "F", infer_zip_map, DS_FAMILY_OTHER },
+static const DsOperator rows[] = {
+  { "CastMap", 1, ".", NULL, infer_cast_map, DS_FAMILY_OTHER },
+  { "DictVectorizer", 1, ".", NULL, infer_dict_vectorizer, DS_FAMILY_OTHER },
+  { "ZipMap", 1, "F", NULL, infer_zip_map, DS_FAMILY_OTHER },
   { NULL },
 };
 
-const DsRuleTable ds_map_rules = { "ai.onnx.ml", entries };
+const DsOperatorTable ds_map_rules = { "ai.onnx.ml", rows };

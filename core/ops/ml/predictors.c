@@ -76,15 +76,15 @@ infer_tree_ensemble (DsRule *rule)
   output_regression (rule, ds_rule_input_type (rule, 0), ds_count_attribute (rule, "n_targets", 0));
 }
 
-static const DsRuleEntry entries[] = {
-  { "LinearClassifier", 1, "T", infer_linear_classifier, DS_FAMILY_LAYER },
-  { "LinearRegressor", 1, "T", infer_linear_regressor, DS_FAMILY_LAYER },
-  { "SVMClassifier", 1, "T", infer_svm_classifier, DS_FAMILY_LAYER },
-  { "SVMRegressor", 1, "T", infer_svm_regressor, DS_FAMILY_LAYER },
-  { "TreeEnsemble", 5, "F", infer_tree_ensemble, DS_FAMILY_LAYER },
-  { "TreeEnsembleClassifier", 1, "T", infer_tree_classifier, DS_FAMILY_LAYER },
-  { "TreeEnsembleRegressor", 1, "T", infer_tree_regressor, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "LinearClassifier", 1, "T", NULL, infer_linear_classifier, DS_FAMILY_LAYER },
+  { "LinearRegressor", 1, "T", NULL, infer_linear_regressor, DS_FAMILY_LAYER },
+  { "SVMClassifier", 1, "T", NULL, infer_svm_classifier, DS_FAMILY_LAYER },
+  { "SVMRegressor", 1, "T", NULL, infer_svm_regressor, DS_FAMILY_LAYER },
+  { "TreeEnsemble", 5, "F", NULL, infer_tree_ensemble, DS_FAMILY_LAYER },
+  { "TreeEnsembleClassifier", 1, "T", NULL, infer_tree_classifier, DS_FAMILY_LAYER },
+  { "TreeEnsembleRegressor", 1, "T", NULL, infer_tree_regressor, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_predictor_rules = { "ai.onnx.ml", entries };
+const DsOperatorTable ds_predictor_rules = { "ai.onnx.ml", rows };

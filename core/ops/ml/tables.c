@@ -2,7 +2,7 @@
 #include "ops/ml/tables.h"
 #include "ops/registry.h"
 
-const DsRuleTable *const ds_ml_tables[] = {
+const DsOperatorTable *const ds_ml_tables[] = {
   &ds_feature_rules,
   &ds_map_rules,
   &ds_predictor_rules,

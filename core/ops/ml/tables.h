@@ -3,6 +3,6 @@
 
 #include "infer/rule.h"
 
-extern const DsRuleTable ds_feature_rules;
-extern const DsRuleTable ds_map_rules;
-extern const DsRuleTable ds_predictor_rules;
+extern const DsOperatorTable ds_feature_rules;
+extern const DsOperatorTable ds_map_rules;
+extern const DsOperatorTable ds_predictor_rules;

@@ -74,11 +74,11 @@ infer_rotary_embedding (DsRule *rule)
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), x);
 }
 
-static const DsRuleEntry entries[] = {
-  { "Attention", 23, "FFG|TFG", infer_attention, DS_FAMILY_LAYER },
-  { "Attention", 24, "FFG|TFGl", infer_attention, DS_FAMILY_LAYER },
-  { "RotaryEmbedding", 23, "FFF|l", infer_rotary_embedding, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "Attention", 23, "FFG|TFG", NULL, infer_attention, DS_FAMILY_LAYER },
+  { "Attention", 24, "FFG|TFGl", NULL, infer_attention, DS_FAMILY_LAYER },
+  { "RotaryEmbedding", 23, "FFF|l", NULL, infer_rotary_embedding, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_attention_rules = { "", entries };
+const DsOperatorTable ds_attention_rules = { "", rows };

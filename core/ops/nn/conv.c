@@ -160,14 +160,14 @@ infer_col2im (DsRule *rule)
                   ds_rule_concat_shapes (rule, DS_SHAPE (columns.dims[0], channels), image));
 }
 
-static const DsRuleEntry entries[] = {
-  { "Col2Im", 18, "Tll", infer_col2im, DS_FAMILY_SHAPE },
-  { "Conv", 1, "FF|F", ds_infer_conv, DS_FAMILY_LAYER },
-  { "ConvInteger", 10, "TU|TU", infer_conv_integer, DS_FAMILY_LAYER },
-  { "ConvTranspose", 1, "FF|F", infer_conv_transpose, DS_FAMILY_LAYER },
-  { "DeformConv", 19, "FFF|FF", ds_infer_conv, DS_FAMILY_LAYER },
-  { "QLinearConv", 10, "TFTUFUFV|i", infer_qlinear_conv, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "Col2Im", 18, "Tll", NULL, infer_col2im, DS_FAMILY_SHAPE },
+  { "Conv", 1, "FF|F", NULL, ds_infer_conv, DS_FAMILY_LAYER },
+  { "ConvInteger", 10, "TU|TU", NULL, infer_conv_integer, DS_FAMILY_LAYER },
+  { "ConvTranspose", 1, "FF|F", NULL, infer_conv_transpose, DS_FAMILY_LAYER },
+  { "DeformConv", 19, "FFF|FF", NULL, ds_infer_conv, DS_FAMILY_LAYER },
+  { "QLinearConv", 10, "TFTUFUFV|i", NULL, infer_qlinear_conv, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_conv_rules = { "", entries };
+const DsOperatorTable ds_conv_rules = { "", rows };

@@ -158,9 +158,9 @@ infer_einsum (DsRule *rule)
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), out);
 }
 
-static const DsRuleEntry entries[] = {
-  { "Einsum", 12, "T|T*", infer_einsum, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "Einsum", 12, "T|T*", NULL, infer_einsum, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_einsum_rules = { "", entries };
+const DsOperatorTable ds_einsum_rules = { "", rows };

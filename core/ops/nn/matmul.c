@@ -140,14 +140,14 @@ infer_det (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), ds_shape_slice (x, 0, x.rank - 2));
 }
 
-static const DsRuleEntry entries[] = {
-  { "Det", 11, "F", infer_det, DS_FAMILY_ARITHMETIC },
-  { "Gemm", 1, "TTT", ds_infer_gemm, DS_FAMILY_LAYER },
-  { "Gemm", 11, "TT|T", ds_infer_gemm, DS_FAMILY_LAYER },
-  { "MatMul", 1, "TT", infer_matmul, DS_FAMILY_LAYER },
-  { "MatMulInteger", 10, "TU|TU", infer_matmul_integer, DS_FAMILY_LAYER },
-  { "QLinearMatMul", 10, "TFTUFUFV", infer_qlinear_matmul, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "Det", 11, "F", NULL, infer_det, DS_FAMILY_ARITHMETIC },
+  { "Gemm", 1, "TTT", NULL, ds_infer_gemm, DS_FAMILY_LAYER },
+  { "Gemm", 11, "TT|T", NULL, ds_infer_gemm, DS_FAMILY_LAYER },
+  { "MatMul", 1, "TT", NULL, infer_matmul, DS_FAMILY_LAYER },
+  { "MatMulInteger", 10, "TU|TU", NULL, infer_matmul_integer, DS_FAMILY_LAYER },
+  { "QLinearMatMul", 10, "TFTUFUFV", NULL, infer_qlinear_matmul, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_matmul_rules = { "", entries };
+const DsOperatorTable ds_matmul_rules = { "", rows };

@@ -55,21 +55,21 @@ infer_pyramid_patches (DsRule *rule)
                   DS_SHAPE (ds_shape_dim (boxes, 0), ds_shape_dim (boxes, 1), channels, side, side));
 }
 
-static const DsRuleEntry entries[] = {
-  { "Affine", 1, "F", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "Crop", 1, "F", infer_crop, DS_FAMILY_SHAPE },
-  { "DisentangledAttention_TRT", 1, "FFF", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "EfficientNMS_TRT", 1, "FF|F", infer_efficient_nms, DS_FAMILY_POOLING },
-  { "GRUUnit", 1, "FF..", ds_infer_like_input, DS_FAMILY_LAYER },
-  { "ImageScaler", 1, "F", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "MemcpyFromHost", 1, ".", infer_memcpy, DS_FAMILY_SHAPE },
-  { "MemcpyToHost", 1, ".", infer_memcpy, DS_FAMILY_SHAPE },
-  { "MultilevelCropAndResize_TRT", 1, "FFFFF", infer_pyramid_patches, DS_FAMILY_POOLING },
-  { "ParametricSoftplus", 1, "F", ds_infer_like_input, DS_FAMILY_ACTIVATION },
-  { "PyramidROIAlign_TRT", 1, "FFFFF", infer_pyramid_patches, DS_FAMILY_POOLING },
-  { "Scale", 1, "F", ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "ScaledTanh", 1, "F", ds_infer_like_input, DS_FAMILY_ACTIVATION },
+static const DsOperator rows[] = {
+  { "Affine", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
+  { "Crop", 1, "F", NULL, infer_crop, DS_FAMILY_SHAPE },
+  { "DisentangledAttention_TRT", 1, "FFF", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "EfficientNMS_TRT", 1, "FF|F", NULL, infer_efficient_nms, DS_FAMILY_POOLING },
+  { "GRUUnit", 1, "FF..", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
+  { "ImageScaler", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
+  { "MemcpyFromHost", 1, ".", NULL, infer_memcpy, DS_FAMILY_SHAPE },
+  { "MemcpyToHost", 1, ".", NULL, infer_memcpy, DS_FAMILY_SHAPE },
+  { "MultilevelCropAndResize_TRT", 1, "FFFFF", NULL, infer_pyramid_patches, DS_FAMILY_POOLING },
+  { "ParametricSoftplus", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
+  { "PyramidROIAlign_TRT", 1, "FFFFF", NULL, infer_pyramid_patches, DS_FAMILY_POOLING },
+  { "Scale", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
+  { "ScaledTanh", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ACTIVATION },
   { NULL },
 };
 
-const DsRuleTable ds_nonstandard_rules = { "", entries };
+const DsOperatorTable ds_nonstandard_rules = { "", rows };

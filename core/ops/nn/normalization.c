@@ -75,20 +75,20 @@ infer_lp_normalization (DsRule *rule)
 }
 
 /* ONNX Runtime has had LayerNormalization and MeanVarianceNormalization since before they were standard. */
-static const DsRuleEntry entries[] = {
-  { "BatchNormalization", 1, "FFFFF", infer_batch_normalization, DS_FAMILY_NORMALIZATION },
-  { "BatchNormalization", 14, "FFFGG", infer_batch_normalization, DS_FAMILY_NORMALIZATION },
-  { "BatchNormalization", 15, "FTTGG", infer_batch_normalization, DS_FAMILY_NORMALIZATION },
-  { "GroupNormalization", 18, "FFF", infer_group_normalization, DS_FAMILY_NORMALIZATION },
-  { "InstanceNormalization", 1, "FFF", infer_instance_normalization, DS_FAMILY_NORMALIZATION },
-  { "LRN", 1, "F", ds_infer_like_input, DS_FAMILY_NORMALIZATION },
-  { "LayerNormalization", 1, "FG|G", infer_layer_normalization, DS_FAMILY_NORMALIZATION },
-  { "LayerNormalization", 17, "FF|F", infer_layer_normalization, DS_FAMILY_NORMALIZATION },
-  { "LpNormalization", 1, "F", infer_lp_normalization, DS_FAMILY_NORMALIZATION },
-  { "MeanVarianceNormalization", 1, "F", ds_infer_like_input, DS_FAMILY_NORMALIZATION },
-  { "RMSNormalization", 23, "FG", infer_layer_normalization, DS_FAMILY_NORMALIZATION },
-  { "SimplifiedLayerNormalization", 1, "FG", infer_layer_normalization, DS_FAMILY_NORMALIZATION },
+static const DsOperator rows[] = {
+  { "BatchNormalization", 1, "FFFFF", NULL, infer_batch_normalization, DS_FAMILY_NORMALIZATION },
+  { "BatchNormalization", 14, "FFFGG", NULL, infer_batch_normalization, DS_FAMILY_NORMALIZATION },
+  { "BatchNormalization", 15, "FTTGG", NULL, infer_batch_normalization, DS_FAMILY_NORMALIZATION },
+  { "GroupNormalization", 18, "FFF", NULL, infer_group_normalization, DS_FAMILY_NORMALIZATION },
+  { "InstanceNormalization", 1, "FFF", NULL, infer_instance_normalization, DS_FAMILY_NORMALIZATION },
+  { "LRN", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_NORMALIZATION },
+  { "LayerNormalization", 1, "FG|G", NULL, infer_layer_normalization, DS_FAMILY_NORMALIZATION },
+  { "LayerNormalization", 17, "FF|F", NULL, infer_layer_normalization, DS_FAMILY_NORMALIZATION },
+  { "LpNormalization", 1, "F", NULL, infer_lp_normalization, DS_FAMILY_NORMALIZATION },
+  { "MeanVarianceNormalization", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_NORMALIZATION },
+  { "RMSNormalization", 23, "FG", NULL, infer_layer_normalization, DS_FAMILY_NORMALIZATION },
+  { "SimplifiedLayerNormalization", 1, "FG", NULL, infer_layer_normalization, DS_FAMILY_NORMALIZATION },
   { NULL },
 };
 
-const DsRuleTable ds_normalization_rules = { "", entries };
+const DsOperatorTable ds_normalization_rules = { "", rows };

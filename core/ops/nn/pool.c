@@ -158,15 +158,15 @@ infer_max_unpool (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
-static const DsRuleEntry entries[] = {
-  { "AveragePool", 1, "F", ds_infer_pool, DS_FAMILY_POOLING },
-  { "GlobalAveragePool", 1, "F", ds_infer_global_pool, DS_FAMILY_POOLING },
-  { "GlobalLpPool", 1, "F", ds_infer_global_pool, DS_FAMILY_POOLING },
-  { "GlobalMaxPool", 1, "F", ds_infer_global_pool, DS_FAMILY_POOLING },
-  { "LpPool", 1, "F", ds_infer_pool, DS_FAMILY_POOLING },
-  { "MaxPool", 1, "T", ds_infer_pool, DS_FAMILY_POOLING },
-  { "MaxUnpool", 9, "Fl|l", infer_max_unpool, DS_FAMILY_POOLING },
+static const DsOperator rows[] = {
+  { "AveragePool", 1, "F", NULL, ds_infer_pool, DS_FAMILY_POOLING },
+  { "GlobalAveragePool", 1, "F", NULL, ds_infer_global_pool, DS_FAMILY_POOLING },
+  { "GlobalLpPool", 1, "F", NULL, ds_infer_global_pool, DS_FAMILY_POOLING },
+  { "GlobalMaxPool", 1, "F", NULL, ds_infer_global_pool, DS_FAMILY_POOLING },
+  { "LpPool", 1, "F", NULL, ds_infer_pool, DS_FAMILY_POOLING },
+  { "MaxPool", 1, "T", NULL, ds_infer_pool, DS_FAMILY_POOLING },
+  { "MaxUnpool", 9, "Fl|l", NULL, infer_max_unpool, DS_FAMILY_POOLING },
   { NULL },
 };
 
-const DsRuleTable ds_pool_rules = { "", entries };
+const DsOperatorTable ds_pool_rules = { "", rows };

@@ -51,11 +51,11 @@ infer_dynamic_quantize_linear (DsRule *rule)
   ds_rule_output (rule, 2, DS_ELEM_UINT8, DS_SCALAR);
 }
 
-static const DsRuleEntry entries[] = {
-  { "DequantizeLinear", 10, "TF|T", ds_infer_dequantize_linear, DS_FAMILY_QUANTIZATION },
-  { "DynamicQuantizeLinear", 11, "F", infer_dynamic_quantize_linear, DS_FAMILY_QUANTIZATION },
-  { "QuantizeLinear", 10, "TU|V", ds_infer_quantize_linear, DS_FAMILY_QUANTIZATION },
+static const DsOperator rows[] = {
+  { "DequantizeLinear", 10, "TF|T", NULL, ds_infer_dequantize_linear, DS_FAMILY_QUANTIZATION },
+  { "DynamicQuantizeLinear", 11, "F", NULL, infer_dynamic_quantize_linear, DS_FAMILY_QUANTIZATION },
+  { "QuantizeLinear", 10, "TU|V", NULL, ds_infer_quantize_linear, DS_FAMILY_QUANTIZATION },
   { NULL },
 };
 
-const DsRuleTable ds_quantization_rules = { "", entries };
+const DsOperatorTable ds_quantization_rules = { "", rows };

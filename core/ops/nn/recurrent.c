@@ -90,11 +90,11 @@ infer_lstm (DsRule *rule)
   infer_recurrent (rule, 4);
 }
 
-static const DsRuleEntry entries[] = {
-  { "GRU", 1, "FFF|FiF", infer_gru, DS_FAMILY_LAYER },
-  { "LSTM", 1, "FFF|FiFFF", infer_lstm, DS_FAMILY_LAYER },
-  { "RNN", 1, "FFF|FiF", infer_rnn, DS_FAMILY_LAYER },
+static const DsOperator rows[] = {
+  { "GRU", 1, "FFF|FiF", NULL, infer_gru, DS_FAMILY_LAYER },
+  { "LSTM", 1, "FFF|FiFFF", NULL, infer_lstm, DS_FAMILY_LAYER },
+  { "RNN", 1, "FFF|FiF", NULL, infer_rnn, DS_FAMILY_LAYER },
   { NULL },
 };
 
-const DsRuleTable ds_recurrent_rules = { "", entries };
+const DsOperatorTable ds_recurrent_rules = { "", rows };

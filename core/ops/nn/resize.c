@@ -210,13 +210,13 @@ infer_upsample_1 (DsRule *rule)
                   resize_by_scales (rule, (DsList){ G_N_ELEMENTS (scales), scales }));
 }
 
-static const DsRuleEntry entries[] = {
-  { "Resize", 10, "TF", infer_upsample, DS_FAMILY_POOLING },
-  { "Resize", 11, "T|FGl", infer_resize, DS_FAMILY_POOLING },
-  { "Upsample", 1, "T", infer_upsample_1, DS_FAMILY_POOLING },
-  { "Upsample", 7, "T", infer_upsample, DS_FAMILY_POOLING },
-  { "Upsample", 9, "TF", infer_upsample, DS_FAMILY_POOLING },
+static const DsOperator rows[] = {
+  { "Resize", 10, "TF", NULL, infer_upsample, DS_FAMILY_POOLING },
+  { "Resize", 11, "T|FGl", NULL, infer_resize, DS_FAMILY_POOLING },
+  { "Upsample", 1, "T", NULL, infer_upsample_1, DS_FAMILY_POOLING },
+  { "Upsample", 7, "T", NULL, infer_upsample, DS_FAMILY_POOLING },
+  { "Upsample", 9, "TF", NULL, infer_upsample, DS_FAMILY_POOLING },
   { NULL },
 };
 
-const DsRuleTable ds_resize_rules = { "", entries };
+const DsOperatorTable ds_resize_rules = { "", rows };

@@ -96,15 +96,15 @@ infer_mel_weight_matrix (DsRule *rule)
                   DS_SHAPE (count_bins (size_input (rule, 1), TRUE), mel_bins));
 }
 
-static const DsRuleEntry entries[] = {
-  { "BlackmanWindow", 17, "i", infer_window, DS_FAMILY_ARITHMETIC },
-  { "DFT", 17, "F|i", infer_dft, DS_FAMILY_ARITHMETIC },
-  { "DFT", 20, "F|il", infer_dft, DS_FAMILY_ARITHMETIC },
-  { "HammingWindow", 17, "i", infer_window, DS_FAMILY_ARITHMETIC },
-  { "HannWindow", 17, "i", infer_window, DS_FAMILY_ARITHMETIC },
-  { "MelWeightMatrix", 17, "iiiFF", infer_mel_weight_matrix, DS_FAMILY_ARITHMETIC },
-  { "STFT", 17, "Fi|Fi", infer_stft, DS_FAMILY_ARITHMETIC },
+static const DsOperator rows[] = {
+  { "BlackmanWindow", 17, "i", NULL, infer_window, DS_FAMILY_ARITHMETIC },
+  { "DFT", 17, "F|i", NULL, infer_dft, DS_FAMILY_ARITHMETIC },
+  { "DFT", 20, "F|il", NULL, infer_dft, DS_FAMILY_ARITHMETIC },
+  { "HammingWindow", 17, "i", NULL, infer_window, DS_FAMILY_ARITHMETIC },
+  { "HannWindow", 17, "i", NULL, infer_window, DS_FAMILY_ARITHMETIC },
+  { "MelWeightMatrix", 17, "iiiFF", NULL, infer_mel_weight_matrix, DS_FAMILY_ARITHMETIC },
+  { "STFT", 17, "Fi|Fi", NULL, infer_stft, DS_FAMILY_ARITHMETIC },
   { NULL },
 };
 
-const DsRuleTable ds_signal_rules = { "", entries };
+const DsOperatorTable ds_signal_rules = { "", rows };

@@ -3,18 +3,18 @@
 
 #include "infer/rule.h"
 
-extern const DsRuleTable ds_attention_rules;
-extern const DsRuleTable ds_conv_rules;
-extern const DsRuleTable ds_einsum_rules;
-extern const DsRuleTable ds_loss_rules;
-extern const DsRuleTable ds_matmul_rules;
-extern const DsRuleTable ds_nonstandard_rules;
-extern const DsRuleTable ds_normalization_rules;
-extern const DsRuleTable ds_pool_rules;
-extern const DsRuleTable ds_quantization_rules;
-extern const DsRuleTable ds_recurrent_rules;
-extern const DsRuleTable ds_resize_rules;
-extern const DsRuleTable ds_signal_rules;
-extern const DsRuleTable ds_text_rules;
-extern const DsRuleTable ds_training_rules;
-extern const DsRuleTable ds_vision_rules;
+extern const DsOperatorTable ds_attention_rules;
+extern const DsOperatorTable ds_conv_rules;
+extern const DsOperatorTable ds_einsum_rules;
+extern const DsOperatorTable ds_loss_rules;
+extern const DsOperatorTable ds_matmul_rules;
+extern const DsOperatorTable ds_nonstandard_rules;
+extern const DsOperatorTable ds_normalization_rules;
+extern const DsOperatorTable ds_pool_rules;
+extern const DsOperatorTable ds_quantization_rules;
+extern const DsOperatorTable ds_recurrent_rules;
+extern const DsOperatorTable ds_resize_rules;
+extern const DsOperatorTable ds_signal_rules;
+extern const DsOperatorTable ds_text_rules;
+extern const DsOperatorTable ds_training_rules;
+extern const DsOperatorTable ds_vision_rules;

@@ -58,13 +58,13 @@ infer_tf_idf_vectorizer (DsRule *rule)
                   x.rank == 0 ? DS_SHAPE (width) : ds_shape_with (rule, x, -1, width));
 }
 
-static const DsRuleEntry entries[] = {
-  { "RegexFullMatch", 20, "s", infer_regex_full_match, DS_FAMILY_OTHER },
-  { "StringConcat", 20, "ss", infer_string_concat, DS_FAMILY_OTHER },
-  { "StringNormalizer", 10, "s", infer_string_normalizer, DS_FAMILY_OTHER },
-  { "StringSplit", 20, "s", infer_string_split, DS_FAMILY_OTHER },
-  { "TfIdfVectorizer", 9, "T", infer_tf_idf_vectorizer, DS_FAMILY_OTHER },
+static const DsOperator rows[] = {
+  { "RegexFullMatch", 20, "s", NULL, infer_regex_full_match, DS_FAMILY_OTHER },
+  { "StringConcat", 20, "ss", NULL, infer_string_concat, DS_FAMILY_OTHER },
+  { "StringNormalizer", 10, "s", NULL, infer_string_normalizer, DS_FAMILY_OTHER },
+  { "StringSplit", 20, "s", NULL, infer_string_split, DS_FAMILY_OTHER },
+  { "TfIdfVectorizer", 9, "T", NULL, infer_tf_idf_vectorizer, DS_FAMILY_OTHER },
   { NULL },
 };
 
-const DsRuleTable ds_text_rules = { "", entries };
+const DsOperatorTable ds_text_rules = { "", rows };

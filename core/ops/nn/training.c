@@ -58,19 +58,19 @@ infer_gradient (DsRule *rule)
     output_like (rule, i, i);
 }
 
-static const DsRuleEntry loss_entries[] = {
-  { "NegativeLogLikelihoodLoss", 12, "Fi|F", ds_infer_loss, DS_FAMILY_POOLING },
-  { "SoftmaxCrossEntropyLoss", 12, "Fi|F", ds_infer_loss, DS_FAMILY_POOLING },
+static const DsOperator loss_rows[] = {
+  { "NegativeLogLikelihoodLoss", 12, "Fi|F", NULL, ds_infer_loss, DS_FAMILY_POOLING },
+  { "SoftmaxCrossEntropyLoss", 12, "Fi|F", NULL, ds_infer_loss, DS_FAMILY_POOLING },
   { NULL },
 };
 
-static const DsRuleEntry training_entries[] = {
-  { "Adagrad", 1, "Fl.*", infer_one_state_optimizer, DS_FAMILY_ARITHMETIC },
-  { "Adam", 1, "Fl.*", infer_adam, DS_FAMILY_ARITHMETIC },
-  { "Gradient", 1, ".*", infer_gradient, DS_FAMILY_ARITHMETIC },
-  { "Momentum", 1, "Fl.*", infer_one_state_optimizer, DS_FAMILY_ARITHMETIC },
+static const DsOperator training_rows[] = {
+  { "Adagrad", 1, "Fl.*", NULL, infer_one_state_optimizer, DS_FAMILY_ARITHMETIC },
+  { "Adam", 1, "Fl.*", NULL, infer_adam, DS_FAMILY_ARITHMETIC },
+  { "Gradient", 1, ".*", NULL, infer_gradient, DS_FAMILY_ARITHMETIC },
+  { "Momentum", 1, "Fl.*", NULL, infer_one_state_optimizer, DS_FAMILY_ARITHMETIC },
   { NULL },
 };
 
-const DsRuleTable ds_loss_rules = { "", loss_entries };
-const DsRuleTable ds_training_rules = { "ai.onnx.preview.training", training_entries };
+const DsOperatorTable ds_loss_rules = { "", loss_rows };
+const DsOperatorTable ds_training_rules = { "ai.onnx.preview.training", training_rows };

@@ -110,14 +110,14 @@ infer_image_decoder (DsRule *rule)
   ds_rule_output (rule, 0, DS_ELEM_UINT8, DS_SHAPE (height, width, ds_int (is_grey ? 1 : 3)));
 }
 
-static const DsRuleEntry entries[] = {
-  { "AffineGrid", 20, "Fl", infer_affine_grid, DS_FAMILY_POOLING },
-  { "GridSample", 16, "TF", ds_infer_grid_sample, DS_FAMILY_POOLING },
-  { "ImageDecoder", 20, "T", infer_image_decoder, DS_FAMILY_OTHER },
-  { "MaxRoiPool", 1, "FF", infer_max_roi_pool, DS_FAMILY_POOLING },
-  { "NonMaxSuppression", 10, "FF|lFF", infer_non_max_suppression, DS_FAMILY_POOLING },
-  { "RoiAlign", 10, "FFl", infer_roi_align, DS_FAMILY_POOLING },
+static const DsOperator rows[] = {
+  { "AffineGrid", 20, "Fl", NULL, infer_affine_grid, DS_FAMILY_POOLING },
+  { "GridSample", 16, "TF", NULL, ds_infer_grid_sample, DS_FAMILY_POOLING },
+  { "ImageDecoder", 20, "T", NULL, infer_image_decoder, DS_FAMILY_OTHER },
+  { "MaxRoiPool", 1, "FF", NULL, infer_max_roi_pool, DS_FAMILY_POOLING },
+  { "NonMaxSuppression", 10, "FF|lFF", NULL, infer_non_max_suppression, DS_FAMILY_POOLING },
+  { "RoiAlign", 10, "FFl", NULL, infer_roi_align, DS_FAMILY_POOLING },
   { NULL },
 };
 
-const DsRuleTable ds_vision_rules = { "", entries };
+const DsOperatorTable ds_vision_rules = { "", rows };

@@ -3,13 +3,6 @@
 
 #include "ops/nn/needs.h"
 
-typedef enum
-{
-  DS_PADDING_EXPLICIT,
-  DS_PADDING_VALID,
-  DS_PADDING_SAME,
-} DsPadding;
-
 /* The node's attributes. An empty list stands for its default. */
 typedef struct
 {

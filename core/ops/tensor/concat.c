@@ -293,12 +293,12 @@ infer_split (DsRule *rule)
     ds_rule_output_value (rule, i, pieces[i]);
 }
 
-static const DsRuleEntry entries[] = {
-  { "Concat", 1, "T*", infer_concat, DS_FAMILY_SHAPE },
-  { "Split", 1, "T|T", infer_split, DS_FAMILY_SHAPE },
-  { "Split", 2, "T", infer_split, DS_FAMILY_SHAPE },
-  { "Split", 13, "T|l", infer_split, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "Concat", 1, "T*", NULL, infer_concat, DS_FAMILY_SHAPE },
+  { "Split", 1, "T|T", NULL, infer_split, DS_FAMILY_SHAPE },
+  { "Split", 2, "T", NULL, infer_split, DS_FAMILY_SHAPE },
+  { "Split", 13, "T|l", NULL, infer_split, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_concat_table = { "", entries };
+const DsOperatorTable ds_concat_table = { "", rows };

@@ -198,19 +198,19 @@ infer_multinomial (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_type_attribute (rule, "dtype", DS_ELEM_INT32), DS_SHAPE (batch, samples));
 }
 
-static const DsRuleEntry entries[] = {
-  { "Bernoulli", 15, "F", infer_random_like, DS_FAMILY_OTHER },
-  { "Constant", 1, "", infer_constant, DS_FAMILY_OTHER },
-  { "ConstantOfShape", 9, "l", infer_constant_of_shape, DS_FAMILY_SHAPE },
-  { "EyeLike", 9, "T", infer_eye_like, DS_FAMILY_SHAPE },
-  { "Multinomial", 7, "F", infer_multinomial, DS_FAMILY_OTHER },
-  { "OneHot", 9, "TUV", infer_one_hot, DS_FAMILY_SHAPE },
-  { "RandomNormal", 1, "", infer_random, DS_FAMILY_OTHER },
-  { "RandomNormalLike", 1, "T", infer_random_like, DS_FAMILY_OTHER },
-  { "RandomUniform", 1, "", infer_random, DS_FAMILY_OTHER },
-  { "RandomUniformLike", 1, "T", infer_random_like, DS_FAMILY_OTHER },
-  { "Range", 11, "TTT", ds_infer_range, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "Bernoulli", 15, "F", NULL, infer_random_like, DS_FAMILY_OTHER },
+  { "Constant", 1, "", NULL, infer_constant, DS_FAMILY_OTHER },
+  { "ConstantOfShape", 9, "l", NULL, infer_constant_of_shape, DS_FAMILY_SHAPE },
+  { "EyeLike", 9, "T", NULL, infer_eye_like, DS_FAMILY_SHAPE },
+  { "Multinomial", 7, "F", NULL, infer_multinomial, DS_FAMILY_OTHER },
+  { "OneHot", 9, "TUV", NULL, infer_one_hot, DS_FAMILY_SHAPE },
+  { "RandomNormal", 1, "", NULL, infer_random, DS_FAMILY_OTHER },
+  { "RandomNormalLike", 1, "T", NULL, infer_random_like, DS_FAMILY_OTHER },
+  { "RandomUniform", 1, "", NULL, infer_random, DS_FAMILY_OTHER },
+  { "RandomUniformLike", 1, "T", NULL, infer_random_like, DS_FAMILY_OTHER },
+  { "Range", 11, "TTT", NULL, ds_infer_range, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_generate_table = { "", entries };
+const DsOperatorTable ds_generate_table = { "", rows };

@@ -182,15 +182,15 @@ infer_center_crop_pad (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
-static const DsRuleEntry entries[] = {
-  { "CenterCropPad", 18, "Ti", infer_center_crop_pad, DS_FAMILY_SHAPE },
-  { "Expand", 8, "Tl", infer_expand, DS_FAMILY_SHAPE },
-  { "Pad", 1, "T", ds_infer_pad, DS_FAMILY_SHAPE },
-  { "Pad", 11, "Tl|T", ds_infer_pad, DS_FAMILY_SHAPE },
-  { "Pad", 18, "Tl|Ti", ds_infer_pad, DS_FAMILY_SHAPE },
-  { "Tile", 1, "TUV", infer_tile_one_axis, DS_FAMILY_SHAPE },
-  { "Tile", 6, "Tl", infer_tile, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "CenterCropPad", 18, "Ti", NULL, infer_center_crop_pad, DS_FAMILY_SHAPE },
+  { "Expand", 8, "Tl", NULL, infer_expand, DS_FAMILY_SHAPE },
+  { "Pad", 1, "T", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
+  { "Pad", 11, "Tl|T", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
+  { "Pad", 18, "Tl|Ti", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
+  { "Tile", 1, "TUV", NULL, infer_tile_one_axis, DS_FAMILY_SHAPE },
+  { "Tile", 6, "Tl", NULL, infer_tile, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_grow_table = { "", entries };
+const DsOperatorTable ds_grow_table = { "", rows };

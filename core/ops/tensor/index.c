@@ -343,15 +343,15 @@ infer_tensor_scatter (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
-static const DsRuleEntry entries[] = {
-  { "Gather", 1, "Ti", infer_gather, DS_FAMILY_SHAPE },
-  { "GatherElements", 11, "Ti", infer_gather_elements, DS_FAMILY_SHAPE },
-  { "GatherND", 11, "Ti", ds_infer_gather_nd, DS_FAMILY_SHAPE },
-  { "Scatter", 9, "TiT", infer_scatter_elements, DS_FAMILY_SHAPE },
-  { "ScatterElements", 11, "TiT", infer_scatter_elements, DS_FAMILY_SHAPE },
-  { "ScatterND", 11, "TlT", infer_scatter_nd, DS_FAMILY_SHAPE },
-  { "TensorScatter", 24, "TT|l", infer_tensor_scatter, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "Gather", 1, "Ti", NULL, infer_gather, DS_FAMILY_SHAPE },
+  { "GatherElements", 11, "Ti", NULL, infer_gather_elements, DS_FAMILY_SHAPE },
+  { "GatherND", 11, "Ti", NULL, ds_infer_gather_nd, DS_FAMILY_SHAPE },
+  { "Scatter", 9, "TiT", NULL, infer_scatter_elements, DS_FAMILY_SHAPE },
+  { "ScatterElements", 11, "TiT", NULL, infer_scatter_elements, DS_FAMILY_SHAPE },
+  { "ScatterND", 11, "TlT", NULL, infer_scatter_nd, DS_FAMILY_SHAPE },
+  { "TensorScatter", 24, "TT|l", NULL, infer_tensor_scatter, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_index_table = { "", entries };
+const DsOperatorTable ds_index_table = { "", rows };

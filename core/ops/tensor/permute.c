@@ -112,12 +112,12 @@ infer_reverse_sequence (DsRule *rule)
   ds_infer_like_input (rule);
 }
 
-static const DsRuleEntry entries[] = {
-  { "DepthToSpace", 1, "T", infer_depth_to_space, DS_FAMILY_SHAPE },
-  { "ReverseSequence", 10, "Tl", infer_reverse_sequence, DS_FAMILY_SHAPE },
-  { "SpaceToDepth", 1, "T", infer_space_to_depth, DS_FAMILY_SHAPE },
-  { "Transpose", 1, "T", infer_transpose, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "DepthToSpace", 1, "T", NULL, infer_depth_to_space, DS_FAMILY_SHAPE },
+  { "ReverseSequence", 10, "Tl", NULL, infer_reverse_sequence, DS_FAMILY_SHAPE },
+  { "SpaceToDepth", 1, "T", NULL, infer_space_to_depth, DS_FAMILY_SHAPE },
+  { "Transpose", 1, "T", NULL, infer_transpose, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_permute_table = { "", entries };
+const DsOperatorTable ds_permute_table = { "", rows };

@@ -356,22 +356,22 @@ infer_cum_prod (DsRule *rule)
   accumulate (rule, DS_OP_MUL);
 }
 
-static const DsRuleEntry entries[] = {
-  { "ArgMax", 1, "T", infer_arg_max, DS_FAMILY_POOLING },
-  { "ArgMin", 1, "T", infer_arg_min, DS_FAMILY_POOLING },
-  { "CumProd", 26, "Ti", infer_cum_prod, DS_FAMILY_ARITHMETIC },
-  { "CumSum", 11, "Ti", infer_cum_sum, DS_FAMILY_ARITHMETIC },
-  { "ReduceL1", 1, "T|l", infer_reduce_l1, DS_FAMILY_POOLING },
-  { "ReduceL2", 1, "T|l", infer_reduce, DS_FAMILY_POOLING },
-  { "ReduceLogSum", 1, "T|l", infer_reduce, DS_FAMILY_POOLING },
-  { "ReduceLogSumExp", 1, "T|l", infer_reduce, DS_FAMILY_POOLING },
-  { "ReduceMax", 1, "T|l", infer_reduce_max, DS_FAMILY_POOLING },
-  { "ReduceMean", 1, "T|l", infer_reduce_mean, DS_FAMILY_POOLING },
-  { "ReduceMin", 1, "T|l", infer_reduce_min, DS_FAMILY_POOLING },
-  { "ReduceProd", 1, "T|l", infer_reduce_prod, DS_FAMILY_POOLING },
-  { "ReduceSum", 1, "T|l", infer_reduce_sum, DS_FAMILY_POOLING },
-  { "ReduceSumSquare", 1, "T|l", infer_reduce_sum_square, DS_FAMILY_POOLING },
+static const DsOperator rows[] = {
+  { "ArgMax", 1, "T", NULL, infer_arg_max, DS_FAMILY_POOLING },
+  { "ArgMin", 1, "T", NULL, infer_arg_min, DS_FAMILY_POOLING },
+  { "CumProd", 26, "Ti", NULL, infer_cum_prod, DS_FAMILY_ARITHMETIC },
+  { "CumSum", 11, "Ti", NULL, infer_cum_sum, DS_FAMILY_ARITHMETIC },
+  { "ReduceL1", 1, "T|l", NULL, infer_reduce_l1, DS_FAMILY_POOLING },
+  { "ReduceL2", 1, "T|l", NULL, infer_reduce, DS_FAMILY_POOLING },
+  { "ReduceLogSum", 1, "T|l", NULL, infer_reduce, DS_FAMILY_POOLING },
+  { "ReduceLogSumExp", 1, "T|l", NULL, infer_reduce, DS_FAMILY_POOLING },
+  { "ReduceMax", 1, "T|l", NULL, infer_reduce_max, DS_FAMILY_POOLING },
+  { "ReduceMean", 1, "T|l", NULL, infer_reduce_mean, DS_FAMILY_POOLING },
+  { "ReduceMin", 1, "T|l", NULL, infer_reduce_min, DS_FAMILY_POOLING },
+  { "ReduceProd", 1, "T|l", NULL, infer_reduce_prod, DS_FAMILY_POOLING },
+  { "ReduceSum", 1, "T|l", NULL, infer_reduce_sum, DS_FAMILY_POOLING },
+  { "ReduceSumSquare", 1, "T|l", NULL, infer_reduce_sum_square, DS_FAMILY_POOLING },
   { NULL },
 };
 
-const DsRuleTable ds_reduce_table = { "", entries };
+const DsOperatorTable ds_reduce_table = { "", rows };

@@ -364,17 +364,17 @@ ds_infer_unsqueeze (DsRule *rule)
   ds_output_reshaped (rule, ds_rule_input (rule, 0), out);
 }
 
-static const DsRuleEntry entries[] = {
-  { "Flatten", 1, "T", infer_flatten, DS_FAMILY_SHAPE },
-  { "Reshape", 1, "T", infer_reshape, DS_FAMILY_SHAPE },
-  { "Reshape", 5, "Tl", infer_reshape, DS_FAMILY_SHAPE },
-  { "Shape", 1, "T", infer_shape, DS_FAMILY_SHAPE },
-  { "Size", 1, "T", infer_size, DS_FAMILY_SHAPE },
-  { "Squeeze", 1, "T", infer_squeeze, DS_FAMILY_SHAPE },
-  { "Squeeze", 13, "T|l", infer_squeeze, DS_FAMILY_SHAPE },
-  { "Unsqueeze", 1, "T", ds_infer_unsqueeze, DS_FAMILY_SHAPE },
-  { "Unsqueeze", 13, "Tl", ds_infer_unsqueeze, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "Flatten", 1, "T", NULL, infer_flatten, DS_FAMILY_SHAPE },
+  { "Reshape", 1, "T", NULL, infer_reshape, DS_FAMILY_SHAPE },
+  { "Reshape", 5, "Tl", NULL, infer_reshape, DS_FAMILY_SHAPE },
+  { "Shape", 1, "T", NULL, infer_shape, DS_FAMILY_SHAPE },
+  { "Size", 1, "T", NULL, infer_size, DS_FAMILY_SHAPE },
+  { "Squeeze", 1, "T", NULL, infer_squeeze, DS_FAMILY_SHAPE },
+  { "Squeeze", 13, "T|l", NULL, infer_squeeze, DS_FAMILY_SHAPE },
+  { "Unsqueeze", 1, "T", NULL, ds_infer_unsqueeze, DS_FAMILY_SHAPE },
+  { "Unsqueeze", 13, "Tl", NULL, ds_infer_unsqueeze, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_reshape_table = { "", entries };
+const DsOperatorTable ds_reshape_table = { "", rows };

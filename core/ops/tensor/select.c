@@ -253,14 +253,14 @@ ds_infer_trilu (DsRule *rule)
     }
 }
 
-static const DsRuleEntry entries[] = {
-  { "Compress", 9, "Tb", infer_compress, DS_FAMILY_SHAPE },
-  { "NonZero", 9, "T", infer_non_zero, DS_FAMILY_SHAPE },
-  { "TopK", 1, "T", infer_top_k, DS_FAMILY_SHAPE },
-  { "TopK", 10, "Tl", infer_top_k, DS_FAMILY_SHAPE },
-  { "Trilu", 14, "T|l", ds_infer_trilu, DS_FAMILY_SHAPE },
-  { "Unique", 11, "T", infer_unique, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "Compress", 9, "Tb", NULL, infer_compress, DS_FAMILY_SHAPE },
+  { "NonZero", 9, "T", NULL, infer_non_zero, DS_FAMILY_SHAPE },
+  { "TopK", 1, "T", NULL, infer_top_k, DS_FAMILY_SHAPE },
+  { "TopK", 10, "Tl", NULL, infer_top_k, DS_FAMILY_SHAPE },
+  { "Trilu", 14, "T|l", NULL, ds_infer_trilu, DS_FAMILY_SHAPE },
+  { "Unique", 11, "T", NULL, infer_unique, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_select_table = { "", entries };
+const DsOperatorTable ds_select_table = { "", rows };

@@ -359,19 +359,19 @@ infer_optional_get_element (DsRule *rule)
     ds_rule_output_value (rule, 0, value->container->element);
 }
 
-static const DsRuleEntry entries[] = {
-  { "ConcatFromSequence", 11, ".", infer_concat_from_sequence, DS_FAMILY_SHAPE },
-  { "Optional", 15, "|.", infer_optional, DS_FAMILY_OTHER },
-  { "OptionalGetElement", 15, ".", infer_optional_get_element, DS_FAMILY_OTHER },
-  { "OptionalHasElement", 15, "|.", infer_optional_has_element, DS_FAMILY_OTHER },
-  { "SequenceAt", 11, ".i", infer_sequence_at, DS_FAMILY_SHAPE },
-  { "SequenceConstruct", 11, "T*", infer_sequence_construct, DS_FAMILY_SHAPE },
-  { "SequenceEmpty", 11, "", infer_sequence_empty, DS_FAMILY_SHAPE },
-  { "SequenceErase", 11, ".|i", infer_sequence_erase, DS_FAMILY_SHAPE },
-  { "SequenceInsert", 11, ".T|i", infer_sequence_insert, DS_FAMILY_SHAPE },
-  { "SequenceLength", 11, ".", infer_sequence_length, DS_FAMILY_SHAPE },
-  { "SplitToSequence", 11, "T|i", infer_split_to_sequence, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "ConcatFromSequence", 11, ".", NULL, infer_concat_from_sequence, DS_FAMILY_SHAPE },
+  { "Optional", 15, "|.", NULL, infer_optional, DS_FAMILY_OTHER },
+  { "OptionalGetElement", 15, ".", NULL, infer_optional_get_element, DS_FAMILY_OTHER },
+  { "OptionalHasElement", 15, "|.", NULL, infer_optional_has_element, DS_FAMILY_OTHER },
+  { "SequenceAt", 11, ".i", NULL, infer_sequence_at, DS_FAMILY_SHAPE },
+  { "SequenceConstruct", 11, "T*", NULL, infer_sequence_construct, DS_FAMILY_SHAPE },
+  { "SequenceEmpty", 11, "", NULL, infer_sequence_empty, DS_FAMILY_SHAPE },
+  { "SequenceErase", 11, ".|i", NULL, infer_sequence_erase, DS_FAMILY_SHAPE },
+  { "SequenceInsert", 11, ".T|i", NULL, infer_sequence_insert, DS_FAMILY_SHAPE },
+  { "SequenceLength", 11, ".", NULL, infer_sequence_length, DS_FAMILY_SHAPE },
+  { "SplitToSequence", 11, "T|i", NULL, infer_split_to_sequence, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_sequence_table = { "", entries };
+const DsOperatorTable ds_sequence_table = { "", rows };

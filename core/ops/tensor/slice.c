@@ -216,11 +216,11 @@ infer_slice (DsRule *rule)
     }
 }
 
-static const DsRuleEntry entries[] = {
-  { "DynamicSlice", 1, "Tii|i", infer_slice, DS_FAMILY_SHAPE },
-  { "Slice", 1, "T", infer_slice, DS_FAMILY_SHAPE },
-  { "Slice", 10, "Tii|ii", infer_slice, DS_FAMILY_SHAPE },
+static const DsOperator rows[] = {
+  { "DynamicSlice", 1, "Tii|i", NULL, infer_slice, DS_FAMILY_SHAPE },
+  { "Slice", 1, "T", NULL, infer_slice, DS_FAMILY_SHAPE },
+  { "Slice", 10, "Tii|ii", NULL, infer_slice, DS_FAMILY_SHAPE },
   { NULL },
 };
 
-const DsRuleTable ds_slice_table = { "", entries };
+const DsOperatorTable ds_slice_table = { "", rows };

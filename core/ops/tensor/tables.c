@@ -3,7 +3,7 @@
 
 #include "ops/registry.h"
 
-const DsRuleTable *const ds_tensor_tables[] = {
+const DsOperatorTable *const ds_tensor_tables[] = {
   &ds_binary_table,
   &ds_concat_table,
   &ds_generate_table,

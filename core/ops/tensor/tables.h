@@ -3,15 +3,15 @@
 
 #include "infer/rule.h"
 
-extern const DsRuleTable ds_binary_table;
-extern const DsRuleTable ds_concat_table;
-extern const DsRuleTable ds_generate_table;
-extern const DsRuleTable ds_grow_table;
-extern const DsRuleTable ds_index_table;
-extern const DsRuleTable ds_permute_table;
-extern const DsRuleTable ds_reduce_table;
-extern const DsRuleTable ds_reshape_table;
-extern const DsRuleTable ds_select_table;
-extern const DsRuleTable ds_sequence_table;
-extern const DsRuleTable ds_slice_table;
-extern const DsRuleTable ds_unary_table;
+extern const DsOperatorTable ds_binary_table;
+extern const DsOperatorTable ds_concat_table;
+extern const DsOperatorTable ds_generate_table;
+extern const DsOperatorTable ds_grow_table;
+extern const DsOperatorTable ds_index_table;
+extern const DsOperatorTable ds_permute_table;
+extern const DsOperatorTable ds_reduce_table;
+extern const DsOperatorTable ds_reshape_table;
+extern const DsOperatorTable ds_select_table;
+extern const DsOperatorTable ds_sequence_table;
+extern const DsOperatorTable ds_slice_table;
+extern const DsOperatorTable ds_unary_table;

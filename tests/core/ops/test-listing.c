@@ -19,7 +19,7 @@ static const char *const family_titles[] = {
 typedef struct
 {
   const char *domain;
-  const DsRuleEntry *entry;
+  const DsOperator *entry;
 } Row;
 
 /* "Other" comes last. */
@@ -38,7 +38,7 @@ compare_rows (gconstpointer first, gconstpointer second)
     return strcmp (a->domain, b->domain);
   if (place_of (a) != place_of (b))
     return place_of (a) < place_of (b) ? -1 : 1;
-  return g_ascii_strcasecmp (a->entry->op, b->entry->op);
+  return g_ascii_strcasecmp (a->entry->name, b->entry->name);
 }
 
 static GArray *
@@ -46,10 +46,12 @@ sorted_rows (void)
 {
   GArray *rows = g_array_new (FALSE, FALSE, sizeof (Row));
 
-  for (const DsRuleTable *const *const *list = ds_rule_table_lists; *list; list++)
-    for (const DsRuleTable *const *table = *list; *table; table++)
-      for (const DsRuleEntry *entry = (*table)->entries; entry->op; entry++)
-        g_array_append_vals (rows, &(Row){ (*table)->domain, entry }, 1);
+  for (guint i = 0; i < ds_list_operators ()->len; i++)
+    {
+      const DsListing *listing = ds_list_operators ()->pdata[i];
+
+      g_array_append_vals (rows, &(Row){ listing->domain, &listing->row }, 1);
+    }
   g_array_sort (rows, compare_rows);
   return rows;
 }
@@ -61,8 +63,8 @@ append_row (GString *text, const Row *row, const Row *previous)
 
   if (!starts_domain && place_of (row) == place_of (previous))
     {
-      if (!g_str_equal (row->entry->op, previous->entry->op))
-        g_string_append_printf (text, ", %s", row->entry->op);
+      if (!g_str_equal (row->entry->name, previous->entry->name))
+        g_string_append_printf (text, ", %s", row->entry->name);
       return;
     }
 
@@ -71,7 +73,7 @@ append_row (GString *text, const Row *row, const Row *previous)
   if (starts_domain)
     g_string_append_printf (text, "\n### %s\n\n| Family | Operators |\n| --- | --- |\n",
                             *row->domain ? row->domain : "ai.onnx");
-  g_string_append_printf (text, "| %s | %s", family_titles[row->entry->family], row->entry->op);
+  g_string_append_printf (text, "| %s | %s", family_titles[row->entry->family], row->entry->name);
 }
 
 TEST (the_manual_lists_every_rule)
@@ -103,7 +105,7 @@ TEST (no_operator_has_two_rules_for_one_opset)
       const Row *row = &g_array_index (rows, Row, i);
 
       if (!g_hash_table_add (seen,
-                             g_strdup_printf ("%s::%s %d", row->domain, row->entry->op, row->entry->since)))
-        g_test_fail_printf ("%s has two rules", row->entry->op);
+                             g_strdup_printf ("%s::%s %d", row->domain, row->entry->name, row->entry->since)))
+        g_test_fail_printf ("%s has two rules", row->entry->name);
     }
 }
