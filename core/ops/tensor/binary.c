@@ -44,7 +44,7 @@ scale_step (gint64 step, DsExpr factor)
 
 /* The extremes over all pairs of integers, before any wrap-around. The step holds if `b` is one element. */
 static DsExtremes
-combine_extremes (DsOperation operation, DsExtremes a, DsExtremes b)
+combine_extremes (DsScalarOp operation, DsExtremes a, DsExtremes b)
 {
   DsExpr factor = ds_same (b.least, b.most) ? b.least : DS_UNKNOWN;
 
@@ -76,7 +76,7 @@ combine_extremes (DsOperation operation, DsExtremes a, DsExtremes b)
 
 /* For a result with too many elements to follow one by one. */
 static DsExtremes
-find_result_extremes (DsRule *rule, DsOperation operation, const DsValue *a, const DsValue *b)
+find_result_extremes (DsRule *rule, DsScalarOp operation, const DsValue *a, const DsValue *b)
 {
   DsExtremes none = { DS_UNKNOWN, DS_UNKNOWN }, x, y;
 
@@ -108,7 +108,7 @@ find_result_extremes (DsRule *rule, DsOperation operation, const DsValue *a, con
 }
 
 static void
-output_combined (DsRule *rule, DsOperation operation, const DsValue *a, const DsValue *b, DsShape shape)
+output_combined (DsRule *rule, DsScalarOp operation, const DsValue *a, const DsValue *b, DsShape shape)
 {
   DsElem elem = a->elem != DS_ELEM_UNKNOWN || operation == DS_OP_POW ? a->elem : b->elem;
   DsElem result = operation >= DS_OP_EQUAL ? DS_ELEM_BOOL : elem;
@@ -136,7 +136,7 @@ output_combined (DsRule *rule, DsOperation operation, const DsValue *a, const Ds
 
 /* Before opset 7, only the second input grows, only if `broadcast` is set, and it lines up at `axis`. */
 static void
-combine_legacy (DsRule *rule, DsOperation operation)
+combine_legacy (DsRule *rule, DsScalarOp operation)
 {
   const DsValue *a = ds_rule_input (rule, 0);
   DsValue b = *ds_rule_input (rule, 1);
@@ -173,7 +173,7 @@ broadcast_inputs (DsRule *rule)
 }
 
 static void
-combine (DsRule *rule, DsOperation operation)
+combine (DsRule *rule, DsScalarOp operation)
 {
   if (ds_rule_opset (rule) < 7)
     combine_legacy (rule, operation);
@@ -198,7 +198,7 @@ variadic_shape (DsRule *rule)
 
 /* Gives the result's items, if it has any. */
 static DsExpr *
-fold_inputs (DsRule *rule, DsOperation operation, DsShape shape)
+fold_inputs (DsRule *rule, DsScalarOp operation, DsShape shape)
 {
   DsElem elem = DS_ELEM_UNKNOWN;
   gboolean known = TRUE;
@@ -226,7 +226,7 @@ fold_inputs (DsRule *rule, DsOperation operation, DsShape shape)
 }
 
 static void
-combine_all (DsRule *rule, DsOperation operation)
+combine_all (DsRule *rule, DsScalarOp operation)
 {
   DsShape shape = variadic_shape (rule);
 

@@ -227,12 +227,12 @@ ds_infer_gather_nd (DsRule *rule)
 
 /* Whether the updates are combined with the data, and if so by which operation. */
 static gboolean
-find_reduction (DsRule *rule, DsOperation *operation)
+find_reduction (DsRule *rule, DsScalarOp *operation)
 {
   static const struct
   {
     const char *name;
-    DsOperation operation;
+    DsScalarOp operation;
   } reductions[] = { { "add", DS_OP_ADD }, { "mul", DS_OP_MUL }, { "max", DS_OP_MAX }, { "min", DS_OP_MIN } };
   const char *name = ds_rule_string (rule, "reduction", "none");
 
@@ -251,7 +251,7 @@ scatter_items (DsRule *rule, const DsIndexMap *map, DsExpr *items)
 {
   const DsValue *data = ds_rule_input (rule, 0), *updates = ds_rule_input (rule, 2);
   gboolean written[DS_MAX_ITEMS] = { FALSE };
-  DsOperation operation = DS_OP_ADD;
+  DsScalarOp operation = DS_OP_ADD;
   gboolean reduces = find_reduction (rule, &operation);
 
   for (int i = 0; i < map->length; i++)

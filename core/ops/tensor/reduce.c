@@ -98,7 +98,7 @@ map_reduction (DsRule *rule, DsIndexMap *map, Reduction plan)
 
 /* A float sum depends on the order in which a runtime adds, unless all its terms are whole. */
 static gboolean
-is_order_free (DsOperation operation, const DsValue *data)
+is_order_free (DsScalarOp operation, const DsValue *data)
 {
   int count = ds_shape_count_items (data->shape);
 
@@ -111,7 +111,7 @@ is_order_free (DsOperation operation, const DsValue *data)
 
 /* Outputs the result, and gives its items if it has any. `prepare`, unless NULL, maps each element first. */
 static DsExpr *
-reduce_items (DsRule *rule, Reduction plan, DsOperation operation, DsExpr (*prepare) (DsExpr))
+reduce_items (DsRule *rule, Reduction plan, DsScalarOp operation, DsExpr (*prepare) (DsExpr))
 {
   const DsValue *data = ds_rule_input (rule, 0);
   gboolean known = plan.is_plain && ds_has_items (data)
@@ -214,7 +214,7 @@ infer_reduce_sum_square (DsRule *rule)
 }
 
 static void
-reduce_to_extreme (DsRule *rule, DsOperation operation)
+reduce_to_extreme (DsRule *rule, DsScalarOp operation)
 {
   const DsValue *data = ds_rule_input (rule, 0);
   Reduction plan = plan_from_axes (rule);
@@ -241,7 +241,7 @@ infer_reduce_min (DsRule *rule)
 
 /* `beats` says whether its first operand is the better one. */
 static void
-find_best_position (DsRule *rule, DsOperation beats)
+find_best_position (DsRule *rule, DsScalarOp beats)
 {
   const DsValue *data = ds_rule_input (rule, 0);
   DsExpr wanted = ds_int (ds_rule_int (rule, "axis", 0));
@@ -290,7 +290,7 @@ infer_arg_min (DsRule *rule)
 }
 
 static void
-accumulate_items (DsRule *rule, DsOperation operation, int axis, DsExpr *items)
+accumulate_items (DsRule *rule, DsScalarOp operation, int axis, DsExpr *items)
 {
   const DsValue *data = ds_rule_input (rule, 0);
   gboolean exclusive = ds_rule_int (rule, "exclusive", 0) != 0;
@@ -322,7 +322,7 @@ count_along (DsRule *rule, DsShape shape, int axis)
 }
 
 static void
-accumulate (DsRule *rule, DsOperation operation)
+accumulate (DsRule *rule, DsScalarOp operation)
 {
   const DsValue *data = ds_rule_input (rule, 0);
   DsShape shape = ds_rule_input_shape (rule, 0);

@@ -88,7 +88,7 @@ if_exact (DsExpr e, gint64 limit)
 
 /* `operation` is one of equal, less, and less or equal. */
 static DsExpr
-compare (DsOperation operation, DsExpr a, DsExpr b)
+compare (DsScalarOp operation, DsExpr a, DsExpr b)
 {
   double x, y;
 
@@ -139,7 +139,7 @@ integer_power (DsExpr base, DsExpr exponent)
 }
 
 static DsExpr
-bitwise (DsOperation operation, DsExpr a, DsExpr b)
+bitwise (DsScalarOp operation, DsExpr a, DsExpr b)
 {
   if (ds_is_int (a) && ds_is_int (b))
     return ds_int (operation == DS_OP_BIT_AND  ? a.constant & b.constant
@@ -171,7 +171,7 @@ power_of_two (DsExpr exponent, DsElem elem)
 
 /* The result before it wraps around. */
 static DsExpr
-apply_to_integers (DsOperation operation, DsElem elem, DsExpr a, DsExpr b)
+apply_to_integers (DsScalarOp operation, DsElem elem, DsExpr a, DsExpr b)
 {
   switch (operation)
     {
@@ -217,7 +217,7 @@ real_power (DsExpr base, DsExpr exponent, DsPrecision precision)
 }
 
 static DsExpr
-apply_to_reals (DsOperation operation, DsElem elem, DsExpr a, DsExpr b)
+apply_to_reals (DsScalarOp operation, DsElem elem, DsExpr a, DsExpr b)
 {
   DsPrecision precision = elem == DS_ELEM_DOUBLE ? DS_FLOAT64 : DS_FLOAT32;
   double x, y;
@@ -244,7 +244,7 @@ apply_to_reals (DsOperation operation, DsElem elem, DsExpr a, DsExpr b)
 }
 
 DsExpr
-ds_scalar_apply (DsRule *rule, DsOperation operation, DsElem elem, DsExpr a, DsExpr b)
+ds_scalar_apply (DsRule *rule, DsScalarOp operation, DsElem elem, DsExpr a, DsExpr b)
 {
   switch (operation)
     {

@@ -29,10 +29,10 @@ typedef enum
   DS_OP_AND,
   DS_OP_OR,
   DS_OP_XOR,
-} DsOperation;
+} DsScalarOp;
 
 /* `elem` is the type of `a`. DS_UNKNOWN wherever runtimes may differ. */
-DsExpr ds_scalar_apply (DsRule *rule, DsOperation operation, DsElem elem, DsExpr a, DsExpr b);
+DsExpr ds_scalar_apply (DsRule *rule, DsScalarOp operation, DsElem elem, DsExpr a, DsExpr b);
 
 /* What an element of type `to` holds once the number `e` is stored in it. */
 DsExpr ds_scalar_cast (DsRule *rule, DsExpr e, DsElem to);
