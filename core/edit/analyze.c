@@ -1,108 +1,181 @@
-/* From a model and its edits to an analysis. */
-#include "edit/carry.h"
+/* From a model and its edits to an analysis: states what is stated, and runs the passes in order. */
 #include "edit/draft.h"
+#include "edit/edits.h"
+#include "edit/kinds.h"
 
-typedef gboolean (*Apply) (DsDraft *draft, const DsClause *clause, GError **error);
+static void
+append_axes (DsDraft *draft, const DsDraftInput *input, GString *key)
+{
+  g_string_append_printf (key, "input %d\n", input->type.rank);
+  for (int i = 0; i < input->type.rank; i++)
+    {
+      const DsDraftAxis *axis = &input->axes[i];
 
-/* The edits that have clauses. */
-static const Apply appliers[DS_N_EDIT_KINDS] = {
-  [DS_EDIT_SET] = ds_apply_set,     [DS_EDIT_SHAPE] = ds_apply_shape,
-  [DS_EDIT_VALUE] = ds_apply_value, [DS_EDIT_DYNAMIC] = ds_apply_dynamic,
-  [DS_EDIT_NAME] = ds_apply_name,   [DS_EDIT_DECLARE] = ds_apply_declare,
-};
+      g_string_append_printf (key, "%" G_GINT64_FORMAT " %s\n", axis->original,
+                              axis->symbol != NULL ? ds_draft_resolve (draft, axis->symbol) : "");
+    }
+}
+
+/* The model stands for all that came before the last pass. A cached result keeps it, and so its address. */
+static char *
+make_key (DsDraft *draft)
+{
+  GString *key = g_string_new (NULL);
+
+  g_string_printf (key, "%p\n%s", (gpointer) draft->model, draft->history->str);
+  for (guint i = 0; i < draft->n_inputs; i++)
+    append_axes (draft, &draft->inputs[i], key);
+  if (draft->pending->sees_pins)
+    g_string_append (key, draft->pins->str);
+  return g_string_free (key, FALSE);
+}
+
+static DsRewrite *
+run_pending (DsDraft *draft, gboolean is_final, GError **error)
+{
+  const DsPass *pass = draft->pending;
+  g_autofree char *key = make_key (draft);
+  g_autoptr (DsRewrite) rewrite = ds_pass_cache_find (draft->cache, key);
+
+  if (rewrite == NULL)
+    {
+      rewrite = ds_rewrite_new (pass);
+      if (!pass->run (draft, rewrite, error))
+        return NULL;
+      ds_pass_cache_keep (draft->cache, key, rewrite);
+    }
+  if (pass->update != NULL)
+    pass->update (draft, rewrite, is_final);
+  return g_steal_pointer (&rewrite);
+}
+
+/* Runs the pending pass, if there is one, and goes on with its result. */
+static gboolean
+finish_pending (DsDraft *draft, GError **error)
+{
+  if (draft->pending == NULL)
+    return TRUE;
+
+  DsRewrite *rewrite = run_pending (draft, TRUE, error);
+
+  if (rewrite == NULL)
+    return FALSE;
+  g_ptr_array_add (draft->rewrites, rewrite);
+  g_array_set_size (draft->orders, 0);
+  draft->pending = NULL;
+  if (rewrite->model != draft->model)
+    {
+      g_string_truncate (draft->history, 0);
+      ds_draft_move (draft, rewrite->model);
+    }
+  return TRUE;
+}
+
+const DsAnalysis *
+ds_draft_glimpse (DsDraft *draft, GError **error)
+{
+  g_autoptr (DsRewrite) rewrite = draft->pending != NULL ? run_pending (draft, FALSE, error) : NULL;
+  DsModel *model = rewrite != NULL ? rewrite->model : draft->model;
+
+  g_clear_pointer (&draft->glimpse, ds_analysis_unref);
+  if (draft->pending == NULL || rewrite != NULL)
+    draft->glimpse = ds_infer (model, ds_draft_make_premises (draft, model), draft->cancellable, error);
+  return draft->glimpse;
+}
 
 static gboolean
 apply (DsDraft *draft, DsEditKind kind, const char *text, GError **error)
 {
-  g_autoptr (GArray) clauses = ds_edit_parse (draft->arena, kind, text, draft->model->graphs[0], error);
+  const DsEditRow *row = &ds_edit_rows[kind];
+  g_autoptr (GArray) clauses = ds_edit_parse (draft->arena, kind, text, draft->inputs_by_name, error);
 
   if (clauses == NULL)
     return FALSE;
-  if (kind == DS_EDIT_FREEZE_DEFAULTS)
-    draft->premises->freeze_defaults = TRUE;
-  if (kind == DS_EDIT_ASSUME)
-    g_ptr_array_add (draft->premises->assumptions, g_strdup (text));
-  else if (kind != DS_EDIT_SET && kind != DS_EDIT_SHAPE)
-    g_string_append_printf (draft->history, "%s %s\n", ds_edit_kind_get_flag (kind), text);
-  for (guint i = 0; i < clauses->len && appliers[kind] != NULL; i++)
-    if (!appliers[kind](draft, &g_array_index (clauses, DsClause, i), error))
-      return FALSE;
+  g_string_append_printf (row->bearing == DS_BEARS_ON_PINNED ? draft->pins : draft->history, "%s %s\n",
+                          row->flag, text);
+  if (kind != DS_EDIT_SET && kind != DS_EDIT_NAME)
+    g_clear_pointer (&draft->glimpse, ds_analysis_unref);
+  if (row->pass != NULL)
+    draft->pending = row->pass;
+  for (guint i = 0; i < clauses->len; i++)
+    {
+      DsOrder order = { kind, g_array_index (clauses, DsClause, i) };
+
+      if (row->state != NULL && !row->state (draft, &order.clause, error))
+        return FALSE;
+      if (row->pass != NULL)
+        g_array_append_val (draft->orders, order);
+    }
   return TRUE;
 }
 
-/* Axes that share a symbol keep the sizes that --shape gave them, even if those differ. */
-static void
-state_input (DsDraft *draft, const DsDraftInput *input)
+static gboolean
+can_wait (const DsPass *pending, const DsEditRow *next)
 {
-  DsStatedDim *dims = ds_arena_array (draft->arena, DsStatedDim, MAX (input->type.rank, 0));
-  DsStatedType *type = ds_arena_copy (draft->arena, &input->type, sizeof input->type);
-  gboolean is_restated = input->is_restated;
-
-  type->dims = dims;
-  for (int i = 0; i < type->rank; i++)
-    {
-      const DsDraftAxis *axis = &input->axes[i];
-      gboolean is_apart = axis->asked >= 0 && axis->asked != ds_draft_get_pin (draft, axis->symbol);
-
-      dims[i] = is_apart ? (DsStatedDim){ axis->asked, NULL } : axis->stated;
-      is_restated |= is_apart;
-    }
-  if (is_restated || g_hash_table_contains (draft->premises->tensors, input->tensor))
-    ds_premises_ensure (draft->premises, input->tensor)->type = is_restated ? type : NULL;
+  return pending == NULL || next->pass == pending || (next->pass == NULL && pending->waits_for_statements);
 }
 
-/* Some checks must wait for the last edit, which may settle them. */
-static DsAnalysis *
-analyze (DsDraft *draft, gboolean is_final, GError **error)
+static gboolean
+apply_all (DsDraft *draft, const DsEdits *edits, gboolean early_ones, GError **error)
 {
-  g_autoptr (DsDynamic) dynamic = NULL;
-
-  if (!ds_draft_free_axes (draft, &dynamic, error))
-    return NULL;
-  for (guint i = 0; i < draft->n_inputs; i++)
-    state_input (draft, &draft->inputs[i]);
-
-  DsModel *model = dynamic != NULL && dynamic->model != NULL ? dynamic->model : draft->model;
-  DsPremises *premises = ds_premises_carry (draft->premises, model);
-
-  for (guint i = 0; dynamic != NULL && i < dynamic->sentences->len; i++)
-    g_ptr_array_add (premises->rewrites, g_strdup (dynamic->sentences->pdata[i]));
-
-  g_autoptr (DsAnalysis) analysis = ds_infer (model, premises, draft->cancellable, error);
-
-  if (analysis == NULL
-      || (is_final && dynamic != NULL && !ds_dynamic_check_periods (dynamic, analysis, error))
-      || (is_final && !ds_draft_check_names (analysis, error)))
-    return NULL;
-  if (dynamic != NULL)
-    ds_dynamic_report_warnings (dynamic, analysis);
-  return g_steal_pointer (&analysis);
-}
-
-DsAnalysis *
-ds_draft_analyze (DsDraft *draft, GError **error)
-{
-  return analyze (draft, FALSE, error);
-}
-
-DsAnalysis *
-ds_analysis_new (DsModel *model, const DsEdits *edits, GCancellable *cancellable, GError **error)
-{
-  if (edits == NULL || ds_edits_get_count (edits) == 0)
-    return ds_infer (model, ds_premises_new (), cancellable, error);
-
-  g_autoptr (DsDraft) draft = ds_draft_new (model, cancellable);
-
   for (guint i = 0; i < ds_edits_get_count (edits); i++)
     {
       DsEditKind kind;
       const char *text = ds_edits_get (edits, i, &kind);
 
+      if ((ds_edit_rows[kind].bearing == DS_BEARS_ON_ALL) != early_ones)
+        continue;
+      if (!can_wait (draft->pending, &ds_edit_rows[kind]) && !finish_pending (draft, error))
+        return FALSE;
       if (!apply (draft, kind, text, error))
         {
-          ds_edit_prefix_error (error, kind, text);
-          return NULL;
+          ds_edit_prefix_error (error, i, kind, text);
+          return FALSE;
         }
     }
-  return analyze (draft, TRUE, error);
+  return finish_pending (draft, error);
+}
+
+static DsAnalysis *
+analyze (DsDraft *draft, GError **error)
+{
+  DsPremises *premises = ds_draft_make_premises (draft, draft->model);
+
+  for (guint i = 0; i < draft->rewrites->len; i++)
+    {
+      const GPtrArray *sentences = ((const DsRewrite *) draft->rewrites->pdata[i])->sentences;
+
+      for (guint k = 0; k < sentences->len; k++)
+        g_ptr_array_add (premises->rewrites, g_strdup (sentences->pdata[k]));
+    }
+
+  g_autoptr (DsAnalysis) analysis = ds_infer (draft->model, premises, draft->cancellable, error);
+
+  if (analysis == NULL)
+    return NULL;
+  for (guint i = 0; i < draft->rewrites->len; i++)
+    {
+      const DsRewrite *rewrite = draft->rewrites->pdata[i];
+
+      if (rewrite->pass->report != NULL && !rewrite->pass->report (rewrite, analysis, error))
+        return NULL;
+    }
+  return ds_draft_check_names (analysis, error) ? g_steal_pointer (&analysis) : NULL;
+}
+
+DsAnalysis *
+ds_analysis_new (DsModel *model, const DsEdits *edits, GCancellable *cancellable, GError **error)
+{
+  g_return_val_if_fail (model != NULL, NULL);
+
+  if (edits != NULL)
+    ds_pass_cache_age (ds_edits_get_cache (edits), model);
+  if (edits == NULL || ds_edits_get_count (edits) == 0)
+    return ds_infer (model, ds_premises_new (), cancellable, error);
+
+  g_autoptr (DsDraft) draft = ds_draft_new (model, ds_edits_get_cache (edits), cancellable);
+
+  if (!apply_all (draft, edits, TRUE, error) || !apply_all (draft, edits, FALSE, error))
+    return NULL;
+  return analyze (draft, error);
 }

@@ -1,6 +1,6 @@
-/* --dynamic: marks an axis as freed and, once all edits are in, has the model rewritten for those axes. */
-#include "edit/carry.h"
+/* --dynamic: marks an axis as freed. Its pass rewrites the model for all such axes at once. */
 #include "edit/draft.h"
+#include "rewrite/dynamic/dynamic.h"
 
 gboolean
 ds_apply_dynamic (DsDraft *draft, const DsClause *clause, GError **error)
@@ -14,44 +14,6 @@ ds_apply_dynamic (DsDraft *draft, const DsClause *clause, GError **error)
   ds_draft_pin (draft, clause->dim.name, -1);
   input->axes[axis].is_freed = TRUE;
   return TRUE;
-}
-
-/* The input's type with the sizes that the model was made for, and under the names that the edits gave. */
-static const DsStatedType *
-get_original_type (DsDraft *draft, const DsDraftInput *input, GString *key)
-{
-  DsStatedType *type = ds_arena_copy (draft->arena, &input->type, sizeof input->type);
-  DsStatedDim *dims = ds_arena_array (draft->arena, DsStatedDim, MAX (type->rank, 0));
-
-  type->dims = dims;
-  for (int i = 0; i < type->rank; i++)
-    {
-      const DsDraftAxis *axis = &input->axes[i];
-      const char *name = axis->symbol != NULL ? ds_draft_resolve (draft, axis->symbol) : NULL;
-
-      dims[i] = (DsStatedDim){ axis->original, axis->original < 0 ? name : NULL };
-      g_string_append_printf (key, "%" G_GINT64_FORMAT " %s\n", axis->original, name != NULL ? name : "");
-    }
-  return type;
-}
-
-/* Without pins and assumptions, so that one rewrite serves every size. */
-static DsPremises *
-make_original_premises (DsDraft *draft, GString *key)
-{
-  DsPremises *premises = ds_premises_carry (draft->premises, draft->model);
-  GHashTableIter iter;
-  gpointer dim;
-
-  g_ptr_array_set_size (premises->assumptions, 0);
-  for (g_hash_table_iter_init (&iter, premises->symbols); g_hash_table_iter_next (&iter, NULL, &dim);)
-    if (((DsStatedDim *) dim)->name == NULL)
-      g_hash_table_iter_remove (&iter);
-  for (guint i = 0; i < draft->n_inputs; i++)
-    if (draft->inputs[i].tensor->role != DS_ROLE_CONSTANT && draft->inputs[i].type.rank >= 0)
-      ds_premises_ensure (premises, draft->inputs[i].tensor)->type =
-          get_original_type (draft, &draft->inputs[i], key);
-  return premises;
 }
 
 static GArray *
@@ -106,55 +68,80 @@ find_hidden_sizes (DsDraft *draft, const DsPremises *premises, GArray *axes, GEr
 static gboolean
 check_sizes_agree (const GArray *axes, GError **error)
 {
-  for (guint i = 0; i < axes->len; i++)
-    for (guint k = 0; k < i; k++)
-      {
-        const DsFreedAxis *one = &g_array_index (axes, DsFreedAxis, k),
-                          *other = &g_array_index (axes, DsFreedAxis, i);
+  g_autoptr (GHashTable) firsts = g_hash_table_new (g_str_hash, g_str_equal);
 
-        if (g_str_equal (one->name, other->name) && one->size != other->size)
-          return ds_bad_edit (
-              error,
-              _ ("“%s” cannot stand for both axis %d of “%s”, which is %lld, and axis %d of “%s”, which is %lld."),
-              one->name, one->axis, one->input->name, (long long) one->size, other->axis, other->input->name,
-              (long long) other->size);
-      }
+  for (guint i = 0; i < axes->len; i++)
+    {
+      const DsFreedAxis *other = &g_array_index (axes, DsFreedAxis, i);
+      const DsFreedAxis *one = g_hash_table_lookup (firsts, other->name);
+
+      if (one == NULL)
+        g_hash_table_insert (firsts, (gpointer) other->name, (gpointer) other);
+      else if (one->size != other->size)
+        return ds_bad_edit (
+            error,
+            _ ("“%s” cannot stand for both axis %d of “%s”, which is %lld, and axis %d of “%s”, which is %lld."),
+            one->name, one->axis, one->input->name, (long long) one->size, other->axis, other->input->name,
+            (long long) other->size);
+    }
+  return TRUE;
+}
+
+static gboolean
+free_axes (DsDraft *draft, DsRewrite *rewrite, GError **error)
+{
+  g_autoptr (GArray) axes = list_freed_axes (draft);
+  DsPremises *premises = ds_draft_make_open_premises (draft);
+  DsDynamic *dynamic = NULL;
+
+  if (find_hidden_sizes (draft, premises, axes, error) && check_sizes_agree (axes, error))
+    dynamic = ds_dynamic_new (draft->model, premises, axes, draft->cancellable, error);
+  ds_premises_free (premises);
+  if (dynamic == NULL)
+    return FALSE;
+  rewrite->model = ds_model_ref (dynamic->model != NULL ? dynamic->model : draft->model);
+  rewrite->details = dynamic;
+  for (guint i = 0; i < dynamic->sentences->len; i++)
+    g_ptr_array_add (rewrite->sentences, g_strdup (dynamic->sentences->pdata[i]));
   return TRUE;
 }
 
 /* An axis that must match a freed one takes its name, unless an edit has said otherwise. */
 static void
-name_matching_axes (DsDraft *draft, const DsDynamic *dynamic)
+name_matching_axes (DsDraft *draft, const DsRewrite *rewrite, gboolean is_final)
 {
+  const DsDynamic *dynamic = rewrite->details;
+
   for (guint i = 0; i < dynamic->axes->len; i++)
     {
       const DsFreedAxis *freed = &g_array_index (dynamic->axes, DsFreedAxis, i);
       DsDraftInput *input = ds_draft_get_input (draft, freed->input);
-      const DsDraftAxis *axis = &input->axes[freed->axis];
+      DsDraftAxis *axis = &input->axes[freed->axis];
 
       if (axis->symbol == NULL && axis->stated.size == freed->size)
         ds_draft_set_axis (draft, input, freed->axis,
                            (DsStatedDim){ -1, ds_arena_strdup (draft->arena, freed->name) }, NULL);
+      if (is_final)
+        {
+          axis->is_freed = FALSE;
+          axis->original = -1;
+        }
     }
 }
 
-gboolean
-ds_draft_free_axes (DsDraft *draft, DsDynamic **dynamic, GError **error)
+static gboolean
+report (const DsRewrite *rewrite, DsAnalysis *analysis, GError **error)
 {
-  g_autoptr (GArray) axes = list_freed_axes (draft);
-
-  *dynamic = NULL;
-  if (axes->len == 0)
-    return TRUE;
-
-  g_autoptr (GString) key = g_string_new (draft->history->str);
-  DsPremises *premises = make_original_premises (draft, key);
-
-  *dynamic = ds_dynamic_find (draft->model, key->str);
-  if (*dynamic == NULL && find_hidden_sizes (draft, premises, axes, error) && check_sizes_agree (axes, error))
-    *dynamic = ds_dynamic_new (draft->model, premises, axes, key->str, draft->cancellable, error);
-  ds_premises_free (premises);
-  if (*dynamic != NULL)
-    name_matching_axes (draft, *dynamic);
-  return *dynamic != NULL;
+  if (!ds_dynamic_check_periods (rewrite->details, analysis, error))
+    return FALSE;
+  ds_dynamic_report_warnings (rewrite->details, analysis);
+  return TRUE;
 }
+
+const DsPass ds_dynamic_pass = {
+  .run = free_axes,
+  .waits_for_statements = TRUE,
+  .update = name_matching_axes,
+  .report = report,
+  .free_details = (GDestroyNotify) ds_dynamic_unref,
+};

@@ -1,6 +1,5 @@
 /* --set, --name and --declare: edits of symbols, and of tensors anywhere in the model. */
 #include "base/nearest.h"
-#include "edit/carry.h"
 #include "edit/draft.h"
 
 static void
@@ -23,7 +22,7 @@ name_inner_axis (DsDraft *draft, const DsTensor *tensor, int axis, DsStatedDim d
 static gboolean
 state_generated_symbol (DsDraft *draft, const char *name, GError **error)
 {
-  g_autoptr (DsAnalysis) analysis = ds_draft_analyze (draft, error);
+  const DsAnalysis *analysis = ds_draft_glimpse (draft, error);
   DsNearest nearest = { name };
   guint count;
 
@@ -39,9 +38,9 @@ state_generated_symbol (DsDraft *draft, const char *name, GError **error)
         continue;
 
       int axis;
-      const DsTensor *origin =
-          ds_model_find_counterpart (draft->model, ds_symbol_get_origin (symbols[i], &axis));
+      const DsTensor *origin = ds_symbol_get_origin (symbols[i], &axis);
 
+      origin = origin != NULL ? ds_model_map_tensor (draft->model, origin) : NULL;
       if (origin != NULL && axis >= 0)
         {
           name_inner_axis (draft, origin, axis, (DsStatedDim){ -1, name });
@@ -59,15 +58,17 @@ static void
 forget_asked_sizes (DsDraft *draft, const char *name)
 {
   const char *symbol = ds_draft_resolve (draft, name);
+  GPtrArray *axes = ds_draft_get_edited_axes (draft, symbol);
 
-  for (guint i = 0; i < draft->n_inputs; i++)
-    for (int k = 0; k < draft->inputs[i].type.rank; k++)
-      {
-        DsDraftAxis *axis = &draft->inputs[i].axes[k];
+  for (guint i = axes->len; i-- > 0;)
+    {
+      DsDraftAxis *axis = axes->pdata[i];
 
-        if (axis->asked >= 0 && g_str_equal (ds_draft_resolve (draft, axis->symbol), symbol))
-          axis->asked = -1;
-      }
+      if (axis->asked >= 0 && g_str_equal (ds_draft_resolve (draft, axis->symbol), symbol))
+        axis->asked = -1;
+      if (!axis->is_named)
+        g_ptr_array_remove_index_fast (axes, i);
+    }
 }
 
 gboolean
@@ -84,36 +85,32 @@ ds_apply_set (DsDraft *draft, const DsClause *clause, GError **error)
   return TRUE;
 }
 
-/* Only an axis that counts from the end needs the rank now, at the cost of an inference. */
+static int
+get_rank (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  tensor = analysis != NULL ? ds_model_map_tensor (ds_analysis_get_model (analysis), tensor) : NULL;
+  return tensor != NULL ? ds_analysis_get_rank (analysis, tensor) : -1;
+}
+
+/* Only an axis that counts from the end needs the rank now. Names and pins change no rank that is known. */
 static gboolean
 resolve_inner_axis (DsDraft *draft, const DsTensor *tensor, int *axis, GError **error)
 {
   if (*axis >= 0)
     return TRUE;
-
-  g_autoptr (DsAnalysis) analysis = ds_draft_analyze (draft, error);
-
-  if (analysis == NULL)
+  if (get_rank (draft->glimpse, tensor) < 0 && ds_draft_glimpse (draft, error) == NULL)
     return FALSE;
-
-  const DsTensor *analyzed = ds_model_find_counterpart (ds_analysis_get_model (analysis), tensor);
-
-  return ds_check_axis (tensor, analyzed != NULL ? ds_analysis_get_rank (analysis, analyzed) : -1, axis,
-                        error);
+  return ds_check_axis (tensor, get_rank (draft->glimpse, tensor), axis, error);
 }
 
 static const DsTensor *
 find_variable_tensor (DsDraft *draft, const char *name, GError **error)
 {
-  g_autoptr (GError) failure = NULL;
-  const DsTensor *tensor = ds_model_find_tensor (draft->model, name, &failure);
+  const DsTensor *tensor = ds_draft_find_tensor (draft, name, error);
 
-  if (tensor == NULL)
-    ds_bad_edit (error, "%s", failure->message);
-  else if (tensor->role == DS_ROLE_CONSTANT)
-    ds_bad_edit (error, _ ("“%s” is a constant, so its type and shape cannot change."), name);
-  else
+  if (tensor == NULL || tensor->role != DS_ROLE_CONSTANT)
     return tensor;
+  ds_bad_edit (error, _ ("“%s” is a constant, so its type and shape cannot change."), name);
   return NULL;
 }
 

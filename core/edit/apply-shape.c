@@ -27,12 +27,11 @@ find_only_input (DsDraft *draft, GError **error)
 static DsDraftInput *
 find_named_input (DsDraft *draft, const char *name, GError **error)
 {
+  DsDraftInput *input = g_hash_table_lookup (draft->inputs_by_name, name);
   DsNearest nearest = { name };
 
-  for (guint i = 0; i < draft->n_inputs; i++)
-    if (draft->inputs[i].tensor->role != DS_ROLE_CONSTANT
-        && g_str_equal (draft->inputs[i].tensor->name, name))
-      return &draft->inputs[i];
+  if (input != NULL && input->tensor->role != DS_ROLE_CONSTANT)
+    return input;
   for (guint i = 0; i < draft->n_inputs; i++)
     if (draft->inputs[i].tensor->role != DS_ROLE_CONSTANT)
       ds_nearest_offer (&nearest, draft->inputs[i].tensor->name);
@@ -81,19 +80,19 @@ restate (DsDraft *draft, DsDraftInput *input, DsDraftAxis *axis, DsStatedDim dim
 
 /* Whether an edit has chosen the name of an axis other than `axis` that has the same symbol. */
 static gboolean
-is_claimed (const DsDraft *draft, const DsDraftAxis *axis)
+is_claimed (DsDraft *draft, const DsDraftAxis *axis)
 {
   const char *symbol = ds_draft_resolve (draft, axis->symbol);
+  const GPtrArray *axes = ds_draft_get_edited_axes (draft, symbol);
 
-  for (guint i = 0; i < draft->n_inputs; i++)
-    for (int k = 0; k < draft->inputs[i].type.rank; k++)
-      {
-        const DsDraftAxis *other = &draft->inputs[i].axes[k];
+  for (guint i = 0; i < axes->len; i++)
+    {
+      const DsDraftAxis *other = axes->pdata[i];
 
-        if (other != axis && other->is_named && other->symbol != NULL
-            && g_str_equal (ds_draft_resolve (draft, other->symbol), symbol))
-          return TRUE;
-      }
+      if (other != axis && other->is_named && other->symbol != NULL
+          && g_str_equal (ds_draft_resolve (draft, other->symbol), symbol))
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -131,6 +130,8 @@ ds_draft_set_axis (DsDraft *draft, DsDraftInput *input, int axis, DsStatedDim di
     }
   else if (dim.size >= 0)
     restate (draft, input, edited, dim);
+  if (edited->symbol != NULL)
+    g_ptr_array_add (ds_draft_get_edited_axes (draft, edited->symbol), edited);
   return TRUE;
 }
 

@@ -1,5 +1,4 @@
 /* --value: turns a small input into a constant. */
-#include "edit/carry.h"
 #include "edit/draft.h"
 
 #include <float.h>

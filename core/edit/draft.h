@@ -1,9 +1,10 @@
-/* The state that the edits so far have led to. It always speaks of the model as it was loaded. */
+/* The state that the edits so far have led to: the model that the last pass gave, and all that is stated. */
 #pragma once
 
+#include "base/i18n.h"
+#include "edit/cache.h"
 #include "edit/syntax.h"
-#include "infer/infer.h"
-#include "rewrite/dynamic/dynamic.h"
+#include "rewrite/premises.h"
 
 typedef struct
 {
@@ -24,32 +25,52 @@ typedef struct
   gboolean is_declared; /* an edit gave it a rank or a type that the file lacks */
 } DsDraftInput;
 
-typedef struct
+struct DsDraft
 {
   DsModel *model;
   GCancellable *cancellable;
-  DsArena *arena;       /* that of the premises */
+  DsArena *arena;
   DsPremises *premises; /* all but the types of inputs */
   guint n_inputs;
   DsDraftInput *inputs;
-  GHashTable *names; /* the symbols that the file or an edit states, those since renamed too */
-  GString *history;  /* all that bears on make-dynamic: every edit, but for pins and assumptions */
-} DsDraft;
+  GHashTable *inputs_by_name;
+  GHashTable *tensors_by_name; /* made when first needed */
+  GHashTable *names;           /* the symbols that the file or an edit states, those since renamed too */
+  GHashTable *edited_axes;     /* symbol -> GPtrArray of the DsDraftAxis that it was asked for or named on */
+  DsAnalysis *glimpse;         /* of the edits up to some point, since which all only named or pinned dims */
 
-DsDraft *ds_draft_new (DsModel *model, GCancellable *cancellable);
+  DsPassCache *cache;
+  GString *history;      /* the edits since the last pass that can bear on the next */
+  GString *pins;         /* all the edits that bear only on a pass that sees pins */
+  const DsPass *pending; /* a pass that may still get more clauses */
+  GArray *orders;        /* DsOrder, for it */
+  GPtrArray *rewrites;   /* DsRewrite, of the passes that have run */
+};
+
+DsDraft *ds_draft_new (DsModel *model, DsPassCache *cache, GCancellable *cancellable);
 void ds_draft_free (DsDraft *draft);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsDraft, ds_draft_free)
 
-/* The analysis of the model with the edits so far. */
-DsAnalysis *ds_draft_analyze (DsDraft *draft, GError **error);
+/* Makes the draft speak of a model that was derived from its own. */
+void ds_draft_move (DsDraft *draft, DsModel *model);
+
+/* The premises for `model`, which is the draft's or derived from it, with the types of the inputs. */
+DsPremises *ds_draft_make_premises (DsDraft *draft, const DsModel *model);
+
+/* Like it for the draft's model, but without pins and assumptions, and with the sizes that the model was made
+ * for on all its inputs. A pass that rests on these alone serves every size. */
+DsPremises *ds_draft_make_open_premises (DsDraft *draft);
+
+/* analyze.c: infers with the edits so far, and keeps the result as the glimpse. */
+const DsAnalysis *ds_draft_glimpse (DsDraft *draft, GError **error);
+
+/* NULL with an error that names the nearest. */
+const DsTensor *ds_draft_find_tensor (DsDraft *draft, const char *name, GError **error);
 
 /* NULL if `tensor` is no input of the main graph. */
 DsDraftInput *ds_draft_get_input (DsDraft *draft, const DsTensor *tensor);
 void ds_draft_set_input_type (DsDraft *draft, DsDraftInput *input, const DsStatedType *type);
-
-/* Rewrites the model for the axes of --dynamic. `dynamic` is NULL if there are none. */
-gboolean ds_draft_free_axes (DsDraft *draft, DsDynamic **dynamic, GError **error);
 
 /* Symbols. Each `name` must last as long as the draft. */
 
@@ -65,6 +86,9 @@ gint64 ds_draft_get_pin (const DsDraft *draft, const char *name);
 void ds_draft_pin (DsDraft *draft, const char *name, gint64 size);
 gboolean ds_draft_rename (DsDraft *draft, const char *name, const char *new_name, GError **error);
 
+/* The axes that an edit has named or given a size, among which are all such that have the symbol `name`. */
+GPtrArray *ds_draft_get_edited_axes (DsDraft *draft, const char *name);
+
 /* Fails if the name of `dim` is arithmetic, and no symbol is called that. */
 gboolean ds_draft_check_dim (const DsDraft *draft, DsStatedDim dim, GError **error);
 
@@ -76,6 +100,8 @@ gboolean ds_apply_value (DsDraft *draft, const DsClause *clause, GError **error)
 gboolean ds_apply_dynamic (DsDraft *draft, const DsClause *clause, GError **error);
 gboolean ds_apply_name (DsDraft *draft, const DsClause *clause, GError **error);
 gboolean ds_apply_declare (DsDraft *draft, const DsClause *clause, GError **error);
+
+extern const DsPass ds_dynamic_pass;
 
 /* The input called `name` or, if that is NULL, the model's only one. It must be a tensor. */
 DsDraftInput *ds_draft_find_input (DsDraft *draft, const char *name, GError **error);

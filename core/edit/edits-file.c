@@ -1,6 +1,6 @@
 /* The edits file: a line that gives the version, then a line for each edit. See docs/edits.md. */
+#include "base/error.h"
 #include "base/i18n.h"
-#include "base/nearest.h"
 #include "edit/syntax.h"
 
 #include <string.h>
@@ -52,15 +52,9 @@ check_version (const char *word, const char *rest, GError **error)
 static gboolean
 add_edit (DsEdits *edits, const char *word, const char *rest, GError **error)
 {
-  DsNearest nearest = { word };
+  DsEditKind kind;
 
-  for (DsEditKind kind = 0; kind < DS_N_EDIT_KINDS; kind++)
-    {
-      if (g_str_equal (word + strspn (word, "-"), ds_edit_kind_get_flag (kind)))
-        return ds_edits_add (edits, kind, rest, error);
-      ds_nearest_offer (&nearest, ds_edit_kind_get_flag (kind));
-    }
-  return ds_bad_edit (error, _ ("“%s” is not a kind of edit. Did you mean “%s”?"), word, nearest.best);
+  return ds_edit_kind_from_flag (word, &kind, error) && ds_edits_add (edits, kind, rest, error);
 }
 
 /* On failure, `line_number` is the line at fault. */
@@ -89,6 +83,8 @@ add_lines (DsEdits *edits, const char *text, guint *line_number, GError **error)
 gboolean
 ds_edits_load (DsEdits *edits, const char *path, GError **error)
 {
+  g_return_val_if_fail (edits != NULL && path != NULL, FALSE);
+
   g_autoptr (GError) failure = NULL;
   g_autofree char *text = read_text (path, &failure);
   g_autofree char *shown_path = g_filename_display_name (path);
@@ -99,6 +95,7 @@ ds_edits_load (DsEdits *edits, const char *path, GError **error)
     return TRUE;
   while (ds_edits_get_count (edits) > old_count)
     ds_edits_remove (edits, ds_edits_get_count (edits) - 1);
+  ds_error_blame_edit (failure, -1);
   if (text != NULL)
     g_prefix_error (&failure, "%s:%u: ", shown_path, line_number);
   else if (failure->domain == DS_ERROR)
@@ -110,6 +107,8 @@ ds_edits_load (DsEdits *edits, const char *path, GError **error)
 gboolean
 ds_edits_save (const DsEdits *edits, const char *path, GError **error)
 {
+  g_return_val_if_fail (edits != NULL && path != NULL, FALSE);
+
   g_autoptr (GString) text = g_string_new (NULL);
 
   g_string_printf (text, MAGIC " %d\n", VERSION);

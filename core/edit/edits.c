@@ -1,4 +1,6 @@
 /* The list of edits, and its form as a command line. */
+#include "edit/edits.h"
+
 #include "base/i18n.h"
 #include "edit/syntax.h"
 
@@ -8,33 +10,26 @@ typedef struct
 {
   DsEditKind kind;
   char *text;
+  DsArena *arena; /* holds the clauses, once they have been asked for */
+  guint n_clauses;
+  const DsClause **clauses;
 } Edit;
 
 struct DsEdits
 {
   GArray *items;
+  DsPassCache *cache;
 };
 
-static const char *const flags[] = {
-  [DS_EDIT_SET] = "set",         [DS_EDIT_SHAPE] = "shape",
-  [DS_EDIT_VALUE] = "value",     [DS_EDIT_FREEZE_DEFAULTS] = "freeze-defaults",
-  [DS_EDIT_DYNAMIC] = "dynamic", [DS_EDIT_NAME] = "name",
-  [DS_EDIT_DECLARE] = "declare", [DS_EDIT_ASSUME] = "assume",
-};
-
-G_STATIC_ASSERT (G_N_ELEMENTS (flags) == DS_N_EDIT_KINDS);
-
-const char *
-ds_edit_kind_get_flag (DsEditKind kind)
-{
-  g_return_val_if_fail ((guint) kind < DS_N_EDIT_KINDS, NULL);
-  return flags[kind];
-}
+G_DEFINE_BOXED_TYPE (DsEdits, ds_edits, ds_edits_copy, ds_edits_free)
 
 static void
-clear_edit (gpointer edit)
+clear_edit (gpointer data)
 {
-  g_free (((Edit *) edit)->text);
+  Edit *edit = data;
+
+  g_free (edit->text);
+  g_clear_pointer (&edit->arena, ds_arena_free);
 }
 
 static void
@@ -45,20 +40,29 @@ append (DsEdits *edits, DsEditKind kind, const char *text)
   g_array_append_val (edits->items, edit);
 }
 
-DsEdits *
-ds_edits_new (void)
+static DsEdits *
+edits_new (DsPassCache *cache)
 {
   DsEdits *edits = g_new (DsEdits, 1);
 
   edits->items = g_array_new (FALSE, FALSE, sizeof (Edit));
+  edits->cache = cache;
   g_array_set_clear_func (edits->items, clear_edit);
   return edits;
 }
 
 DsEdits *
+ds_edits_new (void)
+{
+  return edits_new (ds_pass_cache_new ());
+}
+
+DsEdits *
 ds_edits_copy (const DsEdits *edits)
 {
-  DsEdits *copy = ds_edits_new ();
+  g_return_val_if_fail (edits != NULL, NULL);
+
+  DsEdits *copy = edits_new (ds_pass_cache_ref (edits->cache));
 
   for (guint i = 0; i < edits->items->len; i++)
     {
@@ -75,27 +79,34 @@ ds_edits_free (DsEdits *edits)
   if (edits == NULL)
     return;
   g_array_unref (edits->items);
+  ds_pass_cache_unref (edits->cache);
   g_free (edits);
+}
+
+DsPassCache *
+ds_edits_get_cache (const DsEdits *edits)
+{
+  return edits->cache;
 }
 
 gboolean
 ds_edits_add (DsEdits *edits, DsEditKind kind, const char *text, GError **error)
 {
-  g_return_val_if_fail ((guint) kind < DS_N_EDIT_KINDS, FALSE);
+  g_return_val_if_fail (edits != NULL && (guint) kind < ds_edit_count_kinds (), FALSE);
 
   g_autoptr (DsArena) arena = ds_arena_new ();
   const char *trimmed = g_strstrip (ds_arena_strdup (arena, text != NULL ? text : ""));
 
   if (!g_utf8_validate (trimmed, -1, NULL))
-    return ds_bad_edit (error, _ ("The argument of --%s is not UTF-8 text."), flags[kind]);
+    return ds_bad_edit (error, _ ("The argument of --%s is not UTF-8 text."), ds_edit_kind_get_flag (kind));
   if (strpbrk (trimmed, "\r\n") != NULL)
-    return ds_bad_edit (error, _ ("The argument of --%s must be on one line."), flags[kind]);
+    return ds_bad_edit (error, _ ("The argument of --%s must be on one line."), ds_edit_kind_get_flag (kind));
 
   g_autoptr (GArray) clauses = ds_edit_parse (arena, kind, trimmed, NULL, error);
 
   if (clauses == NULL)
     {
-      ds_edit_prefix_error (error, kind, trimmed);
+      ds_edit_prefix_error (error, edits->items->len, kind, trimmed);
       return FALSE;
     }
   append (edits, kind, trimmed);
@@ -105,26 +116,74 @@ ds_edits_add (DsEdits *edits, DsEditKind kind, const char *text, GError **error)
 void
 ds_edits_remove (DsEdits *edits, guint index)
 {
-  g_return_if_fail (index < edits->items->len);
+  g_return_if_fail (edits != NULL && index < edits->items->len);
   g_array_remove_index (edits->items, index);
 }
 
 guint
 ds_edits_get_count (const DsEdits *edits)
 {
+  g_return_val_if_fail (edits != NULL, 0);
   return edits->items->len;
 }
 
 const char *
 ds_edits_get (const DsEdits *edits, guint index, DsEditKind *kind)
 {
-  g_return_val_if_fail (index < edits->items->len, NULL);
+  g_return_val_if_fail (edits != NULL && index < edits->items->len, NULL);
 
   const Edit *edit = &g_array_index (edits->items, Edit, index);
 
   if (kind != NULL)
     *kind = edit->kind;
   return edit->text;
+}
+
+const DsClause *const *
+ds_edits_get_clauses (const DsEdits *edits, guint index, guint *count)
+{
+  g_return_val_if_fail (count != NULL, NULL);
+  *count = 0;
+  g_return_val_if_fail (edits != NULL && index < edits->items->len, NULL);
+
+  Edit *edit = &g_array_index (edits->items, Edit, index);
+
+  if (edit->arena == NULL)
+    {
+      edit->arena = ds_arena_new ();
+
+      g_autoptr (GArray) clauses = ds_edit_parse (edit->arena, edit->kind, edit->text, NULL, NULL);
+
+      edit->n_clauses = clauses != NULL ? clauses->len : 0;
+      edit->clauses = ds_arena_array (edit->arena, const DsClause *, edit->n_clauses);
+      for (guint i = 0; i < edit->n_clauses; i++)
+        edit->clauses[i] = ds_arena_copy (edit->arena, &g_array_index (clauses, DsClause, i), sizeof (DsClause));
+    }
+  *count = edit->n_clauses;
+  return edit->clauses;
+}
+
+void
+ds_edits_remove_clause (DsEdits *edits, guint index, guint clause)
+{
+  guint count;
+  const DsClause *const *clauses = ds_edits_get_clauses (edits, index, &count);
+
+  g_return_if_fail (clause < count);
+  if (count == 1)
+    {
+      ds_edits_remove (edits, index);
+      return;
+    }
+
+  Edit *edit = &g_array_index (edits->items, Edit, index);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < count; i++)
+    if (i != clause)
+      g_string_append_printf (text, "%s%s", text->len > 0 ? "," : "", clauses[i]->text);
+  clear_edit (edit);
+  edit->text = g_string_free (text, FALSE);
 }
 
 static char *
@@ -138,6 +197,8 @@ quote_if_needed (const char *text)
 char *
 ds_edits_to_arguments (const DsEdits *edits)
 {
+  g_return_val_if_fail (edits != NULL, NULL);
+
   GString *arguments = g_string_new (NULL);
 
   for (guint i = 0; i < edits->items->len; i++)
@@ -145,7 +206,7 @@ ds_edits_to_arguments (const DsEdits *edits)
       const Edit *edit = &g_array_index (edits->items, Edit, i);
       g_autofree char *quoted = quote_if_needed (edit->text);
 
-      g_string_append_printf (arguments, "%s--%s", i > 0 ? " " : "", flags[edit->kind]);
+      g_string_append_printf (arguments, "%s--%s", i > 0 ? " " : "", ds_edit_kind_get_flag (edit->kind));
       if (*quoted != '\0')
         g_string_append_printf (arguments, " %s", quoted);
     }

@@ -4,10 +4,12 @@ core_sources += files(
   'apply-name.c',
   'apply-shape.c',
   'apply-value.c',
-  'carry.c',
+  'cache.c',
+  'clause.c',
   'draft.c',
   'edits-file.c',
   'edits.c',
+  'kinds.c',
   'syntax.c',
   'words.c',
 )

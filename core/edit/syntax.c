@@ -2,12 +2,19 @@
  * right, where only dims and numbers stand. */
 #include "edit/syntax.h"
 
+#include "base/error.h"
 #include "base/i18n.h"
 #include "base/limits.h"
+#include "edit/kinds.h"
 #include "edit/words.h"
 #include "expr/algebra.h"
 
 #include <string.h>
+
+enum
+{
+  LONGEST_UNQUOTED_NAME = 512, /* that may hold commas, so that a long list takes no quadratic time */
+};
 
 gboolean
 ds_bad_edit (GError **error, const char *format, ...)
@@ -21,9 +28,17 @@ ds_bad_edit (GError **error, const char *format, ...)
 }
 
 void
-ds_edit_prefix_error (GError **error, DsEditKind kind, const char *text)
+ds_edit_prefix_error (GError **error, guint index, DsEditKind kind, const char *text)
 {
+  if (error != NULL)
+    ds_error_blame_edit (*error, index);
   g_prefix_error (error, "--%s %s: ", ds_edit_kind_get_flag (kind), text);
+}
+
+static DsClause
+start_clause (const char *text)
+{
+  return (DsClause){ text, .dim.size = -1, .type.rank = -1 };
 }
 
 static const char *
@@ -34,7 +49,7 @@ skip_spaces (const char *text)
 
 /* The colon after the name of the input that `text` starts with, quoted or known; or NULL. */
 static const char *
-find_certain_colon (const char *text, const DsGraph *graph)
+find_certain_colon (const char *text, GHashTable *inputs)
 {
   const char *colon = NULL;
 
@@ -45,22 +60,23 @@ find_certain_colon (const char *text, const DsGraph *graph)
 
       return close != NULL && *skip_spaces (close + 1) == ':' ? skip_spaces (close + 1) : NULL;
     }
-  for (guint i = 0; graph != NULL && i < graph->n_inputs; i++)
+  for (const char *next = text; inputs != NULL && (next = strchr (next, ':')) != NULL; next++)
     {
-      const char *name = graph->inputs[i]->name;
+      if (next - text > LONGEST_UNQUOTED_NAME)
+        break;
 
-      if (g_str_has_prefix (text, name) && text[strlen (name)] == ':'
-          && (colon == NULL || text + strlen (name) > colon))
-        colon = text + strlen (name);
+      g_autofree char *name = g_strndup (text, next - text);
+
+      colon = g_hash_table_contains (inputs, name) ? next : colon;
     }
   return colon;
 }
 
 /* The colon between a name and its shape, or NULL if `text` is only a shape. */
 static const char *
-find_colon (const char *text, const DsGraph *graph)
+find_colon (const char *text, GHashTable *inputs)
 {
-  const char *colon = find_certain_colon (text, graph);
+  const char *colon = find_certain_colon (text, inputs);
 
   if (colon == NULL)
     colon = strchr (text, ':');
@@ -71,29 +87,30 @@ find_colon (const char *text, const DsGraph *graph)
 
 /* Commas part both inputs and dims, so a shape runs on until a comma that a name and a colon follow. */
 static const char *
-find_end_of_shape (const char *shape, const DsGraph *graph)
+find_end_of_shape (const char *shape, GHashTable *inputs)
 {
   const char *end = ds_words_find (shape, ',');
   gboolean is_closed = strchr ("[(", *skip_spaces (shape)) != NULL || ds_words_find (shape, 'x') < end;
 
   if (is_closed && strchr (end, ':') != NULL)
     return end;
-  while (*end != '\0' && find_certain_colon (end + 1, graph) == NULL
+  while (*end != '\0' && find_certain_colon (end + 1, inputs) == NULL
          && ds_words_find (end + 1, ':') >= ds_words_find (end + 1, ','))
     end = ds_words_find (end + 1, ',');
   return end;
 }
 
 static gboolean
-parse_shapes (DsArena *arena, const char *text, const DsGraph *graph, GArray *clauses, GError **error)
+parse_shapes (DsArena *arena, const char *text, GHashTable *inputs, GArray *clauses, GError **error)
 {
   do
     {
-      const char *colon = find_colon (text, graph);
+      const char *colon = find_colon (text, inputs);
       const char *shape = colon != NULL ? colon + 1 : text;
-      const char *end = find_end_of_shape (shape, graph);
-      DsClause clause = { .target = colon != NULL ? ds_words_unquote (arena, text, colon) : NULL };
+      const char *end = find_end_of_shape (shape, inputs);
+      DsClause clause = start_clause (ds_words_cut (arena, text, end));
 
+      clause.target = colon != NULL ? ds_words_unquote (arena, text, colon) : NULL;
       if (!ds_words_parse_shape (arena, ds_words_cut (arena, shape, end), &clause.type, error))
         return FALSE;
       g_array_append_val (clauses, clause);
@@ -129,15 +146,7 @@ find_equals (const char *text)
 static gboolean
 fail_form (DsEditKind kind, GError **error)
 {
-  static const char *const examples[] = {
-    [DS_EDIT_SET] = "seq=128",
-    [DS_EDIT_VALUE] = "size=[224,224]",
-    [DS_EDIT_DYNAMIC] = "image:0=batch",
-    [DS_EDIT_NAME] = "boxes:1=count",
-    [DS_EDIT_DECLARE] = "pooled=float[batch,4]",
-  };
-
-  return ds_bad_edit (error, _ ("This edit must have the form of %s."), examples[kind]);
+  return ds_bad_edit (error, _ ("This edit must have the form of %s."), ds_edit_rows[kind].example);
 }
 
 /* Reads "TENSOR:AXIS", which ends at `end`. */
@@ -157,35 +166,57 @@ parse_axis (DsArena *arena, const char *text, const char *end, DsClause *clause)
 }
 
 static gboolean
+parse_choice (const char *text, DsClause *clause, GError **error)
+{
+  if (g_ascii_strcasecmp (text, "follow") == 0)
+    clause->dim.name = "follow";
+  else if (g_ascii_strcasecmp (text, "keep") == 0)
+    clause->dim.name = "keep";
+  else
+    return ds_bad_edit (error, _ ("A decision is follow or keep, not “%s”."), text);
+  return TRUE;
+}
+
+static gboolean
+parse_right_side (DsArena *arena, DsEditKind kind, const char *text, DsClause *clause, GError **error)
+{
+  switch (ds_edit_rows[kind].syntax)
+    {
+    case DS_SYNTAX_LITERAL:
+      return ds_words_parse_literal (arena, text, &clause->literal, error);
+    case DS_SYNTAX_TYPE:
+      return ds_words_parse_type (arena, text, &clause->type, error);
+    case DS_SYNTAX_CHOICE:
+      return parse_choice (text, clause, error);
+    case DS_SYNTAX_AXIS_NAME:
+      return ds_words_parse_dim (arena, text, &clause->dim, error)
+             && (clause->dim.name != NULL
+                 || ds_bad_edit (error, _ ("A dynamic axis needs a name, and %s is none."), text));
+    default:
+      return ds_words_parse_dim (arena, text, &clause->dim, error)
+             && (clause->dim.size >= 0 || clause->dim.name != NULL || fail_form (kind, error));
+    }
+}
+
+static gboolean
 parse_assignment (DsArena *arena, DsEditKind kind, const char *text, GArray *clauses, GError **error)
 {
-  const char *equals = find_equals (text);
-  DsClause clause = { 0 };
-  gboolean ok;
+  DsSyntax syntax = ds_edit_rows[kind].syntax;
+  const char *equals = syntax == DS_SYNTAX_CHOICE ? strrchr (text, '=') : find_equals (text);
+  DsClause clause = start_clause (text);
 
   if (equals == NULL)
     return fail_form (kind, error);
-  if (kind != DS_EDIT_DYNAMIC && kind != DS_EDIT_NAME)
+  if (syntax != DS_SYNTAX_AXIS_DIM && syntax != DS_SYNTAX_AXIS_NAME)
     clause.target = ds_words_unquote (arena, text, equals);
   else if (!parse_axis (arena, text, equals, &clause))
     return fail_form (kind, error);
   if (*clause.target == '\0')
     return fail_form (kind, error);
-
-  const char *right = ds_words_cut (arena, equals + 1, equals + strlen (equals));
-
-  if (kind == DS_EDIT_VALUE)
-    ok = ds_words_parse_literal (arena, right, &clause.literal, error);
-  else if (kind == DS_EDIT_DECLARE)
-    ok = ds_words_parse_type (arena, right, &clause.type, error);
-  else if (!ds_words_parse_dim (arena, right, &clause.dim, error))
-    ok = FALSE;
-  else if (kind == DS_EDIT_DYNAMIC && clause.dim.name == NULL)
-    ok = ds_bad_edit (error, _ ("A dynamic axis needs a name, and %s is none."), right);
-  else
-    ok = clause.dim.size >= 0 || clause.dim.name != NULL || fail_form (kind, error);
+  if (!parse_right_side (arena, kind, ds_words_cut (arena, equals + 1, equals + strlen (equals)), &clause, error))
+    return FALSE;
   g_array_append_val (clauses, clause);
-  return ok;
+  return TRUE;
 }
 
 /* Commas part clauses only if each piece is one. Otherwise they belong to a name or a value. */
@@ -225,26 +256,31 @@ check_condition (const char *text, GError **error)
 }
 
 static gboolean
-parse_clauses (DsArena *arena, DsEditKind kind, const char *text, const DsGraph *graph, GArray *clauses,
+parse_clauses (DsArena *arena, DsEditKind kind, const char *text, GHashTable *inputs, GArray *clauses,
                GError **error)
 {
-  switch (kind)
+  DsClause whole = start_clause (text);
+
+  switch (ds_edit_rows[kind].syntax)
     {
-    case DS_EDIT_FREEZE_DEFAULTS:
+    case DS_SYNTAX_NONE:
+      g_array_append_val (clauses, whole);
       return *text == '\0' || ds_bad_edit (error, _ ("This edit takes no argument."));
-    case DS_EDIT_ASSUME:
+    case DS_SYNTAX_CONDITION:
+      g_array_append_val (clauses, whole);
       return check_condition (text, error);
-    case DS_EDIT_SHAPE:
-      return parse_shapes (arena, text, graph, clauses, error);
+    case DS_SYNTAX_SHAPE:
+      return parse_shapes (arena, text, inputs, clauses, error);
     default:
       return parse_assignments (arena, kind, text, clauses, error);
     }
 }
 
 GArray *
-ds_edit_parse (DsArena *arena, DsEditKind kind, const char *text, const DsGraph *graph, GError **error)
+ds_edit_parse (DsArena *arena, DsEditKind kind, const char *text, GHashTable *inputs, GError **error)
 {
   g_autoptr (GArray) clauses = g_array_new (FALSE, FALSE, sizeof (DsClause));
 
-  return parse_clauses (arena, kind, text, graph, clauses, error) ? g_steal_pointer (&clauses) : NULL;
+  text = ds_arena_strdup (arena, text);
+  return parse_clauses (arena, kind, text, inputs, clauses, error) ? g_steal_pointer (&clauses) : NULL;
 }

@@ -5,7 +5,19 @@
 
 #include <dimscope/edits.h>
 
-#define DS_N_EDIT_KINDS (DS_EDIT_ASSUME + 1U)
+/* The forms that the text of an edit can have. All but the first two may be lists. */
+typedef enum
+{
+  DS_SYNTAX_NONE,
+  DS_SYNTAX_CONDITION, /* total == past + seq */
+  DS_SYNTAX_SHAPE,     /* image:1x3xHxW */
+  DS_SYNTAX_DIM,       /* seq=128 */
+  DS_SYNTAX_AXIS_DIM,  /* boxes:1=count, boxes:1=100 */
+  DS_SYNTAX_AXIS_NAME, /* image:0=batch */
+  DS_SYNTAX_LITERAL,   /* size=[224,224] */
+  DS_SYNTAX_TYPE,      /* pooled=float[batch,4] */
+  DS_SYNTAX_CHOICE,    /* ID=follow */
+} DsSyntax;
 
 /* The elements of a --value, as typed. */
 typedef struct
@@ -17,22 +29,23 @@ typedef struct
 } DsLiteral;
 
 /* What an edit says about one symbol or tensor. */
-typedef struct
+struct DsClause
 {
-  const char *target; /* NULL if --shape names no input */
-  int axis;           /* of --dynamic and --name; may be negative */
-  DsStatedDim dim;    /* of those two and --set */
-  DsStatedType type;  /* of --shape and --declare */
-  DsLiteral literal;  /* of --value */
-} DsClause;
+  const char *text;   /* as typed */
+  const char *target; /* NULL if a shape names no input */
+  int axis;           /* may be negative */
+  DsStatedDim dim;    /* a choice is its name */
+  DsStatedType type;  /* a shape has no more than its rank and dims */
+  DsLiteral literal;
+};
 
-/* An array of DsClause whose parts lie in `arena`. With `graph`, the names of its inputs need no quotes,
+/* An array of DsClause whose parts lie in `arena`. A text that is no list is one clause. The names that are keys of `inputs`, which may be NULL, need no quotes,
  * whatever they hold. */
-GArray *ds_edit_parse (DsArena *arena, DsEditKind kind, const char *text, const DsGraph *graph,
+GArray *ds_edit_parse (DsArena *arena, DsEditKind kind, const char *text, GHashTable *inputs,
                        GError **error);
 
 /* Sets a DS_ERROR_BAD_EDIT. Returns FALSE. */
 gboolean ds_bad_edit (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* Puts the edit, as a flag, before the error's message. */
-void ds_edit_prefix_error (GError **error, DsEditKind kind, const char *text);
+void ds_edit_prefix_error (GError **error, guint index, DsEditKind kind, const char *text);

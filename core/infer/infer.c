@@ -9,6 +9,7 @@ ds_premises_new (void)
   premises->arena = ds_arena_new ();
   premises->tensors = g_hash_table_new (NULL, NULL);
   premises->symbols = g_hash_table_new (g_str_hash, g_str_equal);
+  premises->choices = g_hash_table_new (g_str_hash, g_str_equal);
   premises->assumptions = g_ptr_array_new_with_free_func (g_free);
   premises->rewrites = g_ptr_array_new_with_free_func (g_free);
   return premises;
@@ -19,6 +20,7 @@ ds_premises_free (DsPremises *premises)
 {
   g_hash_table_unref (premises->tensors);
   g_hash_table_unref (premises->symbols);
+  g_hash_table_unref (premises->choices);
   g_ptr_array_unref (premises->assumptions);
   g_ptr_array_unref (premises->rewrites);
   ds_arena_free (premises->arena);

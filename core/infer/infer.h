@@ -18,6 +18,13 @@ typedef struct
 /* Called before each node's rule runs, again for each pass over a loop's body. */
 typedef void (*DsIntercept) (DsRule *rule, const DsNode *node, gpointer data);
 
+typedef enum
+{
+  DS_STATED_NOTHING,
+  DS_STATED_FOLLOW,
+  DS_STATED_KEEP,
+} DsStatedChoice;
+
 /* Edits in the engine's terms. */
 typedef struct
 {
@@ -28,6 +35,7 @@ typedef struct
    * name is stated, and must have no cycle. An input dim without a name has ds_input_dim_name(). */
   GHashTable *symbols;
   GPtrArray *assumptions; /* the text of conditions */
+  GHashTable *choices;    /* the ID of a decision -> DsStatedChoice */
   gboolean freeze_defaults;
   gboolean ignore_declarations; /* all but those of the inputs, and of the outputs of nodes with no rule */
   GPtrArray *rewrites;          /* sentences for ds_analysis_get_rewrites() */

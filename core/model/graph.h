@@ -76,6 +76,7 @@ struct DsNode
 struct DsGraph
 {
   guint id;
+  const DsModel *model;
   const char *name;
   const DsNode *owner;
   const char *attribute;               /* that holds it in `owner`; NULL for the main graph or a call */
@@ -105,8 +106,7 @@ typedef struct
   const DsTensor *tensor;
 } DsFlaw;
 
-/* The memory of a model, which lasts as long as any model that was derived from it. */
-typedef struct DsStorage DsStorage;
+typedef struct DsLineage DsLineage;
 
 /* What higher layers work out once for each model. */
 typedef struct
@@ -118,7 +118,8 @@ typedef struct
 struct DsModel
 {
   gatomicrefcount refs;
-  DsStorage *storage; /* owns the next two */
+  DsModel *parent;    /* that it was derived from, and shares messages with; or NULL */
+  DsLineage *lineage; /* the map from `parent`; may be NULL */
   DsArena *arena;
   DsSource *source; /* where the bytes that stayed on disk are; a derived model has its parent's */
   const Onnx__ModelProto *proto;
@@ -129,12 +130,16 @@ struct DsModel
   const DsFlaw *flaws;
   GMutex cache_lock;
   DsModelCache plan;    /* for infer/ */
-  DsModelCache rewrite; /* for edit/ */
 };
 
-/* Indexes `proto`, which may share messages with `parent`. Takes `arena`, which holds the new ones.
- * Holds no reference to `parent` itself, which may therefore keep the result. */
+/* Indexes `proto`, which may share messages with `parent`. Takes `arena`, which holds the new ones. */
 DsModel *ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsArena *arena, GError **error);
+
+/* The model as it was read. */
+DsModel *ds_model_get_root (const DsModel *model);
+
+/* For hash tables. Names are long paths, on which g_str_hash() is slow. */
+guint ds_name_hash (gconstpointer name);
 
 /* NULL if absent. */
 const Onnx__AttributeProto *ds_node_find_attribute (const DsNode *node, const char *name);

@@ -51,26 +51,6 @@ is_named (const char *name)
   return name != NULL && name[0] != '\0';
 }
 
-/* Names are long paths, on which g_str_hash() would spend most of the indexing time. */
-static guint
-hash_name (gconstpointer key)
-{
-  const char *name = key;
-  guint64 hash = 0;
-  guint64 word;
-  gsize length = strlen (name);
-
-  if (length < sizeof word)
-    return g_str_hash (name);
-  for (gsize i = 0; i < length; i += sizeof word)
-    {
-      memcpy (&word, name + MIN (i, length - sizeof word), sizeof word);
-      hash = (hash ^ word) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
-      hash ^= hash >> 32;
-    }
-  return (guint) hash;
-}
-
 static void
 add_flaw (Scope *scope, DsFlawKind kind, const DsNode *node, const DsTensor *tensor)
 {
@@ -417,11 +397,12 @@ open_scope (Scope *scope, const DsNode *owner, gsize n_inputs, gsize n_outputs)
   Indexer *indexer = scope->indexer;
   DsGraph *graph = scope->graph = ds_arena_array (indexer->arena, DsGraph, 1);
 
-  scope->names = g_hash_table_new (hash_name, g_str_equal);
+  scope->names = g_hash_table_new (ds_name_hash, g_str_equal);
   scope->captured = g_hash_table_new (NULL, NULL);
   scope->tensors = g_ptr_array_new ();
   scope->subgraphs = g_ptr_array_new ();
   scope->captures = g_ptr_array_new ();
+  graph->model = indexer->model;
   graph->owner = owner;
   graph->n_inputs = n_inputs;
   graph->inputs = ds_arena_array (indexer->arena, const DsTensor *, n_inputs);

@@ -7,6 +7,7 @@ core_sources += files(
   'functions.c',
   'graph.c',
   'index.c',
+  'lineage.c',
   'mentions.c',
   'merge.c',
   'model.c',

@@ -4,34 +4,14 @@
 #include "base/nearest.h"
 #include "model/index.h"
 
-struct DsStorage
-{
-  DsArena *arena;
-  DsSource *source; /* or else `parent` */
-  DsStorage *parent;
-};
-
-static void
-storage_clear (gpointer data)
-{
-  DsStorage *storage = data;
-
-  ds_arena_free (storage->arena);
-  if (storage->parent != NULL)
-    g_atomic_rc_box_release_full (storage->parent, storage_clear);
-  else
-    ds_source_free (storage->source);
-}
-
 static DsModel *
-model_new (DsStorage storage, DsSource *source)
+model_new (DsArena *arena, DsSource *source)
 {
   DsModel *model = g_new0 (DsModel, 1);
 
   g_atomic_ref_count_init (&model->refs);
   g_mutex_init (&model->cache_lock);
-  model->storage = g_atomic_rc_box_dup (sizeof storage, &storage);
-  model->arena = storage.arena;
+  model->arena = arena;
   model->source = source;
   return model;
 }
@@ -39,44 +19,56 @@ model_new (DsStorage storage, DsSource *source)
 DsModel *
 ds_model_alloc (DsSource *source)
 {
-  return model_new ((DsStorage){ ds_arena_new (), source }, source);
+  return model_new (ds_arena_new (), source);
 }
 
 DsModel *
 ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsArena *arena, GError **error)
 {
-  g_autoptr (DsModel) model =
-      model_new ((DsStorage){ arena, NULL, g_atomic_rc_box_acquire (parent->storage) }, parent->source);
+  g_autoptr (DsModel) model = model_new (arena, parent->source);
 
+  model->parent = ds_model_ref (parent);
   model->proto = proto;
   return ds_model_index (model, error) ? g_steal_pointer (&model) : NULL;
 }
 
 DsModel *
-ds_model_ref (DsModel *model)
+ds_model_get_root (const DsModel *model)
 {
-  g_atomic_ref_count_inc (&model->refs);
-  return model;
+  while (model->parent != NULL)
+    model = model->parent;
+  return (DsModel *) model;
 }
 
-static void
-clear_cache (DsModelCache *cache)
+G_DEFINE_BOXED_TYPE (DsModel, ds_model, ds_model_ref, ds_model_unref)
+
+DsModel *
+ds_model_ref (DsModel *model)
 {
-  if (cache->data != NULL && cache->destroy != NULL)
-    cache->destroy (cache->data);
+  g_return_val_if_fail (model != NULL, NULL);
+
+  g_atomic_ref_count_inc (&model->refs);
+  return model;
 }
 
 void
 ds_model_unref (DsModel *model)
 {
-  if (!g_atomic_ref_count_dec (&model->refs))
-    return;
+  g_return_if_fail (model != NULL);
 
-  clear_cache (&model->rewrite);
-  clear_cache (&model->plan);
-  g_mutex_clear (&model->cache_lock);
-  g_atomic_rc_box_release_full (model->storage, storage_clear);
-  g_free (model);
+  while (model != NULL && g_atomic_ref_count_dec (&model->refs))
+    {
+      DsModel *parent = model->parent;
+
+      if (model->plan.data != NULL && model->plan.destroy != NULL)
+        model->plan.destroy (model->plan.data);
+      g_mutex_clear (&model->cache_lock);
+      ds_arena_free (model->arena);
+      if (parent == NULL)
+        ds_source_free (model->source);
+      g_free (model);
+      model = parent;
+    }
 }
 
 gboolean
@@ -93,6 +85,25 @@ ds_model_check_size (const DsModel *model, GError **error)
 {
   return ds_arena_get_size (model->arena) <= (gsize) DS_MAX_MODEL_MIB << 20
          || ds_fail_model_too_large (error);
+}
+
+guint
+ds_name_hash (gconstpointer key)
+{
+  const char *name = key;
+  guint64 hash = 0;
+  guint64 word;
+  gsize length = strlen (name);
+
+  if (length < sizeof word)
+    return g_str_hash (name);
+  for (gsize i = 0; i < length; i += sizeof word)
+    {
+      memcpy (&word, name + MIN (i, length - sizeof word), sizeof word);
+      hash = (hash ^ word) * G_GUINT64_CONSTANT (0x9e3779b97f4a7c15);
+      hash ^= hash >> 32;
+    }
+  return (guint) hash;
 }
 
 const DsNode *

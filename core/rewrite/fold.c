@@ -1,7 +1,7 @@
 /* Decides what becomes a constant, and which If nodes give way to a branch. */
 #include "rewrite/fold.h"
 
-#include "edit/carry.h"
+#include "rewrite/premises.h"
 #include "rewrite/rebuild.h"
 
 typedef struct

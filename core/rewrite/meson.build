@@ -1,5 +1,9 @@
 core_sources += files(
   'fold.c',
+  'premises.c',
+  'rebuild-map.c',
+  'rebuild-names.c',
+  'rebuild-use.c',
   'rebuild-write.c',
   'rebuild.c',
 )

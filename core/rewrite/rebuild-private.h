@@ -1,42 +1,53 @@
-/* The changes of a rebuild, shared by the half that records them and the half that writes messages. */
+/* The changes of a rebuild, and the stages that make a model of them. */
 #pragma once
 
 #include "rewrite/rebuild.h"
 
 typedef struct
 {
-  const char *name; /* NULL if it keeps its own */
+  const char *name;         /* NULL if it keeps its own */
+  const DsTensor *namesake; /* a tensor that it replaces, and whose name it takes */
+  const DsTensor *replacement;
   const Onnx__TensorProto *constant;
   guint64 stale_axes;
+  gboolean keeps_name; /* it is mentioned, or an output of a graph that is written */
   gboolean is_used;
 } DsTensorChange;
 
 typedef struct DsAddition DsAddition;
 struct DsAddition
 {
-  const DsTensor *tensor; /* a constant, or the output of a new node */
-  const DsAddition *earlier;
+  const DsNode *node; /* or else */
+  const DsTensor *constant;
+  DsAddition *next;
 };
 
 typedef struct
 {
   Onnx__NodeProto *proto;  /* NULL if it keeps its own */
   const DsTensor **inputs; /* likewise */
+  guint n_inputs;
   const DsGraph *inlined;
-  const DsAddition *additions; /* that come just before it, from the last back */
+  DsAddition *additions, *last_addition; /* that come just before it */
+  const DsNode *original;                /* of a new node: the one that it stands for, if that goes */
+  gboolean is_needed;
+  gboolean is_succeeded; /* by a new node */
 } DsNodeChange;
 
 struct DsRebuild
 {
   DsModel *model;
   DsArena *arena;
+  Onnx__ModelProto *proto;
   GArray *tensors;          /* DsTensorChange by id, new tensors included */
   GArray *nodes;            /* DsNodeChange likewise */
   GHashTable *tensor_names; /* name -> how many tensors have it */
   GHashTable *node_names;
   guint serial;
+  gboolean is_rewired; /* a node may read a tensor that it did not */
   gboolean prune;
   DsRemoved removed;
+  GHashTable *written; /* the message of a written node -> the old node that it stands for */
 };
 
 static inline DsTensorChange *
@@ -51,8 +62,45 @@ ds_node_change (DsRebuild *rebuild, const DsNode *node)
   return &g_array_index (rebuild->nodes, DsNodeChange, node->id);
 }
 
-/* "" for an omitted tensor. */
-const char *ds_rebuild_get_name (DsRebuild *rebuild, const DsTensor *tensor);
-gboolean ds_rebuild_is_inlined (DsRebuild *rebuild, const DsGraph *graph);
+static inline guint
+ds_rebuild_count_inputs (DsRebuild *rebuild, const DsNode *node)
+{
+  const DsNodeChange *change = ds_node_change (rebuild, node);
 
+  return change->inputs != NULL ? change->n_inputs : node->n_inputs;
+}
+
+static inline gboolean
+ds_rebuild_is_inlined (DsRebuild *rebuild, const DsGraph *graph)
+{
+  return graph->owner != NULL && ds_node_change (rebuild, graph->owner)->inlined == graph;
+}
+
+/* The graph in which the nodes of `graph` end up. */
+static inline const DsGraph *
+ds_rebuild_get_home (DsRebuild *rebuild, const DsGraph *graph)
+{
+  while (ds_rebuild_is_inlined (rebuild, graph))
+    graph = graph->owner->graph;
+  return graph;
+}
+
+/* rebuild-names.c */
+void ds_rebuild_count_names (DsRebuild *rebuild);
+char *ds_rebuild_make_name (DsRebuild *rebuild, GHashTable *taken, const char *stem);
+void ds_rebuild_settle_names (DsRebuild *rebuild);
+
+/* The name under which `tensor` itself is defined. "" for NULL. */
+const char *ds_rebuild_get_name (DsRebuild *rebuild, const DsTensor *tensor);
+
+/* rebuild-use.c */
+void ds_rebuild_mark_used (DsRebuild *rebuild);
+
+/* Whether nothing read it in the old model, and it stays all the same. */
+gboolean ds_rebuild_is_spared (DsRebuild *rebuild, const DsTensor *tensor);
+
+/* rebuild-write.c */
 Onnx__GraphProto *ds_rebuild_write_graph (DsRebuild *rebuild, const DsGraph *graph);
+
+/* rebuild-map.c: gives the new model its lineage, and its nodes the names that they had. */
+void ds_rebuild_map (DsRebuild *rebuild, DsModel *model);

@@ -1,5 +1,4 @@
-/* Writes the messages of a rebuilt graph. It goes from the outputs back, so that it meets each tensor's
- * users before its producer, and knows what is needed. */
+/* Writes the messages of a rebuilt graph, once it is known what is used and how it is called. */
 #include "rewrite/rebuild-private.h"
 
 enum
@@ -14,8 +13,7 @@ typedef struct
   const DsGraph *graph;
   gboolean is_old_ir;
   GHashTable *output_names;
-  GPtrArray *nodes; /* from the last back */
-  GPtrArray *initializers, *sparse_initializers, *added_inputs, *value_info;
+  GPtrArray *nodes, *initializers, *sparse_initializers, *added_inputs, *value_info;
 } Writer;
 
 static char *
@@ -24,40 +22,24 @@ get_name (Writer *writer, const DsTensor *tensor)
   return (char *) ds_rebuild_get_name (writer->rebuild, tensor);
 }
 
-static char *
-use (Writer *writer, const DsTensor *tensor)
+/* Whether something else than its producer now gives the tensor's contents. */
+static gboolean
+is_superseded (Writer *writer, const DsTensor *tensor)
 {
-  if (tensor != NULL)
-    ds_tensor_change (writer->rebuild, tensor)->is_used = TRUE;
-  return get_name (writer, tensor);
+  const DsTensorChange *change = ds_tensor_change (writer->rebuild, tensor);
+
+  return change->replacement != NULL || change->constant != NULL;
 }
 
+/* Whether a node defines a tensor of this one's name, which so keeps its declaration. */
 static gboolean
-is_used (Writer *writer, const DsTensor *tensor)
+is_still_computed (Writer *writer, const DsTensor *tensor)
 {
-  return tensor != NULL && ds_tensor_change (writer->rebuild, tensor)->is_used;
-}
+  const DsTensor *heir = ds_rebuild_resolve (writer->rebuild, tensor);
+  const DsTensorChange *change = ds_tensor_change (writer->rebuild, heir);
 
-static gboolean
-was_unused (const DsTensor *tensor)
-{
-  return tensor == NULL || (tensor->n_consumers == 0 && !tensor->is_output);
-}
-
-static gboolean
-is_node_needed (Writer *writer, const DsNode *node)
-{
-  gboolean keep_unused = !writer->rebuild->prune;
-
-  for (guint i = 0; i < node->n_outputs; i++)
-    {
-      const DsTensor *output = node->outputs[i];
-
-      if (is_used (writer, output) && ds_tensor_change (writer->rebuild, output)->constant == NULL)
-        return TRUE;
-      keep_unused &= was_unused (output);
-    }
-  return keep_unused;
+  return (change->is_used || ds_rebuild_is_spared (writer->rebuild, tensor)) && change->constant == NULL
+         && (change->namesake != NULL ? change->namesake : heir) == tensor;
 }
 
 /* Declarations. */
@@ -114,17 +96,11 @@ redeclare (Writer *writer, const Onnx__ValueInfoProto *old, const DsTensor *tens
 static void
 write_value_info (Writer *writer, const DsGraph *graph)
 {
-  g_autoptr (GHashTable) survivors = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) survivors = g_hash_table_new (ds_name_hash, g_str_equal);
 
   for (guint i = 0; i < graph->n_tensors && graph->proto->n_value_info > 0; i++)
-    {
-      const DsTensor *tensor = graph->tensors[i];
-      gboolean became_owners_output = graph != writer->graph && tensor->is_output;
-
-      if ((is_used (writer, tensor) || (was_unused (tensor) && !writer->rebuild->prune))
-          && ds_tensor_change (writer->rebuild, tensor)->constant == NULL && !became_owners_output)
-        g_hash_table_insert (survivors, (gpointer) tensor->name, (gpointer) tensor);
-    }
+    if (is_still_computed (writer, graph->tensors[i]))
+      g_hash_table_insert (survivors, (gpointer) graph->tensors[i]->name, (gpointer) graph->tensors[i]);
   for (gsize i = 0; i < graph->proto->n_value_info; i++)
     {
       const Onnx__ValueInfoProto *info = graph->proto->value_info[i];
@@ -165,13 +141,15 @@ write_constant (Writer *writer, const DsTensor *tensor, const Onnx__TensorProto 
   const char *name = get_name (writer, tensor);
   gboolean is_new = tensor->initializer == NULL || tensor->graph != writer->graph;
   gboolean needs_input = is_new && writer->is_old_ir && !is_input (writer, tensor);
+  gboolean is_output = g_hash_table_contains (writer->output_names, name);
 
   value->name = (char *) name;
-  if ((tensor->producer != NULL && g_hash_table_contains (writer->output_names, name))
+  if ((is_output && (tensor->producer != NULL || tensor->id >= writer->rebuild->model->n_tensors))
       || (needs_input && writer->graph->owner != NULL))
     {
       Onnx__NodeProto *node = ds_build_node (writer->arena, "Constant", "", 0, NULL, 1, &name);
 
+      node->output[0] = (char *) name;
       ds_build_set_tensor (writer->arena, node, "value", value);
       g_ptr_array_add (writer->nodes, node);
       return;
@@ -197,7 +175,8 @@ is_constant_needed (Writer *writer, const DsTensor *tensor)
   gboolean is_overridable =
       tensor->role == DS_ROLE_DEFAULT && ds_tensor_change (writer->rebuild, tensor)->constant == NULL;
 
-  return is_used (writer, tensor) || is_overridable || (was_unused (tensor) && !writer->rebuild->prune);
+  return ds_tensor_change (writer->rebuild, tensor)->is_used || is_overridable
+         || ds_rebuild_is_spared (writer->rebuild, tensor);
 }
 
 static void
@@ -218,83 +197,115 @@ write_constants (Writer *writer, const DsGraph *graph)
     }
 }
 
+/* A tensor that must keep its name, and could not hand it to what replaces it, gets an Identity. */
+static void
+write_identity (Writer *writer, const DsTensor *tensor)
+{
+  const DsTensor *heir = ds_rebuild_resolve (writer->rebuild, tensor);
+
+  if (heir == tensor || !ds_tensor_change (writer->rebuild, tensor)->keeps_name
+      || ds_tensor_change (writer->rebuild, heir)->namesake == tensor)
+    return;
+
+  const char *from = get_name (writer, heir), *to = get_name (writer, tensor);
+  Onnx__NodeProto *node = ds_build_node (writer->arena, "Identity", "", 1, &from, 1, &to);
+
+  node->output[0] = (char *) to;
+  g_ptr_array_add (writer->nodes, node);
+}
+
 /* Nodes. */
 
-static void write_contents (Writer *writer, const DsGraph *graph);
+static char *
+name_output (Writer *writer, const DsTensor *output)
+{
+  if (output == NULL || !is_superseded (writer, output))
+    return get_name (writer, output);
+  ds_rebuild_count_names (writer->rebuild);
+  return ds_rebuild_make_name (writer->rebuild, writer->rebuild->tensor_names, output->name);
+}
+
+/* The old node that `node` stands for, or NULL. A new node takes the name of one that is gone. */
+static const DsNode *
+claim_original (Writer *writer, const DsNode *node, Onnx__NodeProto *proto)
+{
+  guint n_old = writer->rebuild->model->n_nodes;
+  const DsNode *original = node;
+
+  if (node->id < n_old)
+    return node;
+  while (original != NULL && original->id >= n_old)
+    original = ds_node_change (writer->rebuild, original)->original;
+
+  DsNodeChange *change = original != NULL ? ds_node_change (writer->rebuild, original) : NULL;
+
+  if (change == NULL || change->is_needed || change->is_succeeded)
+    return NULL;
+  change->is_succeeded = TRUE;
+  proto->name = (change->proto != NULL ? change->proto : original->proto)->name;
+  return original;
+}
 
 static void
 write_node (Writer *writer, const DsNode *node)
 {
-  const DsNodeChange *change = ds_node_change (writer->rebuild, node);
-  const DsTensor **inputs = change->inputs != NULL ? change->inputs : node->inputs;
+  DsRebuild *rebuild = writer->rebuild;
+  const DsNodeChange *change = ds_node_change (rebuild, node);
   Onnx__NodeProto *proto = ds_build_copy (writer->arena, change->proto != NULL ? change->proto : node->proto);
 
-  proto->n_input = node->n_inputs;
-  proto->input = ds_arena_array (writer->arena, char *, node->n_inputs);
-  for (guint i = 0; i < node->n_inputs; i++)
-    proto->input[i] = use (writer, inputs[i]);
+  proto->n_input = ds_rebuild_count_inputs (rebuild, node);
+  proto->input = ds_arena_array (writer->arena, char *, proto->n_input);
+  for (guint i = 0; i < proto->n_input; i++)
+    proto->input[i] = get_name (writer, ds_rebuild_get_input (rebuild, node, i));
   proto->n_output = node->n_outputs;
   proto->output = ds_arena_array (writer->arena, char *, node->n_outputs);
   for (guint i = 0; i < node->n_outputs; i++)
-    proto->output[i] = get_name (writer, node->outputs[i]);
+    proto->output[i] = name_output (writer, node->outputs[i]);
   for (guint i = 0; i < node->n_subgraphs; i++)
     if (node->subgraphs[i]->proto != NULL)
       ds_build_replace_graph (writer->arena, proto, node->subgraphs[i]->proto,
-                              ds_rebuild_write_graph (writer->rebuild, node->subgraphs[i]));
+                              ds_rebuild_write_graph (rebuild, node->subgraphs[i]));
+  g_hash_table_insert (rebuild->written, proto, (gpointer) claim_original (writer, node, proto));
   g_ptr_array_add (writer->nodes, proto);
 }
 
+static void write_contents (Writer *writer, const DsGraph *graph);
+
+/* The node, if it is needed, after what was added before it. */
 static void
-write_inlined (Writer *writer, const DsNode *node, const DsGraph *graph)
+write_place (Writer *writer, const DsNode *node)
 {
-  for (guint i = 0; i < MIN (node->n_outputs, graph->n_outputs); i++)
-    {
-      if (!is_used (writer, node->outputs[i]))
-        continue;
+  const DsNodeChange *change = ds_node_change (writer->rebuild, node);
 
-      const char *from = use (writer, graph->outputs[i]);
-      const char *to = get_name (writer, node->outputs[i]);
-
-      if (!g_str_equal (from, to))
-        g_ptr_array_add (writer->nodes, ds_build_node (writer->arena, "Identity", "", 1, &from, 1, &to));
-    }
-  write_contents (writer, graph);
-  for (guint i = 0; i < MIN (node->n_inputs, graph->n_inputs); i++)
-    if (is_used (writer, graph->inputs[i]))
-      use (writer, node->inputs[i]);
-}
-
-static void
-write_additions (Writer *writer, const DsAddition *addition)
-{
-  for (; addition != NULL; addition = addition->earlier)
-    {
-      const DsTensor *tensor = addition->tensor;
-
-      if (is_used (writer, tensor) && tensor->producer != NULL)
-        write_node (writer, tensor->producer);
-      else if (is_used (writer, tensor))
-        write_constant (writer, tensor, ds_tensor_change (writer->rebuild, tensor)->constant);
-    }
+  for (const DsAddition *addition = change->additions; addition != NULL; addition = addition->next)
+    if (addition->node != NULL)
+      write_place (writer, addition->node);
+    else if (ds_tensor_change (writer->rebuild, addition->constant)->is_used)
+      write_constant (writer, addition->constant,
+                      ds_tensor_change (writer->rebuild, addition->constant)->constant);
+  if (change->inlined != NULL)
+    write_contents (writer, change->inlined);
+  else if (change->is_needed)
+    write_node (writer, node);
+  for (guint i = 0; i < node->n_outputs; i++)
+    if (node->outputs[i] != NULL)
+      write_identity (writer, node->outputs[i]);
 }
 
 static void
 write_contents (Writer *writer, const DsGraph *graph)
 {
-  for (guint i = graph->n_nodes; i-- > 0;)
-    {
-      const DsNode *node = graph->nodes[i];
-      const DsNodeChange *change = ds_node_change (writer->rebuild, node);
-      gboolean is_needed = is_node_needed (writer, node);
-
-      if (is_needed && change->inlined != NULL)
-        write_inlined (writer, node, change->inlined);
-      else if (is_needed)
-        write_node (writer, node);
-      writer->rebuild->removed.nodes += !is_needed || change->inlined != NULL;
-      write_additions (writer, change->additions);
-    }
   write_constants (writer, graph);
+  for (guint i = 0; i < graph->n_tensors; i++)
+    if (graph->tensors[i]->producer == NULL)
+      write_identity (writer, graph->tensors[i]);
+  for (guint i = 0; i < graph->n_nodes; i++)
+    {
+      const DsNodeChange *change = ds_node_change (writer->rebuild, graph->nodes[i]);
+
+      write_place (writer, graph->nodes[i]);
+      writer->rebuild->removed.nodes += !change->is_needed && !change->is_succeeded;
+    }
   if (graph->proto != NULL)
     write_value_info (writer, graph);
 }
@@ -310,7 +321,7 @@ write_outputs (Writer *writer, Onnx__GraphProto *proto)
   for (guint i = 0; i < graph->n_outputs; i++)
     if (graph->outputs[i] != NULL)
       {
-        g_hash_table_add (writer->output_names, use (writer, graph->outputs[i]));
+        g_hash_table_add (writer->output_names, get_name (writer, graph->outputs[i]));
         proto->output[i] = redeclare (writer, proto->output[i], graph->outputs[i]);
       }
 }
@@ -348,14 +359,9 @@ ds_rebuild_write_graph (DsRebuild *rebuild, const DsGraph *graph)
   Onnx__GraphProto *proto = ds_build_copy (rebuild->arena, graph->proto);
 
   write_outputs (&writer, proto);
-  for (guint i = 0; i < graph->n_tensors; i++)
-    if (graph->tensors[i]->is_mentioned)
-      use (&writer, graph->tensors[i]);
   write_contents (&writer, graph);
   write_inputs (&writer, proto);
   ds_build_fill (writer.arena, proto, node, nodes);
-  for (guint i = 0; i < nodes->len; i++)
-    proto->node[i] = nodes->pdata[nodes->len - 1 - i];
   ds_build_fill (writer.arena, proto, initializer, initializers);
   ds_build_fill (writer.arena, proto, sparse_initializer, sparse_initializers);
   ds_build_fill (writer.arena, proto, value_info, value_info);

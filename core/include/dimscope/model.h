@@ -27,6 +27,9 @@ typedef enum
   DS_FAMILY_CONTROL,
 } DsFamily;
 
+#define DS_TYPE_MODEL (ds_model_get_type ())
+DS_PUBLIC GType ds_model_get_type (void);
+
 /**
  * ds_model_open:
  * @path: a file or a pipe, or "-" for standard input
@@ -106,6 +109,35 @@ DS_PUBLIC const DsNode *ds_model_find_node (const DsModel *model, const char *na
  * Returns: (transfer none): the tensor, or %NULL with @error naming the nearest match
  */
 DS_PUBLIC const DsTensor *ds_model_find_tensor (const DsModel *model, const char *name, GError **error);
+
+/**
+ * ds_model_map_tensor:
+ * @tensor: a tensor of any model
+ *
+ * An edit that rewrites nodes makes a new model. This leads between any two models that come from one that
+ * was opened, in either direction, whatever their tensors are called.
+ *
+ * Returns: (transfer none) (nullable): the tensor of @model that stands for @tensor, or %NULL if it has none
+ */
+DS_PUBLIC const DsTensor *ds_model_map_tensor (const DsModel *model, const DsTensor *tensor);
+
+/**
+ * ds_model_map_node:
+ *
+ * Like ds_model_map_tensor().
+ *
+ * Returns: (transfer none) (nullable): the node of @model that stands for @node, or %NULL if it has none
+ */
+DS_PUBLIC const DsNode *ds_model_map_node (const DsModel *model, const DsNode *node);
+
+/**
+ * ds_model_map_graph:
+ *
+ * Like ds_model_map_tensor(). A graph that was inlined leads to the one that now holds its nodes.
+ *
+ * Returns: (transfer none) (nullable): the graph of @model that stands for @graph, or %NULL if it has none
+ */
+DS_PUBLIC const DsGraph *ds_model_map_graph (const DsModel *model, const DsGraph *graph);
 
 /**
  * ds_graph_get_name:

@@ -12,6 +12,7 @@ typedef struct DsGraph DsGraph;
 typedef struct DsNode DsNode;
 typedef struct DsTensor DsTensor;
 typedef struct DsEdits DsEdits;
+typedef struct DsClause DsClause;
 typedef struct DsAnalysis DsAnalysis;
 typedef struct DsProblem DsProblem;
 typedef struct DsCondition DsCondition;
@@ -37,5 +38,16 @@ typedef enum
  * Returns: the domain of #DsError
  */
 DS_PUBLIC GQuark ds_error_quark (void);
+
+/**
+ * ds_error_get_reason:
+ * @error: any error
+ * @edit: (out) (optional): the index of the edit at fault, or -1
+ *
+ * The message of an error in one edit starts with that edit, as in "--set n=1.5: ".
+ *
+ * Returns: (transfer none): the message without that start
+ */
+DS_PUBLIC const char *ds_error_get_reason (const GError *error, int *edit);
 
 G_END_DECLS

@@ -1,5 +1,5 @@
-/* Runs trials until one frees the axes, or no reading of the old sizes is left; and keeps the result. */
-#include "edit/carry.h"
+/* Runs trials until one frees the axes, or no reading of the old sizes is left. */
+#include "rewrite/premises.h"
 #include "infer/problem.h"
 #include "rewrite/dynamic/trial.h"
 
@@ -13,7 +13,6 @@ clear_dynamic (gpointer data)
 {
   DsDynamic *dynamic = data;
 
-  g_free (dynamic->key);
   g_clear_pointer (&dynamic->model, ds_model_unref);
   g_array_unref (dynamic->axes);
   g_ptr_array_unref (dynamic->sentences);
@@ -25,25 +24,6 @@ void
 ds_dynamic_unref (DsDynamic *dynamic)
 {
   g_atomic_rc_box_release_full (dynamic, clear_dynamic);
-}
-
-DsDynamic *
-ds_dynamic_find (DsModel *model, const char *key)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->cache_lock);
-  DsDynamic *latest = model->rewrite.data;
-
-  return latest != NULL && g_str_equal (latest->key, key) ? g_atomic_rc_box_acquire (latest) : NULL;
-}
-
-static void
-keep (DsModel *model, DsDynamic *dynamic)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&model->cache_lock);
-
-  if (model->rewrite.data != NULL)
-    ds_dynamic_unref (model->rewrite.data);
-  model->rewrite = (DsModelCache){ g_atomic_rc_box_acquire (dynamic), (GDestroyNotify) ds_dynamic_unref };
 }
 
 static guint
@@ -229,7 +209,7 @@ ds_dynamic_check_periods (const DsDynamic *dynamic, const DsAnalysis *analysis, 
       if (axis->padder == NULL)
         continue;
 
-      const DsTensor *input = ds_model_find_counterpart (dynamic->model, axis->input);
+      const DsTensor *input = ds_model_map_tensor (ds_analysis_get_model (analysis), axis->input);
       DsExpr size = ds_simplify (ds_shape_dim (ds_analysis_get_value (analysis, input)->shape, axis->axis));
       gint64 remainder = axis->size % axis->period;
 
@@ -254,7 +234,7 @@ ds_dynamic_report_warnings (const DsDynamic *dynamic, DsAnalysis *analysis)
       const DsDynamicWarning *warning = &g_array_index (dynamic->warnings, DsDynamicWarning, i);
       const DsTensor *output = warning->node->n_outputs > 0 ? warning->node->outputs[0] : NULL;
 
-      output = output != NULL ? ds_model_find_counterpart (dynamic->model, output) : NULL;
+      output = output != NULL ? ds_model_map_tensor (ds_analysis_get_model (analysis), output) : NULL;
 
       DsProblem *problem =
           ds_problem_say (analysis, DS_REASON_OLD_SIZE, DS_SEVERITY_WARNING,
@@ -267,7 +247,7 @@ ds_dynamic_report_warnings (const DsDynamic *dynamic, DsAnalysis *analysis)
 }
 
 DsDynamic *
-ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, const char *key,
+ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes,
                 GCancellable *cancellable, GError **error)
 {
   g_autoptr (DsDynamic) dynamic = g_atomic_rc_box_new0 (DsDynamic);
@@ -275,7 +255,6 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
   g_autoptr (DsArena) arena = ds_arena_new ();
   g_autoptr (GHashTable) answers = g_hash_table_new (NULL, NULL);
 
-  dynamic->key = g_strdup (key);
   dynamic->axes = g_array_copy ((GArray *) axes);
   dynamic->sentences = g_ptr_array_new_with_free_func (g_free);
   dynamic->warnings = g_array_new (FALSE, FALSE, sizeof (DsDynamicWarning));
@@ -297,6 +276,5 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
   if (dynamic->model == NULL)
     return NULL;
   describe_inputs (&plan, axes->len, dynamic->sentences);
-  keep (model, dynamic);
   return g_steal_pointer (&dynamic);
 }

@@ -26,7 +26,6 @@ typedef struct
 /* Immutable, and counted by reference. */
 typedef struct
 {
-  char *key;
   DsModel *model;       /* rewritten, with the old sizes on its inputs; NULL if there are no axes */
   GArray *axes;         /* DsFreedAxis: those asked for, then those that must go with them */
   GPtrArray *sentences; /* what was rewritten */
@@ -38,12 +37,9 @@ void ds_dynamic_unref (DsDynamic *dynamic);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsDynamic, ds_dynamic_unref)
 
-/* The model's latest result if it was made under `key`, or else NULL. */
-DsDynamic *ds_dynamic_find (DsModel *model, const char *key);
-
 /* `premises` pin nothing, and state the type of every input. Fails with DS_ERROR_REFUSED if a size cannot be
  * freed. */
-DsDynamic *ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, const char *key,
+DsDynamic *ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes,
                            GCancellable *cancellable, GError **error);
 
 /* Fails with DS_ERROR_REFUSED unless the pins and assumptions of `analysis`, which is one of the rewritten

@@ -1,7 +1,7 @@
 /* Runs one trial: the inference, and the hook that it calls before each node. */
 #include "rewrite/dynamic/trial.h"
 
-#include "edit/carry.h"
+#include "rewrite/premises.h"
 
 DsPremises *
 ds_dynamic_plan_premises (const DsDynamicPlan *plan, const DsModel *model)
@@ -12,7 +12,7 @@ ds_dynamic_plan_premises (const DsDynamicPlan *plan, const DsModel *model)
     {
       const DsFreedAxis *freed = &g_array_index (plan->axes, DsFreedAxis, i);
       const DsTensorPremise *premise =
-          g_hash_table_lookup (premises->tensors, ds_model_find_counterpart (model, freed->input));
+          g_hash_table_lookup (premises->tensors, ds_model_map_tensor (model, freed->input));
       DsStatedDim *own_dims = (DsStatedDim *) premise->type->dims;
 
       own_dims[freed->axis] = (DsStatedDim){ -1, ds_arena_strdup (premises->arena, freed->name) };

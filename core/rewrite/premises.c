@@ -1,27 +1,5 @@
 /* Carries premises over to a model that was derived from theirs. */
-#include "edit/carry.h"
-
-const DsTensor *
-ds_model_find_counterpart (const DsModel *model, const DsTensor *tensor)
-{
-  const DsTensor *namesake = NULL;
-
-  if (tensor->id < model->n_tensors && model->tensors[tensor->id] == tensor)
-    return tensor;
-  for (guint i = 0; i < model->n_tensors; i++)
-    {
-      const DsTensor *other = model->tensors[i];
-
-      if (!g_str_equal (other->name, tensor->name))
-        continue;
-      if (g_str_equal (other->graph->name, tensor->graph->name))
-        return other;
-      namesake = other;
-    }
-
-  /* An inlined tensor has moved to another graph. */
-  return tensor->graph->owner != NULL ? namesake : NULL;
-}
+#include "rewrite/premises.h"
 
 static DsStatedDim *
 copy_dims (DsArena *arena, const DsStatedDim *dims, int count)
@@ -79,6 +57,18 @@ copy_strings (GPtrArray *to, const GPtrArray *from)
     g_ptr_array_add (to, g_strdup (from->pdata[i]));
 }
 
+/* A tensor that took the place of another inherits what is stated of that, unless it has a statement of its
+ * own, as every input does. */
+static gboolean
+is_stated_for (const DsPremises *premises, const DsTensor *old, const DsTensor *tensor)
+{
+  const DsTensor *former = ds_model_map_tensor (old->graph->model, tensor);
+
+  if (tensor->role == DS_ROLE_CONSTANT)
+    return FALSE;
+  return former == old || (tensor->producer != NULL && !g_hash_table_contains (premises->tensors, former));
+}
+
 DsPremises *
 ds_premises_carry (const DsPremises *premises, const DsModel *model)
 {
@@ -90,14 +80,16 @@ ds_premises_carry (const DsPremises *premises, const DsModel *model)
     return copy;
   for (g_hash_table_iter_init (&iter, premises->tensors); g_hash_table_iter_next (&iter, &key, &value);)
     {
-      const DsTensor *tensor = ds_model_find_counterpart (model, key);
+      const DsTensor *tensor = ds_model_map_tensor (model, key);
 
-      if (tensor != NULL && tensor->role != DS_ROLE_CONSTANT)
+      if (tensor != NULL && is_stated_for (premises, key, tensor))
         g_hash_table_insert (copy->tensors, (gpointer) tensor, copy_tensor_premise (copy->arena, value));
     }
   for (g_hash_table_iter_init (&iter, premises->symbols); g_hash_table_iter_next (&iter, &key, &value);)
     g_hash_table_insert (copy->symbols, ds_arena_strdup (copy->arena, key),
                          copy_dims (copy->arena, value, 1));
+  for (g_hash_table_iter_init (&iter, premises->choices); g_hash_table_iter_next (&iter, &key, &value);)
+    g_hash_table_insert (copy->choices, ds_arena_strdup (copy->arena, key), value);
   copy_strings (copy->assumptions, premises->assumptions);
   copy_strings (copy->rewrites, premises->rewrites);
   copy->freeze_defaults = premises->freeze_defaults;

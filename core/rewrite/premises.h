@@ -3,12 +3,8 @@
 
 #include "infer/infer.h"
 
-/* A copy that shares nothing with `premises`, which may be NULL. Tensors are matched by name, and those that
- * `model` lacks are left out. */
+/* A copy that shares nothing with `premises`, which may be NULL. Tensors that `model` lacks are left out. */
 DsPremises *ds_premises_carry (const DsPremises *premises, const DsModel *model);
 
 /* The premise about `tensor`, which is added if there is none. */
 DsTensorPremise *ds_premises_ensure (DsPremises *premises, const DsTensor *tensor);
-
-/* The tensor of `model` that stands for `tensor`, or NULL. */
-const DsTensor *ds_model_find_counterpart (const DsModel *model, const DsTensor *tensor);
