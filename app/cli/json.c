@@ -178,7 +178,8 @@ append_fix (GString *out, const DsProblem *problem)
       return;
     }
   g_string_append_printf (out, "{\"flag\": \"--%s\"", ds_edit_kind_get_flag (kind));
-  append_string (out, ", \"argument\": ", kind != DS_EDIT_FREEZE_DEFAULTS ? text : NULL);
+  append_string (
+      out, ", \"argument\": ", ds_edit_kind_get_text (kind, DS_EDIT_TEXT_EXAMPLE) != NULL ? text : NULL);
   g_string_append_printf (out, ", \"complete\": %s}", complete ? "true" : "false");
 }
 

@@ -1,4 +1,5 @@
 cli_sources = files(
+  'edit-options.c',
   'explain.c',
   'extract.c',
   'infer.c',

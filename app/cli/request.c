@@ -1,6 +1,7 @@
 /* Reads the arguments of infer, explain and extract. */
 #include "config.h"
 
+#include "edit-options.h"
 #include "options.h"
 
 #include <glib/gi18n.h>
@@ -10,24 +11,6 @@ static const char *const level_names[] = {
   [DS_LEVEL_SYMBOLIC] = "symbolic",
   [DS_LEVEL_STATIC] = "static",
 };
-
-static gboolean
-on_edit (const char *flag, const char *text, gpointer request, GError **error)
-{
-  DsEditKind kind = DS_EDIT_SET;
-
-  while (!g_str_equal (flag + strlen ("--"), ds_edit_kind_get_flag (kind)))
-    kind++;
-  return add_edit (request, kind, text, error);
-}
-
-static gboolean
-on_edits_file (const char *flag, const char *path, gpointer data, GError **error)
-{
-  const Request *request = data;
-
-  return ds_edits_load (request->edits, path, error);
-}
 
 static gboolean
 on_require (const char *flag, const char *word, gpointer data, GError **error)
@@ -49,20 +32,6 @@ on_require (const char *flag, const char *word, gpointer data, GError **error)
     name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, function, help, argument                         \
   }
 
-static const GOptionEntry edit_entries[] = {
-  CALLBACK_OPTION ("set", on_edit, N_ ("Pin or rename a symbol everywhere"), "seq=128"),
-  CALLBACK_OPTION ("shape", on_edit, N_ ("Give inputs their shapes"), "image:1x3xHxW"),
-  CALLBACK_OPTION ("value", on_edit, N_ ("Turn a small input into a constant"), "size=[224,224]"),
-  { "freeze-defaults", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, on_edit,
-    N_ ("Treat inputs that have a default as constants") },
-  CALLBACK_OPTION ("dynamic", on_edit, N_ ("Make a fixed input axis dynamic"), "image:0=batch"),
-  CALLBACK_OPTION ("name", on_edit, N_ ("Name an axis of any tensor"), "boxes:0=count"),
-  CALLBACK_OPTION ("declare", on_edit, N_ ("State a type that no rule can know"), "y=float[batch,4]"),
-  CALLBACK_OPTION ("assume", on_edit, N_ ("State a fact about the symbols"), "'seq <= 512'"),
-  CALLBACK_OPTION ("edits", on_edits_file, N_ ("Replay edits saved from the window"), N_ ("FILE")),
-  G_OPTION_ENTRY_NULL,
-};
-
 /* Reads the edits, the command's own options and the model. A second operand goes to `second`, if given. */
 static gboolean
 parse_command (Request *request, char **arguments, const char *usage, const char *summary,
@@ -70,7 +39,7 @@ parse_command (Request *request, char **arguments, const char *usage, const char
 {
   g_autoptr (GOptionContext) context = options_new (usage, summary, entries, request);
 
-  g_option_context_add_main_entries (context, edit_entries, GETTEXT_PACKAGE);
+  add_edit_options (context);
   g_option_context_set_description (context, _ ("Each edit may repeat. A MODEL of “-” is standard input."));
 
   g_auto (GStrv) operands = options_parse (context, request, arguments, error);
@@ -144,6 +113,8 @@ parse_extract (Request *request, char **arguments, GError **error)
 static char *
 describe_program (void)
 {
+  g_autofree char *edits = format_edit_examples ();
+
   return g_strconcat (
       _ ("Usage:"),
       "\n"
@@ -152,11 +123,7 @@ describe_program (void)
       "  dimscope-cli extract MODEL [EDIT...] --node NAME -o OUT [--anonymize]\n"
       "  dimscope-cli --version\n\n",
       _ ("Infers, explains and edits the shapes of an ONNX model. Each command has its own --help."), "\n\n",
-      _ ("Edits:"),
-      "\n"
-      "  --set seq=128             --shape image:1x3xHxW   --value use_cache=true\n"
-      "  --dynamic image:0=batch   --name boxes:0=count    --declare y=float[batch,4]\n"
-      "  --assume 'seq <= 512'     --freeze-defaults       --edits FILE\n\n",
+      _ ("Edits:"), "\n", edits, "\n\n",
       _ ("In place of ONNX Runtime’s symbolic_shape_infer.py and make_dynamic_shape_fixed:"),
       "\n"
       "  dimscope-cli --input MODEL --output OUT [--auto_merge] [--save_as_external_data] ...\n"

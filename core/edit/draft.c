@@ -54,8 +54,9 @@ list_inputs (DsDraft *draft, DsModel *model)
       if (g_hash_table_contains (by_name, tensor->name))
         continue;
 
-      const DsDraftInput *old =
-          draft->model != NULL ? ds_draft_get_input (draft, ds_model_map_tensor (draft->model, tensor)) : NULL;
+      const DsDraftInput *old = draft->model != NULL
+                                    ? ds_draft_get_input (draft, ds_model_map_tensor (draft->model, tensor))
+                                    : NULL;
       DsDraftInput *input = &inputs[count++];
 
       if (old != NULL)
@@ -94,7 +95,8 @@ ds_draft_new (DsModel *model, DsPassCache *cache, GCancellable *cancellable)
   draft->cancellable = cancellable;
   draft->arena = ds_arena_new ();
   draft->names = g_hash_table_new (g_str_hash, g_str_equal);
-  draft->edited_axes = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
+  draft->edited_axes =
+      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   draft->cache = cache;
   draft->history = g_string_new (NULL);
   draft->pins = g_string_new (NULL);
@@ -204,7 +206,8 @@ state_original_input (DsDraft *draft, const DsDraftInput *input, DsPremises *pre
       const DsDraftAxis *axis = &input->axes[i];
 
       dims[i].size = axis->original;
-      dims[i].name = axis->original < 0 && axis->symbol != NULL ? ds_draft_resolve (draft, axis->symbol) : NULL;
+      dims[i].name =
+          axis->original < 0 && axis->symbol != NULL ? ds_draft_resolve (draft, axis->symbol) : NULL;
     }
   if (type->rank >= 0 || input->is_restated)
     ds_premises_ensure (premises, input->tensor)->type = type;

@@ -157,7 +157,8 @@ ds_edits_get_clauses (const DsEdits *edits, guint index, guint *count)
       edit->n_clauses = clauses != NULL ? clauses->len : 0;
       edit->clauses = ds_arena_array (edit->arena, const DsClause *, edit->n_clauses);
       for (guint i = 0; i < edit->n_clauses; i++)
-        edit->clauses[i] = ds_arena_copy (edit->arena, &g_array_index (clauses, DsClause, i), sizeof (DsClause));
+        edit->clauses[i] =
+            ds_arena_copy (edit->arena, &g_array_index (clauses, DsClause, i), sizeof (DsClause));
     }
   *count = edit->n_clauses;
   return edit->clauses;

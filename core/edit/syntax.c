@@ -213,7 +213,8 @@ parse_assignment (DsArena *arena, DsEditKind kind, const char *text, GArray *cla
     return fail_form (kind, error);
   if (*clause.target == '\0')
     return fail_form (kind, error);
-  if (!parse_right_side (arena, kind, ds_words_cut (arena, equals + 1, equals + strlen (equals)), &clause, error))
+  if (!parse_right_side (arena, kind, ds_words_cut (arena, equals + 1, equals + strlen (equals)), &clause,
+                         error))
     return FALSE;
   g_array_append_val (clauses, clause);
   return TRUE;

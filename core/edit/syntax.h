@@ -39,10 +39,9 @@ struct DsClause
   DsLiteral literal;
 };
 
-/* An array of DsClause whose parts lie in `arena`. A text that is no list is one clause. The names that are keys of `inputs`, which may be NULL, need no quotes,
- * whatever they hold. */
-GArray *ds_edit_parse (DsArena *arena, DsEditKind kind, const char *text, GHashTable *inputs,
-                       GError **error);
+/* An array of DsClause whose parts lie in `arena`. A text that is no list is one clause. The names that are
+ * keys of `inputs`, which may be NULL, need no quotes, whatever they hold. */
+GArray *ds_edit_parse (DsArena *arena, DsEditKind kind, const char *text, GHashTable *inputs, GError **error);
 
 /* Sets a DS_ERROR_BAD_EDIT. Returns FALSE. */
 gboolean ds_bad_edit (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);

@@ -129,7 +129,7 @@ struct DsModel
   const DsTensor **tensors;
   const DsFlaw *flaws;
   GMutex cache_lock;
-  DsModelCache plan;    /* for infer/ */
+  DsModelCache plan; /* for infer/ */
 };
 
 /* Indexes `proto`, which may share messages with `parent`. Takes `arena`, which holds the new ones. */

@@ -5,8 +5,8 @@
 
 struct DsLineage
 {
-  guint depth; /* the number of the model's ancestors */
-  guint first_number; /* for made-up names, past those of all its ancestors */
+  guint depth;                /* the number of the model's ancestors */
+  guint first_number;         /* for made-up names, past those of all its ancestors */
   guint *later[DS_N_PARTS];   /* by the parent's ids */
   guint *earlier[DS_N_PARTS]; /* by the model's */
 };

@@ -33,7 +33,8 @@ map_nodes (DsRebuild *rebuild, DsModel *model)
   for (guint i = 0; i < model->n_nodes; i++)
     {
       const DsNode *node = model->nodes[i];
-      const DsNode *old = node->graph->in_function ? NULL : g_hash_table_lookup (rebuild->written, node->proto);
+      const DsNode *old =
+          node->graph->in_function ? NULL : g_hash_table_lookup (rebuild->written, node->proto);
 
       if (old != NULL)
         ds_lineage_link (model, DS_PART_NODE, old->id, node->id);
@@ -42,7 +43,8 @@ map_nodes (DsRebuild *rebuild, DsModel *model)
     }
   for (guint i = 1; i < rebuild->model->n_graphs; i++)
     {
-      const DsGraph *home = ds_model_map_graph (model, ds_rebuild_get_home (rebuild, rebuild->model->graphs[i]));
+      const DsGraph *home =
+          ds_model_map_graph (model, ds_rebuild_get_home (rebuild, rebuild->model->graphs[i]));
 
       if (home != NULL)
         ds_lineage_link (model, DS_PART_GRAPH, i, home->id);

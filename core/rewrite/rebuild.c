@@ -279,7 +279,8 @@ ds_rebuild_add_ints (DsRebuild *rebuild, const DsNode *user, int rank, guint cou
   for (guint i = 0; i < count; i++)
     numbers[i].integer = values[i];
   return ds_rebuild_add_constant (
-      rebuild, user, ds_build_tensor (rebuild->arena, NULL, DS_ELEM_INT64, rank, &(gint64){ count }, numbers));
+      rebuild, user,
+      ds_build_tensor (rebuild->arena, NULL, DS_ELEM_INT64, rank, &(gint64){ count }, numbers));
 }
 
 /* A node without inputs, whose outputs are yet to be filled in. */

@@ -147,7 +147,7 @@ fuzz_text (GBytes *bytes)
   try_file (bytes);
   if (g_utf8_validate (text, -1, NULL))
     try_formula (text);
-  for (DsEditKind kind = DS_EDIT_SET; kind <= DS_EDIT_ASSUME; kind++)
+  for (DsEditKind kind = DS_EDIT_SET; kind < ds_edit_count_kinds (); kind++)
     {
       g_autoptr (DsEdits) edits = ds_edits_new ();
       GError *error = NULL;

@@ -23,15 +23,16 @@ parse_edits (const char *edits)
     g_error ("%s: %s", edits, error->message);
   for (char **word = words; word != NULL && *word != NULL; word++)
     {
-      const char *flag = *word + strspn (*word, "-");
-      DsEditKind kind = DS_EDIT_SET;
+      DsEditKind kind;
 
-      while (!g_str_equal (flag, ds_edit_kind_get_flag (kind)))
-        if (kind++ == DS_EDIT_ASSUME)
-          g_error ("%s is no edit", *word);
-      if (kind != DS_EDIT_FREEZE_DEFAULTS && *++word == NULL)
-        g_error ("--%s needs an argument", flag);
-      if (!ds_edits_add (list, kind, kind != DS_EDIT_FREEZE_DEFAULTS ? *word : NULL, &error))
+      if (!ds_edit_kind_from_flag (*word, &kind, &error))
+        g_error ("%s", error->message);
+
+      gboolean takes_text = ds_edit_kind_get_text (kind, DS_EDIT_TEXT_EXAMPLE) != NULL;
+
+      if (takes_text && *++word == NULL)
+        g_error ("%s needs an argument", word[-1]);
+      if (!ds_edits_add (list, kind, takes_text ? *word : NULL, &error))
         g_error ("%s: %s", edits, error->message);
     }
   return list;

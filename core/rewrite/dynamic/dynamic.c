@@ -1,7 +1,7 @@
 /* Runs trials until one frees the axes, or no reading of the old sizes is left. */
-#include "rewrite/premises.h"
 #include "infer/problem.h"
 #include "rewrite/dynamic/trial.h"
+#include "rewrite/premises.h"
 
 enum
 {
@@ -247,8 +247,8 @@ ds_dynamic_report_warnings (const DsDynamic *dynamic, DsAnalysis *analysis)
 }
 
 DsDynamic *
-ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes,
-                GCancellable *cancellable, GError **error)
+ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, GCancellable *cancellable,
+                GError **error)
 {
   g_autoptr (DsDynamic) dynamic = g_atomic_rc_box_new0 (DsDynamic);
   g_autoptr (GHashTable) demands = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);

@@ -7,7 +7,7 @@ test_programs += {
     'test-edits-file.c',
     'test-fold.c',
     'test-kinds.c',
-  'test-mentions.c',
+    'test-mentions.c',
     'test-syntax.c',
   ),
 }

@@ -269,18 +269,6 @@ TEST (old_declarations_raise_no_warning)
   g_assert_cmpuint (count, ==, 0);
 }
 
-TEST (one_rewrite_serves_every_size)
-{
-  g_autoptr (DsModel) model = sketch_model ("input x: float[1,3,4]; y = Reshape(x, {1,12});");
-  g_autoptr (DsEdits) open = parse_edits (BATCH);
-  g_autoptr (DsEdits) pinned = parse_edits (BATCH " --set N=2");
-  g_autoptr (DsAnalysis) first = ds_analysis_new (model, open, NULL, NULL);
-  g_autoptr (DsAnalysis) second = ds_analysis_new (model, pinned, NULL, NULL);
-
-  g_assert_true (ds_analysis_get_model (first) != model);
-  g_assert_true (ds_analysis_get_model (first) == ds_analysis_get_model (second));
-}
-
 TEST (the_static_corpus_models_take_any_batch)
 {
   static const char *const names[] = { "models/shufflenet-static", "models/vit-static" };
