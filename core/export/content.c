@@ -71,11 +71,12 @@ stream (const DsContent *content, Sink sink, gpointer data, GCancellable *cancel
       for (gint64 done = 0; done < piece->size; done += BLOCK_SIZE)
         {
           gsize size = MIN (piece->size - done, BLOCK_SIZE);
+          gboolean is_ready = piece->data != NULL && piece->make == NULL;
 
           if (g_cancellable_set_error_if_cancelled (cancellable, error)
+              || (piece->make != NULL && !piece->make (piece->data, done, size, buffer, error))
               || (piece->data == NULL && !ds_source_read (source, piece->offset + done, buffer, size, error))
-              || !sink (piece->data != NULL ? (const guint8 *) piece->data + done : buffer, size, data,
-                        error))
+              || !sink (is_ready ? (const guint8 *) piece->data + done : buffer, size, data, error))
             return FALSE;
         }
     }

@@ -3,11 +3,16 @@
 
 #include "model/graph.h"
 
+/* Makes a block of a piece. Blocks come in order, and each but the last has the same size, a power of two. */
+typedef gboolean (*DsPieceMaker) (gconstpointer data, gint64 offset, gsize size, guint8 *block,
+                                  GError **error);
+
 typedef struct
 {
   gconstpointer data;   /* in memory; or else */
   const char *location; /* in that external data file; or else in the model's own file */
   gint64 offset, size;
+  DsPieceMaker make; /* if set, it makes the bytes from `data` */
 } DsPiece;
 
 typedef struct

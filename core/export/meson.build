@@ -1,5 +1,6 @@
 core_sources += files(
   'annotate.c',
+  'array-file.c',
   'changes.c',
   'content.c',
   'encode.c',

@@ -1,6 +1,8 @@
 /* What an analysis tells of each tensor. */
 #include "infer/state.h"
 
+#include <dimscope/details.h>
+
 #define MAX_SHOWN_ITEMS 64
 
 DsModel *
@@ -81,6 +83,38 @@ ds_analysis_get_type_name (const DsAnalysis *analysis, const DsTensor *tensor)
   name = ds_describe_type ((DsAnalysis *) analysis, value);
   ds_analysis_unlock (analysis);
   return name;
+}
+
+static DsElementKind
+get_element_kind (DsElem elem)
+{
+  switch (elem)
+    {
+    case DS_ELEM_UNKNOWN:
+      return DS_ELEMENTS_UNKNOWN;
+    case DS_ELEM_BOOL:
+      return DS_ELEMENTS_BOOL;
+    case DS_ELEM_STRING:
+      return DS_ELEMENTS_STRING;
+    case DS_ELEM_COMPLEX64:
+    case DS_ELEM_COMPLEX128:
+      return DS_ELEMENTS_COMPLEX;
+    default:
+      return ds_elem_is_float (elem) ? DS_ELEMENTS_FLOAT : DS_ELEMENTS_INTEGER;
+    }
+}
+
+DsElementKind
+ds_analysis_get_element_kind (const DsAnalysis *analysis, const DsTensor *tensor, guint *bits)
+{
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, DS_ELEMENTS_UNKNOWN);
+
+  const DsValue *value = ds_analysis_get_value (analysis, tensor);
+  DsElem elem = value->container ? DS_ELEM_UNKNOWN : value->elem;
+
+  if (bits != NULL)
+    *bits = ds_elem_bits (elem);
+  return get_element_kind (elem);
 }
 
 int

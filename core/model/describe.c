@@ -26,19 +26,6 @@ append_text (GString *out, const guint8 *bytes, gsize length)
   g_string_append (out, shown < length ? "…" : "");
 }
 
-/* With the fewest digits that give the same float32. */
-static void
-append_real (GString *out, double real)
-{
-  static const char *const formats[] = { "%.6g", "%.7g", "%.8g", "%.9g" };
-  char text[G_ASCII_DTOSTR_BUF_SIZE];
-
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if ((float) g_ascii_strtod (g_ascii_formatd (text, sizeof text, formats[i], real), NULL) == (float) real)
-      break;
-  g_string_append (out, text);
-}
-
 /* Writes what goes before an item of a list, or the list's end and FALSE. */
 static gboolean
 continue_list (GString *out, gsize index, gsize count)
@@ -79,7 +66,7 @@ append_tensor (GString *out, const Onnx__TensorProto *tensor)
   g_string_append (out, " = ");
   for (gsize i = 0; tensor->n_dims > 0 ? continue_list (out, i, count) : i == 0; i++)
     if (ds_elem_is_float (elem))
-      append_real (out, numbers[i].real);
+      ds_real_append (out, numbers[i].real, elem);
     else
       g_string_append_printf (out, "%" G_GINT64_FORMAT, numbers[i].integer);
 }
@@ -152,7 +139,7 @@ append_value (GString *out, ProtobufCType type, gconstpointer values, gsize inde
   if (type == PROTOBUF_C_TYPE_INT64)
     g_string_append_printf (out, "%" G_GINT64_FORMAT, ((const gint64 *) values)[index]);
   else if (type == PROTOBUF_C_TYPE_FLOAT)
-    append_real (out, ((const float *) values)[index]);
+    ds_real_append (out, ((const float *) values)[index], DS_ELEM_FLOAT);
   else if (type == PROTOBUF_C_TYPE_BYTES)
     {
       const ProtobufCBinaryData *bytes = (const ProtobufCBinaryData *) values + index;

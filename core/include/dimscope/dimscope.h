@@ -7,6 +7,8 @@
 #pragma once
 
 #include <dimscope/analysis.h>
+#include <dimscope/array.h>
+#include <dimscope/details.h>
 #include <dimscope/edits.h>
 #include <dimscope/export.h>
 #include <dimscope/findings.h>
