@@ -1,6 +1,7 @@
 /* The explain command: how one tensor's shape arose, or all the problems. */
+#include "commands.h"
+#include "options.h"
 #include "report.h"
-#include "request.h"
 
 #include <glib/gi18n.h>
 
@@ -93,17 +94,17 @@ print_other_errors (const DsAnalysis *analysis, const DsTensor *tensor)
   print_messages (messages);
 }
 
-ExitStatus
-run_explain (const Request *request, const DsAnalysis *analysis, GError **error)
+static ExitStatus
+explain (const DsAnalysis *analysis, const char *name, GError **error)
 {
   g_autoptr (GString) result = g_string_new (NULL);
   const DsTensor *tensor = NULL;
 
-  if (request->tensor == NULL)
+  if (name == NULL)
     append_all_problems (result, analysis);
   else
     {
-      tensor = ds_model_find_tensor (ds_analysis_get_model (analysis), request->tensor, error);
+      tensor = ds_model_find_tensor (ds_analysis_get_model (analysis), name, error);
       if (tensor == NULL)
         return EXIT_TROUBLE;
       append_tensor (result, analysis, tensor);
@@ -114,4 +115,17 @@ run_explain (const Request *request, const DsAnalysis *analysis, GError **error)
   if (tensor != NULL)
     print_other_errors (analysis, tensor);
   return has_errors (analysis, FALSE) ? EXIT_NOT_MET : EXIT_DONE;
+}
+
+ExitStatus
+run_explain (Request *request, char **arguments, GError **error)
+{
+  const GOptionEntry entries[] = { G_OPTION_ENTRY_NULL };
+  g_autofree char *name = NULL;
+
+  if (!request_parse (request, arguments, entries, &name, error) || !check_name (name, error))
+    return EXIT_TROUBLE;
+
+  g_autoptr (DsAnalysis) analysis = request_analyze (request, request->model, error);
+  return analysis != NULL ? explain (analysis, name, error) : EXIT_TROUBLE;
 }

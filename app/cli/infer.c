@@ -1,18 +1,21 @@
 /* The infer command: reports on the model, judges it, and writes it. */
+#include "infer.h"
+
+#include "commands.h"
 #include "json.h"
+#include "options.h"
 #include "report.h"
-#include "request.h"
 
 #include <glib/gi18n.h>
 
 static gboolean
-print_report (const Request *request, const DsAnalysis *analysis, const GPtrArray *unmet, GError **error)
+print_report (const InferOptions *options, const DsAnalysis *analysis, const GPtrArray *unmet, GError **error)
 {
   g_autoptr (GString) report = g_string_new (NULL);
 
-  if (request->json)
-    append_json (report, analysis, request->strict, unmet);
-  else if (!request->quiet)
+  if (options->json)
+    append_json (report, analysis, options->strict, unmet);
+  else if (!options->quiet)
     {
       append_summary (report, analysis);
       append_inputs_and_outputs (report, analysis);
@@ -24,31 +27,31 @@ print_report (const Request *request, const DsAnalysis *analysis, const GPtrArra
 }
 
 static void
-print_problems (const Request *request, const DsAnalysis *analysis, const GPtrArray *unmet)
+print_problems (const InferOptions *options, const DsAnalysis *analysis, const GPtrArray *unmet)
 {
   g_autoptr (GString) messages = g_string_new (NULL);
 
   /* JSON holds them all, but a failure should still say why. */
-  DsSeverity mildest = request->json && unmet->len == 0 ? DS_SEVERITY_ERROR : DS_SEVERITY_NOTE;
+  DsSeverity mildest = options->json && unmet->len == 0 ? DS_SEVERITY_ERROR : DS_SEVERITY_NOTE;
 
-  append_worst_problems (messages, analysis, mildest, request->strict);
+  append_worst_problems (messages, analysis, mildest, options->strict);
   if (unmet->len > 0)
-    append_shortfall (messages, analysis, request->level, unmet);
-  if (messages->len > 0 && !request->json && !request->quiet)
+    append_shortfall (messages, analysis, options->level, unmet);
+  if (messages->len > 0 && !options->json && !options->quiet)
     g_string_prepend_c (messages, '\n');
   print_messages (messages);
 }
 
 static gboolean
-write_model (const Request *request, const DsAnalysis *analysis, GError **error)
+write_model (const InferOptions *options, const DsAnalysis *analysis, GError **error)
 {
-  DsExportFlags flags = (request->fold ? DS_EXPORT_FOLD : 0) | (request->clear ? DS_EXPORT_CLEAR : 0);
+  DsExportFlags flags = (options->fold ? DS_EXPORT_FOLD : 0) | (options->clear ? DS_EXPORT_CLEAR : 0);
   g_auto (GStrv) warnings = NULL;
   gboolean written =
-      request->external
-          ? ds_analysis_export_external (analysis, request->output, flags, request->external_location,
-                                         request->external_threshold, &warnings, NULL, error)
-          : ds_analysis_export (analysis, request->output, flags, &warnings, NULL, error);
+      options->external
+          ? ds_analysis_export_external (analysis, options->output, flags, options->external_location,
+                                         options->external_threshold, &warnings, NULL, error)
+          : ds_analysis_export (analysis, options->output, flags, &warnings, NULL, error);
 
   print_warnings (warnings);
   return written;
@@ -63,21 +66,81 @@ print_remark (const char *remark)
   print_messages (message);
 }
 
-ExitStatus
-run_infer (const Request *request, const DsAnalysis *analysis, GError **error)
+static ExitStatus
+judge_and_write (const InferOptions *options, const DsAnalysis *analysis, GError **error)
 {
   g_autoptr (GPtrArray) unmet =
-      request->has_level ? ds_analysis_list_below (analysis, request->level) : g_ptr_array_new ();
+      options->has_level ? ds_analysis_list_below (analysis, options->level) : g_ptr_array_new ();
 
   /* The model is written last, since any failure must leave the output as it was. */
-  if (!print_report (request, analysis, unmet, error))
+  if (!print_report (options, analysis, unmet, error))
     return EXIT_TROUBLE;
-  print_problems (request, analysis, unmet);
-  if (unmet->len > 0 || has_errors (analysis, request->strict))
+  print_problems (options, analysis, unmet);
+  if (unmet->len > 0 || has_errors (analysis, options->strict))
     return EXIT_NOT_MET;
-  if (request->output != NULL)
-    return write_model (request, analysis, error) ? EXIT_DONE : EXIT_TROUBLE;
-  if (request->fold || request->clear)
+  if (options->output != NULL)
+    return write_model (options, analysis, error) ? EXIT_DONE : EXIT_TROUBLE;
+  if (options->fold || options->clear)
     print_remark (_ ("--fold and --clear change the written model, and no -o was given."));
   return EXIT_DONE;
+}
+
+ExitStatus
+infer_model (const Request *request, const InferOptions *options, GError **error)
+{
+  if (!check_output_path (options->output, error))
+    return EXIT_TROUBLE;
+
+  g_autoptr (DsAnalysis) analysis = request_analyze (request, request->model, error);
+  return analysis != NULL ? judge_and_write (options, analysis, error) : EXIT_TROUBLE;
+}
+
+void
+infer_options_clear (InferOptions *options)
+{
+  g_free (options->output);
+  g_free (options->external_location);
+}
+
+static gboolean
+on_require (const char *flag, const char *word, gpointer data, GError **error)
+{
+  static const char *const names[] = {
+    [DS_LEVEL_RANKED] = "ranked",
+    [DS_LEVEL_SYMBOLIC] = "symbolic",
+    [DS_LEVEL_STATIC] = "static",
+  };
+  InferOptions *options = ((Request *) data)->options;
+
+  for (DsLevel level = DS_LEVEL_RANKED; level <= DS_LEVEL_STATIC; level++)
+    if (g_str_equal (word, names[level]))
+      {
+        options->level = MAX (options->level, level);
+        options->has_level = TRUE;
+        return TRUE;
+      }
+  return refuse_usage (error, _ ("--require takes ranked, symbolic or static, not “%s”."), word);
+}
+
+ExitStatus
+run_infer (Request *request, char **arguments, GError **error)
+{
+  g_auto (InferOptions) options = { 0 };
+  const GOptionEntry entries[] = {
+    { "output", 'o', 0, G_OPTION_ARG_FILENAME, &options.output, N_ ("Write the model with its shapes"),
+      "OUT" },
+    { "fold", 0, 0, G_OPTION_ARG_NONE, &options.fold,
+      N_ ("Replace constant shape arithmetic by its values") },
+    { "clear", 0, 0, G_OPTION_ARG_NONE, &options.clear, N_ ("Write the model without value_info") },
+    CALLBACK_OPTION ("require", on_require, N_ ("Fail unless all is ranked, symbolic or static"),
+                     N_ ("LEVEL")),
+    { "strict", 0, 0, G_OPTION_ARG_NONE, &options.strict, N_ ("Make every warning an error") },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &options.json, N_ ("Report as JSON, with every tensor") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  request->options = &options;
+  gboolean parsed = request_parse (request, arguments, entries, NULL, error);
+  request->options = NULL;
+  return parsed ? infer_model (request, &options, error) : EXIT_TROUBLE;
 }

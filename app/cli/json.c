@@ -1,8 +1,7 @@
-/* Writes the report of --json, one record a line. It is appended as text, since a tree of JSON nodes for
- * 20,000 tensors takes longer to build than their shapes take to infer. */
+/* Writes the report of infer --json. */
 #include "json.h"
 
-#include "output.h"
+#include "json-text.h"
 #include "report.h"
 
 static const char *const status_names[] = {
@@ -54,57 +53,6 @@ name_cause (DsCause cause)
       return "old_size";
     }
   return NULL;
-}
-
-/* Values. */
-
-static gboolean
-needs_no_escape (char c)
-{
-  return c >= ' ' && c <= '~' && c != '"' && c != '\\';
-}
-
-static const char *
-append_special_character (GString *out, const char *at)
-{
-  gunichar c = g_utf8_get_char (at);
-
-  if (c == '"' || c == '\\' || c == '\n')
-    g_string_append_printf (out, "\\%c", c == '\n' ? 'n' : *at);
-  else if (is_control_character (c))
-    g_string_append_printf (out, "\\u%04x", c);
-  else
-    g_string_append_unichar (out, c);
-  return g_utf8_next_char (at);
-}
-
-/* Appends `before` as it is, and then `text` as a string, or null. */
-static void
-append_string (GString *out, const char *before, const char *text)
-{
-  g_string_append (out, before);
-  if (text == NULL)
-    {
-      g_string_append (out, "null");
-      return;
-    }
-  g_string_append_c (out, '"');
-  while (*text != '\0')
-    {
-      const char *end = text;
-
-      while (needs_no_escape (*end))
-        end++;
-      g_string_append_len (out, text, end - text);
-      text = *end != '\0' ? append_special_character (out, end) : end;
-    }
-  g_string_append_c (out, '"');
-}
-
-static void
-start_entry (GString *out)
-{
-  g_string_append (out, strchr ("[{", out->str[out->len - 1]) != NULL ? "\n  " : ",\n  ");
 }
 
 static void

@@ -3,6 +3,7 @@ cli_sources = files(
   'explain.c',
   'extract.c',
   'infer.c',
+  'json-text.c',
   'json.c',
   'main.c',
   'options.c',

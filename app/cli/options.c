@@ -41,7 +41,11 @@ options_parse (GOptionContext *context, Request *request, char **arguments, GErr
   if (!g_option_context_parse_strv (context, &words, error))
     return NULL;
   if (help)
-    request->help = g_option_context_get_help (context, TRUE, NULL);
+    {
+      request->help = g_option_context_get_help (context, TRUE, NULL);
+      g_strfreev (operands);
+      return NULL;
+    }
   return operands != NULL ? operands : g_new0 (char *, 1);
 }
 
@@ -62,4 +66,19 @@ add_edit (Request *request, DsEditKind kind, const char *text, GError **error)
   if (text != NULL && !g_utf8_validate (text, -1, NULL))
     return refuse_usage (error, _ ("The argument of --%s is not UTF-8 text."), ds_edit_kind_get_flag (kind));
   return ds_edits_add (request->edits, kind, text, error);
+}
+
+gboolean
+check_output_path (const char *path, GError **error)
+{
+  if (g_strcmp0 (path, "-") == 0 || g_strcmp0 (path, "") == 0)
+    return refuse_usage (error, _ ("The output must be the path of a file."));
+  return TRUE;
+}
+
+gboolean
+check_name (const char *name, GError **error)
+{
+  return name == NULL || g_utf8_validate (name, -1, NULL)
+         || refuse_usage (error, _ ("The name is not UTF-8 text."));
 }

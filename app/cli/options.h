@@ -6,11 +6,17 @@
 
 #include "request.h"
 
+/* An option whose function gets the Request. */
+#define CALLBACK_OPTION(name, function, help, argument)                                                      \
+  {                                                                                                          \
+    name, 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, function, help, argument                         \
+  }
+
 /* A context whose callbacks get `data`. */
 GOptionContext *options_new (const char *usage, const char *summary, const GOptionEntry *entries,
                              gpointer data);
 
-/* Returns the arguments that are not options, or NULL with `error` set. With --help, sets request->help. */
+/* Returns the arguments that are not options, or NULL: with `error` set, or else the request's help. */
 char **options_parse (GOptionContext *context, Request *request, char **arguments, GError **error);
 
 /* Sets a usage error, and returns FALSE. */
@@ -18,8 +24,6 @@ gboolean refuse_usage (GError **error, const char *format, ...) G_GNUC_PRINTF (2
 
 gboolean add_edit (Request *request, DsEditKind kind, const char *text, GError **error);
 
-/* The flags of ONNX Runtime's scripts. */
-gboolean is_inference_script_form (char **arguments);
-gboolean is_fixing_script_form (char **arguments);
-gboolean parse_inference_script_form (Request *request, char **arguments, GError **error);
-gboolean parse_fixing_script_form (Request *request, char **arguments, GError **error);
+/* These refuse what cannot be the path to write, or a name in a model. Both accept NULL. */
+gboolean check_output_path (const char *path, GError **error);
+gboolean check_name (const char *name, GError **error);

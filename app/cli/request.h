@@ -1,4 +1,4 @@
-/* What the user asked for, whichever form of the command line said it. */
+/* What every command is given: a model, edits, and a plea for help. */
 #pragma once
 
 #include "output.h"
@@ -7,41 +7,36 @@
 
 typedef struct Request Request;
 
-/* Returns the exit status, which the error decides instead if it is set. */
-typedef ExitStatus (*Command) (const Request *request, const DsAnalysis *analysis, GError **error);
+/* A row of the table in main.c. Each command has a file of its own. */
+typedef struct
+{
+  const char *name;
+  const char *operands; /* with the options that it cannot do without */
+  const char *options;  /* the others, for the program's usage */
+  const char *summary;  /* marked with N_() */
+  gboolean takes_edits;
+
+  /* Gets the arguments after its name. If it sets the error or the request's help, its status is not used. */
+  ExitStatus (*run) (Request *request, char **arguments, GError **error);
+} Command;
 
 struct Request
 {
-  Command command;
+  const Command *command;
   char *help; /* if set, it is all that is wanted */
   char *model;
   DsEdits *edits;
-  char *output;
-
-  /* infer */
-  gboolean fold, clear, strict, json;
-  gboolean quiet; /* no report */
-  gboolean has_level;
-  DsLevel level;
-  gboolean external;
-  char *external_location; /* NULL for a file per tensor */
-  gint64 external_threshold;
-
-  /* explain */
-  char *tensor;
-
-  /* extract */
-  char *node;
-  gboolean anonymize;
+  gpointer options; /* the command's own, for the callbacks of its options */
 };
 
 void request_clear (Request *request);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Request, request_clear)
 
-/* Fills in a zeroed request from the arguments after the program's name. */
-gboolean request_parse (Request *request, char **arguments, GError **error);
+/* Reads the edits, the command's own options and the model's path. A second operand goes to `second`, if that
+ * is given. FALSE if there is nothing to run: with `error` set, or else with the request's help. */
+gboolean request_parse (Request *request, char **arguments, const GOptionEntry *entries, char **second,
+                        GError **error);
 
-ExitStatus run_infer (const Request *request, const DsAnalysis *analysis, GError **error);
-ExitStatus run_explain (const Request *request, const DsAnalysis *analysis, GError **error);
-ExitStatus run_extract (const Request *request, const DsAnalysis *analysis, GError **error);
+/* Opens the model at `path`, and infers it with the request's edits. */
+DsAnalysis *request_analyze (const Request *request, const char *path, GError **error);

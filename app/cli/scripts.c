@@ -1,4 +1,6 @@
 /* Reads the flags of ONNX Runtime's symbolic_shape_infer.py and make_dynamic_shape_fixed as an infer. */
+#include "commands.h"
+#include "infer.h"
 #include "options.h"
 
 #include <glib/gi18n.h>
@@ -36,8 +38,8 @@ choose_data_file (const char *location, const char *output)
   return g_strdup (location);
 }
 
-gboolean
-parse_inference_script_form (Request *request, char **arguments, GError **error)
+static gboolean
+parse_inference_script_form (Request *request, InferOptions *options, char **arguments, GError **error)
 {
   gboolean guess = FALSE, one_file = FALSE;
   gint64 int_max = 0;
@@ -46,18 +48,18 @@ parse_inference_script_form (Request *request, char **arguments, GError **error)
   const char *unneeded = N_ ("Accepted, and changes nothing: Dimscope never guesses");
   const GOptionEntry entries[] = {
     { "input", 0, 0, G_OPTION_ARG_FILENAME, &request->model, N_ ("The model to read"), "MODEL" },
-    { "output", 0, 0, G_OPTION_ARG_FILENAME, &request->output, N_ ("Write the model with its shapes"),
+    { "output", 0, 0, G_OPTION_ARG_FILENAME, &options->output, N_ ("Write the model with its shapes"),
       "OUT" },
     { "auto_merge", 0, 0, G_OPTION_ARG_NONE, &guess, unneeded },
     { "guess_output_rank", 0, 0, G_OPTION_ARG_NONE, &guess, unneeded },
     { "int_max", 0, 0, G_OPTION_ARG_INT64, &int_max, unneeded, "N" },
     { "verbose", 0, 0, G_OPTION_ARG_INT, &verbosity, N_ ("Print the report, if above 0"), "N" },
-    { "save_as_external_data", 0, 0, G_OPTION_ARG_NONE, &request->external,
+    { "save_as_external_data", 0, 0, G_OPTION_ARG_NONE, &options->external,
       N_ ("Move the weights to external data") },
     { "all_tensors_to_one_file", 0, 0, G_OPTION_ARG_NONE, &one_file, N_ ("Use one file for all weights") },
     { "external_data_location", 0, 0, G_OPTION_ARG_FILENAME, &location,
       N_ ("That file’s name, OUT.data by default"), N_ ("FILE") },
-    { "external_data_size_threshold", 0, 0, G_OPTION_ARG_INT64, &request->external_threshold,
+    { "external_data_size_threshold", 0, 0, G_OPTION_ARG_INT64, &options->external_threshold,
       N_ ("Keep tensors of fewer bytes inline, 1024 by default"), "N" },
     G_OPTION_ENTRY_NULL,
   };
@@ -65,23 +67,22 @@ parse_inference_script_form (Request *request, char **arguments, GError **error)
       options_new (NULL, _ ("Infer every shape, with the flags of ONNX Runtime’s symbolic_shape_infer.py."),
                    entries, NULL);
 
-  request->external_threshold = 1024;
+  options->external_threshold = 1024;
   g_auto (GStrv) operands = options_parse (context, request, arguments, error);
-  if (operands == NULL || request->help != NULL)
-    return operands != NULL;
+  if (operands == NULL)
+    return FALSE;
   if (operands[0] != NULL)
     return refuse_usage (error, _ ("Unexpected argument “%s”."), operands[0]);
   if (request->model == NULL)
     return refuse_usage (error, _ ("No model was given."));
-  if (request->external_threshold < 0)
+  if (options->external_threshold < 0)
     return refuse_usage (error, _ ("--external_data_size_threshold cannot be negative."));
 
-  request->command = run_infer;
-  request->quiet = verbosity <= 0;
-  request->has_level = TRUE;
-  request->level = DS_LEVEL_RANKED;
-  if (one_file && request->output != NULL)
-    request->external_location = choose_data_file (location, request->output);
+  options->quiet = verbosity <= 0;
+  options->has_level = TRUE;
+  options->level = DS_LEVEL_RANKED;
+  if (one_file && options->output != NULL)
+    options->external_location = choose_data_file (location, options->output);
   return TRUE;
 }
 
@@ -123,8 +124,8 @@ shape_inputs (Request *request, char **names, char **shapes, GError **error)
   return TRUE;
 }
 
-gboolean
-parse_fixing_script_form (Request *request, char **arguments, GError **error)
+static gboolean
+parse_fixing_script_form (Request *request, InferOptions *options, char **arguments, GError **error)
 {
   g_auto (GStrv) symbols = NULL;
   g_auto (GStrv) sizes = NULL;
@@ -144,14 +145,33 @@ parse_fixing_script_form (Request *request, char **arguments, GError **error)
       NULL);
   g_auto (GStrv) operands = options_parse (context, request, arguments, error);
 
-  if (operands == NULL || request->help != NULL)
-    return operands != NULL;
+  if (operands == NULL)
+    return FALSE;
   if (g_strv_length (operands) != 2)
     return refuse_usage (error, _ ("Give two paths: the model to read, and the model to write."));
 
-  request->command = run_infer;
-  request->quiet = TRUE;
+  options->quiet = TRUE;
   request->model = g_strdup (operands[0]);
-  request->output = g_strdup (operands[1]);
+  options->output = g_strdup (operands[1]);
   return pin_symbols (request, symbols, sizes, error) && shape_inputs (request, inputs, shapes, error);
+}
+
+ExitStatus
+run_inference_script_form (Request *request, char **arguments, GError **error)
+{
+  g_auto (InferOptions) options = { 0 };
+
+  if (!parse_inference_script_form (request, &options, arguments, error))
+    return EXIT_TROUBLE;
+  return infer_model (request, &options, error);
+}
+
+ExitStatus
+run_fixing_script_form (Request *request, char **arguments, GError **error)
+{
+  g_auto (InferOptions) options = { 0 };
+
+  if (!parse_fixing_script_form (request, &options, arguments, error))
+    return EXIT_TROUBLE;
+  return infer_model (request, &options, error);
 }

@@ -1,0 +1,22 @@
+/* The work of infer, which the forms of ONNX Runtime's scripts share. */
+#pragma once
+
+#include "request.h"
+
+typedef struct
+{
+  char *output;
+  gboolean fold, clear, strict, json;
+  gboolean quiet; /* no report */
+  gboolean has_level;
+  DsLevel level;
+  gboolean external;
+  char *external_location; /* NULL for a file per tensor */
+  gint64 external_threshold;
+} InferOptions;
+
+void infer_options_clear (InferOptions *options);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (InferOptions, infer_options_clear)
+
+ExitStatus infer_model (const Request *request, const InferOptions *options, GError **error);
