@@ -3,35 +3,66 @@
 
 root=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 
-# list_packages LIST PURPOSE...
-list_packages() {
-  local purpose
-  for purpose in "${@:2}"; do
-    awk -v purpose="$purpose" '$1 == purpose { for (i = 2; i <= NF; i++) print $i }' "$root/build-aux/$1"
-  done
+# A build folder keeps to the compiler that set it up, so build-aux/with-conda has one of its own.
+# shellcheck disable=SC2034
+build=$root/build${DIMSCOPE_CONDA:+-conda}
+
+# list_rows LIST PURPOSE...: the lines of build-aux/LIST that have one of these purposes, without it.
+list_rows() {
+  awk -v purposes=" ${*:2} " 'NF > 1 && index(purposes, " " $1 " ") { $1 = ""; print }' "$root/build-aux/$1"
 }
 
-# install_packages PURPOSE...: installs those that are missing.
-install_packages() {
+can_use_apt() {
+  [[ -z ${DIMSCOPE_CONDA:-} ]] && command -v apt-get >/dev/null
+}
+
+# list_missing PURPOSE...: the programs and libraries that this system lacks, one a line.
+list_missing() {
+  local package gives
+  while read -r package gives; do
+    case $gives in
+      '') ;;
+      *'>='*) pkg-config --exists "$gives" 2>/dev/null || echo "the library $gives (in Debian, $package)" ;;
+      *) command -v "$gives" >/dev/null || echo "the program $gives (in Debian, $package)" ;;
+    esac
+  done < <(list_rows packages "$@")
+}
+
+install_with_apt() {
   local package missing=() as_root=()
 
-  if ! command -v apt-get >/dev/null; then
-    echo "This system has no apt-get, so nothing is installed. build-aux/packages lists what is needed." >&2
-    return
-  fi
-  for package in $(list_packages packages "$@"); do
+  while read -r package _; do
     [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
-  done
+  done < <(list_rows packages "$@")
   ((${#missing[@]} > 0)) || return 0
 
   echo "Installing ${missing[*]}" >&2
   if ((EUID != 0)); then
-    command -v sudo >/dev/null || { echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2; return 2; }
+    if ! command -v sudo >/dev/null; then
+      echo "There is no sudo. As root, run: apt-get install ${missing[*]}" >&2
+      echo 'Or put build-aux/with-conda before this command, which needs no root.' >&2
+      return 2
+    fi
     as_root=(sudo)
   fi
   "${as_root[@]}" apt-get update -q >&2
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -q -y --no-install-recommends "${missing[@]}" >&2
+}
+
+# install_packages PURPOSE...: installs those that are missing or, without apt, names them and fails.
+install_packages() {
+  local missing
+
+  if can_use_apt; then
+    install_with_apt "$@"
+    return
+  fi
+  mapfile -t missing < <(list_missing "$@")
+  ((${#missing[@]} > 0)) || return 0
+  echo 'These are missing. Install them, or see docs/installing.md for a way that needs no root:' >&2
+  printf '  %s\n' "${missing[@]}" >&2
+  return 2
 }
 
 # configure FOLDER [OPTION...]: sets up a build folder, unless it is one already.

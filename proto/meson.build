@@ -1,9 +1,15 @@
 protobuf_c_dep = dependency('libprotobuf-c')
 
+# Since protobuf-c 1.5 its compiler may come only as a plugin of protoc.
+protoc = find_program('protoc-c', required: false)
+if not protoc.found()
+  protoc = [find_program('protoc'), '--plugin=protoc-gen-c=' + find_program('protoc-gen-c').full_path()]
+endif
+
 proto_generated = custom_target('onnx-schema',
   input: 'onnx.proto',
   output: ['onnx.pb-c.c', 'onnx.pb-c.h'],
-  command: [find_program('protoc-c'), '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
+  command: [protoc, '--proto_path=@CURRENT_SOURCE_DIR@', '--c_out=@OUTDIR@', '@INPUT@'],
 )
 
 proto_lib = static_library('dimscope-proto', proto_generated,
