@@ -71,9 +71,45 @@ forget_asked_sizes (DsDraft *draft, const char *name)
     }
 }
 
+/* The symbols of the input axes that the file gives a `word`, such as "?", that names no symbol. */
+static GPtrArray *
+list_placeholder_symbols (DsDraft *draft, const char *word)
+{
+  const Onnx__GraphProto *graph = draft->model->proto->graph;
+  GPtrArray *symbols = g_ptr_array_new ();
+
+  for (gsize i = 0; i < graph->n_input; i++)
+    {
+      const Onnx__ValueInfoProto *info = graph->input[i];
+      const DsDraftInput *input =
+          info->name != NULL ? g_hash_table_lookup (draft->inputs_by_name, info->name) : NULL;
+      gboolean is_tensor =
+          info->type != NULL && info->type->value_case == ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE;
+      const Onnx__TensorShapeProto *shape = is_tensor ? info->type->tensor_type->shape : NULL;
+
+      for (int k = 0; input != NULL && shape != NULL && k < MIN (input->type.rank, (int) shape->n_dim); k++)
+        if (shape->dim[k]->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM
+            && g_str_equal (shape->dim[k]->dim_param, word) && input->axes[k].symbol != NULL
+            && g_hash_table_contains (draft->names, input->axes[k].symbol))
+          g_ptr_array_add (symbols, (gpointer) input->axes[k].symbol);
+    }
+  return symbols;
+}
+
 gboolean
 ds_apply_set (DsDraft *draft, const DsClause *clause, GError **error)
 {
+  g_autoptr (GPtrArray) symbols = g_hash_table_contains (draft->names, clause->target)
+                                      ? NULL
+                                      : list_placeholder_symbols (draft, clause->target);
+
+  if (symbols != NULL && symbols->len > 0)
+    {
+      for (guint i = 0; i < symbols->len; i++)
+        if (!ds_apply_set (draft, &(DsClause){ .target = symbols->pdata[i], .dim = clause->dim }, error))
+          return FALSE;
+      return TRUE;
+    }
   if (!g_hash_table_contains (draft->names, clause->target)
       && !state_generated_symbol (draft, clause->target, error))
     return FALSE;

@@ -187,14 +187,6 @@ ds_edits_remove_clause (DsEdits *edits, guint index, guint clause)
   edit->text = g_string_free (text, FALSE);
 }
 
-static char *
-quote_if_needed (const char *text)
-{
-  static const char harmless[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-+.,:/=";
-
-  return text[strspn (text, harmless)] == '\0' ? g_strdup (text) : g_shell_quote (text);
-}
-
 char *
 ds_edits_to_arguments (const DsEdits *edits)
 {
@@ -205,10 +197,10 @@ ds_edits_to_arguments (const DsEdits *edits)
   for (guint i = 0; i < edits->items->len; i++)
     {
       const Edit *edit = &g_array_index (edits->items, Edit, i);
-      g_autofree char *quoted = quote_if_needed (edit->text);
+      g_autofree char *quoted = ds_quote_argument (edit->text);
 
       g_string_append_printf (arguments, "%s--%s", i > 0 ? " " : "", ds_edit_kind_get_flag (edit->kind));
-      if (*quoted != '\0')
+      if (*edit->text != '\0')
         g_string_append_printf (arguments, " %s", quoted);
     }
   return g_string_free (arguments, FALSE);

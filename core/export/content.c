@@ -103,40 +103,80 @@ fill (const DsContent *content, Output output, gboolean sync, GCancellable *canc
   return close (output.fd) == 0 || !ok ? ok : ds_fail_to_write (output.path, error);
 }
 
+gboolean
+ds_path_is_stream (const char *path)
+{
+  struct stat status;
+
+  return g_str_equal (path, "-") || (stat (path, &status) == 0 && !S_ISREG (status.st_mode));
+}
+
 /* GLib's atomic writes either need the whole contents in memory, or fall back on writing in place. */
 gboolean
-ds_content_write (const DsContent *content, const char *path, GCancellable *cancellable, GError **error)
+ds_content_stage (const DsContent *content, DsStaging *staging, const char *path, GCancellable *cancellable,
+                  GError **error)
 {
-  struct stat old;
-  gboolean exists = stat (path, &old) == 0;
-
-  if (exists && !S_ISREG (old.st_mode))
+  if (g_str_equal (path, "-"))
+    return fill (content, (Output){ fcntl (STDOUT_FILENO, F_DUPFD_CLOEXEC, 0), _ ("standard output") }, FALSE,
+                 cancellable, error);
+  if (ds_path_is_stream (path))
     return fill (content, (Output){ g_open (path, O_WRONLY | O_CLOEXEC, 0), path }, FALSE, cancellable,
                  error);
 
   /* A link stays a link, and its target gets the new contents. */
-  g_autofree char *target = exists ? realpath (path, NULL) : g_strdup (path);
-  if (target == NULL || (exists && g_access (target, W_OK) != 0))
+  g_autofree char *target = ds_path_follow (path);
+  struct stat old;
+  gboolean exists = stat (path, &old) == 0;
+
+  if (exists ? g_access (target, W_OK) != 0
+             : errno != ENOENT || *path == '\0' || g_str_has_suffix (path, "/"))
     return ds_fail_to_write (path, error);
 
-  g_autofree char *folder = g_path_get_dirname (target);
-  g_autofree char *temporary = g_build_filename (folder, ".dimscope-XXXXXX", NULL);
-  int fd = g_mkstemp_full (temporary, O_WRONLY | O_CLOEXEC, exists ? 0600 : 0666);
-  if (fd < 0)
-    return ds_fail_to_write (path, error);
-  if (exists)
+  int fd = ds_staging_open (staging, target, exists ? 0600 : 0666);
+  if (fd >= 0 && exists)
     fchmod (fd, old.st_mode & 0777);
 
   /* After a power cut any other output can be made again, so only the model's own file waits for the disk. */
-  gboolean sync = ds_paths_are_same (ds_source_get_path (content->model->source), target);
-  if (!fill (content, (Output){ fd, path }, sync, cancellable, error)
-      || (g_rename (temporary, target) != 0 && !ds_fail_to_write (path, error)))
-    {
-      g_unlink (temporary);
-      return FALSE;
-    }
-  ds_source_note_export (content->model->source, target);
+  gboolean sync = exists && ds_paths_are_same (ds_source_get_path (content->model->source), target);
+  return fill (content, (Output){ fd, path }, sync, cancellable, error);
+}
+
+gboolean
+ds_content_commit (const DsContent *content, DsStaging *staging, const char *path, GCancellable *cancellable,
+                   GError **error)
+{
+  if (!ds_content_stage (content, staging, path, cancellable, error) || !ds_staging_commit (staging, error))
+    return FALSE;
+  ds_source_note_export (content->model->source, path);
   return TRUE;
+}
+
+gboolean
+ds_content_write (const DsContent *content, const char *path, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (DsStaging) staging = ds_staging_new ();
+
+  return ds_content_commit (content, staging, path, cancellable, error);
+}
+
+static gboolean
+append_block (const guint8 *block, gsize size, gpointer data, GError **error)
+{
+  guint8 **end = data;
+
+  *end = mempcpy (*end, block, size);
+  return TRUE;
+}
+
+GBytes *
+ds_content_gather (const DsContent *content, GCancellable *cancellable, GError **error)
+{
+  g_autofree guint8 *bytes = g_malloc (content->size);
+  guint8 *end = bytes;
+
+  if (!stream (content, append_block, &end, cancellable, error))
+    return NULL;
+  return g_bytes_new_take (g_steal_pointer (&bytes), content->size);
 }
 
 static gboolean

@@ -26,7 +26,6 @@ typedef struct
 {
   DsArena *arena;
   DsContent *content; /* its pieces are in reverse order until the end */
-  GHashTable *locations;
   guint8 *chunk;
   gsize start, end; /* of the bytes in `chunk` that are not a piece yet */
   EncodedType recent_types[N_RECENT_TYPES];
@@ -211,14 +210,6 @@ put_fields (Encoder *encoder, const ProtobufCMessage *message)
   const ProtobufCMessageDescriptor *descriptor = message->descriptor;
   gboolean has_unknown = message->n_unknown_fields > 0;
 
-  if (descriptor == &onnx__tensor_proto__descriptor && encoder->locations != NULL)
-    {
-      const char *location = ds_tensor_proto_location ((const Onnx__TensorProto *) message);
-
-      if (location != NULL)
-        g_hash_table_add (encoder->locations, (gpointer) location);
-    }
-
   if (has_unknown)
     put_unknown_fields (encoder, message, NULL);
   for (guint i = descriptor->n_fields; i-- > 0;)
@@ -234,10 +225,10 @@ put_fields (Encoder *encoder, const ProtobufCMessage *message)
 }
 
 DsContent *
-ds_encode_model (DsArena *arena, const DsModel *model, const Onnx__ModelProto *proto, GHashTable *locations)
+ds_encode_model (DsArena *arena, const DsModel *model, const Onnx__ModelProto *proto)
 {
   g_autoptr (DsContent) reversed = ds_content_new (model);
-  Encoder encoder = { arena, reversed, locations };
+  Encoder encoder = { arena, reversed };
   DsContent *content = ds_content_new (model);
 
   put_fields (&encoder, &proto->base);

@@ -3,7 +3,5 @@
 
 #include "export/content.h"
 
-/* `proto` may share messages with `model`, and the result points into `arena`. Adds the location of each
- * external tensor to the set `locations`, unless that is NULL. */
-DsContent *ds_encode_model (DsArena *arena, const DsModel *model, const Onnx__ModelProto *proto,
-                            GHashTable *locations);
+/* `proto` may share messages with `model`, and the result points into `arena`. */
+DsContent *ds_encode_model (DsArena *arena, const DsModel *model, const Onnx__ModelProto *proto);

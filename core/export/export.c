@@ -4,21 +4,30 @@
 #include "model/external.h"
 #include "rewrite/fold.h"
 
+/* Gives the model to write in `proto`, which lives as long as `arena` and the returned analysis do. */
+static DsAnalysis *
+prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena, const Onnx__ModelProto **proto,
+         GCancellable *cancellable, GError **error)
+{
+  DsAnalysis *folded = ds_fold (analysis, (flags & DS_EXPORT_FOLD) != 0, NULL, cancellable, error);
+  DsAnnotationCounts counts = { 0 };
+
+  if (folded != NULL)
+    *proto = ds_annotate (folded, arena, (flags & DS_EXPORT_CLEAR) != 0, &counts);
+  return folded;
+}
+
 static gboolean
 export_model (const DsAnalysis *analysis, const char *path, DsExportFlags flags,
               const DsRelocation *relocation, char ***warnings, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (DsAnalysis) folded = ds_fold (analysis, (flags & DS_EXPORT_FOLD) != 0, NULL, cancellable, error);
-
-  if (folded == NULL)
-    return FALSE;
-
   g_autoptr (DsArena) arena = ds_arena_new ();
   g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
-  DsAnnotationCounts counts = { 0 };
-  const Onnx__ModelProto *proto = ds_annotate (folded, arena, (flags & DS_EXPORT_CLEAR) != 0, &counts);
+  const Onnx__ModelProto *proto;
+  g_autoptr (DsAnalysis) final = prepare (analysis, flags, arena, &proto, cancellable, error);
 
-  if (!ds_save (ds_analysis_get_model (folded), proto, path, relocation, sentences, cancellable, error))
+  if (final == NULL
+      || !ds_save (ds_analysis_get_model (final), proto, path, relocation, sentences, cancellable, error))
     return FALSE;
   if (warnings != NULL)
     *warnings = g_strv_builder_end (sentences);
@@ -30,6 +39,19 @@ ds_analysis_export (const DsAnalysis *analysis, const char *path, DsExportFlags 
                     GCancellable *cancellable, GError **error)
 {
   return export_model (analysis, path, flags, NULL, warnings, cancellable, error);
+}
+
+GBytes *
+ds_analysis_export_to_bytes (const DsAnalysis *analysis, DsExportFlags flags, GCancellable *cancellable,
+                             GError **error)
+{
+  g_return_val_if_fail (analysis != NULL, NULL);
+
+  g_autoptr (DsArena) arena = ds_arena_new ();
+  const Onnx__ModelProto *proto;
+  g_autoptr (DsAnalysis) final = prepare (analysis, flags, arena, &proto, cancellable, error);
+
+  return final != NULL ? ds_save_to_bytes (ds_analysis_get_model (final), proto, cancellable, error) : NULL;
 }
 
 gboolean

@@ -176,6 +176,6 @@ ds_analysis_extract (const DsAnalysis *analysis, const DsNode *node, const char 
     return NULL;
 
   g_autoptr (DsArena) arena = ds_arena_new ();
-  g_autoptr (DsContent) content = ds_encode_model (arena, model, model->proto, NULL);
+  g_autoptr (DsContent) content = ds_encode_model (arena, model, model->proto);
   return ds_content_write (content, path, NULL, error) ? describe (&attempt, node, anonymize) : NULL;
 }

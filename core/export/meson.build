@@ -2,6 +2,7 @@ core_sources += files(
   'annotate.c',
   'array-file.c',
   'changes.c',
+  'claims.c',
   'content.c',
   'encode.c',
   'export.c',
@@ -11,5 +12,6 @@ core_sources += files(
   'save.c',
   'scrub.c',
   'slice.c',
+  'staging.c',
   'types.c',
 )

@@ -1,11 +1,13 @@
 /* Writes a model's messages to a file, and its external data beside it. */
 #include "export/save.h"
 
+#include "export/claims.h"
 #include "export/encode.h"
 #include "export/sentences.h"
 #include "model/external.h"
+#include "model/weights.h"
 
-#include <glib/gstdio.h>
+#include <sys/stat.h>
 
 enum
 {
@@ -19,20 +21,25 @@ typedef struct
   const char *path;
   GCancellable *cancellable;
   DsArena *arena;
-  GHashTable *planned;   /* location -> DsContent, for new data files */
-  GHashTable *locations; /* all that the written model refers to */
-  GPtrArray *created;    /* files and folders, to remove on failure */
-  GPtrArray *absent;     /* locations */
+  DsStaging *staging;
+  GHashTable *planned;     /* location -> DsContent, for new data files */
+  GHashTable *replaceable; /* the data files of the model that is being replaced; made when first needed */
+  GPtrArray *absent, *cut_short; /* locations */
   GStrvBuilder *warnings;
 } Job;
 
-static char *
-path_beside (const char *path, const char *location)
+static void
+job_clear (Job *job)
 {
-  g_autofree char *folder = g_path_get_dirname (path);
-
-  return g_build_filename (folder, location, NULL);
+  ds_staging_free (job->staging);
+  g_hash_table_unref (job->planned);
+  g_clear_pointer (&job->replaceable, g_hash_table_unref);
+  g_ptr_array_unref (job->absent);
+  g_ptr_array_unref (job->cut_short);
+  ds_arena_free (job->arena);
 }
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Job, job_clear)
 
 static gboolean
 make_folders (Job *job, const char *path, GError **error)
@@ -44,12 +51,8 @@ make_folders (Job *job, const char *path, GError **error)
     return TRUE;
   if (!g_file_test (home, G_FILE_TEST_IS_DIR))
     return ds_fail_to_write (job->path, error);
-  if (!make_folders (job, folder, error))
-    return FALSE;
-  if (g_mkdir (folder, 0777) != 0)
-    return ds_fail_to_write (folder, error);
-  g_ptr_array_add (job->created, g_steal_pointer (&folder));
-  return TRUE;
+  return make_folders (job, folder, error)
+         && (ds_staging_make_folder (job->staging, folder) || ds_fail_to_write (folder, error));
 }
 
 static gboolean
@@ -74,48 +77,67 @@ fail_over_data (const char *path, GError **error)
   return FALSE;
 }
 
+/* New weights take the place of the old output's, unless another model needs those. */
+static gboolean
+may_replace (Job *job, const char *location, const char *path)
+{
+  g_autofree char *followed = ds_path_follow (path);
+
+  if (!g_hash_table_contains (job->planned, location))
+    return FALSE;
+  if (job->replaceable == NULL)
+    job->replaceable = ds_list_sole_data_files (job->path, job->model);
+  return g_hash_table_contains (job->replaceable, followed);
+}
+
 static gboolean
 place_file (Job *job, const char *location, const DsContent *content, GError **error)
 {
   g_autofree char *path = ds_external_resolve (job->path, location, error);
-  g_autofree char *model_path = g_canonicalize_filename (job->path, NULL);
-  gboolean is_equal;
 
   if (path == NULL)
     return FALSE;
-  if (g_str_equal (path, model_path))
-    return fail_over_data (job->path, error);
   if (g_file_test (path, G_FILE_TEST_EXISTS))
     {
       g_autoptr (DsSource) file = ds_source_open (path, NULL, NULL, error);
+      gboolean is_equal;
 
-      return file != NULL && ds_content_compare (content, file, &is_equal, job->cancellable, error)
-             && (is_equal || fail_in_the_way (path, error));
+      if (file == NULL || !ds_content_compare (content, file, &is_equal, job->cancellable, error))
+        return FALSE;
+      if (is_equal)
+        return TRUE;
+      if (!may_replace (job, location, path))
+        return fail_in_the_way (path, error);
     }
-  if (!make_folders (job, path, error) || !ds_content_write (content, path, job->cancellable, error))
-    return FALSE;
-  g_ptr_array_add (job->created, g_steal_pointer (&path));
-  return TRUE;
+  return make_folders (job, path, error)
+         && ds_content_stage (content, job->staging, path, job->cancellable, error);
 }
 
 /* Takes one of the model's own data files along. */
 static gboolean
-carry_file (Job *job, const char *location, GError **error)
+carry_file (Job *job, const DsDataNeed *need, GError **error)
 {
   const char *model_path = ds_source_get_path (job->model->source);
-  g_autofree char *from = model_path != NULL ? path_beside (model_path, location) : NULL;
-  g_autofree char *to = path_beside (job->path, location);
+  g_autofree char *from = model_path != NULL ? ds_external_path (model_path, need->location) : NULL;
+  g_autofree char *to = ds_external_path (job->path, need->location);
   g_autoptr (GError) failure = NULL;
+  struct stat status;
 
-  if (!ds_external_check (location, error))
+  if (!ds_external_check (need->location, error))
     return FALSE;
+  if (from != NULL && stat (from, &status) == 0 && status.st_size < need->size)
+    g_ptr_array_add (job->cut_short, (gpointer) need->location);
   if (ds_paths_are_same (from, to))
     return TRUE;
 
-  g_autoptr (DsSource) file = ds_external_open (job->model, location, &failure);
+  g_autoptr (DsSource) file = ds_external_open (job->model, need->location, &failure);
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
     {
-      g_ptr_array_add (job->absent, (gpointer) location);
+      /* A model from memory has no folder, so its data may well be in place. */
+      if (from != NULL || stat (to, &status) != 0)
+        g_ptr_array_add (job->absent, (gpointer) need->location);
+      else if (status.st_size < need->size)
+        g_ptr_array_add (job->cut_short, (gpointer) need->location);
       return TRUE;
     }
   if (file == NULL)
@@ -125,8 +147,8 @@ carry_file (Job *job, const char *location, GError **error)
     }
 
   g_autoptr (DsContent) content = ds_content_new (job->model);
-  ds_content_append (content, (DsPiece){ .location = location, .size = ds_source_get_size (file) });
-  return place_file (job, location, content, error) && ds_source_check (file, error);
+  ds_content_append (content, (DsPiece){ .location = need->location, .size = ds_source_get_size (file) });
+  return place_file (job, need->location, content, error) && ds_source_check (file, error);
 }
 
 static void
@@ -148,125 +170,156 @@ warn_of_absent (Job *job)
         (char *) job->absent->pdata[0], n_others);
 }
 
-static gboolean
-write_data (Job *job, GError **error)
+static void
+warn_of_short (Job *job, GHashTable *needs)
 {
-  g_autoptr (GList) locations = g_list_sort (g_hash_table_get_keys (job->locations), (GCompareFunc) strcmp);
+  for (guint i = 0; i < job->cut_short->len; i++)
+    {
+      const DsDataNeed *need = g_hash_table_lookup (needs, job->cut_short->pdata[i]);
+      g_autofree char *size = g_format_size_full (need->size, G_FORMAT_SIZE_LONG_FORMAT);
 
-  if (locations != NULL && g_file_test (job->path, G_FILE_TEST_EXISTS)
-      && !g_file_test (job->path, G_FILE_TEST_IS_REGULAR))
+      ds_sentences_add (job->warnings,
+                        _ ("The external data file %s is cut short: its tensors need %s. Put the whole file "
+                           "beside the exported model to run it."),
+                        need->location, size);
+    }
+}
+
+static gboolean
+is_output_path (const Job *job, const char *location)
+{
+  g_autofree char *path = ds_external_path (job->path, location);
+  g_autofree char *data = ds_path_follow (path);
+  g_autofree char *output = ds_path_follow (job->path);
+
+  return g_str_equal (data, output);
+}
+
+static gboolean
+write_data (Job *job, const Onnx__ModelProto *proto, GError **error)
+{
+  g_autoptr (GHashTable) needs = ds_data_needs_new (proto);
+  g_autoptr (GList) locations = g_list_sort (g_hash_table_get_keys (needs), (GCompareFunc) strcmp);
+
+  if (locations != NULL && ds_path_is_stream (job->path))
     {
       ds_sentences_add (job->warnings,
                         _ ("The output is not a file, so the model's external data does not go with it."));
-      return g_hash_table_size (job->planned) == 0 || fail_in_the_way (job->path, error);
+      if (g_hash_table_size (job->planned) > 0)
+        g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
+                     _ ("The weights must go to external data, which needs the output to be a file."));
+      return g_hash_table_size (job->planned) == 0;
     }
 
   for (const GList *item = locations; item != NULL; item = item->next)
     {
       const DsContent *content = g_hash_table_lookup (job->planned, item->data);
 
+      if (is_output_path (job, item->data))
+        return fail_over_data (job->path, error);
       if (content != NULL ? !place_file (job, item->data, content, error)
-                          : !carry_file (job, item->data, error))
+                          : !carry_file (job, g_hash_table_lookup (needs, item->data), error))
         return FALSE;
     }
   warn_of_absent (job);
+  warn_of_short (job, needs);
   return TRUE;
+}
+
+static const char *
+name_output (const char *path)
+{
+  return g_str_equal (path, "-") ? "/dev/stdout" : path;
 }
 
 /* The weights would be lost if the output took the place of one of their files. */
 static gboolean
-check_target (const DsModel *model, const char *target, GError **error)
+check_target (const DsModel *model, const char *path, GError **error)
 {
-  const char *model_path = ds_source_get_path (model->source);
-  const char *last = NULL;
-
-  for (guint i = 0; model_path != NULL && i < model->n_tensors; i++)
-    {
-      const Onnx__TensorProto *initializer = model->tensors[i]->initializer;
-      const char *location = initializer != NULL ? ds_tensor_proto_location (initializer) : NULL;
-
-      if (location == NULL || g_strcmp0 (location, last) == 0)
-        continue;
-      last = location;
-
-      g_autofree char *path = path_beside (model_path, location);
-      if (ds_paths_are_same (path, target))
-        return fail_over_data (target, error);
-    }
-  return TRUE;
+  return !ds_model_keeps_data_at (model, name_output (path)) || fail_over_data (name_output (path), error);
 }
 
 /* Whether the weights are asked to go to the very file that holds them. */
 static gboolean
 is_in_place (const Job *job, const DsRelocation *relocation)
 {
-  g_autofree char *path = relocation->location != NULL ? path_beside (job->path, relocation->location) : NULL;
+  g_autofree char *path =
+      relocation->location != NULL ? ds_external_path (job->path, relocation->location) : NULL;
 
-  return path != NULL && !check_target (job->model, path, NULL);
+  return path != NULL && g_file_test (path, G_FILE_TEST_EXISTS) && ds_model_keeps_data_at (job->model, path);
 }
 
+/* protobuf cannot read a message of 2 GiB, so the weights of one that large move out, in `proto`. */
 static DsContent *
-encode (Job *job, const Onnx__ModelProto *proto, const DsRelocation *relocation)
+encode_readable (Job *job, const Onnx__ModelProto **proto, const DsRelocation *relocation, GError **error)
 {
   if (relocation != NULL)
-    proto = ds_relocate (job->arena, job->model, proto, *relocation, job->planned);
-  g_hash_table_remove_all (job->locations);
-  return ds_encode_model (job->arena, job->model, proto, job->locations);
-}
+    *proto = ds_relocate (job->arena, job->model, *proto, *relocation, job->planned);
 
-/* protobuf cannot read a message of 2 GiB, so the weights of one that large move out. */
-static DsContent *
-encode_readable (Job *job, const Onnx__ModelProto *proto, const DsRelocation *relocation, GError **error)
-{
-  g_autoptr (DsContent) content = encode (job, proto, relocation);
-
-  if (content->size > G_MAXINT32 && relocation == NULL)
-    {
-      g_autofree char *name = g_filename_display_basename (job->path);
-      const char *location = ds_arena_printf (job->arena, "%s.data", name);
-
-      while (g_hash_table_contains (job->locations, location))
-        location = ds_arena_printf (job->arena, "%s.more", location);
-      ds_content_free (content);
-      content = encode (job, proto, &(DsRelocation){ location, DEFAULT_THRESHOLD });
-      ds_sentences_add (job->warnings, _ ("The model would pass 2 GiB, so its weights go to %s."), location);
-    }
+  g_autoptr (DsContent) content = ds_encode_model (job->arena, job->model, *proto);
   if (content->size <= G_MAXINT32)
     return g_steal_pointer (&content);
-  g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
-               _ ("The model would pass 2 GiB even with external data, and no runtime could read it."));
-  return NULL;
+  if (relocation != NULL)
+    {
+      g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
+                   _ ("The model would pass 2 GiB even with external data, and no runtime could read it."));
+      return NULL;
+    }
+
+  g_autoptr (GHashTable) needs = ds_data_needs_new (*proto);
+  g_autofree char *name = g_filename_display_basename (job->path);
+  const char *location = ds_arena_printf (job->arena, "%s.data", name);
+
+  while (g_hash_table_contains (needs, location))
+    location = ds_arena_printf (job->arena, "%s.more", location);
+  ds_sentences_add (job->warnings, _ ("The model would pass 2 GiB, so its weights go to %s."), location);
+  return encode_readable (job, proto, &(DsRelocation){ location, DEFAULT_THRESHOLD }, error);
 }
 
 gboolean
 ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
          const DsRelocation *relocation, GStrvBuilder *warnings, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (DsArena) arena = ds_arena_new ();
-  g_autoptr (GHashTable) planned =
-      g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) ds_content_free);
-  g_autoptr (GHashTable) locations = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GPtrArray) created = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) absent = g_ptr_array_new ();
-  Job job = { model, path, cancellable, arena, planned, locations, created, absent, warnings };
+  g_auto (Job) job = {
+    .model = model,
+    .path = path,
+    .cancellable = cancellable,
+    .arena = ds_arena_new (),
+    .staging = ds_staging_new (),
+    .planned = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) ds_content_free),
+    .absent = g_ptr_array_new (),
+    .cut_short = g_ptr_array_new (),
+    .warnings = warnings,
+  };
 
   if (!ds_source_check (model->source, error) || !check_target (model, path, error))
     return FALSE;
   if (relocation != NULL && is_in_place (&job, relocation))
     relocation = NULL;
 
-  g_autoptr (DsContent) content = encode_readable (&job, proto, relocation, error);
-  if (content != NULL && write_data (&job, error) && ds_content_write (content, path, cancellable, error))
-    return TRUE;
-  for (guint i = created->len; i-- > 0;)
-    g_remove (created->pdata[i]);
-  return FALSE;
+  g_autoptr (DsContent) content = encode_readable (&job, &proto, relocation, error);
+  return content != NULL && write_data (&job, proto, error)
+         && ds_content_commit (content, job.staging, path, cancellable, error);
+}
+
+GBytes *
+ds_save_to_bytes (const DsModel *model, const Onnx__ModelProto *proto, GCancellable *cancellable,
+                  GError **error)
+{
+  g_autoptr (DsArena) arena = ds_arena_new ();
+  g_autoptr (DsContent) content = ds_encode_model (arena, model, proto);
+
+  if (content->size <= G_MAXINT32)
+    return ds_content_gather (content, cancellable, error);
+  g_set_error (error, DS_ERROR, DS_ERROR_LIMIT,
+               _ ("The model would pass 2 GiB, which is the limit in memory. Save it to a file instead."));
+  return NULL;
 }
 
 gboolean
 ds_save_check_apart (const DsModel *model, const char *path, GError **error)
 {
-  if (!ds_paths_are_same (ds_source_get_path (model->source), path))
+  if (!ds_paths_are_same (ds_source_get_path (model->source), name_output (path)))
     return check_target (model, path, error);
   g_set_error (error, DS_ERROR, DS_ERROR_EXPORT,
                _ ("%s is the model itself, which would be lost. Choose another name."),

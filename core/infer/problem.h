@@ -42,6 +42,7 @@ struct DsProblem
   const char *message, *advice, *fix;
   DsEditKind fix_kind;
   gboolean fix_is_complete;
+  gboolean has_details; /* then each line break in `message` starts one */
 };
 
 /* Not reported until it is passed to ds_problem_report(), or some tensor is affected by it. */

@@ -1,4 +1,5 @@
 /* Keeps the problems: one for each root cause, worst first. */
+#include "base/quote.h"
 #include "infer/state.h"
 
 DsProblem *
@@ -75,14 +76,18 @@ ds_problem_add_detail (DsAnalysis *analysis, DsProblem *problem, const char *for
   va_start (arguments, format);
   detail = ds_arena_vprintf (analysis->arena, format, arguments);
   va_end (arguments);
-  problem->message = ds_arena_printf (analysis->arena, "%s\n%s", problem->message, detail);
+  if (!problem->has_details)
+    problem->message = ds_quote_line (analysis->arena, problem->message);
+  problem->message =
+      ds_arena_printf (analysis->arena, "%s\n%s", problem->message, ds_quote_line (analysis->arena, detail));
+  problem->has_details = TRUE;
 }
 
 const char *
 ds_problem_offer (DsAnalysis *analysis, DsProblem *problem, DsEditKind kind, const char *fix,
                   gboolean is_complete)
 {
-  g_autofree char *quoted = g_shell_quote (fix);
+  g_autofree char *quoted = ds_quote_word (fix);
 
   problem->fix = ds_arena_strdup (analysis->arena, fix);
   problem->fix_kind = kind;
@@ -119,6 +124,9 @@ ds_finish_problems (DsAnalysis *analysis)
         problem->tensor = problem->affected->pdata[0];
       if (!problem->message)
         ds_word_problem (analysis, problem);
+      if (!problem->has_details)
+        problem->message = ds_quote_line (analysis->arena, problem->message);
+      problem->advice = ds_quote_line (analysis->arena, problem->advice);
     }
   g_ptr_array_sort (analysis->problems, compare_problems);
 }

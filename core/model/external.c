@@ -2,9 +2,8 @@
 #include "model/external.h"
 
 #include "base/i18n.h"
+#include "model/sniff.h"
 #include "model/text.h"
-
-#include <stdlib.h>
 
 static const char *
 find_key (const Onnx__TensorProto *tensor, const char *key)
@@ -37,21 +36,6 @@ ds_tensor_proto_get_range (const Onnx__TensorProto *tensor, gint64 *offset, gint
   return parse_size (find_key (tensor, "offset"), offset) && parse_size (find_key (tensor, "length"), length);
 }
 
-/* Resolves the links in as much of `path` as exists. */
-static char *
-follow_links (const char *path)
-{
-  g_autofree char *existing = g_strdup (path);
-  char *real;
-
-  while ((real = realpath (existing, NULL)) == NULL && strrchr (existing, '/') > existing)
-    *strrchr (existing, '/') = '\0';
-
-  char *followed = g_build_filename (real != NULL ? real : existing, path + strlen (existing), NULL);
-  free (real);
-  return followed;
-}
-
 /* A GFile could tell, but making one loads the desktop's file system modules. */
 static gboolean
 is_inside (const char *path, const char *folder)
@@ -61,16 +45,40 @@ is_inside (const char *path, const char *folder)
   return g_str_has_prefix (path, prefix);
 }
 
-/* A model that is itself a link, as in Hugging Face's cache, may also keep its data beside its target. */
 static gboolean
-stays_beside (const char *model_path, const char *folder_path, const char *path)
+is_beside_target (const char *file, const char *model_path)
 {
-  g_autofree char *file = follow_links (path);
-  g_autofree char *folder = follow_links (folder_path);
-  g_autofree char *model = follow_links (model_path);
-  g_autofree char *real_folder = g_path_get_dirname (model);
+  g_autofree char *model = ds_path_follow (model_path);
+  g_autofree char *folder = g_path_get_dirname (model);
 
-  return is_inside (file, folder) || is_inside (file, real_folder);
+  return is_inside (file, folder);
+}
+
+static gboolean
+is_model (const char *path)
+{
+  g_autoptr (DsSource) source = ds_source_open (path, NULL, NULL, NULL);
+
+  return source != NULL && ds_sniff_source (source, NULL);
+}
+
+/* A model that is itself a link, as in Hugging Face's cache, may also keep its data beside its target. The
+ * other models of its folder, such as its exports, may share that data. */
+static gboolean
+stays_beside (const char *model_path, const char *path)
+{
+  g_autofree char *file = ds_path_follow (path);
+  g_autofree char *folder = g_path_get_dirname (model_path);
+  g_autofree char *real_folder = ds_path_follow (folder);
+
+  if (is_inside (file, real_folder) || is_beside_target (file, model_path))
+    return TRUE;
+
+  g_auto (GStrv) neighbours = ds_folder_list_models (folder);
+  for (char **neighbour = neighbours; *neighbour != NULL; neighbour++)
+    if (is_beside_target (file, *neighbour) && is_model (*neighbour))
+      return TRUE;
+  return FALSE;
 }
 
 static gboolean
@@ -102,15 +110,22 @@ ds_external_check (const char *location, GError **error)
 }
 
 char *
-ds_external_resolve (const char *model_path, const char *location, GError **error)
+ds_external_path (const char *model_path, const char *location)
 {
   g_autoptr (GString) bytes = ds_text_unescape (location, strlen (location));
   g_autofree char *model = g_canonicalize_filename (model_path, NULL);
   g_autofree char *folder = g_path_get_dirname (model);
-  const char *name = bytes != NULL ? bytes->str : location;
-  g_autofree char *path = g_canonicalize_filename (name, folder);
 
-  if (!climbs_out (name) && stays_beside (model, folder, path))
+  return g_canonicalize_filename (bytes != NULL ? bytes->str : location, folder);
+}
+
+char *
+ds_external_resolve (const char *model_path, const char *location, GError **error)
+{
+  g_autofree char *model = g_canonicalize_filename (model_path, NULL);
+  g_autofree char *path = ds_external_path (model, location);
+
+  if (!climbs_out (location) && stays_beside (model, path))
     return g_steal_pointer (&path);
   fail_outside (location, error);
   return NULL;

@@ -9,8 +9,10 @@ gboolean ds_tensor_proto_get_range (const Onnx__TensorProto *tensor, gint64 *off
 /* Fails with DS_ERROR_EXPORT if the text of `location` leads out of the model's folder. */
 gboolean ds_external_check (const char *location, GError **error);
 
-/* The path of `location` beside the model at `model_path`. Fails with DS_ERROR_EXPORT if it leads out of
- * that folder, by its own text or through a link. The file need not exist. */
+/* The absolute path of `location` beside the model at `model_path`. The file need not exist. */
+char *ds_external_path (const char *model_path, const char *location);
+
+/* Likewise, but fails with DS_ERROR_EXPORT if it leads out of that folder, by its text or through a link. */
 char *ds_external_resolve (const char *model_path, const char *location, GError **error);
 
 /* Fails with G_IO_ERROR_NOT_FOUND if the file is absent, as it is for a model that has no path. */

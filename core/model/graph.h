@@ -123,6 +123,7 @@ struct DsModel
   DsArena *arena;
   DsSource *source; /* where the bytes that stayed on disk are; a derived model has its parent's */
   const Onnx__ModelProto *proto;
+  const Onnx__ModelProto *original; /* of a derived model: what its file holds */
   guint n_graphs, n_nodes, n_tensors, n_flaws;
   const DsGraph **graphs; /* the main graph first, and owners' graphs before their subgraphs */
   const DsNode **nodes;

@@ -29,6 +29,7 @@ ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsArena *arena,
 
   model->parent = ds_model_ref (parent);
   model->proto = proto;
+  model->original = parent->original != NULL ? parent->original : parent->proto;
   return ds_model_index (model, error) ? g_steal_pointer (&model) : NULL;
 }
 

@@ -111,16 +111,9 @@ ds_sniff_source (const DsSource *source, GError **error)
 void
 ds_sniff_folder (const char *path, GError **error)
 {
-  g_autoptr (GDir) folder = g_dir_open (path, 0, NULL);
+  g_auto (GStrv) models = ds_folder_list_models (path);
   g_autofree char *name = g_filename_display_name (path);
-  g_autofree char *first = NULL;
-
-  for (const char *entry; folder != NULL && (entry = g_dir_read_name (folder)) != NULL;)
-    if (g_str_has_suffix (entry, ".onnx") && (first == NULL || strcmp (entry, first) < 0))
-      {
-        g_free (first);
-        first = g_filename_display_name (entry);
-      }
+  g_autofree char *first = models[0] != NULL ? g_filename_display_basename (models[0]) : NULL;
 
   if (first != NULL)
     g_set_error (error, DS_ERROR, DS_ERROR_NOT_A_MODEL,

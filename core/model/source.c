@@ -13,6 +13,7 @@
 enum
 {
   SPOOL_CHUNK_SIZE = 64 * 1024,
+  MOST_LINKS = 40, /* as in Linux */
 };
 
 struct DsSource
@@ -256,6 +257,54 @@ ds_paths_are_same (const char *first, const char *second)
   struct stat a, b;
 
   return first != NULL && stat (first, &a) == 0 && stat (second, &b) == 0 && is_same_file (&a, &b);
+}
+
+static char *
+follow (const char *path, int *n_links)
+{
+  g_autofree char *real = realpath (path, NULL);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  if (real != NULL || g_str_equal (folder, path) || strlen (path) >= PATH_MAX)
+    return g_strdup (real != NULL ? real : path);
+
+  g_autofree char *real_folder = follow (folder, n_links);
+  g_autofree char *link = ++*n_links <= MOST_LINKS ? g_file_read_link (path, NULL) : NULL;
+  if (link == NULL)
+    {
+      g_autofree char *name = g_path_get_basename (path);
+
+      return g_build_filename (real_folder, name, NULL);
+    }
+
+  g_autofree char *next = g_build_filename (g_path_is_absolute (link) ? "" : real_folder, link, NULL);
+  return follow (next, n_links);
+}
+
+char *
+ds_path_follow (const char *path)
+{
+  return follow (path, &(int){ 0 });
+}
+
+static int
+compare_paths (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+char **
+ds_folder_list_models (const char *folder)
+{
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+  GPtrArray *paths = g_ptr_array_new ();
+
+  for (const char *name; entries != NULL && (name = g_dir_read_name (entries)) != NULL;)
+    if (g_str_has_suffix (name, ".onnx"))
+      g_ptr_array_add (paths, g_build_filename (folder, name, NULL));
+  g_ptr_array_sort (paths, compare_paths);
+  g_ptr_array_add (paths, NULL);
+  return (char **) g_ptr_array_free (paths, FALSE);
 }
 
 void

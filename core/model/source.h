@@ -35,6 +35,12 @@ void ds_source_note_export (DsSource *source, const char *path);
 /* Whether both exist, and are one file. `first` may be NULL. */
 gboolean ds_paths_are_same (const char *first, const char *second);
 
+/* The absolute path that `path` leads to. Links are followed, dangling ones too, as far as it exists. */
+char *ds_path_follow (const char *path);
+
+/* The paths of the folder's .onnx entries, sorted. */
+char **ds_folder_list_models (const char *folder);
+
 /* Describes errno in `error`. Each returns FALSE. */
 gboolean ds_fail_to_read (const char *path, GError **error);
 gboolean ds_fail_to_write (const char *path, GError **error);

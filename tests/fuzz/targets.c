@@ -24,7 +24,7 @@ static GBytes *
 encode (const DsModel *model)
 {
   g_autoptr (DsArena) arena = ds_arena_new ();
-  g_autoptr (DsContent) content = ds_encode_model (arena, model, model->proto, NULL);
+  g_autoptr (DsContent) content = ds_encode_model (arena, model, model->proto);
   g_autoptr (GFile) file = g_file_new_for_path (scratch_path ("encoded.onnx"));
 
   g_assert_true (ds_content_write (content, g_file_peek_path (file), NULL, NULL));

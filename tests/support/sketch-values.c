@@ -277,7 +277,7 @@ sees_literal (Scanner scanner)
   if (scan_elem (&scanner) == DS_ELEM_UNKNOWN || !scan (&scanner, "["))
     return FALSE;
   scan_until (&scanner, "]");
-  return scan (&scanner, "]") && scan (&scanner, "{");
+  return scan (&scanner, "]") && (scan (&scanner, "{") || scan (&scanner, "external"));
 }
 
 /* The type of a literal that states none. */
@@ -298,22 +298,6 @@ guess_elem (Scanner scanner)
   return DS_ELEM_INT64;
 }
 
-Message *
-parse_literal (Scanner *scanner, const char *name)
-{
-  if (scan_peek (scanner) == '{')
-    return parse_vector (scanner, guess_elem (*scanner), name);
-
-  gboolean typed = sees_type (*scanner);
-  DsElem elem = typed ? expect_elem (scanner) : guess_elem (*scanner);
-  Message *tensor = tensor_new (elem, name);
-
-  if (typed)
-    parse_static_dims (scanner, tensor, TENSOR_DIMS);
-  parse_elements (scanner, tensor, elem);
-  return tensor;
-}
-
 static void
 parse_location (Scanner *scanner, Message *tensor, gint64 offset, gint64 size)
 {
@@ -325,6 +309,24 @@ parse_location (Scanner *scanner, Message *tensor, gint64 offset, gint64 size)
   add_string_pair (tensor, TENSOR_EXTERNAL_DATA, "offset", offset_text);
   add_string_pair (tensor, TENSOR_EXTERNAL_DATA, "length", size_text);
   message_add_int (tensor, TENSOR_DATA_LOCATION, TRUE);
+}
+
+Message *
+parse_literal (Scanner *scanner, const char *name)
+{
+  if (scan_peek (scanner) == '{')
+    return parse_vector (scanner, guess_elem (*scanner), name);
+
+  gboolean typed = sees_type (*scanner);
+  DsElem elem = typed ? expect_elem (scanner) : guess_elem (*scanner);
+  Message *tensor = tensor_new (elem, name);
+
+  guint64 count = typed ? parse_static_dims (scanner, tensor, TENSOR_DIMS) : 1;
+  if (typed && scan (scanner, "external"))
+    parse_location (scanner, tensor, 0, (gint64) (count * (guint64) ds_elem_bits (elem) + 7) / 8);
+  else
+    parse_elements (scanner, tensor, elem);
+  return tensor;
 }
 
 Message *

@@ -20,8 +20,9 @@
  * An argument may be a type, which makes a new input, or a literal, which makes an initializer: 3, 0.5 and
  * true are scalars, {1,2} and {0.5,1.0} are 1-D int64 and float, int32[2,2]{1,2,3,4} is anything else.
  * INT64_MAX and INT64_MIN are numbers. An attribute is 1, 0.5, "text", [1,2], [0.5], ["a"], a typed literal,
- * a type, or a graph: graph { input i: int64[]; ...; output o; }. Names may be quoted.
- * Made-up names are in0, const0, out0 and so on. A comment runs from # to the end of the line. */
+ * uint8[4] external "e.bin", a type, or a graph: graph { input i: int64[]; ...; output o; }.
+ * Names may be quoted. Made-up names are in0, const0, out0 and so on. A comment runs from # to the end of
+ * the line. */
 #pragma once
 
 #include <dimscope/dimscope.h>

@@ -133,10 +133,9 @@ copy_command (GSimpleAction *action, GVariant *target, gpointer data)
   gboolean has_file = ds_document_has_file (self->document);
   g_autofree char *path =
       has_file ? g_canonicalize_filename (ds_document_get_path (self->document), NULL) : NULL;
-  g_autofree char *shown = has_file ? g_filename_display_name (path) : g_strdup ("model.onnx");
-  g_autofree char *model = g_shell_quote (shown);
+  g_autofree char *model = ds_quote_argument (has_file ? path : "model.onnx");
   g_autofree char *name = ds_window_suggest_name (self, "-edited.onnx");
-  g_autofree char *output = g_shell_quote (name);
+  g_autofree char *output = ds_quote_argument (name);
   g_autofree char *edits = ds_edits_to_arguments (ds_document_get_edits (self->document));
   g_autofree char *command =
       g_strconcat ("dimscope-cli infer ", model, *edits ? " " : "", edits, " -o ", output, NULL);

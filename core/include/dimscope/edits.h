@@ -212,6 +212,14 @@ DS_PUBLIC gboolean ds_edits_save (const DsEdits *edits, const char *path, GError
  */
 DS_PUBLIC char *ds_edits_to_arguments (const DsEdits *edits);
 
+/**
+ * ds_quote_argument:
+ * @text: any bytes, such as a path
+ *
+ * Returns: (transfer full): @text as one word for a POSIX shell, in UTF-8 and without control characters
+ */
+DS_PUBLIC char *ds_quote_argument (const char *text);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsEdits, ds_edits_free)
 
 G_END_DECLS

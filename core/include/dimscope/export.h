@@ -1,4 +1,7 @@
-/* Writing models. A write is atomic: when it fails, the file at the path stays as it was. */
+/* Writing models. A write is atomic: when it fails, the file at the path stays as it was.
+ *
+ * While it lasts, a fatal signal that the program neither handles nor ignores, such as SIGINT, first removes
+ * the unfinished files. */
 #pragma once
 
 #include <dimscope/types.h>
@@ -23,7 +26,8 @@ typedef enum
  * @warnings: (out) (optional) (transfer full): a sentence for each thing to know, such as an absent data
  *   file
  *
- * Writes the edited model with its inferred shapes. @path may be the model's own file.
+ * Writes the edited model with its inferred shapes. @path may be the model's own file, or "-" for
+ * standard output.
  *
  * Returns: %FALSE with @error set on failure
  */
@@ -42,6 +46,16 @@ DS_PUBLIC gboolean ds_analysis_export (const DsAnalysis *analysis, const char *p
 DS_PUBLIC gboolean ds_analysis_export_external (const DsAnalysis *analysis, const char *path,
                                                 DsExportFlags flags, const char *location, gint64 threshold,
                                                 char ***warnings, GCancellable *cancellable, GError **error);
+
+/**
+ * ds_analysis_export_to_bytes:
+ *
+ * Like ds_analysis_export(), into memory. Tensors in external data keep their references.
+ *
+ * Returns: (transfer full): the model, or %NULL with @error set, as when it would pass 2 GiB
+ */
+DS_PUBLIC GBytes *ds_analysis_export_to_bytes (const DsAnalysis *analysis, DsExportFlags flags,
+                                               GCancellable *cancellable, GError **error);
 
 /**
  * ds_analysis_list_export_changes:

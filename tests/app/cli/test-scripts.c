@@ -78,3 +78,14 @@ TEST (bad_pins)
   run_refused (shell, 2, "dimscope-cli --dim_param N --dim_value one m.onnx out.onnx", "“one”");
   run_refused (shell, 2, "dimscope-cli --dim_param N --dim_value 1 m.onnx", "two paths");
 }
+
+TEST (pins_the_dims_that_a_placeholder_marks)
+{
+  g_autoptr (Shell) shell =
+      shell_new ("input x: float[\"?\",3,?]; input m: float[\"?\",\"None\"]; y = Relu(x); z = Relu(m);");
+
+  run (shell, 0, "dimscope-cli --dim_param '?' --dim_value 2 --dim_param None --dim_value 5 m.onnx o.onnx");
+  expect_declared (shell, "o.onnx", "z", "float[2,5]");
+  expect_declared (shell, "o.onnx", "y", "float[2,3,x_dim2]");
+  run_refused (shell, 2, "dimscope-cli --dim_param '?' --dim_value 2 o.onnx again.onnx", "?");
+}

@@ -200,3 +200,119 @@ TEST (past_2_gib)
   g_assert_true (ds_source_read (data, offset + length - 3, ending, 3, NULL));
   g_assert_cmpstr (ending, ==, "two");
 }
+
+TEST (every_kind_of_tensor_keeps_its_data)
+{
+  static const char *const sketches[] = {
+    "y = Constant<value=uint8[4] external \"a.bin\">();",
+    "y = If<then_branch=graph { const a: uint8[4] = external \"a.bin\"; t = Identity(a); },"
+    "       else_branch=graph { e = Identity(uint8[4]{1,2,3,4}); }>(bool[]);",
+    "function local::F(p) { c = Constant<value=uint8[4] external \"a.bin\">(); r = Add(p, c); output r; }"
+    "y = Relu(float[2]);",
+  };
+  g_autoptr (Folder) folder = folder_enter ();
+
+  set_up ("a.bin", "a.bin");
+  for (gsize i = 0; i < G_N_ELEMENTS (sketches); i++)
+    {
+      write_sketch ("from/m.onnx", sketches[i]);
+      refuse_export ("from/m.onnx", "from/a.bin", "Choose another name");
+      export_file ("from/m.onnx", NULL, "to/out.onnx");
+      g_assert_true (file_holds ("to/a.bin", "weights!"));
+      g_assert_no_errno (g_unlink ("to/a.bin"));
+    }
+}
+
+TEST (data_that_folding_drops_is_still_the_input_s)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+  GError *error = NULL;
+
+  write_sketch ("m.onnx", "const a: uint8[4] = external \"a.bin\"; y = Shape(a);");
+  write_text ("a.bin", "abcd");
+
+  g_autoptr (DsAnalysis) analysis = analyze_file ("m.onnx", NULL);
+  g_assert_false (ds_analysis_export (analysis, "a.bin", DS_EXPORT_FOLD, NULL, NULL, &error));
+  expect_error (&error, DS_ERROR_EXPORT, "Choose another name");
+}
+
+TEST (the_model_never_takes_the_place_of_absent_data)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+
+  set_up ("a.bin", "b.bin");
+  refuse_export ("from/m.onnx", "from/b.bin", "Choose another name");
+  refuse_export ("from/m.onnx", "to/b.bin", "Choose another name");
+  expect_entries ("to", "");
+}
+
+TEST (cut_short_is_a_warning)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+
+  set_up ("a.bin", "a.bin");
+  write_text ("from/a.bin", "weights");
+  expect_text (export_file ("from/m.onnx", NULL, "to/out.onnx"), "a.bin is cut short: its tensors need 8");
+  expect_text (export_file ("from/m.onnx", NULL, "from/out.onnx"), "a.bin is cut short");
+}
+
+TEST (an_export_beside_a_cache_link_can_be_exported_again)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+
+  set_up ("w.bin", "w.bin");
+  g_assert_no_errno (g_mkdir ("snapshot", 0700));
+  g_assert_no_errno (symlink ("../from/m.onnx", "snapshot/model.onnx"));
+  g_assert_no_errno (symlink ("../from/a.bin", "snapshot/w.bin"));
+  export_file ("snapshot/model.onnx", NULL, "snapshot/out.onnx");
+  g_assert_cmpstr (export_file ("snapshot/out.onnx", NULL, "to/out.onnx"), ==, "");
+  expect_payload ("to/out.onnx", "b", "hts!");
+
+  /* A link to what is no model vouches for nothing. */
+  write_text ("from/m.onnx", "Text");
+  refuse_export ("snapshot/out.onnx", "to/again.onnx", "not inside the model's folder");
+}
+
+static gboolean
+move_weight (const char *elements, const char *to, const char *location)
+{
+  g_autofree char *sketch = g_strdup_printf ("const w: uint8[2] = {%s}; y = Abs(w);", elements);
+
+  write_sketch ("m.onnx", sketch);
+
+  g_autoptr (DsAnalysis) analysis = analyze_file ("m.onnx", NULL);
+  return ds_analysis_export_external (analysis, to, DS_EXPORT_DEFAULT, location, 0, NULL, NULL, NULL);
+}
+
+TEST (new_weights_replace_those_of_the_old_output)
+{
+  static const char *const locations[] = { "all.bin", NULL };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (locations); i++)
+    {
+      g_autoptr (Folder) folder = folder_enter ();
+
+      g_assert_true (move_weight ("65,66", "out.onnx", locations[i]));
+      g_assert_true (move_weight ("67,68", "out.onnx", locations[i]));
+      expect_payload ("out.onnx", "w", "CD");
+
+      /* Not for another output, nor once another model shares them. */
+      g_assert_false (move_weight ("69,70", "other.onnx", locations[i]));
+      g_assert_true (move_weight ("67,68", "other.onnx", locations[i]));
+      g_assert_false (move_weight ("69,70", "out.onnx", locations[i]));
+      expect_payload ("other.onnx", "w", "CD");
+    }
+}
+
+TEST (in_memory_it_keeps_its_references)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+
+  set_up ("a.bin", "a.bin");
+  export_file ("from/m.onnx", NULL, "from/out.onnx");
+
+  g_autoptr (DsAnalysis) analysis = analyze_file ("from/m.onnx", NULL);
+  g_autoptr (GBytes) bytes = ds_analysis_export_to_bytes (analysis, DS_EXPORT_DEFAULT, NULL, NULL);
+  g_autoptr (GBytes) written = read_bytes ("from/out.onnx");
+  g_assert_true (g_bytes_equal (bytes, written));
+}

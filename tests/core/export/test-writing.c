@@ -1,10 +1,12 @@
 /* How the file gets written: all at once, or not at all. */
+#include "export/staging.h"
 #include "exporting.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
 #include <signal.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define MODEL "input x: float[N,100]; const w: float[100,1000]; y = MatMul(x, w);"
@@ -92,7 +94,64 @@ TEST (killed_halfway)
 
   g_test_trap_subprocess (NULL, 0, G_TEST_SUBPROCESS_DEFAULT);
   g_test_trap_assert_failed ();
-  g_assert_true (file_holds ("out.onnx", "old"));
+  expect_untouched ();
+}
+
+TEST (a_signal_removes_all_that_is_unfinished)
+{
+  static const int signals[] = { SIGINT, SIGTERM, SIGHUP };
+  g_autoptr (Folder) folder = folder_enter ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
+    {
+      int status;
+      pid_t child = fork ();
+
+      if (child == 0)
+        {
+          signal (signals[i], SIG_DFL);
+
+          DsStaging *staging = ds_staging_new ();
+          if (ds_staging_make_folder (staging, "sub") && ds_staging_open (staging, "sub/data", 0600) >= 0
+              && ds_staging_open (staging, "out.onnx", 0600) >= 0)
+            raise (signals[i]);
+          _exit (0);
+        }
+      g_assert_cmpint (waitpid (child, &status, 0), ==, child);
+      g_assert_true (WIFSIGNALED (status) && WTERMSIG (status) == signals[i]);
+      expect_entries (".", "");
+    }
+}
+
+TEST (leaves_signal_handlers_as_they_were)
+{
+  signal (SIGTERM, SIG_DFL);
+  signal (SIGHUP, SIG_IGN);
+
+  DsStaging *staging = ds_staging_new ();
+  g_assert_true (signal (SIGHUP, SIG_DFL) == SIG_IGN);
+  ds_staging_free (staging);
+  g_assert_true (signal (SIGTERM, SIG_DFL) == SIG_DFL);
+}
+
+TEST (a_dangling_link_stays_a_link)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+  g_autoptr (DsAnalysis) analysis = set_up ();
+
+  write_text ("sub/other", "");
+  g_assert_no_errno (symlink ("sub/second", "first"));
+  g_assert_no_errno (symlink ("new.onnx", "sub/second"));
+  g_assert_true (try_export (analysis, "first", NULL));
+  g_assert_true (g_file_test ("first", G_FILE_TEST_IS_SYMLINK));
+  g_assert_true (file_holds ("sub/new.onnx", "MatMul"));
+
+  g_assert_no_errno (symlink ("loop", "loop"));
+  g_assert_no_errno (symlink ("absent/new.onnx", "astray"));
+  g_assert_false (try_export (analysis, "loop", NULL));
+  g_assert_false (try_export (analysis, "astray", NULL));
+  g_assert_true (g_file_test ("loop", G_FILE_TEST_IS_SYMLINK)
+                 && g_file_test ("astray", G_FILE_TEST_IS_SYMLINK));
 }
 
 TEST (cancelled)
