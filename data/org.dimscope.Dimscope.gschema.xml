@@ -18,6 +18,15 @@
       <default>false</default>
       <summary>Whether a new window is maximized</summary>
     </key>
+    <key name="sidebar-width" type="i">
+      <range min="0" max="32767"/>
+      <default>340</default>
+      <summary>Width of the sidebar of a new window</summary>
+    </key>
+    <key name="open-sections" type="as">
+      <default>[]</default>
+      <summary>The folding sections of the sidebar that are open</summary>
+    </key>
     <key name="recent-files" type="aay">
       <default>[]</default>
       <summary>Paths of the models opened last</summary>

@@ -63,3 +63,25 @@ ds_settings_add_recent (const char *path)
       after[count++] = *other;
   g_settings_set_value (ds_settings_get (), "recent-files", g_variant_new_bytestring_array (after, count));
 }
+
+gboolean
+ds_settings_is_section_open (const char *name)
+{
+  g_auto (GStrv) names = g_settings_get_strv (ds_settings_get (), "open-sections");
+
+  return g_strv_contains ((const char *const *) names, name);
+}
+
+void
+ds_settings_set_section_open (const char *name, gboolean open)
+{
+  g_auto (GStrv) before = g_settings_get_strv (ds_settings_get (), "open-sections");
+  g_autoptr (GPtrArray) after = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+  for (char **other = before; *other != NULL; other++)
+    if (!g_str_equal (*other, name))
+      g_ptr_array_add (after, *other);
+  if (open)
+    g_ptr_array_add (after, (gpointer) name);
+  g_settings_set_strv (ds_settings_get (), "open-sections", (const char *const *) after->pdata);
+}

@@ -7,10 +7,9 @@
     <file>panels/edits-panel.ui</file>
     <file>panels/inspector.ui</file>
     <file>panels/problems-panel.ui</file>
-    <file>panels/requirements-panel.ui</file>
     <file>panels/search-panel.ui</file>
     <file>panels/symbol-row.ui</file>
-    <file>panels/symbols-panel.ui</file>
+    <file>panels/sizes-panel.ui</file>
     <file>panels/tensor-table.ui</file>
     <file>panels/welcome-page.ui</file>
     <file>window/window.ui</file>

@@ -7,24 +7,6 @@
 #define MAX_COMPLETIONS 5
 #define MAX_TYPED_ELEMENTS 16
 
-static const struct
-{
-  const char *invitation, *title, *hint;
-} wordings[] = {
-  [DS_EDIT_SET] = { N_ ("Set the Symbol…"), N_ ("Set a Symbol"), N_ ("Give it a size or another name.") },
-  [DS_EDIT_SHAPE] = { N_ ("Set the Shape…"), N_ ("Set the Shape"), N_ ("Give each dim a size or a name.") },
-  [DS_EDIT_VALUE] = { N_ ("Give It a Value…"), N_ ("Give It a Value"),
-                      N_ ("The input becomes a constant, such as true, 3 or [224, 224].") },
-  [DS_EDIT_FREEZE_DEFAULTS] = { N_ ("Treat defaults as constants"), N_ ("Treat defaults as constants"),
-                                NULL },
-  [DS_EDIT_DYNAMIC] = { N_ ("Make It Dynamic…"), N_ ("Make an Axis Dynamic"), N_ ("Give the axis a name.") },
-  [DS_EDIT_NAME] = { N_ ("Name the Dim…"), N_ ("Name a Dim"), N_ ("Give the axis a name.") },
-  [DS_EDIT_DECLARE] = { N_ ("Declare the Type…"), N_ ("Declare the Type"),
-                        N_ ("State the element type and the dims, such as float[batch, 4].") },
-  [DS_EDIT_ASSUME] = { N_ ("State an Assumption…"), N_ ("State an Assumption"),
-                       N_ ("State a fact about the symbols, such as total == past + seq.") },
-};
-
 static gboolean
 is_model_input (const DsTensor *tensor)
 {
@@ -75,12 +57,6 @@ ds_prompt_for_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 
 /* Wording */
 
-const char *
-ds_prompt_get_invitation (DsEditKind kind)
-{
-  return _ (wordings[kind].invitation);
-}
-
 static const char *
 get_dim (const DsPrompt *prompt)
 {
@@ -98,7 +74,7 @@ ds_prompt_dup_title (const DsPrompt *prompt)
     case DS_PROMPT_DERIVED:
       return g_strdup_printf (_ ("Axis %d: %s"), prompt->axis, get_dim (prompt));
     default:
-      return g_strdup (_ (wordings[prompt->kind].title));
+      return g_strdup (ds_edit_kind_get_text (prompt->kind, DS_EDIT_TEXT_TITLE));
     }
 }
 
@@ -116,7 +92,7 @@ ds_prompt_get_hint (const DsPrompt *prompt)
     case DS_PROMPT_DERIVED:
       return _ ("The model decides this size. Type a name for it.");
     default:
-      return wordings[prompt->kind].hint ? _ (wordings[prompt->kind].hint) : NULL;
+      return ds_edit_kind_get_text (prompt->kind, DS_EDIT_TEXT_HINT);
     }
 }
 
@@ -176,7 +152,7 @@ offer_answer (GArray *offers, const char *label, const char *answer)
 static void
 offer_tensor_edit (GArray *offers, const DsPrompt *prompt, DsEditKind kind)
 {
-  DsOffer offer = { g_strdup (ds_prompt_get_invitation (kind)), NULL,
+  DsOffer offer = { g_strdup (ds_edit_kind_get_text (kind, DS_EDIT_TEXT_INVITATION)), NULL,
                     ds_prompt_for_tensor (prompt->analysis, prompt->tensor, kind) };
 
   g_array_append_val (offers, offer);

@@ -38,9 +38,6 @@ DsPrompt ds_prompt_for_dim (const DsAnalysis *analysis, const DsTensor *tensor, 
 gboolean ds_prompt_suits_tensor (const DsAnalysis *analysis, const DsTensor *tensor, DsEditKind kind);
 DsPrompt ds_prompt_for_tensor (const DsAnalysis *analysis, const DsTensor *tensor, DsEditKind kind);
 
-/* Such as "Declare the Type…", for a button that leads to a prompt for an edit of `kind`. */
-const char *ds_prompt_get_invitation (DsEditKind kind);
-
 char *ds_prompt_dup_title (const DsPrompt *prompt);
 const char *ds_prompt_get_hint (const DsPrompt *prompt);
 

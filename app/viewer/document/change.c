@@ -3,24 +3,6 @@
 
 #include <glib/gi18n.h>
 
-/* An edit that rewrites nodes makes a new model, whose tensors are matched by name. */
-static const DsTensor *
-find_earlier (const DsAnalysis *before, const DsAnalysis *after, const DsTensor *tensor, GHashTable *by_name)
-{
-  if (ds_analysis_get_model (before) == ds_analysis_get_model (after))
-    return tensor;
-
-  if (g_hash_table_size (by_name) == 0)
-    {
-      guint count;
-      const DsTensor *const *tensors = ds_model_get_tensors (ds_analysis_get_model (before), &count);
-
-      for (guint i = 0; i < count; i++)
-        g_hash_table_insert (by_name, (gpointer) ds_tensor_get_name (tensors[i]), (gpointer) tensors[i]);
-    }
-  return g_hash_table_lookup (by_name, ds_tensor_get_name (tensor));
-}
-
 static gboolean
 has_same_shape (const DsAnalysis *before, const DsTensor *earlier, const DsAnalysis *after,
                 const DsTensor *later)
@@ -94,7 +76,6 @@ DsChange *
 ds_change_new (const DsAnalysis *before, const DsAnalysis *after)
 {
   DsChange *change = g_new0 (DsChange, 1);
-  g_autoptr (GHashTable) by_name = g_hash_table_new (g_str_hash, g_str_equal);
   guint became[DS_STATUS_CONFLICT + 1] = { 0 };
   guint count;
   const DsTensor *const *tensors = ds_model_get_tensors (ds_analysis_get_model (after), &count);
@@ -102,7 +83,7 @@ ds_change_new (const DsAnalysis *before, const DsAnalysis *after)
   change->tensors = g_ptr_array_new ();
   for (guint i = 0; i < count; i++)
     {
-      const DsTensor *earlier = find_earlier (before, after, tensors[i], by_name);
+      const DsTensor *earlier = ds_model_map_tensor (ds_analysis_get_model (before), tensors[i]);
       DsStatus status = ds_analysis_get_status (after, tensors[i]);
 
       if (earlier == NULL || !ds_analysis_is_live (after, ds_tensor_get_graph (tensors[i])))

@@ -106,27 +106,28 @@ ds_document_reload (DsDocument *self, gboolean keep_edits, GAsyncReadyCallback c
 
 /* Editing */
 
-/* An error starts with its edit as a flag, as in "--set n=1.5: ". That is news only if it is another edit. */
+/* An error names its edit, which is news only if that is not the one that was just made. */
 static void
-drop_flag (GError *error, const char *text)
+drop_edit_from_error (GError **error, int latest)
 {
-  g_autofree char *argument = g_strconcat (" ", text, ": ", NULL);
-  const char *rest = error->message + strcspn (error->message, " ");
+  int edit;
+  g_autofree char *reason = g_strdup (ds_error_get_reason (*error, &edit));
+  g_autoptr (GError) whole = NULL;
 
-  if (g_str_has_prefix (error->message, "--") && g_str_has_prefix (rest, argument))
-    {
-      g_autofree char *whole = error->message;
-
-      error->message = g_strdup (rest + strlen (argument));
-    }
+  if (edit >= 0 && edit < latest)
+    return;
+  whole = g_steal_pointer (error);
+  g_set_error_literal (error, whole->domain, whole->code, reason);
 }
 
 static gboolean
 try_edit (DsRequest *request, DsEditKind kind, const char *text, GCancellable *cancellable, GError **error)
 {
+  int index = (int) ds_edits_get_count (request->edits);
+
   if (ds_edits_add (request->edits, kind, text, error) && reanalyze (request, cancellable, error))
     return TRUE;
-  drop_flag (*error, text);
+  drop_edit_from_error (error, index);
   return FALSE;
 }
 
@@ -136,19 +137,32 @@ add_edit (DsRequest *request, GCancellable *cancellable, GError **error)
   return try_edit (request, request->kind, request->text, cancellable, error);
 }
 
+/* The index of the clause of one edit that pins `name`, or -1. */
+static int
+find_pin (const DsEdits *edits, guint index, const char *name)
+{
+  DsEditKind kind;
+  guint count;
+  const DsClause *const *clauses = ds_edits_get_clauses (edits, index, &count);
+
+  ds_edits_get (edits, index, &kind);
+  for (guint i = 0; kind == DS_EDIT_SET && i < count; i++)
+    if (ds_clause_get_size (clauses[i]) >= 0 && g_str_equal (ds_clause_get_target (clauses[i]), name))
+      return (int) i;
+  return -1;
+}
+
 static void
 remove_pins (DsEdits *edits, const char *name)
 {
-  g_autofree char *prefix = g_strconcat (name, "=", NULL);
-
-  for (guint i = ds_edits_get_count (edits); i-- > 0;)
+  for (guint i = 0; i < ds_edits_get_count (edits);)
     {
-      DsEditKind kind;
-      const char *text = ds_edits_get (edits, i, &kind);
+      int clause = find_pin (edits, i, name);
 
-      if (kind == DS_EDIT_SET && g_str_has_prefix (text, prefix)
-          && g_ascii_string_to_unsigned (text + strlen (prefix), 10, 0, G_MAXINT64, NULL, NULL))
-        ds_edits_remove (edits, i);
+      if (clause >= 0)
+        ds_edits_remove_clause (edits, i, clause);
+      else
+        i++;
     }
 }
 

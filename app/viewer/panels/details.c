@@ -28,15 +28,6 @@ listing_free (gpointer data)
   g_free (data);
 }
 
-static DsSection *
-add_section (GtkBox *box, const char *title)
-{
-  DsSection *section = ds_section_new (title);
-
-  gtk_box_append (box, GTK_WIDGET (section));
-  return section;
-}
-
 static void
 fill_section (DsSection *section, Listing listing, DsRowFunc make_row)
 {
@@ -47,7 +38,7 @@ fill_section (DsSection *section, Listing listing, DsRowFunc make_row)
 static void
 add_listing (GtkBox *box, const char *title, const DsAnalysis *analysis, GPtrArray *items, DsRowFunc make_row)
 {
-  fill_section (add_section (box, title), (Listing){ analysis, items }, make_row);
+  fill_section (ds_box_add_section (box, title), (Listing){ analysis, items }, make_row);
 }
 
 static GPtrArray *
@@ -176,9 +167,9 @@ ds_add_model_details (GtkBox *box, const DsAnalysis *analysis)
 
   ds_add_graph_details (box, analysis, ds_model_get_graph (model));
   ds_analysis_get_requirements (analysis, &count);
-  ds_section_fill (add_section (box, _ ("Requirements")), count, ds_requirement_row_new, (gpointer) analysis,
-                   NULL);
-  ds_section_fill_pairs (add_section (box, _ ("Properties")), ds_model_list_properties (model));
+  ds_section_fill (ds_box_add_section (box, _ ("Requirements")), count, ds_requirement_row_new,
+                   (gpointer) analysis, NULL);
+  ds_section_fill_pairs (ds_box_add_section (box, _ ("Properties")), ds_model_list_properties (model));
 }
 
 void
@@ -190,10 +181,10 @@ ds_add_node_details (GtkBox *box, const DsAnalysis *analysis, const DsNode *node
 
   add_problems (box, analysis, arises_at, node);
   add_listing (box, _ ("Subgraphs"), analysis, copy_pointers (subgraphs, count), make_subgraph_row);
-  ds_section_fill_pairs (add_section (box, _ ("Attributes")), ds_node_list_attributes (node));
+  ds_section_fill_pairs (ds_box_add_section (box, _ ("Attributes")), ds_node_list_attributes (node));
   tensors = ds_node_get_inputs (node, &count);
-  fill_section (add_section (box, _ ("Inputs")), (Listing){ analysis, copy_pointers (tensors, count), node },
-                make_operand_row);
+  fill_section (ds_box_add_section (box, _ ("Inputs")),
+                (Listing){ analysis, copy_pointers (tensors, count), node }, make_operand_row);
   tensors = ds_node_get_captures (node, &count);
   add_tensors (box, _ ("Used by the Subgraphs"), analysis, tensors, count);
   tensors = ds_node_get_outputs (node, &count);
@@ -343,8 +334,8 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   gtk_box_append (box, ds_shape_view_new (analysis, tensor));
   add_problems (box, analysis, affects, tensor);
   add_listing (box, _ ("Also on This Edge"), analysis, g_ptr_array_ref (bundle), make_tensor_row);
-  ds_section_fill_pairs (add_section (box, NULL), list_tensor_facts (analysis, tensor));
-  ds_section_fill_pairs (add_section (box, _ ("Names of Long Formulas")),
+  ds_section_fill_pairs (ds_box_add_section (box, NULL), list_tensor_facts (analysis, tensor));
+  ds_section_fill_pairs (ds_box_add_section (box, _ ("Names of Long Formulas")),
                          ds_list_definitions_in (analysis, shape));
   if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
     add_traces (box, analysis, tensor);

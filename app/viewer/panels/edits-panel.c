@@ -21,7 +21,7 @@ make_edit_row (gpointer edits, guint index)
 {
   DsEditKind kind;
   const char *text = ds_edits_get (edits, index, &kind);
-  g_autofree char *description = ds_describe_edit (kind, text);
+  g_autofree char *description = ds_edit_kind_format_label (kind, text);
   GtkWidget *remove = ds_icon_button_new ("edit-delete-symbolic", _ ("Remove Edit"));
 
   gtk_actionable_set_action_target (GTK_ACTIONABLE (remove), "u", index);

@@ -103,10 +103,27 @@ ds_panel_queue_refresh (gpointer self)
 }
 
 static void
+follow_document (gpointer object, DsDocument *document)
+{
+  DsPanelPrivate *priv = ds_panel_get_instance_private (object);
+
+  g_set_object (&priv->document, document);
+  g_signal_connect_object (priv->document, "changed", G_CALLBACK (ds_panel_queue_refresh), object,
+                           G_CONNECT_SWAPPED);
+  /* A control that asked for a refused edit must go back to the value that holds. */
+  g_signal_connect_object (priv->document, "failed", G_CALLBACK (ds_panel_queue_refresh), object,
+                           G_CONNECT_SWAPPED);
+  ds_panel_queue_refresh (object);
+}
+
+static void
 ds_panel_map (GtkWidget *widget)
 {
   DsPanelPrivate *priv = ds_panel_get_instance_private (DS_PANEL (widget));
 
+  if (priv->document == NULL)
+    follow_document (widget, ds_panel_get_document (
+                                 gtk_widget_get_ancestor (gtk_widget_get_parent (widget), DS_TYPE_PANEL)));
   GTK_WIDGET_CLASS (ds_panel_parent_class)->map (widget);
   if (priv->stale)
     ds_panel_queue_refresh (widget);
@@ -115,15 +132,7 @@ ds_panel_map (GtkWidget *widget)
 static void
 ds_panel_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
-  DsPanelPrivate *priv = ds_panel_get_instance_private (DS_PANEL (object));
-
-  g_set_object (&priv->document, g_value_get_object (value));
-  g_signal_connect_object (priv->document, "changed", G_CALLBACK (ds_panel_queue_refresh), object,
-                           G_CONNECT_SWAPPED);
-  /* A control that asked for a refused edit must go back to the value that holds. */
-  g_signal_connect_object (priv->document, "failed", G_CALLBACK (ds_panel_queue_refresh), object,
-                           G_CONNECT_SWAPPED);
-  ds_panel_queue_refresh (object);
+  follow_document (object, g_value_get_object (value));
 }
 
 static void

@@ -1,5 +1,6 @@
 /* The base of the widgets that show a document. A panel refreshes only while it is on screen, so the hidden
- * ones cost nothing at start-up or after an edit. Its property is "document". */
+ * ones cost nothing at start-up or after an edit. Its property is "document", which a panel inside another
+ * takes from that one. */
 #pragma once
 
 #include "document/document.h"

@@ -20,12 +20,9 @@ G_DECLARE_FINAL_TYPE (DsProblemsPanel, ds_problems_panel, DS, PROBLEMS_PANEL, Ds
 /* Marks the problem that the graph shows, or none if `index` is -1. */
 void ds_problems_panel_mark (DsProblemsPanel *self, int index);
 
-/* The requirements, and the assumptions apart from them. */
-#define DS_TYPE_REQUIREMENTS_PANEL (ds_requirements_panel_get_type ())
-G_DECLARE_FINAL_TYPE (DsRequirementsPanel, ds_requirements_panel, DS, REQUIREMENTS_PANEL, DsPanel)
-
-#define DS_TYPE_SYMBOLS_PANEL (ds_symbols_panel_get_type ())
-G_DECLARE_FINAL_TYPE (DsSymbolsPanel, ds_symbols_panel, DS, SYMBOLS_PANEL, DsPanel)
+/* The symbols, with the requirements and assumptions on them. */
+#define DS_TYPE_SIZES_PANEL (ds_sizes_panel_get_type ())
+G_DECLARE_FINAL_TYPE (DsSizesPanel, ds_sizes_panel, DS, SIZES_PANEL, DsPanel)
 
 #define DS_TYPE_EDITS_PANEL (ds_edits_panel_get_type ())
 G_DECLARE_FINAL_TYPE (DsEditsPanel, ds_edits_panel, DS, EDITS_PANEL, DsPanel)

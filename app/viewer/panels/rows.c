@@ -2,7 +2,6 @@
 #include "panels/rows.h"
 
 #include "canvas/canvas.h"
-#include "dialogs/prompt.h"
 #include "widgets/section.h"
 #include "widgets/shape-view.h"
 #include "widgets/text.h"
@@ -118,7 +117,8 @@ fix_button_new (const DsProblem *problem)
   if (fix == NULL)
     return NULL;
 
-  label = complete ? ds_describe_edit (kind, fix) : g_strdup (ds_prompt_get_invitation (kind));
+  label = complete ? ds_edit_kind_format_label (kind, fix)
+                   : g_strdup (ds_edit_kind_get_text (kind, DS_EDIT_TEXT_INVITATION));
   button =
       g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "halign", GTK_ALIGN_START, NULL);
   gtk_widget_add_css_class (button, "fix");

@@ -1,6 +1,7 @@
 /* A heading over a list of rows. A long list starts short and grows on request, so that it costs little. */
 #include "widgets/section.h"
 
+#include "settings.h"
 #include "widgets/text.h"
 
 #include <glib/gi18n.h>
@@ -13,11 +14,16 @@ struct _DsSection
 {
   GtkBox parent_instance;
 
+  GtkWidget *heading;
   GtkWidget *title;
+  GtkWidget *summary;
+  GtkBox *body;
   GtkWidget *description;
   GtkListBox *list;
   GtkWidget *more;
 
+  char *fold; /* its name in the settings, if it folds */
+  gboolean has_extras;
   guint count;
   guint shown;
   DsRowFunc make_row;
@@ -33,7 +39,9 @@ G_DEFINE_FINAL_TYPE (DsSection, ds_section, GTK_TYPE_BOX)
 enum
 {
   PROP_TITLE = 1,
-  PROP_DESCRIPTION
+  PROP_DESCRIPTION,
+  PROP_SUMMARY,
+  PROP_FOLD
 };
 
 void
@@ -49,6 +57,13 @@ ds_section_show_rows (DsSection *self, guint count)
   label = g_strdup_printf (ngettext ("%u More", "%u More", hidden), hidden);
   gtk_button_set_label (GTK_BUTTON (self->more), label);
   gtk_widget_set_visible (self->more, hidden > 0);
+}
+
+static void
+show_first_rows (DsSection *self)
+{
+  if (gtk_widget_get_visible (GTK_WIDGET (self->body)))
+    ds_section_show_rows (self, self->count <= LONGEST_WHOLE_LIST ? self->count : FIRST_ROWS);
 }
 
 static void
@@ -76,8 +91,50 @@ ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data
   self->make_row = make_row;
   self->data = data;
   self->destroy = destroy;
-  ds_section_show_rows (self, count <= LONGEST_WHOLE_LIST ? count : FIRST_ROWS);
-  gtk_widget_set_visible (GTK_WIDGET (self), count > 0);
+  show_first_rows (self);
+  gtk_widget_set_visible (GTK_WIDGET (self->list), count > 0);
+  gtk_widget_set_visible (GTK_WIDGET (self), count > 0 || self->has_extras);
+}
+
+void
+ds_section_append (DsSection *self, GtkWidget *child)
+{
+  self->has_extras = TRUE;
+  gtk_box_append (self->body, child);
+  gtk_widget_show (GTK_WIDGET (self));
+}
+
+static void
+on_folded (DsSection *self, GParamSpec *pspec, GtkExpander *expander)
+{
+  gtk_widget_set_visible (GTK_WIDGET (self->body), gtk_expander_get_expanded (expander));
+  show_first_rows (self);
+  if (*self->fold != '\0')
+    ds_settings_set_section_open (self->fold, gtk_expander_get_expanded (expander));
+}
+
+static void
+make_foldable (DsSection *self, const char *name)
+{
+  g_autoptr (GtkWidget) heading = g_object_ref (self->heading);
+  GtkWidget *expander = gtk_expander_new (NULL);
+  gboolean is_open = ds_settings_is_section_open (name);
+
+  self->fold = g_strdup (name);
+  gtk_box_remove (GTK_BOX (self), heading);
+  g_object_set (expander, "label-widget", heading, "expanded", is_open, NULL);
+  gtk_accessible_update_relation (GTK_ACCESSIBLE (expander), GTK_ACCESSIBLE_RELATION_LABELLED_BY, self->title,
+                                  NULL, -1);
+  gtk_widget_set_visible (GTK_WIDGET (self->body), is_open);
+  g_signal_connect_swapped (expander, "notify::expanded", G_CALLBACK (on_folded), self);
+  gtk_box_prepend (GTK_BOX (self), expander);
+}
+
+void
+ds_section_open (DsSection *self)
+{
+  if (self->fold != NULL)
+    gtk_expander_set_expanded (GTK_EXPANDER (gtk_widget_get_first_child (GTK_WIDGET (self))), TRUE);
 }
 
 static GtkWidget *
@@ -200,6 +257,15 @@ on_secondary_click (DsSection *self, int presses, double x, double y)
 }
 
 DsSection *
+ds_box_add_section (GtkBox *box, const char *title)
+{
+  DsSection *section = ds_section_new (title);
+
+  gtk_box_append (box, GTK_WIDGET (section));
+  return section;
+}
+
+DsSection *
 ds_section_new (const char *title)
 {
   return g_object_new (DS_TYPE_SECTION, "title", title, NULL);
@@ -209,10 +275,18 @@ static void
 ds_section_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   DsSection *self = DS_SECTION (object);
+  const char *text = g_value_get_string (value);
 
-  ds_label_set_text (id == PROP_TITLE ? self->title : self->description, g_value_get_string (value));
-  if (id == PROP_TITLE && g_value_get_string (value) != NULL)
-    ds_set_accessible_name (self->list, g_value_get_string (value));
+  if (id == PROP_FOLD)
+    make_foldable (self, text);
+  else
+    ds_label_set_text (id == PROP_TITLE     ? self->title
+                       : id == PROP_SUMMARY ? self->summary
+                                            : self->description,
+                       text);
+  if (id == PROP_TITLE && text != NULL)
+    ds_set_accessible_name (self->list, text);
+  gtk_widget_set_visible (self->heading, gtk_widget_get_visible (self->title));
 }
 
 static void
@@ -222,6 +296,7 @@ ds_section_finalize (GObject *object)
 
   if (self->destroy != NULL)
     self->destroy (self->data);
+  g_free (self->fold);
   G_OBJECT_CLASS (ds_section_parent_class)->finalize (object);
 }
 
@@ -238,6 +313,10 @@ ds_section_class_init (DsSectionClass *klass)
                                    g_param_spec_string ("title", NULL, NULL, NULL, flags));
   g_object_class_install_property (object_class, PROP_DESCRIPTION,
                                    g_param_spec_string ("description", NULL, NULL, NULL, flags));
+  g_object_class_install_property (object_class, PROP_SUMMARY,
+                                   g_param_spec_string ("summary", NULL, NULL, NULL, flags));
+  g_object_class_install_property (object_class, PROP_FOLD,
+                                   g_param_spec_string ("fold", NULL, NULL, NULL, flags));
 
   gtk_widget_class_set_css_name (widget_class, "section");
   gtk_widget_class_install_action (widget_class, "section.copy", NULL, copy_clicked_row);
@@ -250,17 +329,25 @@ ds_section_init (DsSection *self)
   GtkGesture *click = gtk_gesture_click_new ();
 
   self->title = ds_line_new (NULL, "heading");
+  self->summary = ds_line_new (NULL, "dim-label numeric");
+  g_object_set (self->summary, "hexpand", TRUE, "xalign", 1.0, NULL);
+  self->heading = g_object_new (GTK_TYPE_BOX, "spacing", 12, "visible", FALSE, NULL);
+  gtk_box_append (GTK_BOX (self->heading), self->title);
+  gtk_box_append (GTK_BOX (self->heading), self->summary);
+
+  self->body = GTK_BOX (gtk_box_new (GTK_ORIENTATION_VERTICAL, 6));
   self->description = ds_paragraph_new (NULL, "caption dim-label");
-  self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, NULL);
+  self->list = g_object_new (GTK_TYPE_LIST_BOX, "selection-mode", GTK_SELECTION_NONE, "visible", FALSE, NULL);
   gtk_widget_add_css_class (GTK_WIDGET (self->list), "boxed-list");
-  self->more = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, NULL);
+  self->more = g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "visible", FALSE, NULL);
   g_signal_connect_swapped (self->more, "clicked", G_CALLBACK (show_more), self);
 
   g_object_set (self, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "visible", FALSE, NULL);
-  gtk_box_append (GTK_BOX (self), self->title);
-  gtk_box_append (GTK_BOX (self), self->description);
-  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->list));
-  gtk_box_append (GTK_BOX (self), self->more);
+  gtk_box_append (GTK_BOX (self), self->heading);
+  gtk_box_append (GTK_BOX (self), GTK_WIDGET (self->body));
+  gtk_box_append (self->body, self->description);
+  gtk_box_append (self->body, GTK_WIDGET (self->list));
+  gtk_box_append (self->body, self->more);
 
   gtk_gesture_single_set_button (GTK_GESTURE_SINGLE (click), GDK_BUTTON_SECONDARY);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (on_secondary_click), self);

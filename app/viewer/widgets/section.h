@@ -9,8 +9,21 @@ G_DECLARE_FINAL_TYPE (DsSection, ds_section, DS, SECTION, GtkBox)
 /* Makes the row at `index`. */
 typedef GtkWidget *(*DsRowFunc) (gpointer data, guint index);
 
-/* Its properties are "title" and "description". It hides while it has no rows. */
+/* It hides while it is empty. Its properties:
+ *   title
+ *   summary       a few quiet words at the end of the title's line, such as a count or a total
+ *   description   a sentence under the title
+ *   fold          set once: it starts folded, and makes no rows until it is opened. The settings remember
+ *                 that under this name, unless the name is "". */
 DsSection *ds_section_new (const char *title);
+DsSection *ds_box_add_section (GtkBox *box, const char *title);
+
+/* Adds something that is no row, such as a plot, after the rows. It is not mapped while the section is
+ * folded. */
+void ds_section_append (DsSection *self, GtkWidget *child);
+
+/* Unfolds it. */
+void ds_section_open (DsSection *self);
 
 /* Replaces the rows. `destroy` may be NULL. */
 void ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data,

@@ -176,31 +176,6 @@ ds_status_get_label (DsStatus status)
 }
 
 char *
-ds_describe_edit (DsEditKind kind, const char *text)
-{
-  switch (kind)
-    {
-    case DS_EDIT_SET:
-      /* Translators: in this and the next few, %s is an edit such as "seq=128". */
-      return g_strdup_printf (_ ("Set %s"), text);
-    case DS_EDIT_SHAPE:
-      return g_strdup_printf (_ ("Set shape %s"), text);
-    case DS_EDIT_VALUE:
-      return g_strdup_printf (_ ("Set value %s"), text);
-    case DS_EDIT_DYNAMIC:
-      return g_strdup_printf (_ ("Make dynamic %s"), text);
-    case DS_EDIT_NAME:
-      return g_strdup_printf (_ ("Name %s"), text);
-    case DS_EDIT_DECLARE:
-      return g_strdup_printf (_ ("Declare %s"), text);
-    case DS_EDIT_ASSUME:
-      return g_strdup_printf (_ ("Assume %s"), text);
-    default:
-      return g_strdup (_ ("Treat defaults as constants"));
-    }
-}
-
-char *
 ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor)
 {
   const char *type = ds_analysis_get_type_name (analysis, tensor);

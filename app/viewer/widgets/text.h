@@ -28,9 +28,6 @@ void ds_copy_widget_text (GtkWidget *root);
 
 const char *ds_status_get_label (DsStatus status);
 
-/* Such as "Set seq=128". */
-char *ds_describe_edit (DsEditKind kind, const char *text);
-
 /* Such as "float[batch, 768]". */
 char *ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor);
 

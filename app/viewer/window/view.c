@@ -173,24 +173,6 @@ add_property_action (DsWindow *self, const char *property)
   g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
 }
 
-static void
-show_labels_whole (GtkWidget *widget)
-{
-  if (GTK_IS_LABEL (widget))
-    gtk_label_set_ellipsize (GTK_LABEL (widget), PANGO_ELLIPSIZE_NONE);
-  for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
-       child = gtk_widget_get_next_sibling (child))
-    show_labels_whole (child);
-}
-
-/* Tabs of equal width would cut the longest title short. */
-static void
-fit_tabs_to_titles (GtkWidget *switcher)
-{
-  gtk_box_layout_set_homogeneous (GTK_BOX_LAYOUT (gtk_widget_get_layout_manager (switcher)), FALSE);
-  show_labels_whole (switcher);
-}
-
 void
 ds_window_set_up_view (DsWindow *self)
 {
@@ -204,7 +186,6 @@ ds_window_set_up_view (DsWindow *self)
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  fit_tabs_to_titles (self->switcher);
   add_property_action (self, "fold-shapes");
   add_property_action (self, "show-minimap");
   g_signal_connect_object (gtk_menu_button_get_popover (self->view_button), "closed",

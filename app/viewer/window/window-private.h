@@ -34,7 +34,7 @@ struct _DsWindow
   GtkLabel *zoom_label;
   GtkWidget *activity;
   GtkLabel *activity_label;
-  GtkWidget *switcher;
+  GtkWidget *resizer;
   AdwViewStack *sidebar;
   AdwViewStackPage *problems_page;
   DsInspector *inspector;

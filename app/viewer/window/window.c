@@ -5,6 +5,7 @@
 #include "dialogs/prompt.h"
 #include "panels/welcome-page.h"
 #include "settings.h"
+#include "widgets/resizer.h"
 #include "widgets/text.h"
 
 #include <glib/gi18n.h>
@@ -312,6 +313,7 @@ ds_window_present_new (GtkApplication *application, const char *path)
   gtk_window_group_add_window (group, GTK_WINDOW (self));
   g_settings_get (ds_settings_get (), "window-size", "(ii)", &width, &height);
   gtk_window_set_default_size (GTK_WINDOW (self), MAX (width, 1), MAX (height, 1));
+  g_object_set (self->resizer, "width", g_settings_get_int (ds_settings_get (), "sidebar-width"), NULL);
   if (g_settings_get_boolean (ds_settings_get (), "window-maximized"))
     gtk_window_maximize (GTK_WINDOW (self));
   gtk_window_present (GTK_WINDOW (self));
@@ -327,6 +329,8 @@ ds_window_unrealize (GtkWidget *widget)
 
   gtk_window_get_default_size (GTK_WINDOW (self), &width, &height);
   g_settings_set (ds_settings_get (), "window-size", "(ii)", width, height);
+  g_object_get (self->resizer, "width", &width, NULL);
+  g_settings_set_int (ds_settings_get (), "sidebar-width", width);
   g_settings_set_boolean (ds_settings_get (), "window-maximized",
                           gtk_window_is_maximized (GTK_WINDOW (self)));
 
@@ -352,9 +356,8 @@ ds_window_finalize (GObject *object)
 static void
 bind_template (GtkWidgetClass *klass)
 {
-  GType types[] = { DS_TYPE_DOCUMENT,      DS_TYPE_CANVAS,         DS_TYPE_LEGEND,
-                    DS_TYPE_INSPECTOR,     DS_TYPE_PROBLEMS_PANEL, DS_TYPE_REQUIREMENTS_PANEL,
-                    DS_TYPE_SYMBOLS_PANEL, DS_TYPE_EDITS_PANEL };
+  GType types[] = { DS_TYPE_DOCUMENT,       DS_TYPE_CANVAS,  DS_TYPE_LEGEND,      DS_TYPE_INSPECTOR,
+                    DS_TYPE_PROBLEMS_PANEL, DS_TYPE_RESIZER, DS_TYPE_SIZES_PANEL, DS_TYPE_EDITS_PANEL };
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
     g_type_ensure (types[i]);
@@ -379,7 +382,7 @@ bind_template (GtkWidgetClass *klass)
   gtk_widget_class_bind_template_child (klass, DsWindow, zoom_label);
   gtk_widget_class_bind_template_child (klass, DsWindow, activity);
   gtk_widget_class_bind_template_child (klass, DsWindow, activity_label);
-  gtk_widget_class_bind_template_child (klass, DsWindow, switcher);
+  gtk_widget_class_bind_template_child (klass, DsWindow, resizer);
   gtk_widget_class_bind_template_child (klass, DsWindow, sidebar);
   gtk_widget_class_bind_template_child (klass, DsWindow, problems_page);
   gtk_widget_class_bind_template_child (klass, DsWindow, inspector);

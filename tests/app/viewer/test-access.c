@@ -40,8 +40,9 @@ expect_names (void)
 TEST (every_control_has_a_name)
 {
   g_autoptr (Scenario) s = open_sketch (NULL);
-  static const char *const views[] = { "ctrl+t", "ctrl+f", "F8",     "alt+1", "alt+3",
-                                       "alt+4",  "alt+5",  "ctrl+e", "Escape" };
+  static const char *const views[] = {
+    "ctrl+t", "ctrl+f", "F8", "alt+1", "alt+3", "alt+4", "ctrl+e", "Escape"
+  };
 
   expect_names ();
   click ("Try the Example");

@@ -130,7 +130,7 @@ TEST (stepping_a_symbol_is_one_edit)
 {
   g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
 
-  click ("Symbols");
+  click ("Sizes");
   expect_shown ("Axis 2 of x");
   click_widget (find_type (find_type (s->window, GTK_TYPE_SPIN_BUTTON), GTK_TYPE_TEXT));
   press ("Up Up Up");

@@ -24,7 +24,7 @@ TEST (the_tutorial_leads_to_a_model_that_is_wholly_known)
   press ("F8");
   expect_shown ("*height=224 or height=226*");
   press ("ctrl+z");
-  click ("Requirements");
+  click ("Sizes");
   expect_shown ("height % 2 == 0");
   click_dim (s, "photo", 2);
   enter ("224");
@@ -87,7 +87,7 @@ TEST (a_requirement_leads_to_its_node)
 {
   g_autoptr (Scenario) s = open_corpus ("models/bert");
 
-  click ("Requirements");
+  click ("Sizes");
   expect_shown ("Assumptions");
   click ("seq <= 512");
   g_assert_true (is_lit (s, "input_ids"));
@@ -102,7 +102,7 @@ TEST (a_requirement_spells_out_its_short_names)
       open_sketch ("input x: float[\"text length\"]; input k: float[8]; both = Concat<axis=0>(x, x);"
                    "y = Add(both, k);");
 
-  click ("Requirements");
+  click ("Sizes");
   expect_shown ("* = text length");
 }
 
