@@ -107,7 +107,7 @@ list_entries (DsOutline *outline, const DsAnalysis *analysis)
         }
 
       /* Exporters share equal weights through Identity nodes. */
-      entry.foldable |= entry.from_weights && g_str_equal (ds_node_get_op (nodes[i]), "Identity");
+      entry.foldable |= entry.from_weights && ds_node_copies_input (nodes[i]);
       outline->positions[ds_node_get_id (nodes[i])] = entries->len;
       g_array_append_val (entries, entry);
     }

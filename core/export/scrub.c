@@ -196,6 +196,12 @@ scrub_string (DsScrubber *scrubber, ProtobufCBinaryData string, gboolean is_mode
   return (ProtobufCBinaryData){ strlen (alias), (guint8 *) alias };
 }
 
+static gboolean
+holds_constant (const DsNode *node)
+{
+  return node->n_outputs > 0 && node->outputs[0] != NULL && node->outputs[0]->role == DS_ROLE_CONSTANT;
+}
+
 static Onnx__AttributeProto *
 scrub_attribute (DsScrubber *scrubber, const DsNode *node, const Onnx__AttributeProto *old,
                  gboolean keep_value)
@@ -213,14 +219,15 @@ scrub_attribute (DsScrubber *scrubber, const DsNode *node, const Onnx__Attribute
     new->strings[i] = scrub_string (scrubber, old->strings[i], is_mode);
 
   /* Outside ai.onnx, as in a linear classifier, a list of reals holds weights. */
-  if (old->n_floats > 0 && !keep_value && (node->domain[0] != '\0' || g_str_equal (node->op, "Constant")))
+  if (old->n_floats > 0 && !keep_value && (node->domain[0] != '\0' || holds_constant (node)))
     {
       new->floats = ds_arena_array (arena, float, old->n_floats);
       scrubber->counts.blanked++;
     }
 
+  /* What a shape operator holds, such as a value to fill with, is no weight. */
   if (old->t != NULL)
-    new->t = ds_scrub_constant (scrubber, old->t, keep_value || g_str_equal (node->op, "ConstantOfShape"));
+    new->t = ds_scrub_constant (scrubber, old->t, keep_value || ds_node_get_family (node) == DS_FAMILY_SHAPE);
   new->sparse_tensor = old->sparse_tensor != NULL ? ds_scrub_sparse (scrubber, old->sparse_tensor) : NULL;
   new->tp = ds_scrub_type (scrubber, old->tp);
   new->n_tensors = new->n_sparse_tensors = new->n_type_protos = 0; /* no rule reads these */
@@ -245,7 +252,7 @@ ds_scrub_node (DsScrubber *scrubber, const DsNode *node, gboolean keep_value)
   proto->n_attribute = node->n_attributes;
   proto->attribute = ds_arena_array (scrubber->arena, Onnx__AttributeProto *, node->n_attributes);
   for (guint i = 0; i < node->n_attributes; i++)
-    proto->attribute[i] = scrub_attribute (scrubber, node, node->attributes[i],
-                                           keep_value && g_str_equal (node->op, "Constant"));
+    proto->attribute[i] =
+        scrub_attribute (scrubber, node, node->attributes[i], keep_value && holds_constant (node));
   return proto;
 }

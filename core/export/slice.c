@@ -1,6 +1,8 @@
 /* Chooses the part of a model that goes into a reproducer, by walking back from a node. */
 #include "export/slice.h"
 
+#include "infer/operator.h"
+
 typedef struct
 {
   const DsTensor *tensor;
@@ -66,16 +68,15 @@ is_top_level (const DsGraph *graph)
 static gboolean
 may_steer (const DsSlice *slice, const DsNode *user, const DsTensor *input)
 {
-  static const char *const take_real_sizes[] = { "OneHot", "Range", "Resize", "Upsample", NULL };
   const DsValue *value = ds_analysis_get_value (slice->analysis, input);
   DsFamily family = ds_node_get_family (user);
   int count = ds_shape_count_items (value->shape);
 
   if (value->container != NULL)
     return value->container->members != NULL;
-  if (count < 0 || g_str_equal (user->op, "Shape") || g_str_equal (user->op, "Size"))
+  if (count < 0 || ds_node_has_trait (user, DS_TRAIT_READS_SHAPE))
     return FALSE;
-  if (g_strv_contains (take_real_sizes, user->op))
+  if (ds_node_has_trait (user, DS_TRAIT_REAL_SIZES))
     return value->shape.rank <= 1;
   if (value->elem == DS_ELEM_INT32 && count > 1
       && (family == DS_FAMILY_LAYER || family == DS_FAMILY_QUANTIZATION))
@@ -137,7 +138,7 @@ add_need (GArray *needs, const DsTensor *tensor, gboolean wants_value)
 static void
 keep_node (DsSlice *slice, GArray *needs, const DsNode *node, gboolean wants_value)
 {
-  gboolean reads_values = !g_str_equal (node->op, "Shape") && !g_str_equal (node->op, "Size");
+  gboolean reads_values = !ds_node_has_trait (node, DS_TRAIT_READS_SHAPE);
   guint8 level = wants_value ? DS_FATE_VALUE : DS_FATE_KEPT;
 
   if (slice->is_kept[node->id] >= level)

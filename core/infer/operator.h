@@ -20,6 +20,8 @@ typedef enum
   DS_TRAIT_READS_SHAPE = 1 << 8,   /* the contents of its inputs do not matter */
   DS_TRAIT_REAL_SIZES = 1 << 9,    /* floating-point inputs may decide its shape */
   DS_TRAIT_FILTER_CHANNELS_LAST = 1 << 10, /* its weights are [M, k1, k2..., C] */
+  DS_TRAIT_COPIES = 1 << 11,               /* its output is its input */
+  DS_TRAIT_UNLISTED = 1 << 12,             /* no published specification describes it */
 } DsTraits;
 
 /* A node with what is known of its tensors. */
@@ -43,7 +45,7 @@ typedef enum
   DS_ROUTE_RESIZED,   /* kept if its size stays, and otherwise combined */
   DS_ROUTE_CUT,       /* runs of it are taken, joined or repeated */
   DS_ROUTE_PICKED,    /* single places are taken */
-  DS_ROUTE_WINDOW,    /* neighbouring places interact, in the same way all along it */
+  DS_ROUTE_WINDOW,    /* neighbouring places interact, in the same way all along it; it may not slide */
   DS_ROUTE_COMBINED,  /* any places may interact */
 } DsRouteKind;
 
@@ -138,9 +140,15 @@ ds_operation (const DsNode *node, const DsValue *const *inputs)
 /* An integer attribute, or its default on the row, or 0. */
 gint64 ds_operation_int (const DsOperation *operation, const char *name);
 
+/* Whether the node is given that operand. */
+gboolean ds_operation_has (const DsOperation *operation, int operand);
+
 /* Unranked, and of length -1, if the operand is omitted or not known. */
 DsShape ds_operation_shape (const DsOperation *operation, int operand);
 DsList ds_operation_items (const DsOperation *operation, int operand);
+
+/* One of the numbers in the attribute `name` or else in that operand, or DS_UNKNOWN. */
+DsExpr ds_operation_item (const DsOperation *operation, const char *name, int operand, int index);
 
 /* The attribute `axes` or else that operand, as bits. FALSE if it lists none; all bits if it is not known. */
 gboolean ds_operation_axes (const DsOperation *operation, int operand, int rank, guint64 *axes);

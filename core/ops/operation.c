@@ -123,6 +123,12 @@ get_operand (const DsOperation *operation, int operand)
   return has_input (operation->node, input) ? operation->inputs[input] : &ds_value_unknown;
 }
 
+gboolean
+ds_operation_has (const DsOperation *operation, int operand)
+{
+  return has_input (operation->node, find_input (operation->row, operand));
+}
+
 DsShape
 ds_operation_shape (const DsOperation *operation, int operand)
 {
@@ -135,6 +141,18 @@ ds_operation_items (const DsOperation *operation, int operand)
   const DsValue *value = get_operand (operation, operand);
 
   return (DsList){ value->items ? ds_shape_count_items (value->shape) : -1, value->items };
+}
+
+DsExpr
+ds_operation_item (const DsOperation *operation, const char *name, int operand, int index)
+{
+  const Onnx__AttributeProto *list = ds_node_find_attribute (operation->node, name);
+
+  if (!list)
+    return ds_list_item (ds_operation_items (operation, operand), index);
+  if (index >= 0 && (gsize) index < list->n_ints)
+    return ds_int (list->ints[index]);
+  return index >= 0 && (gsize) index < list->n_floats ? ds_real (list->floats[index]) : DS_UNKNOWN;
 }
 
 static guint64
@@ -156,7 +174,7 @@ ds_operation_axes (const DsOperation *operation, int operand, int rank, guint64 
         *axes |= axis_bit (attribute->ints[i], rank);
       return attribute->n_ints > 0;
     }
-  if (!has_input (operation->node, find_input (operation->row, operand)))
+  if (!ds_operation_has (operation, operand))
     return FALSE;
   if (!ds_list_is_ints (list))
     *axes = G_MAXUINT64;
@@ -174,7 +192,7 @@ ds_operation_find_item (const DsOperation *operation, int axis)
   int starts_input = ds_ports_find (ds_ports_inputs (operation->row), "starts");
   int rank = ds_operation_shape (operation, 0).rank;
 
-  if (axes || has_input (operation->node, axes_input))
+  if (axes ? axes->n_ints > 0 : has_input (operation->node, axes_input))
     {
       DsList list = ds_operation_items (operation, axes_input);
 

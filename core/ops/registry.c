@@ -3,18 +3,21 @@
 
 #include "ops/control/control.h"
 #include "ops/ports.h"
+#include "ops/routes.h"
 
 static const DsOperatorTable *const *const table_lists[] = {
   ds_tensor_tables, ds_nn_tables, ds_control_tables, ds_ml_tables, ds_microsoft_tables, NULL,
 };
 
-static DsRoute
-route_call (DsStart start)
-{
-  return (DsRoute){ DS_ROUTE_IGNORED, -1 };
-}
-
-static const DsOperator call_row = { NULL, 0, "|.*", "->", ds_infer_call, DS_FAMILY_CONTROL, route_call };
+static const DsOperator call_row = { NULL,
+                                     0,
+                                     "|.*",
+                                     "->",
+                                     ds_infer_call,
+                                     DS_FAMILY_CONTROL,
+                                     ds_route_ignored,
+                                     0,
+                                     N_ ("Calls a function that the model defines.") };
 
 typedef struct
 {

@@ -13,4 +13,5 @@
 #include <dimscope/export.h>
 #include <dimscope/findings.h>
 #include <dimscope/model.h>
+#include <dimscope/operators.h>
 #include <dimscope/types.h>

@@ -2,6 +2,7 @@
 #include "ops/control/control.h"
 
 #include "ops/registry.h"
+#include "ops/routes.h"
 
 void
 ds_infer_call (DsRule *rule)
@@ -67,11 +68,16 @@ ds_output_stacked (DsRule *rule, int index, const DsValue *each, DsExpr trips, g
 }
 
 static const DsOperator rows[] = {
-  { "If", 1, "b", NULL, ds_infer_if, DS_FAMILY_CONTROL },
-  { "Loop", 1, "|lb.*", NULL, ds_infer_loop, DS_FAMILY_CONTROL },
-  { "Scan", 8, "|l.*", NULL, ds_infer_scan_8, DS_FAMILY_CONTROL },
-  { "Scan", 9, ".*", NULL, ds_infer_scan, DS_FAMILY_CONTROL },
-  { "SequenceMap", 17, ".*", NULL, ds_infer_sequence_map, DS_FAMILY_CONTROL },
+  { "If", 1, "b", "cond -> outputs*", ds_infer_if, DS_FAMILY_CONTROL, ds_route_ignored, 0,
+    N_ ("Runs one of two branches, by a condition.") },
+  { "Loop", 1, "|lb.*", "M cond v_initial* -> v_final_and_scan_outputs*", ds_infer_loop, DS_FAMILY_CONTROL,
+    ds_route_ignored, 0, N_ ("Repeats a body, for a number of trips or while a condition holds.") },
+  { "Scan", 8, "|l.*", "sequence_lens initial_state_and_scan_inputs* -> final_state_and_scan_outputs*",
+    ds_infer_scan_8, DS_FAMILY_CONTROL, ds_route_scan, 0,
+    N_ ("Runs a body on each slice of its inputs in turn, and carries a state along.") },
+  { "Scan", 9, ".*", "initial_state_and_scan_inputs* -> final_state_and_scan_outputs*", ds_infer_scan },
+  { "SequenceMap", 17, ".*", "input_sequence additional_inputs* -> out_sequence*", ds_infer_sequence_map,
+    DS_FAMILY_CONTROL, ds_route_ignored, 0, N_ ("Runs a body on each tensor of a sequence.") },
   { NULL },
 };
 

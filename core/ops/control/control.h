@@ -10,6 +10,8 @@ void ds_infer_scan_8 (DsRule *rule);
 void ds_infer_scan (DsRule *rule);
 void ds_infer_sequence_map (DsRule *rule);
 
+DsRoute ds_route_scan (DsStart start);
+
 /* Runs a body once for all of `trips` trips, in a scope that the caller has entered and must leave. */
 void ds_run_body (DsRule *rule, const DsGraph *body, DsExpr trips);
 

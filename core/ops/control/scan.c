@@ -1,5 +1,6 @@
 /* Scan: a body runs on each slice of some inputs. Its states keep their shapes, so one pass tells all. */
 #include "ops/control/control.h"
+#include "ops/routes.h"
 
 typedef struct
 {
@@ -133,4 +134,18 @@ void
 ds_infer_scan (DsRule *rule)
 {
   infer_scan (rule, 0);
+}
+
+/* The body gets the states as they are, and the scanned inputs without one axis. In opset 8, that is the one
+ * after the batch. */
+DsRoute
+ds_route_scan (DsStart start)
+{
+  const DsNode *node = start.operation->node;
+  gint64 n_scanned = CLAMP (ds_start_int (start, "num_scan_inputs"), 0, node->n_inputs);
+  int scanned = (int) (start.operand + n_scanned - node->n_inputs);
+  DsExpr listed = ds_operation_item (start.operation, "scan_input_axes", -1, scanned);
+  gint64 axis = ds_is_int (listed) ? listed.constant : start.operation->row->since < 9;
+
+  return scanned >= 0 && start.axis == ds_axis_from_zero (axis, start.rank) ? DS_COMBINED : DS_IGNORED;
 }

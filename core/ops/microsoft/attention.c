@@ -3,6 +3,7 @@
  * A cache either grows by the new tokens, or is a buffer of fixed length that past and present share. */
 #include "ops/microsoft/tables.h"
 #include "ops/nn/needs.h"
+#include "ops/routes.h"
 
 /* The width of the values, among the queries, keys and values that one matrix projects. */
 static DsExpr
@@ -231,22 +232,102 @@ infer_packed_multi_head_attention (DsRule *rule)
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 2), DS_SHAPE (query.dims[0], width));
 }
 
+/* These layers call the same things by the same names. Only the batch passes through them. */
+static DsRoute
+route_attention (DsStart start)
+{
+  if (ds_start_is (start, "past"))
+    return start.axis == 1 ? ds_kept (0) : DS_COMBINED;
+  if (start.axis > 0)
+    return (DsRoute){ DS_ROUTE_COMBINED, start.operand == 0 && start.axis == 1 ? 1 : -1 };
+  if (ds_start_is (start, "attention_bias mask_index position_ids"))
+    return ds_stretched (0);
+  return ds_start_is (start,
+                      "input query key value mask global key_padding_mask past_key past_value seqlens_k "
+                      "key_total_sequence_lengths")
+             ? ds_kept (0)
+             : DS_COMBINED;
+}
+
+static DsRoute
+route_decoder_attention (DsStart start)
+{
+  gboolean is_batch = start.axis == 0 ? ds_start_is (start, "key_padding_mask key_cache value_cache")
+                                      : start.axis == 1 && ds_start_is (start, "query key");
+
+  return is_batch ? ds_kept (1) : DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "Attention", 1, "FF|FiFFi", NULL, infer_attention, DS_FAMILY_LAYER },
-  { "DecoderAttention", 1, "FFFFF|bFFbbbb", NULL, infer_decoder_attention, DS_FAMILY_LAYER },
-  { "DecoderMaskedMultiHeadAttention", 1, "F|FFiFFFiiiF", NULL, infer_decoder_masked_multi_head_attention,
-    DS_FAMILY_LAYER },
-  { "DecoderMaskedSelfAttention", 1, "FFF|iFFiii", NULL, infer_attention, DS_FAMILY_LAYER },
-  { "GroupQueryAttention", 1, "F|FF..iiFFlFF.*", NULL, infer_group_query_attention, DS_FAMILY_LAYER },
-  { "LongformerAttention", 1, "FFFFFFi", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
-  { "MultiHeadAttention", 1, "F|FFFiFFFii", NULL, infer_multi_head_attention, DS_FAMILY_LAYER },
-  { "PackedAttention", 1, "FFFii|F", NULL, infer_packed_attention, DS_FAMILY_LAYER },
-  { "PackedMultiHeadAttention", 1, "F|FFFiiF", NULL, infer_packed_multi_head_attention, DS_FAMILY_LAYER },
-  { "PagedAttention", 1, "F|FFFFiiiFF", NULL, infer_paged_attention, DS_FAMILY_LAYER },
-  { "QAttention", 1, "TUFFF|iTUF", NULL, infer_quantized_attention, DS_FAMILY_LAYER },
-  { "QOrderedAttention", 1, "T|.*", NULL, infer_ordered_attention, DS_FAMILY_LAYER },
-  { "QOrderedLongformerAttention", 1, "T|.*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
-  { "SparseAttention", 1, "F|FFFFiiiiFF", NULL, infer_sparse_attention, DS_FAMILY_LAYER },
+  { "Attention", 1, "FF|FiFFi",
+    "input weights bias mask_index past attention_bias past_sequence_length -> output present",
+    infer_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0" },
+  { "DecoderAttention", 1, "FFFFF|bFFbbbb",
+    "query key q_weight kv_weight bias key_padding_mask key_cache value_cache static_kv use_past "
+    "has_layer_state has_key_padding_mask -> output new_key_cache new_value_cache",
+    infer_decoder_attention, DS_FAMILY_LAYER, route_decoder_attention, 0,
+    N_ ("Attends to a decoder's own tokens or to an encoder's, with a cache.") },
+  { "DecoderMaskedMultiHeadAttention", 1, "F|FFiFFFiiiF",
+    "query key value mask_index attention_bias past_key past_value past_sequence_length beam_width "
+    "cache_indirection bias -> output present_key present_value qk",
+    infer_decoder_masked_multi_head_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Attends from one new token to a cache of fixed length.") },
+  { "DecoderMaskedSelfAttention", 1, "FFF|iFFiii",
+    "input weights bias mask_index past attention_bias past_sequence_length beam_width cache_indirection "
+    "-> output present",
+    infer_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Projects one new token, and attends to a cache of fixed length.") },
+  { "GroupQueryAttention", 1, "F|FF..iiFFlFF.*",
+    "query key value past_key past_value seqlens_k total_sequence_length cos_cache sin_cache "
+    "position_ids attention_bias head_sink -> output present_key present_value output_qk",
+    infer_group_query_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Attends with groups of query heads that share keys and values, and keeps a cache."),
+    "local_window_size=-1 qk_output=0 smooth_softmax=-1" },
+  { "LongformerAttention", 1, "FFFFFFi", "input weight bias mask global_weight global_bias global -> output",
+    ds_infer_like_input, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Attends within a sliding window, and to a few global tokens.") },
+  { "MultiHeadAttention", 1, "F|FFFiFFFii",
+    "query key value bias key_padding_mask attention_bias past_key past_value past_sequence_length "
+    "cache_indirection -> output present_key present_value qk",
+    infer_multi_head_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Attends with several heads, on queries, keys and values that are already projected."),
+    "unidirectional=0" },
+  { "PackedAttention", 1, "FFFii|F",
+    "input weights bias token_offset cumulative_sequence_length attention_bias -> output",
+    infer_packed_attention, DS_FAMILY_LAYER,
+    .summary = N_ ("Projects and attends to tokens whose padding was removed."),
+    .unrouted = DS_PACKED_TOKENS },
+  { "PackedMultiHeadAttention", 1, "F|FFFiiF",
+    "query key value bias token_offset cumulative_sequence_length attention_bias -> output",
+    infer_packed_multi_head_attention, DS_FAMILY_LAYER,
+    .summary = N_ ("Attends to projected tokens whose padding was removed."), .unrouted = DS_PACKED_TOKENS },
+  { "PagedAttention", 1, "F|FFFFiiiFF",
+    "query key value key_cache value_cache cumulative_sequence_length past_seqlens block_table cos_cache "
+    "sin_cache -> output key_cache_out value_cache_out",
+    infer_paged_attention, DS_FAMILY_LAYER, .summary = N_ ("Attends to a cache that is kept in blocks."),
+    .defaults = "local_window_size=-1", .unrouted = DS_PACKED_TOKENS },
+  { "QAttention", 1, "TUFFF|iTUF",
+    "input weight bias input_scale weight_scale mask_index input_zero_point weight_zero_point past -> "
+    "output present",
+    infer_quantized_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0" },
+  { "QOrderedAttention", 1, "T|.*",
+    "input scale_input scale_Q_gemm scale_K_gemm scale_V_gemm Q_weight K_weight V_weight scale_Q_weight "
+    "scale_K_weight scale_V_weight Q_bias K_bias V_bias scale_QKT_gemm scale_QKT_softmax "
+    "scale_values_gemm mask_index past attention_bias -> output",
+    infer_ordered_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0" },
+  { "QOrderedLongformerAttention", 1, "T|.*",
+    "input scale_input weight scale_weight bias scale_bias scale_qkv_gemm mask global_weight "
+    "scale_global_weight global_bias scale_global_gemm global scale_output -> output",
+    ds_infer_like_input, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Attends within a sliding window, and to a few global tokens.") },
+  { "SparseAttention", 1, "F|FFFFiiiiFF",
+    "query key value past_key past_value block_row_indices block_col_indices total_sequence_length "
+    "key_total_sequence_lengths cos_cache sin_cache -> output present_key present_value",
+    infer_sparse_attention, DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Attends only to the blocks of tokens that a layout lists.") },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Text generation: searches that run a decoder to the end, and their helpers. */
 #include "ops/microsoft/tables.h"
 #include "ops/nn/needs.h"
+#include "ops/routes.h"
 
 enum
 {
@@ -84,14 +85,52 @@ infer_dynamic_time_warping (DsRule *rule)
   ds_rule_output (rule, 0, DS_ELEM_INT32, DS_SHAPE (ds_int (2), steps));
 }
 
+static DsRoute
+route_search (DsStart start)
+{
+  gboolean has_samples = ds_start_is (start, "input_ids prefix_vocab_mask attention_mask decoder_input_ids "
+                                             "presence_mask extra_decoding_ids");
+
+  return has_samples ? ds_route_all_samples (start) : DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "BeamSearch", 1, "Ti|iiiFFi*", NULL, infer_beam_search, DS_FAMILY_CONTROL },
-  { "BifurcationDetector", 1, "lll|l", NULL, infer_bifurcation_detector, DS_FAMILY_OTHER },
-  { "DynamicTimeWarping", 1, "F", NULL, infer_dynamic_time_warping, DS_FAMILY_OTHER },
-  { "GreedySearch", 1, "ii|iFi*", NULL, infer_greedy_search, DS_FAMILY_CONTROL },
-  { "NGramRepeatBlock", 1, "lF", NULL, infer_ngram_repeat_block, DS_FAMILY_OTHER },
-  { "Sampling", 1, "ii|iFi*", NULL, infer_greedy_search, DS_FAMILY_CONTROL },
-  { "WhisperBeamSearch", 1, "Ti|iiiFFiiiiiiiF", NULL, infer_beam_search, DS_FAMILY_CONTROL },
+  { "BeamSearch", 1, "Ti|iiiFFi*",
+    "input_ids max_length min_length num_beams num_return_sequences length_penalty repetition_penalty "
+    "vocab_mask prefix_vocab_mask attention_mask decoder_input_ids logits_processor -> sequences "
+    "sequences_scores scores",
+    infer_beam_search, DS_FAMILY_CONTROL, route_search, 0,
+    N_ ("Generates text with a decoder, and follows several candidates at once."),
+    "decoder_start_token_id=-1 early_stopping=0 model_type=0 no_repeat_ngram_size=0 vocab_size=-1" },
+  { "BifurcationDetector", 1, "lll|l",
+    "src_tokens cur_tokens prev_suffix_match_idx pred_tokens -> tokens suffix_match_idx",
+    infer_bifurcation_detector, DS_FAMILY_OTHER, ds_route_combined, 0,
+    N_ ("Finds where predicted tokens part from the source, for speculative decoding."),
+    "max_ngram_size=3 min_ngram_size=1" },
+  { "DynamicTimeWarping", 1, "F", "input -> output", infer_dynamic_time_warping, DS_FAMILY_OTHER,
+    ds_route_combined, 0, N_ ("Finds the cheapest path through a matrix of costs.") },
+  { "GreedySearch", 1, "ii|iFi*",
+    "input_ids max_length min_length repetition_penalty vocab_mask prefix_vocab_mask attention_mask -> "
+    "sequences",
+    infer_greedy_search, DS_FAMILY_CONTROL, route_search, 0,
+    N_ ("Generates text with a decoder, and takes the likeliest token at each step."),
+    "decoder_start_token_id=-1 model_type=0 no_repeat_ngram_size=0 vocab_size=-1" },
+  { "NGramRepeatBlock", 1, "lF", "input_ids scores -> scores_out", infer_ngram_repeat_block, DS_FAMILY_OTHER,
+    ds_route_all_samples, 0, N_ ("Rules out the tokens that would repeat an n-gram.") },
+  { "Sampling", 1, "ii|iFi*",
+    "input_ids max_length min_length repetition_penalty vocab_mask prefix_vocab_mask attention_mask "
+    "presence_mask seed -> sequences filtered_logits",
+    infer_greedy_search, DS_FAMILY_CONTROL, route_search, DS_TRAIT_RANDOM,
+    N_ ("Generates text with a decoder, and draws a token at each step."),
+    "custom=0 decoder_start_token_id=-1 filter_value=-1e+20 min_tokens_to_keep=0 model_type=0 "
+    "no_repeat_ngram_size=0 presence_penalty=0 temperature=1 top_p=0 vocab_size=-1" },
+  { "WhisperBeamSearch", 1, "Ti|iiiFFiiiiiiiF",
+    "input_ids max_length min_length num_beams num_return_sequences length_penalty repetition_penalty "
+    "vocab_mask prefix_vocab_mask attention_mask decoder_input_ids logits_processor cross_qk_layer_head "
+    "extra_decoding_ids temperature -> sequences sequences_scores scores cross_qk non_speech_probs",
+    infer_beam_search, DS_FAMILY_CONTROL, route_search, 0,
+    N_ ("Transcribes speech with Whisper, and follows several candidates at once."),
+    "decoder_start_token_id=-1 early_stopping=0 model_type=2 no_repeat_ngram_size=0 vocab_size=-1" },
   { NULL },
 };
 

@@ -1,11 +1,14 @@
 /* Convolutions and poolings that are fused, quantised or laid out otherwise, the blocked NCHWc layout too. */
+#include "infer/scope.h"
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
+#include "ops/routes.h"
 
 static gboolean
 has_channels_last (DsRule *rule)
 {
-  return g_str_has_prefix (ds_rule_op (rule), "Nhwc") || ds_rule_int (rule, "channels_last", 0) != 0;
+  return ds_rule_int (rule, "channels_last", 0) != 0
+         || ds_node_has_trait (ds_rule_node (rule), DS_TRAIT_CHANNELS_LAST);
 }
 
 /* An input with its channels first, wherever the node has them. */
@@ -115,31 +118,76 @@ infer_blocked_upsample (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
+/* The blocked layout counts as [N, C, D1, D2...], with more channels. */
+static DsRoute
+route_reorder_input (DsStart start)
+{
+  int channels = ds_find_channel_axis (start);
+
+  if (start.axis == channels)
+    return (DsRoute){ DS_ROUTE_COMBINED, 1 };
+  return ds_kept (start.axis + (start.axis > 0 && start.axis < channels));
+}
+
+static DsRoute
+route_reorder_output (DsStart start)
+{
+  int channels = ds_find_channel_axis (start);
+
+  if (start.axis == 1)
+    return (DsRoute){ DS_ROUTE_COMBINED, channels };
+  return ds_kept (start.axis - (start.axis > 1 && channels > 1));
+}
+
 static const DsOperator rows[] = {
-  { "ConvTransposeWithDynamicPads", 1, "FF|lF", NULL, infer_conv_transpose_with_dynamic_pads,
-    DS_FAMILY_LAYER },
-  { "CropAndResize", 1, "FFii", NULL, infer_crop_and_resize, DS_FAMILY_POOLING },
-  { "FusedConv", 1, "FF|FF", NULL, ds_infer_conv, DS_FAMILY_LAYER },
-  { "GridSample", 1, "TT", NULL, ds_infer_grid_sample, DS_FAMILY_POOLING },
-  { "MaxpoolWithMask", 1, "Fi", NULL, infer_pool, DS_FAMILY_POOLING },
-  { "NhwcConv", 1, "FF|F", NULL, infer_nhwc_conv, DS_FAMILY_LAYER },
-  { "NhwcFusedConv", 1, "FF|FF", NULL, infer_nhwc_fused_conv, DS_FAMILY_LAYER },
-  { "NhwcMaxPool", 1, "T", NULL, infer_pool, DS_FAMILY_POOLING },
-  { "QLinearAveragePool", 1, "TF|TFT", NULL, infer_pool, DS_FAMILY_POOLING },
-  { "QLinearConv", 1, "TFTUFUFV|i", NULL, infer_qlinear_conv, DS_FAMILY_LAYER },
-  { "QLinearGlobalAveragePool", 1, "TFTFT", NULL, infer_global_pool, DS_FAMILY_POOLING },
+  { "ConvTransposeWithDynamicPads", 1, "FF|lF", "X W Pads B -> Y", infer_conv_transpose_with_dynamic_pads,
+    DS_FAMILY_LAYER, .twin = "ConvTranspose(X W B)", .defaults = "auto_pad=NOTSET group=1" },
+  { "CropAndResize", 1, "FFii", "X rois batch_indices crop_size -> Y", infer_crop_and_resize,
+    DS_FAMILY_POOLING, ds_route_regions, 0, N_ ("Resamples each region of an image to a fixed size."),
+    "extrapolation_value=0 mode=bilinear" },
+  { "FusedConv", 1, "FF|FF", "X W B Z -> Y", ds_infer_conv, DS_FAMILY_LAYER, .twin = "Conv",
+    .summary = N_ ("Convolves, may add a tensor, and applies an activation."),
+    .defaults = "auto_pad=NOTSET group=1" },
+  { "GridSample", 1, "TT", "X Grid -> Y", ds_infer_grid_sample, DS_FAMILY_POOLING, .twin = "GridSample",
+    .defaults = "align_corners=0 mode=bilinear padding_mode=zeros" },
+  { "MaxpoolWithMask", 1, "Fi", "X M -> Y", infer_pool, DS_FAMILY_POOLING, .twin = "MaxPool",
+    .defaults = "auto_pad=NOTSET storage_order=0" },
+  { "NhwcConv", 1, "FF|F", "X W B -> Y", infer_nhwc_conv, DS_FAMILY_LAYER, .twin = "Conv",
+    .traits = DS_TRAIT_CHANNELS_LAST | DS_TRAIT_FILTER_CHANNELS_LAST, .defaults = "auto_pad=NOTSET group=1" },
+  { "NhwcFusedConv", 1, "FF|FF", "X W B Z -> Y", infer_nhwc_fused_conv, DS_FAMILY_LAYER, .twin = "Conv",
+    .traits = DS_TRAIT_CHANNELS_LAST,
+    .summary = N_ ("Convolves, may add a tensor, and applies an activation."),
+    .defaults = "auto_pad=NOTSET group=1" },
+  { "NhwcMaxPool", 1, "T", "x -> y", infer_pool, DS_FAMILY_POOLING, .twin = "MaxPool",
+    .traits = DS_TRAIT_CHANNELS_LAST, .defaults = "auto_pad=NOTSET ceil_mode=0" },
+  { "QLinearAveragePool", 1, "TF|TFT", "X x_scale x_zero_point y_scale y_zero_point -> Y", infer_pool,
+    DS_FAMILY_POOLING, .twin = "AveragePool(X)",
+    .defaults = "auto_pad=NOTSET ceil_mode=0 channels_last=0 count_include_pad=0",
+    .global = "QLinearGlobalAveragePool" },
+  { "QLinearConv", 1, "TFTUFUFV|i",
+    "x x_scale x_zero_point w w_scale w_zero_point y_scale y_zero_point B -> y", infer_qlinear_conv,
+    DS_FAMILY_LAYER, .twin = "Conv(x w B)", .defaults = "auto_pad=NOTSET channels_last=0 group=1" },
+  { "QLinearGlobalAveragePool", 1, "TFTFT", "X x_scale x_zero_point y_scale y_zero_point -> Y",
+    infer_global_pool, DS_FAMILY_POOLING, .twin = "GlobalAveragePool(X)", .defaults = "channels_last=0" },
   { NULL },
 };
 
 static const DsOperator blocked_rows[] = {
-  { "AveragePool", 1, "F", NULL, infer_pool, DS_FAMILY_POOLING },
-  { "Conv", 1, "FF|FF", NULL, ds_infer_conv, DS_FAMILY_LAYER },
-  { "GlobalAveragePool", 1, "F", NULL, infer_global_pool, DS_FAMILY_POOLING },
-  { "GlobalMaxPool", 1, "F", NULL, infer_global_pool, DS_FAMILY_POOLING },
-  { "MaxPool", 1, "F", NULL, infer_pool, DS_FAMILY_POOLING },
-  { "ReorderInput", 1, "F", NULL, infer_reorder_input, DS_FAMILY_SHAPE },
-  { "ReorderOutput", 1, "F", NULL, infer_reorder_output, DS_FAMILY_SHAPE },
-  { "Upsample", 1, "F", NULL, infer_blocked_upsample, DS_FAMILY_POOLING },
+  { "AveragePool", 1, "F", "X -> Y", infer_pool, DS_FAMILY_POOLING, .twin = "AveragePool",
+    .defaults = "auto_pad=NOTSET ceil_mode=0 count_include_pad=0", .global = "GlobalAveragePool" },
+  { "Conv", 1, "FF|FF", "X W B Sum -> Y", ds_infer_conv, DS_FAMILY_LAYER, .twin = "Conv",
+    .defaults = "auto_pad=NOTSET group=1" },
+  { "GlobalAveragePool", 1, "F", "X -> Y", infer_global_pool, DS_FAMILY_POOLING,
+    .twin = "GlobalAveragePool" },
+  { "GlobalMaxPool", 1, "F", "X -> Y", infer_global_pool, DS_FAMILY_POOLING, .twin = "GlobalMaxPool" },
+  { "MaxPool", 1, "F", "X -> Y", infer_pool, DS_FAMILY_POOLING, .twin = "MaxPool",
+    .defaults = "auto_pad=NOTSET ceil_mode=0 storage_order=0", .global = "GlobalMaxPool" },
+  { "ReorderInput", 1, "F", "X -> Y", infer_reorder_input, DS_FAMILY_SHAPE, route_reorder_input, 0,
+    N_ ("Lays an image out in blocks of channels, for the processor's vector units."), "channels_last=0" },
+  { "ReorderOutput", 1, "F", "X -> Y", infer_reorder_output, DS_FAMILY_SHAPE, route_reorder_output, 0,
+    N_ ("Lays an image out plainly again, after blocks of channels."), "channels=0 channels_last=0" },
+  { "Upsample", 1, "F", "X -> Y", infer_blocked_upsample, DS_FAMILY_POOLING, .twin = "Upsample",
+    .defaults = "coordinate_transformation_mode=asymmetric mode=nearest" },
   { NULL },
 };
 

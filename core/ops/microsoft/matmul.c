@@ -1,6 +1,7 @@
 /* Matrix products that are fused, transposed or quantised, and the recurrent layers built on them. */
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
+#include "ops/routes.h"
 
 /* An operand as the product sees it. With `batch_flag`, its rows come before its batch axes. */
 static DsShape
@@ -133,26 +134,63 @@ infer_lstm_variant (DsRule *rule)
   ds_output_recurrent (rule, ds_count_attribute (rule, "hidden_size", 0));
 }
 
+static DsRoute
+route_cdist (DsStart start)
+{
+  return start.axis == 0 ? ds_kept (start.operand) : DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "AttnLSTM", 1, "FFF|FiFFFFFFFiF", NULL, infer_lstm_variant, DS_FAMILY_LAYER },
-  { "CDist", 1, "FF", NULL, infer_cdist, DS_FAMILY_ARITHMETIC },
-  { "DynamicQuantizeLSTM", 1, "FTT|FiFFFFTFT", NULL, infer_lstm_variant, DS_FAMILY_LAYER },
-  { "DynamicQuantizeMatMul", 1, "FTF|TF", NULL, infer_scaled_matmul, DS_FAMILY_LAYER },
-  { "FusedGemm", 1, "TT|T", NULL, ds_infer_gemm, DS_FAMILY_LAYER },
-  { "FusedMatMul", 1, "FF", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
-  { "FusedMatMulActivation", 1, "FF", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
-  { "GemmFastGelu", 1, "FF|F", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
-  { "GemmFloat8", 1, "TU|VFFF", NULL, infer_gemm_float8, DS_FAMILY_LAYER },
-  { "Inverse", 1, "F", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "MatMulBnb4", 1, "FTF", NULL, infer_matmul_n_bits, DS_FAMILY_LAYER },
-  { "MatMulFpQ4", 1, "FTl", NULL, infer_matmul_fp_q4, DS_FAMILY_LAYER },
-  { "MatMulInteger16", 1, "TU", NULL, infer_matmul_integer16, DS_FAMILY_LAYER },
-  { "MatMulIntegerToFloat", 1, "TUFF|TUF", NULL, infer_scaled_matmul, DS_FAMILY_LAYER },
-  { "MatMulNBits", 1, "FTF|UiF", NULL, infer_matmul_n_bits, DS_FAMILY_LAYER },
-  { "QGemm", 1, "TFTUFU|iFV", NULL, infer_quantized_gemm, DS_FAMILY_LAYER },
-  { "QOrderedMatMul", 1, "TFTFF|FTF", NULL, infer_ordered_matmul, DS_FAMILY_LAYER },
-  { "SparseToDenseMatMul", 1, ".T", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
-  { "TransposeMatMul", 1, "FF", NULL, infer_fused_matmul, DS_FAMILY_LAYER },
+  { "AttnLSTM", 1, "FFF|FiFFFFFFFiF",
+    "X W R B sequence_lens initial_h initial_c P QW MW V M memory_seq_lens AW -> Y Y_h Y_c",
+    infer_lstm_variant, DS_FAMILY_LAYER, .twin = "LSTM",
+    .summary = N_ ("Runs an LSTM that attends to a memory at each step."),
+    .defaults = "direction=forward input_forget=0" },
+  { "CDist", 1, "FF", "A B -> C", infer_cdist, DS_FAMILY_ARITHMETIC, route_cdist, 0,
+    N_ ("Gives the distance from each row of A to each row of B."), "metric=sqeuclidean" },
+  { "DynamicQuantizeLSTM", 1, "FTT|FiFFFFTFT",
+    "X W R B sequence_lens initial_h initial_c P W_scale W_zero_point R_scale R_zero_point -> Y Y_h Y_c",
+    infer_lstm_variant, DS_FAMILY_LAYER, .twin = "LSTM(X W R B sequence_lens initial_h initial_c P)",
+    .defaults = "direction=forward input_forget=0" },
+  { "DynamicQuantizeMatMul", 1, "FTF|TF", "A B b_scale b_zero_point bias -> Y", infer_scaled_matmul,
+    DS_FAMILY_LAYER, .twin = "MatMul(A B)",
+    .summary = N_ ("Quantises its input, and multiplies it by quantised weights.") },
+  { "FusedGemm", 1, "TT|T", "A B C -> Y", ds_infer_gemm, DS_FAMILY_LAYER, .twin = "Gemm",
+    .summary = N_ ("Multiplies two matrices, adds a third, and applies an activation."),
+    .defaults = "alpha=1 beta=1 transA=0 transB=0" },
+  { "FusedMatMul", 1, "FF", "A B -> Y", infer_fused_matmul, DS_FAMILY_LAYER, .twin = "MatMul",
+    .summary = N_ ("Multiplies matrices, which it may transpose and scale."),
+    .defaults = "alpha=1 transA=0 transB=0 transBatchA=0 transBatchB=0" },
+  { "FusedMatMulActivation", 1, "FF", "A B -> Y", infer_fused_matmul, DS_FAMILY_LAYER, .twin = "MatMul",
+    .summary = N_ ("Multiplies matrices, and applies an activation."),
+    .defaults = "alpha=1 transA=0 transB=0 transBatchA=0 transBatchB=0" },
+  { "GemmFastGelu", 1, "FF|F", "X W bias -> Y", infer_fused_matmul, DS_FAMILY_LAYER, .twin = "MatMul(X W)",
+    .summary = N_ ("Multiplies matrices, and applies an activation.") },
+  { "GemmFloat8", 1, "TU|VFFF", "A B C scaleA scaleB scaleY -> Y", infer_gemm_float8, DS_FAMILY_LAYER,
+    .twin = "Gemm(A B C)", .defaults = "alpha=1 beta=0 dtype=1 transA=0 transB=0" },
+  { "Inverse", 1, "F", "X -> Y", ds_infer_like_input, DS_FAMILY_ARITHMETIC, ds_route_matrices, 0,
+    N_ ("Inverts each square matrix.") },
+  { "MatMulBnb4", 1, "FTF", "A B absmax -> Y", infer_matmul_n_bits, DS_FAMILY_LAYER, ds_route_last_axis, 0,
+    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."),
+    "training_mode=0 transB=1" },
+  { "MatMulFpQ4", 1, "FTl", "A B B_shape -> Y", infer_matmul_fp_q4, DS_FAMILY_LAYER, ds_route_last_axis, 0,
+    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."), "blk_quant_type=1" },
+  { "MatMulInteger16", 1, "TU", "A B -> Y", infer_matmul_integer16, DS_FAMILY_LAYER, .twin = "MatMul" },
+  { "MatMulIntegerToFloat", 1, "TUFF|TUF", "A B a_scale b_scale a_zero_point b_zero_point bias -> Y",
+    infer_scaled_matmul, DS_FAMILY_LAYER, .twin = "MatMul(A B)" },
+  { "MatMulNBits", 1, "FTF|UiF", "A B scales zero_points g_idx bias -> Y", infer_matmul_n_bits,
+    DS_FAMILY_LAYER, ds_route_last_axis, 0,
+    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."),
+    "accuracy_level=0 bits=4" },
+  { "QGemm", 1, "TFTUFU|iFV", "A a_scale a_zero_point B b_scale b_zero_point C y_scale y_zero_point -> Y",
+    infer_quantized_gemm, DS_FAMILY_LAYER, .twin = "Gemm(A B C)", .defaults = "alpha=1 transA=0 transB=0" },
+  { "QOrderedMatMul", 1, "TFTFF|FTF", "A scale_A B scale_B scale_Y bias C scale_C -> Y", infer_ordered_matmul,
+    DS_FAMILY_LAYER, .twin = "MatMul(A B C)" },
+  { "SparseToDenseMatMul", 1, ".T", "A B -> Y", infer_fused_matmul, DS_FAMILY_LAYER, .twin = "MatMul",
+    .summary = N_ ("Multiplies a sparse matrix by a dense one."), .defaults = "alpha=1 transA=0 transB=0" },
+  { "TransposeMatMul", 1, "FF", "A B -> Y", infer_fused_matmul, DS_FAMILY_LAYER, .twin = "MatMul",
+    .summary = N_ ("Multiplies matrices, which it may transpose and scale."),
+    .defaults = "alpha=1 transA=0 transB=0" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* What surrounds attention in a transformer: embeddings, position biases, padding and experts. */
 #include "ops/microsoft/tables.h"
-#include "ops/nn/needs.h"
+#include "ops/nn/layers.h"
+#include "ops/routes.h"
 
 /* Token ids [batch, length] give their vectors, each row's count of unmasked tokens, and the vectors before
  * normalisation. `positions` is the input that replaces the default of counting from 0, or -1. */
@@ -106,21 +107,94 @@ infer_restore_padding (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), DS_SHAPE (offsets.dims[0], offsets.dims[1], width));
 }
 
+/* Without position_ids, a token's place picks its row of the position embeddings. */
+static DsRoute
+route_embedding (DsStart start)
+{
+  if (ds_start_is (start, "position_ids"))
+    return ds_stretched (start.axis);
+  if (!ds_start_is (start, "input_ids segment_ids mask"))
+    return DS_COMBINED;
+
+  gboolean counts =
+      !ds_operation_has (start.operation, ds_node_find_input (start.operation->node, "position_ids"));
+
+  return (DsRoute){ start.axis == 1 && counts ? DS_ROUTE_COMBINED : DS_ROUTE_KEPT, start.axis };
+}
+
+static DsRoute
+route_gated_relative_position_bias (DsStart start)
+{
+  return ds_operation_has (start.operation, 6) ? DS_COMBINED : ds_route_samples (start);
+}
+
+/* The router has a row for each token, so a run of rows for each sample of [batch, length, features]. */
+static DsRoute
+route_experts (DsStart start)
+{
+  if (start.operand == 1 && start.axis == 0)
+    return (DsRoute){ ds_start_rank (start, 0) == 2 ? DS_ROUTE_KEPT : DS_ROUTE_CUT, 0 };
+  return ds_route_last_axis (start);
+}
+
 static const DsOperator rows[] = {
-  { "EmbedLayerNormalization", 1, "i|iFFFFFii", NULL, infer_embed_layer_normalization, DS_FAMILY_LAYER },
-  { "GatedRelativePositionBias", 1, "FFFFFF|i", NULL, infer_gated_relative_position_bias, DS_FAMILY_LAYER },
-  { "GemmaRotaryEmbedding", 1, "GFFFF", NULL, infer_gemma_rotary_embedding, DS_FAMILY_LAYER },
-  { "MoE", 1, "FFF|F*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
-  { "QEmbedLayerNormalization", 1, "i|i.*", NULL, infer_quantized_embed_layer_normalization,
-    DS_FAMILY_LAYER },
-  { "QMoE", 1, "FF|.*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
-  { "RelativePositionBias", 1, "Fll", NULL, infer_relative_position_bias, DS_FAMILY_LAYER },
-  { "RemovePadding", 1, "Fi", NULL, infer_remove_padding, DS_FAMILY_SHAPE },
-  { "RestorePadding", 1, "Fi", NULL, infer_restore_padding, DS_FAMILY_SHAPE },
-  { "RotaryEmbedding", 1, "FlFF", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
-  { "ShardedMoE", 1, "FFF|F*", NULL, ds_infer_like_input, DS_FAMILY_LAYER },
-  { "TorchEmbedding", 1, "Tl|lb", NULL, infer_torch_embedding, DS_FAMILY_LAYER },
-  { "WordConvEmbedding", 1, "iFFF", NULL, infer_word_conv_embedding, DS_FAMILY_LAYER },
+  { "EmbedLayerNormalization", 1, "i|iFFFFFii",
+    "input_ids segment_ids word_embedding position_embedding segment_embedding gamma beta mask "
+    "position_ids -> output mask_index embedding_sum",
+    infer_embed_layer_normalization, DS_FAMILY_LAYER, route_embedding, 0,
+    N_ ("Adds up the embeddings of words, positions and segments, and normalises them."), "epsilon=1e-12" },
+  { "GatedRelativePositionBias", 1, "FFFFFF|i",
+    "query_layer query_bias rel_pos weight bias eco_a token_offset -> output",
+    infer_gated_relative_position_bias, DS_FAMILY_LAYER, route_gated_relative_position_bias, 0,
+    N_ ("Scales a bias for relative positions by a gate on the query.") },
+  { "GemmaRotaryEmbedding", 1, "GFFFF", "emb q q_rot k k_rot -> output1 output2",
+    infer_gemma_rotary_embedding, DS_FAMILY_LAYER, ds_route_all_samples, 0,
+    N_ ("Rotates queries and keys by an angle that tells each token's position.") },
+  { "MoE", 1, "FFF|F*",
+    "input router_probs fc1_experts_weights fc1_experts_bias fc2_experts_weights fc2_experts_bias "
+    "fc3_experts_weights fc3_experts_bias -> output",
+    ds_infer_like_input, DS_FAMILY_LAYER, route_experts, 0,
+    N_ ("Sends each token through its best few experts, and mixes their results."),
+    "activation_alpha=1 activation_beta=0 activation_type=relu k=1 normalize_routing_weights=0 "
+    "swiglu_fusion=0 use_sparse_mixer=0" },
+  { "QEmbedLayerNormalization", 1, "i|i.*",
+    "input_ids segment_ids word_embedding_quant position_embedding_quant segment_embedding gamma_quant "
+    "beta_quant mask word_embedding_scale position_embedding_scale segment_embedding_scale gamma_scale "
+    "beta_scale word_embedding_zero_point position_embedding_zero_point segment_embedding_zero_point "
+    "gamma_zero_point beta_zero_point -> layernorm_out mask_index_out",
+    infer_quantized_embed_layer_normalization, DS_FAMILY_LAYER, route_embedding, 0,
+    N_ ("Adds up the embeddings of words, positions and segments, and normalises them."), "epsilon=1e-12" },
+  { "QMoE", 1, "FF|.*",
+    "input router_probs fc1_experts_weights fc1_scales fc1_experts_bias fc2_experts_weights fc2_scales "
+    "fc2_experts_bias fc3_experts_weights fc3_scales fc3_experts_bias fc1_zero_points fc2_zero_points "
+    "fc3_zero_points -> output",
+    ds_infer_like_input, DS_FAMILY_LAYER, route_experts, 0,
+    N_ ("Sends each token through its best few experts, and mixes their results."),
+    "activation_alpha=1 activation_beta=0 activation_type=relu expert_weight_bits=4 k=1 "
+    "normalize_routing_weights=0 swiglu_fusion=0 use_sparse_mixer=0" },
+  { "RelativePositionBias", 1, "Fll", "bias_table query_length key_length -> output",
+    infer_relative_position_bias, DS_FAMILY_LAYER, ds_route_combined, 0,
+    N_ ("Looks up a bias for the distance from each query to each key."), "is_bidirectional=0" },
+  { "RemovePadding", 1, "Fi",
+    "input sequence_token_count -> output token_offset cumulated_seq_len max_seq_len", infer_remove_padding,
+    DS_FAMILY_SHAPE, .summary = N_ ("Packs the real tokens of a batch into one list."),
+    .unrouted = DS_PACKED_TOKENS },
+  { "RestorePadding", 1, "Fi", "input token_offset -> output", infer_restore_padding, DS_FAMILY_SHAPE,
+    .summary = N_ ("Spreads a list of tokens back over a padded batch."), .unrouted = DS_PACKED_TOKENS },
+  { "RotaryEmbedding", 1, "FlFF", "input position_ids cos_cache sin_cache -> output", ds_infer_like_input,
+    DS_FAMILY_LAYER, ds_route_rotary_embedding, 0,
+    N_ ("Rotates pairs of features by an angle that tells each token's position.") },
+  { "ShardedMoE", 1, "FFF|F*",
+    "input router_probs fc1_experts_weights fc1_experts_bias fc2_experts_weights fc2_experts_bias "
+    "fc3_experts_weights fc3_experts_bias -> output",
+    ds_infer_like_input, DS_FAMILY_LAYER, route_experts, DS_TRAIT_UNLISTED,
+    N_ ("Sends each token through its best few experts, and mixes their results.") },
+  { "TorchEmbedding", 1, "Tl|lb", "weight indices padding_idx scale_grad_by_freq -> Y", infer_torch_embedding,
+    DS_FAMILY_LAYER, .twin = "Gather(weight indices)",
+    .summary = N_ ("Looks up a row of a table for each index.") },
+  { "WordConvEmbedding", 1, "iFFF", "Sequence W B C -> Y", infer_word_conv_embedding, DS_FAMILY_LAYER,
+    ds_route_samples, 0,
+    N_ ("Makes a vector for each word, by convolving the embeddings of its characters.") },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* ONNX Runtime's small operators on tensors, signals and strings, and those of its training graphs. */
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
+#include "ops/routes.h"
 #include "ops/tensor/shared.h"
 
 /* UnfoldTensor: windows along one axis, each laid out along a new last axis. */
@@ -111,26 +112,72 @@ infer_python_op (DsRule *rule)
                     ds_rule_new_shape (rule, ranks.items[i].constant));
 }
 
+static DsRoute
+route_unfold_tensor (DsStart start)
+{
+  return ds_along (start, start.axis == ds_axis_from_zero (ds_start_int (start, "dim"), start.rank),
+                   DS_ROUTE_WINDOW);
+}
+
+/* The last axis holds the two parts of a number. */
+static DsRoute
+route_complex_mul (DsStart start)
+{
+  return start.axis == start.rank - 1 ? DS_COMBINED : ds_route_broadcast (start);
+}
+
+static DsRoute
+route_rfft (DsStart start)
+{
+  return ds_along (start, start.rank - start.axis <= ds_start_int (start, "signal_ndim"), DS_ROUTE_COMBINED);
+}
+
+static DsRoute
+route_irfft (DsStart start)
+{
+  return start.rank - 1 - start.axis <= MAX (ds_start_int (start, "signal_ndim"), 1) ? DS_COMBINED
+                                                                                     : ds_kept (start.axis);
+}
+
 static const DsOperator rows[] = {
-  { "AllReduce", 1, "T|T*", NULL, infer_all_reduce, DS_FAMILY_ARITHMETIC },
-  { "ComplexMul", 1, "FF", NULL, infer_complex_mul, DS_FAMILY_ARITHMETIC },
-  { "ComplexMulConj", 1, "FF", NULL, infer_complex_mul, DS_FAMILY_ARITHMETIC },
-  { "ExpandDims", 1, "Ti", NULL, ds_infer_unsqueeze, DS_FAMILY_SHAPE },
-  { "GatherND", 1, "Ti", NULL, ds_infer_gather_nd, DS_FAMILY_SHAPE },
-  { "Irfft", 1, "F", NULL, infer_irfft, DS_FAMILY_ARITHMETIC },
-  { "IsAllFinite", 1, "F|F*", NULL, infer_is_all_finite, DS_FAMILY_ARITHMETIC },
-  { "MurmurHash3", 1, "T", NULL, infer_murmur_hash, DS_FAMILY_OTHER },
-  { "NegativeLogLikelihoodLossInternal", 1, "Fi|Fl", NULL, ds_infer_loss, DS_FAMILY_POOLING },
-  { "Pad", 1, "Tl|T", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
-  { "PythonOp", 1, "|.*", NULL, infer_python_op, DS_FAMILY_OTHER },
-  { "Range", 1, "TT|T", NULL, ds_infer_range, DS_FAMILY_SHAPE },
-  { "Rfft", 1, "F", NULL, infer_rfft, DS_FAMILY_ARITHMETIC },
-  { "SampleOp", 1, "T", NULL, ds_infer_like_input, DS_FAMILY_OTHER },
-  { "SoftmaxCrossEntropyLossInternal", 1, "Fi|Fl", NULL, ds_infer_loss, DS_FAMILY_POOLING },
-  { "Tokenizer", 1, "s", NULL, infer_tokenizer, DS_FAMILY_OTHER },
-  { "Trilu", 1, "T|l", NULL, ds_infer_trilu, DS_FAMILY_SHAPE },
-  { "UnfoldTensor", 1, "T", NULL, infer_unfold_tensor, DS_FAMILY_SHAPE },
-  { "Unique", 1, "T", NULL, infer_unique, DS_FAMILY_SHAPE },
+  { "AllReduce", 1, "T|T*", "input* -> output*", infer_all_reduce, DS_FAMILY_ARITHMETIC,
+    .traits = DS_TRAIT_UNLISTED, .summary = N_ ("Adds up each tensor over all devices."),
+    .unrouted = "it sums several tensors, each into an output of its own" },
+  { "ComplexMul", 1, "FF", "A B -> C", infer_complex_mul, DS_FAMILY_ARITHMETIC, route_complex_mul, 0,
+    N_ ("Multiplies complex numbers, element by element.") },
+  { "ComplexMulConj", 1, "FF", "A B -> C", infer_complex_mul, DS_FAMILY_ARITHMETIC, route_complex_mul, 0,
+    N_ ("Multiplies complex numbers by the conjugates of others.") },
+  { "ExpandDims", 1, "Ti", "X axis -> Y", ds_infer_unsqueeze, DS_FAMILY_SHAPE, .twin = "Unsqueeze" },
+  { "GatherND", 1, "Ti", "data indices -> output", ds_infer_gather_nd, DS_FAMILY_SHAPE, .twin = "GatherND" },
+  { "Irfft", 1, "F", "X -> Y", infer_irfft, DS_FAMILY_ARITHMETIC, route_irfft, 0,
+    N_ ("Turns one side of a spectrum back into a real signal."), "normalized=0 onesided=1" },
+  { "IsAllFinite", 1, "F|F*", "input* -> output", infer_is_all_finite, DS_FAMILY_ARITHMETIC,
+    ds_route_combined, 0, N_ ("Tells whether every element of every input is finite."),
+    "isinf_only=0 isnan_only=0" },
+  { "MurmurHash3", 1, "T", "X -> Y", infer_murmur_hash, DS_FAMILY_OTHER, ds_route_first, DS_TRAIT_ELEMENTWISE,
+    N_ ("Hashes each element to 32 bits."), "positive=1 seed=0" },
+  { "NegativeLogLikelihoodLossInternal", 1, "Fi|Fl", "input target weight ignore_index -> loss",
+    ds_infer_loss, DS_FAMILY_POOLING, .twin = "NegativeLogLikelihoodLoss", .traits = DS_TRAIT_UNLISTED },
+  { "Pad", 1, "Tl|T", "data pads value -> output", ds_infer_pad, DS_FAMILY_SHAPE, .twin = "Pad",
+    .defaults = "mode=constant" },
+  { "PythonOp", 1, "|.*", "inputs* -> context outputs*", infer_python_op, DS_FAMILY_OTHER,
+    .traits = DS_TRAIT_UNLISTED | DS_TRAIT_RANDOM,
+    .summary = N_ ("Calls a function that is written in Python."), .unrouted = "it runs any code" },
+  { "Range", 1, "TT|T", "start limit delta -> Y", ds_infer_range, DS_FAMILY_SHAPE, .twin = "Range" },
+  { "Rfft", 1, "F", "X -> Y", infer_rfft, DS_FAMILY_ARITHMETIC, route_rfft, 0,
+    N_ ("Gives one side of the Fourier transform of a real signal."),
+    "normalized=0 onesided=1 signal_ndim=1" },
+  { "SampleOp", 1, "T", "X -> Y", ds_infer_like_input, DS_FAMILY_OTHER, ds_route_first, DS_TRAIT_ELEMENTWISE,
+    N_ ("Passes its input on.") },
+  { "SoftmaxCrossEntropyLossInternal", 1, "Fi|Fl", "scores labels weights ignore_index -> output log_prob",
+    ds_infer_loss, DS_FAMILY_POOLING, .twin = "SoftmaxCrossEntropyLoss", .traits = DS_TRAIT_UNLISTED },
+  { "Tokenizer", 1, "s", "X -> Y", infer_tokenizer, DS_FAMILY_OTHER, ds_route_first, 0,
+    N_ ("Cuts each string into tokens.") },
+  { "Trilu", 1, "T|l", "X k -> Y", ds_infer_trilu, DS_FAMILY_SHAPE, .twin = "Trilu", .defaults = "upper=1" },
+  { "UnfoldTensor", 1, "T", "input -> output", infer_unfold_tensor, DS_FAMILY_SHAPE, route_unfold_tensor, 0,
+    N_ ("Lays the windows along one axis out along a new last axis."), "dim=-1 step=1" },
+  { "Unique", 1, "T", "x -> y idx counts", infer_unique, DS_FAMILY_SHAPE, ds_route_combined, 0,
+    N_ ("Lists the distinct elements or slices, with their places and counts.") },
   { NULL },
 };
 

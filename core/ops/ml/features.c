@@ -1,6 +1,7 @@
 /* Operators that select, scale and encode features. */
 #include "ops/ml/samples.h"
 #include "ops/ml/tables.h"
+#include "ops/routes.h"
 
 /* ArrayFeatureExtractor picks from the last axis. ONNX Runtime turns a vector into one row. */
 static void
@@ -91,17 +92,35 @@ infer_label_encoder (DsRule *rule)
   ds_rule_output (rule, 0, encoded_type (rule), ds_rule_input_shape (rule, 0));
 }
 
+static DsRoute
+route_array_feature_extractor (DsStart start)
+{
+  return start.operand > 0 || start.axis == start.rank - 1 ? DS_PICKED : ds_kept (start.axis);
+}
+
 static const DsOperator rows[] = {
-  { "ArrayFeatureExtractor", 1, "Tl", NULL, infer_array_feature_extractor, DS_FAMILY_SHAPE },
-  { "Binarizer", 1, "T", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "CategoryMapper", 1, "T", NULL, infer_category_mapper, DS_FAMILY_OTHER },
-  { "FeatureVectorizer", 1, "T|T*", NULL, infer_feature_vectorizer, DS_FAMILY_SHAPE },
-  { "Imputer", 1, "T", NULL, ds_infer_like_input, DS_FAMILY_ARITHMETIC },
-  { "LabelEncoder", 1, "T", NULL, infer_category_mapper, DS_FAMILY_OTHER },
-  { "LabelEncoder", 2, "T", NULL, infer_label_encoder, DS_FAMILY_OTHER },
-  { "Normalizer", 1, "T", NULL, infer_normalizer, DS_FAMILY_NORMALIZATION },
-  { "OneHotEncoder", 1, "T", NULL, infer_one_hot_encoder, DS_FAMILY_OTHER },
-  { "Scaler", 1, "T", NULL, infer_scaler, DS_FAMILY_NORMALIZATION },
+  { "ArrayFeatureExtractor", 1, "Tl", "X Y -> Z", infer_array_feature_extractor, DS_FAMILY_SHAPE,
+    route_array_feature_extractor, 0, N_ ("Picks features from the last axis, by their indices.") },
+  { "Binarizer", 1, "T", "X -> Y", ds_infer_like_input, DS_FAMILY_ARITHMETIC, ds_route_first,
+    DS_TRAIT_ELEMENTWISE, N_ ("Gives 1 above a threshold, and 0 elsewhere."), "threshold=0" },
+  { "CategoryMapper", 1, "T", "X -> Y", infer_category_mapper, DS_FAMILY_OTHER, ds_route_first,
+    DS_TRAIT_ELEMENTWISE, N_ ("Turns strings into integers, or back, by a table."),
+    "default_int64=-1 default_string=_Unused" },
+  { "FeatureVectorizer", 1, "T|T*", "X* -> Y", infer_feature_vectorizer, DS_FAMILY_SHAPE,
+    ds_route_all_samples, 0, N_ ("Joins the features of several inputs into one row for each sample.") },
+  { "Imputer", 1, "T", "X -> Y", ds_infer_like_input, DS_FAMILY_ARITHMETIC, ds_route_samples, 0,
+    N_ ("Replaces missing values by given ones."), "replaced_value_float=0 replaced_value_int64=0" },
+  { "LabelEncoder", 1, "T", "X -> Y", infer_category_mapper, DS_FAMILY_OTHER, ds_route_first,
+    DS_TRAIT_ELEMENTWISE, N_ ("Replaces each element by its entry in a table."),
+    "default_int64=-1 default_string=_Unused" },
+  { "LabelEncoder", 2, .infer = infer_label_encoder,
+    .defaults = "default_float=-0 default_int64=-1 default_string=_Unused" },
+  { "Normalizer", 1, "T", "X -> Y", infer_normalizer, DS_FAMILY_NORMALIZATION, ds_route_samples, 0,
+    N_ ("Divides each row by its largest element, its sum or its length."), "norm=MAX" },
+  { "OneHotEncoder", 1, "T", "X -> Y", infer_one_hot_encoder, DS_FAMILY_OTHER, ds_route_first, 0,
+    N_ ("Turns each category into a vector with a single 1."), "zeros=1" },
+  { "Scaler", 1, "T", "X -> Y", infer_scaler, DS_FAMILY_NORMALIZATION, ds_route_samples, 0,
+    N_ ("Shifts and scales each feature.") },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Conversions between maps and tensors. */
 #include "ops/ml/samples.h"
 #include "ops/ml/tables.h"
+#include "ops/routes.h"
 
 /* What the map in the first input holds, or NULL. */
 static const DsValue *
@@ -78,9 +79,12 @@ infer_zip_map (DsRule *rule)
 }
 
 static const DsOperator rows[] = {
-  { "CastMap", 1, ".", NULL, infer_cast_map, DS_FAMILY_OTHER },
-  { "DictVectorizer", 1, ".", NULL, infer_dict_vectorizer, DS_FAMILY_OTHER },
-  { "ZipMap", 1, "F", NULL, infer_zip_map, DS_FAMILY_OTHER },
+  { "CastMap", 1, ".", "X -> Y", infer_cast_map, DS_FAMILY_OTHER, ds_route_ignored, 0,
+    N_ ("Turns a map with integer keys into one row."), "cast_to=TO_FLOAT map_form=DENSE max_map=1" },
+  { "DictVectorizer", 1, ".", "X -> Y", infer_dict_vectorizer, DS_FAMILY_OTHER, ds_route_ignored, 0,
+    N_ ("Turns a map into one row, in the order of a vocabulary.") },
+  { "ZipMap", 1, "F", "X -> Z", infer_zip_map, DS_FAMILY_OTHER, ds_route_ignored, 0,
+    N_ ("Pairs each sample's scores with the labels of the classes.") },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Linear models, support vector machines and tree ensembles. */
 #include "ops/ml/samples.h"
 #include "ops/ml/tables.h"
+#include "ops/routes.h"
 
 /* A label and a row of scores for each sample. */
 static void
@@ -77,13 +78,22 @@ infer_tree_ensemble (DsRule *rule)
 }
 
 static const DsOperator rows[] = {
-  { "LinearClassifier", 1, "T", NULL, infer_linear_classifier, DS_FAMILY_LAYER },
-  { "LinearRegressor", 1, "T", NULL, infer_linear_regressor, DS_FAMILY_LAYER },
-  { "SVMClassifier", 1, "T", NULL, infer_svm_classifier, DS_FAMILY_LAYER },
-  { "SVMRegressor", 1, "T", NULL, infer_svm_regressor, DS_FAMILY_LAYER },
-  { "TreeEnsemble", 5, "F", NULL, infer_tree_ensemble, DS_FAMILY_LAYER },
-  { "TreeEnsembleClassifier", 1, "T", NULL, infer_tree_classifier, DS_FAMILY_LAYER },
-  { "TreeEnsembleRegressor", 1, "T", NULL, infer_tree_regressor, DS_FAMILY_LAYER },
+  { "LinearClassifier", 1, "T", "X -> Y Z", infer_linear_classifier, DS_FAMILY_LAYER, ds_route_samples, 0,
+    N_ ("Classifies each sample by weighted sums of its features."), "multi_class=0 post_transform=NONE" },
+  { "LinearRegressor", 1, "T", "X -> Y", infer_linear_regressor, DS_FAMILY_LAYER, ds_route_samples, 0,
+    N_ ("Predicts numbers as weighted sums of each sample's features."), "post_transform=NONE targets=1" },
+  { "SVMClassifier", 1, "T", "X -> Y Z", infer_svm_classifier, DS_FAMILY_LAYER, ds_route_samples, 0,
+    N_ ("Classifies each sample with a support vector machine."), "kernel_type=LINEAR post_transform=NONE" },
+  { "SVMRegressor", 1, "T", "X -> Y", infer_svm_regressor, DS_FAMILY_LAYER, ds_route_samples, 0,
+    N_ ("Predicts a number for each sample with a support vector machine."),
+    "kernel_type=LINEAR n_supports=0 one_class=0 post_transform=NONE" },
+  { "TreeEnsemble", 5, "F", "X -> Y", infer_tree_ensemble, DS_FAMILY_LAYER, ds_route_samples, 0,
+    N_ ("Predicts numbers for each sample with decision trees."), "aggregate_function=1 post_transform=0" },
+  { "TreeEnsembleClassifier", 1, "T", "X -> Y Z", infer_tree_classifier, DS_FAMILY_LAYER, ds_route_samples, 0,
+    N_ ("Classifies each sample with decision trees."), "post_transform=NONE" },
+  { "TreeEnsembleRegressor", 1, "T", "X -> Y", infer_tree_regressor, DS_FAMILY_LAYER, ds_route_samples, 0,
+    N_ ("Predicts numbers for each sample with decision trees."),
+    "aggregate_function=SUM post_transform=NONE" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* The standard Attention and RotaryEmbedding. */
-#include "ops/nn/needs.h"
+#include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 enum
 {
@@ -74,10 +75,52 @@ infer_rotary_embedding (DsRule *rule)
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), x);
 }
 
+/* The mask stretches to [batch, heads, queries, keys]. */
+static DsRoute
+route_attention (DsStart start)
+{
+  int queries = ds_start_rank (start, INPUT_QUERY) - 2;
+
+  if (start.operand == INPUT_MASK)
+    {
+      int axis = start.axis + 4 - start.rank;
+
+      return axis == 0 ? ds_stretched (0) : axis == 2 ? ds_stretched (queries) : DS_COMBINED;
+    }
+  if (start.operand == INPUT_QUERY && start.axis == queries)
+    return ds_along (start, ds_start_int (start, "is_causal") != 0, DS_ROUTE_COMBINED);
+  return start.axis == 0 ? ds_kept (0) : DS_COMBINED;
+}
+
+/* The positions are [batch, length], or one offset from which they count. With none, the caches have a row
+ * for each token. */
+DsRoute
+ds_route_rotary_embedding (DsStart start)
+{
+  int positions = ds_node_find_input (start.operation->node, "position_ids");
+  int tokens = ds_start_rank (start, 0) - 2;
+  gboolean counts = ds_operation_has (start.operation, positions) && ds_start_rank (start, positions) != 2;
+
+  if (start.operand == 0)
+    return ds_along (start, start.axis == start.rank - 1 || (start.axis == tokens && counts),
+                     DS_ROUTE_COMBINED);
+  if (counts || start.axis > 1 || (start.operand != positions && start.rank != 3))
+    return DS_PICKED;
+  return ds_kept (start.axis == 0 ? 0 : tokens);
+}
+
 static const DsOperator rows[] = {
-  { "Attention", 23, "FFG|TFG", NULL, infer_attention, DS_FAMILY_LAYER },
-  { "Attention", 24, "FFG|TFGl", NULL, infer_attention, DS_FAMILY_LAYER },
-  { "RotaryEmbedding", 23, "FFF|l", NULL, infer_rotary_embedding, DS_FAMILY_LAYER },
+  { "Attention", 23, "FFG|TFG",
+    "Q K V attn_mask past_key past_value -> Y present_key present_value qk_matmul_output", infer_attention,
+    DS_FAMILY_LAYER, route_attention, 0,
+    N_ ("Mixes the values, weighted by how well each key matches the query."),
+    "is_causal=0 qk_matmul_output_mode=0 softcap=0" },
+  { "Attention", 24, "FFG|TFGl",
+    "Q K V attn_mask past_key past_value nonpad_kv_seqlen -> Y present_key present_value qk_matmul_output" },
+  { "RotaryEmbedding", 23, "FFF|l", "X cos_cache sin_cache position_ids -> Y", infer_rotary_embedding,
+    DS_FAMILY_LAYER, ds_route_rotary_embedding, 0,
+    N_ ("Rotates pairs of features by an angle that tells each token's position."),
+    "interleaved=0 rotary_embedding_dim=0" },
   { NULL },
 };
 

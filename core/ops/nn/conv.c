@@ -1,6 +1,7 @@
 /* Convolutions, forwards and transposed, and Col2Im. */
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 /* Reads the window of the input `x` and the weights `w`, either of which may give the rank. */
 static gboolean
@@ -160,13 +161,67 @@ infer_col2im (DsRule *rule)
                   ds_rule_concat_shapes (rule, DS_SHAPE (columns.dims[0], channels), image));
 }
 
+/* Whether each place of the output reads just the same place of the input. */
+static gboolean
+is_pointwise (DsStart start)
+{
+  DsSlide slide;
+
+  return ds_operation_slide (start.operation, start.axis, &slide) && ds_is (slide.kernel, 1)
+         && slide.stride == 1 && slide.head == 0 && slide.tail == 0
+         && !ds_start_has_attribute (start, "output_shape")
+         && !ds_start_has_attribute (start, "output_padding")
+         && ds_node_find_input (start.operation->node, "Pads") < 0;
+}
+
+/* After the input, the weights and the bias, a fused convolution has a tensor to add. */
+static DsRoute
+route_conv (DsStart start)
+{
+  int channels = ds_find_channel_axis (start);
+  int filters = ds_node_has_trait (start.operation->node, DS_TRAIT_TRANSPOSED);
+
+  switch (start.operand)
+    {
+    case 0:
+      return start.axis == channels
+                 ? DS_COMBINED
+                 : ds_along (start, start.axis > 0 && !is_pointwise (start), DS_ROUTE_WINDOW);
+    case 1:
+      return start.axis == filters && ds_start_int (start, "group") == 1 ? ds_kept (channels) : DS_COMBINED;
+    case 2:
+      return ds_kept (channels);
+    default:
+      return ds_kept (start.axis);
+    }
+}
+
+/* The offsets and the mask have an entry for each place of the output, and may reach anywhere. */
+static DsRoute
+route_deform_conv (DsStart start)
+{
+  if (ds_start_is (start, "offset mask"))
+    return start.axis == 1 ? DS_COMBINED : ds_kept (start.axis);
+  return ds_along (start, start.axis > 0, DS_ROUTE_COMBINED);
+}
+
 static const DsOperator rows[] = {
-  { "Col2Im", 18, "Tll", NULL, infer_col2im, DS_FAMILY_SHAPE },
-  { "Conv", 1, "FF|F", NULL, ds_infer_conv, DS_FAMILY_LAYER },
-  { "ConvInteger", 10, "TU|TU", NULL, infer_conv_integer, DS_FAMILY_LAYER },
-  { "ConvTranspose", 1, "FF|F", NULL, infer_conv_transpose, DS_FAMILY_LAYER },
-  { "DeformConv", 19, "FFF|FF", NULL, ds_infer_conv, DS_FAMILY_LAYER },
-  { "QLinearConv", 10, "TFTUFUFV|i", NULL, infer_qlinear_conv, DS_FAMILY_LAYER },
+  { "Col2Im", 18, "Tll", "input image_shape block_shape -> output", infer_col2im, DS_FAMILY_SHAPE,
+    ds_route_samples, 0, N_ ("Adds columns of patches back into images.") },
+  { "Conv", 1, "FF|F", "X W B -> Y", ds_infer_conv, DS_FAMILY_LAYER, route_conv, DS_TRAIT_SLIDES,
+    N_ ("Slides learned filters over an image or a signal."), "auto_pad=NOTSET group=1" },
+  { "ConvInteger", 10, "TU|TU", "x w x_zero_point w_zero_point -> y", infer_conv_integer, DS_FAMILY_LAYER,
+    .twin = "Conv(x w)", .defaults = "auto_pad=NOTSET group=1" },
+  { "ConvTranspose", 1, "FF|F", "X W B -> Y", infer_conv_transpose, DS_FAMILY_LAYER, route_conv,
+    DS_TRAIT_SLIDES | DS_TRAIT_TRANSPOSED,
+    N_ ("Spreads each pixel over a window through learned filters, which usually enlarges the image."),
+    "auto_pad=NOTSET group=1" },
+  { "DeformConv", 19, "FFF|FF", "X W offset B mask -> Y", ds_infer_conv, DS_FAMILY_LAYER, route_deform_conv,
+    DS_TRAIT_SLIDES, N_ ("Slides learned filters whose taps are moved by offsets."),
+    "group=1 offset_group=1" },
+  { "QLinearConv", 10, "TFTUFUFV|i",
+    "x x_scale x_zero_point w w_scale w_zero_point y_scale y_zero_point B -> y", infer_qlinear_conv,
+    DS_FAMILY_LAYER, .twin = "Conv(x w B)", .defaults = "auto_pad=NOTSET group=1" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Einsum: reads the equation, and gives each letter the size that its operands agree on. */
 #include "ops/nn/needs.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 #include <string.h>
 
@@ -93,6 +94,20 @@ implicit_output (const Subscripts *known)
   return term;
 }
 
+/* Reads what follows the last operand. FALSE if that is malformed. */
+static gboolean
+read_output (const char *text, const Subscripts *known, Term *term)
+{
+  if (g_str_has_prefix (text, "->"))
+    {
+      text += strlen ("->");
+      read_term (&text, term);
+    }
+  else
+    *term = implicit_output (known);
+  return *text == '\0';
+}
+
 static DsShape
 output_shape (DsRule *rule, const Term *term, const Subscripts *known)
 {
@@ -138,14 +153,8 @@ solve (DsRule *rule, const char *equation)
       bind_operand (rule, i, &term, &known);
     }
 
-  if (g_str_has_prefix (text, "->"))
-    {
-      text += strlen ("->");
-      read_term (&text, &term);
-    }
-  else
-    term = implicit_output (&known);
-  return *text == '\0' ? output_shape (rule, &term, &known) : refuse_equation (rule, equation);
+  return read_output (text, &known, &term) ? output_shape (rule, &term, &known)
+                                           : refuse_equation (rule, equation);
 }
 
 static void
@@ -158,8 +167,95 @@ infer_einsum (DsRule *rule)
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), out);
 }
 
+/* The equation of a node, without its spaces. */
+static char *
+read_equation (const DsOperation *operation)
+{
+  const Onnx__AttributeProto *attribute = ds_node_find_attribute (operation->node, "equation");
+  GString *text = g_string_new (NULL);
+
+  for (gsize i = 0; attribute && i < attribute->s.len; i++)
+    if (attribute->s.data[i] != ' ')
+      g_string_append_c (text, (char) attribute->s.data[i]);
+  return g_string_free (text, FALSE);
+}
+
+/* A term for each input, and then the output's. NULL if the equation is malformed or does not fit the ranks.
+ */
+static Term *
+read_terms (const DsOperation *operation)
+{
+  guint count = operation->node->n_inputs;
+  g_autofree char *equation = read_equation (operation);
+  g_autofree Term *terms = g_new (Term, count + 1);
+  Subscripts known = { .ellipsis = DS_SCALAR };
+  const char *text = equation;
+
+  for (guint i = 0; i < count; i++)
+    {
+      int rank = ds_operation_shape (operation, (int) i).rank;
+
+      if ((i > 0 && *text++ != ',') || !read_term (&text, &terms[i]) || rank < terms[i].n_letters
+          || (terms[i].ellipsis < 0 && rank > terms[i].n_letters))
+        return NULL;
+      for (int k = 0; k < terms[i].n_letters; k++)
+        known.uses[(guchar) terms[i].letters[k]]++;
+    }
+  return read_output (text, &known, &terms[count]) ? g_steal_pointer (&terms) : NULL;
+}
+
+/* The letter of an axis, or 0 inside the ellipsis. */
+static char
+letter_of_axis (const Term *term, int axis, int rank)
+{
+  if (term->ellipsis < 0 || axis < term->ellipsis)
+    return term->letters[axis];
+
+  int position = axis - (rank - term->n_letters);
+
+  return position >= term->ellipsis ? term->letters[position] : '\0';
+}
+
+static int
+count_letter (const Term *term, char letter)
+{
+  int count = 0;
+
+  for (int i = 0; i < term->n_letters; i++)
+    count += term->letters[i] == letter;
+  return count;
+}
+
+static DsRoute
+route_einsum (DsStart start)
+{
+  guint count = start.operation->node->n_inputs;
+  g_autofree Term *terms = read_terms (start.operation);
+  int n_dotted = 0;
+
+  if (!terms)
+    return (DsRoute){ DS_ROUTE_UNKNOWN, -1 };
+  for (guint i = 0; i < count; i++)
+    n_dotted = MAX (n_dotted, ds_start_rank (start, (int) i) - terms[i].n_letters);
+
+  const Term *term = &terms[start.operand], *output = &terms[count];
+  char letter = letter_of_axis (term, start.axis, start.rank);
+
+  if (letter == '\0')
+    {
+      int from_end = term->ellipsis + start.rank - term->n_letters - start.axis;
+
+      return output->ellipsis < 0 ? DS_COMBINED : ds_stretched (output->ellipsis + n_dotted - from_end);
+    }
+  for (int i = 0; i < output->n_letters && count_letter (term, letter) == 1; i++)
+    if (output->letters[i] == letter)
+      return ds_stretched (output->ellipsis >= 0 && i >= output->ellipsis ? i + n_dotted : i);
+  return DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "Einsum", 12, "T|T*", NULL, infer_einsum, DS_FAMILY_LAYER },
+  { "Einsum", 12, "T|T*", "Inputs* -> Output", infer_einsum, DS_FAMILY_LAYER, route_einsum, 0,
+    N_ ("Multiplies and sums along the axes that an equation names.") },
   { NULL },
 };
 

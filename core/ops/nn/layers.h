@@ -30,6 +30,9 @@ ds_input_image (DsRule *rule, int index)
   return ds_input_of_rank (rule, index, 3, DS_MAX_RANK);
 }
 
+DsRoute ds_route_regions (DsStart start);
+DsRoute ds_route_rotary_embedding (DsStart start);
+
 void ds_infer_conv (DsRule *rule);
 void ds_infer_gemm (DsRule *rule);
 void ds_infer_pool (DsRule *rule);

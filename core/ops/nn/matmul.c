@@ -1,6 +1,7 @@
 /* Matrix products and determinants. */
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 /* ONNX Runtime does not compare the lengths of two vectors. */
 static DsShape
@@ -140,13 +141,68 @@ infer_det (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), ds_shape_slice (x, 0, x.rank - 2));
 }
 
+/* An axis of an operand as the product sees it, after the transpositions of the fused forms. */
+static int
+transpose_axis (DsStart start)
+{
+  int axis = start.axis;
+
+  if (ds_start_int (start, start.operand == 0 ? "transBatchA" : "transBatchB") && axis < start.rank - 1)
+    axis = axis == 0 ? start.rank - 2 : axis - 1;
+  if (ds_start_int (start, start.operand == 0 ? "transA" : "transB") && start.rank > 1
+      && axis >= start.rank - 2)
+    axis = 2 * start.rank - 3 - axis;
+  return axis;
+}
+
+/* A third operand is added to the product. */
+static DsRoute
+route_matmul (DsStart start)
+{
+  int left = ds_start_rank (start, 0), right = ds_start_rank (start, 1);
+  int rank = MAX (left, right) - (left == 1 || right == 1);
+
+  if (left < 1 || right < 1)
+    return DS_COMBINED;
+  if (start.operand > 1)
+    return ds_stretched (start.axis + rank - start.rank);
+
+  int axis = transpose_axis (start);
+
+  if (axis == (start.operand == 0 || start.rank == 1 ? start.rank - 1 : start.rank - 2))
+    return DS_COMBINED;
+  if (axis < start.rank - 2)
+    return ds_stretched (axis + MAX (left, right) - start.rank);
+  return ds_kept (start.operand == 0 && right > 1 ? rank - 2 : rank - 1);
+}
+
+static DsRoute
+route_gemm (DsStart start)
+{
+  if (start.operand > 1)
+    return ds_stretched (start.axis + 2 - start.rank);
+  return start.rank == 2 && transpose_axis (start) == start.operand ? ds_kept (start.operand) : DS_COMBINED;
+}
+
+static DsRoute
+route_det (DsStart start)
+{
+  return start.axis < start.rank - 2 ? ds_kept (start.axis) : DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "Det", 11, "F", NULL, infer_det, DS_FAMILY_ARITHMETIC },
-  { "Gemm", 1, "TTT", NULL, ds_infer_gemm, DS_FAMILY_LAYER },
-  { "Gemm", 11, "TT|T", NULL, ds_infer_gemm, DS_FAMILY_LAYER },
-  { "MatMul", 1, "TT", NULL, infer_matmul, DS_FAMILY_LAYER },
-  { "MatMulInteger", 10, "TU|TU", NULL, infer_matmul_integer, DS_FAMILY_LAYER },
-  { "QLinearMatMul", 10, "TFTUFUFV", NULL, infer_qlinear_matmul, DS_FAMILY_LAYER },
+  { "Det", 11, "F", "X -> Y", infer_det, DS_FAMILY_ARITHMETIC, route_det, 0,
+    N_ ("Gives the determinant of each square matrix.") },
+  { "Gemm", 1, "TTT", "A B C -> Y", ds_infer_gemm, DS_FAMILY_LAYER, route_gemm, 0,
+    N_ ("Multiplies two matrices and adds a third: a dense layer."), "alpha=1 beta=1 transA=0 transB=0" },
+  { "Gemm", 11, "TT|T" },
+  { "MatMul", 1, "TT", "A B -> Y", infer_matmul, DS_FAMILY_LAYER, route_matmul, DS_TRAIT_ALIGNS,
+    N_ ("Multiplies matrices, or batches of them.") },
+  { "MatMulInteger", 10, "TU|TU", "A B a_zero_point b_zero_point -> Y", infer_matmul_integer, DS_FAMILY_LAYER,
+    .twin = "MatMul(A B)" },
+  { "QLinearMatMul", 10, "TFTUFUFV",
+    "a a_scale a_zero_point b b_scale b_zero_point y_scale y_zero_point -> y", infer_qlinear_matmul,
+    DS_FAMILY_LAYER, .twin = "MatMul(a b)" },
   { NULL },
 };
 

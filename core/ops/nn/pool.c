@@ -1,6 +1,7 @@
 /* Pooling over windows and over whole images, and unpooling. */
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 /* ONNX Runtime rounds towards zero, which differs from the floor only if the window does not fit. */
 static DsExpr
@@ -158,14 +159,52 @@ infer_max_unpool (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
+/* A second operand is a mask, which stretches over the batch and the channels. */
+static DsRoute
+route_pool (DsStart start)
+{
+  gboolean slides = ds_node_has_trait (start.operation->node, DS_TRAIT_SLIDES);
+
+  if (start.axis == 0 || start.axis == ds_find_channel_axis (start))
+    return start.operand == 0 ? ds_kept (start.axis) : ds_stretched (start.axis);
+  return ds_along (start, TRUE, slides ? DS_ROUTE_WINDOW : DS_ROUTE_COMBINED);
+}
+
+/* The indices are taken to come from a MaxPool, so that each points into its own window. */
+static DsRoute
+route_max_unpool (DsStart start)
+{
+  if (start.operand > 1)
+    return DS_COMBINED;
+  return (DsRoute){ start.axis < 2 ? DS_ROUTE_KEPT : DS_ROUTE_WINDOW, start.axis };
+}
+
 static const DsOperator rows[] = {
-  { "AveragePool", 1, "F", NULL, ds_infer_pool, DS_FAMILY_POOLING },
-  { "GlobalAveragePool", 1, "F", NULL, ds_infer_global_pool, DS_FAMILY_POOLING },
-  { "GlobalLpPool", 1, "F", NULL, ds_infer_global_pool, DS_FAMILY_POOLING },
-  { "GlobalMaxPool", 1, "F", NULL, ds_infer_global_pool, DS_FAMILY_POOLING },
-  { "LpPool", 1, "F", NULL, ds_infer_pool, DS_FAMILY_POOLING },
-  { "MaxPool", 1, "T", NULL, ds_infer_pool, DS_FAMILY_POOLING },
-  { "MaxUnpool", 9, "Fl|l", NULL, infer_max_unpool, DS_FAMILY_POOLING },
+  { "AveragePool", 1, "F", "X -> Y", ds_infer_pool, DS_FAMILY_POOLING, route_pool,
+    DS_TRAIT_SLIDES | DS_TRAIT_POOLS, N_ ("Averages each window of an image."), "auto_pad=NOTSET",
+    .global = "GlobalAveragePool" },
+  { "AveragePool", 7, .defaults = "auto_pad=NOTSET count_include_pad=0" },
+  { "AveragePool", 10, .defaults = "auto_pad=NOTSET ceil_mode=0 count_include_pad=0" },
+  { "GlobalAveragePool", 1, "F", "X -> Y", ds_infer_global_pool, DS_FAMILY_POOLING, route_pool,
+    DS_TRAIT_POOLS | DS_TRAIT_REDUCES, N_ ("Averages each channel over the whole image.") },
+  { "GlobalLpPool", 1, "F", "X -> Y", ds_infer_global_pool, DS_FAMILY_POOLING, route_pool,
+    DS_TRAIT_POOLS | DS_TRAIT_REDUCES, N_ ("Gives the Lp norm of each channel over the whole image."),
+    "p=2" },
+  { "GlobalMaxPool", 1, "F", "X -> Y", ds_infer_global_pool, DS_FAMILY_POOLING, route_pool,
+    DS_TRAIT_POOLS | DS_TRAIT_REDUCES,
+    N_ ("Takes the largest element of each channel over the whole image.") },
+  { "LpPool", 1, "F", "X -> Y", ds_infer_pool, DS_FAMILY_POOLING, route_pool,
+    DS_TRAIT_SLIDES | DS_TRAIT_POOLS, N_ ("Gives the Lp norm of each window of an image."),
+    "auto_pad=NOTSET p=2", .global = "GlobalLpPool" },
+  { "LpPool", 18, .defaults = "auto_pad=NOTSET ceil_mode=0 p=2" },
+  { "MaxPool", 1, "T", "X -> Y", ds_infer_pool, DS_FAMILY_POOLING, route_pool,
+    DS_TRAIT_SLIDES | DS_TRAIT_POOLS, N_ ("Takes the largest element of each window of an image."),
+    "auto_pad=NOTSET", .global = "GlobalMaxPool" },
+  { "MaxPool", 8, .ports = "X -> Y Indices", .defaults = "auto_pad=NOTSET storage_order=0" },
+  { "MaxPool", 10, .defaults = "auto_pad=NOTSET ceil_mode=0 storage_order=0" },
+  { "MaxUnpool", 9, "Fl|l", "X I output_shape -> output", infer_max_unpool, DS_FAMILY_POOLING,
+    route_max_unpool, DS_TRAIT_SLIDES | DS_TRAIT_TRANSPOSED,
+    N_ ("Puts pooled elements back where MaxPool found them, with zeros between.") },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Conversions to and from quantised tensors. */
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 /* There is one scale for the tensor, or one for each index or each block along `axis`. */
 static void
@@ -51,10 +52,34 @@ infer_dynamic_quantize_linear (DsRule *rule)
   ds_rule_output (rule, 2, DS_ELEM_UINT8, DS_SCALAR);
 }
 
+static DsRoute
+route_quantization (DsStart start)
+{
+  gint64 wanted = ds_start_has_attribute (start, "axis") ? ds_start_int (start, "axis") : 1;
+  int axis = ds_axis_from_zero (wanted, ds_start_rank (start, 0));
+
+  if (ds_start_int (start, "block_size") > 0)
+    return (DsRoute){ start.axis == axis ? DS_ROUTE_COMBINED : DS_ROUTE_KEPT, start.axis };
+  return start.operand == 0 ? ds_kept (start.axis) : ds_stretched (axis);
+}
+
 static const DsOperator rows[] = {
-  { "DequantizeLinear", 10, "TF|T", NULL, ds_infer_dequantize_linear, DS_FAMILY_QUANTIZATION },
-  { "DynamicQuantizeLinear", 11, "F", NULL, infer_dynamic_quantize_linear, DS_FAMILY_QUANTIZATION },
-  { "QuantizeLinear", 10, "TU|V", NULL, ds_infer_quantize_linear, DS_FAMILY_QUANTIZATION },
+  { "DequantizeLinear", 10, "TF|T", "x x_scale x_zero_point -> y", ds_infer_dequantize_linear,
+    DS_FAMILY_QUANTIZATION, route_quantization, 0,
+    N_ ("Turns quantised numbers back into real ones, by a scale and a zero point.") },
+  { "DequantizeLinear", 13, .defaults = "axis=1" },
+  { "DequantizeLinear", 21, .defaults = "axis=1 block_size=0" },
+  { "DequantizeLinear", 23, .defaults = "axis=1 block_size=0 output_dtype=0" },
+  { "DynamicQuantizeLinear", 11, "F", "x -> y y_scale y_zero_point", infer_dynamic_quantize_linear,
+    DS_FAMILY_QUANTIZATION, ds_route_first, 0,
+    N_ ("Quantises to 8 bits, with a scale that it chooses from the data.") },
+  { "QuantizeLinear", 10, "TU|V", "x y_scale y_zero_point -> y", ds_infer_quantize_linear,
+    DS_FAMILY_QUANTIZATION, route_quantization, 0,
+    N_ ("Rounds real numbers to few bits, by a scale and a zero point.") },
+  { "QuantizeLinear", 13, .defaults = "axis=1" },
+  { "QuantizeLinear", 19, .defaults = "axis=1 saturate=1" },
+  { "QuantizeLinear", 21, .defaults = "axis=1 block_size=0 output_dtype=0 saturate=1" },
+  { "QuantizeLinear", 23, .defaults = "axis=1 block_size=0 output_dtype=0 precision=0 saturate=1" },
   { NULL },
 };
 

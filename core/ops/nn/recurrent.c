@@ -1,6 +1,7 @@
 /* RNN, GRU and LSTM, which differ in their number of gates. */
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 enum
 {
@@ -90,10 +91,35 @@ infer_lstm (DsRule *rule)
   infer_recurrent (rule, 4);
 }
 
+/* AttnLSTM also has a memory for each sample. */
+static DsRoute
+route_recurrent (DsStart start)
+{
+  gboolean batch_first = ds_start_int (start, "layout") != 0;
+  DsRoute samples = ds_kept (batch_first ? 0 : 2);
+
+  if (ds_start_is (start, "sequence_lens M memory_seq_lens"))
+    return start.axis == 0 ? samples : DS_COMBINED;
+  if (ds_start_is (start, "X initial_h initial_c") && start.axis == !batch_first)
+    return samples;
+  return (DsRoute){ DS_ROUTE_COMBINED,
+                    start.operand == INPUT_X && start.axis == batch_first ? start.axis : -1 };
+}
+
 static const DsOperator rows[] = {
-  { "GRU", 1, "FFF|FiF", NULL, infer_gru, DS_FAMILY_LAYER },
-  { "LSTM", 1, "FFF|FiFFF", NULL, infer_lstm, DS_FAMILY_LAYER },
-  { "RNN", 1, "FFF|FiF", NULL, infer_rnn, DS_FAMILY_LAYER },
+  { "GRU", 1, "FFF|FiF", "X W R B sequence_lens initial_h -> Y Y_h", infer_gru, DS_FAMILY_LAYER,
+    route_recurrent, 0, N_ ("Runs a recurrent layer with two gates over a sequence.") },
+  { "GRU", 3, .defaults = "direction=forward linear_before_reset=0" },
+  { "GRU", 14, .defaults = "direction=forward layout=0 linear_before_reset=0" },
+  { "LSTM", 1, "FFF|FiFFF", "X W R B sequence_lens initial_h initial_c P -> Y Y_h Y_c", infer_lstm,
+    DS_FAMILY_LAYER, route_recurrent, 0,
+    N_ ("Runs a recurrent layer with three gates and a memory cell over a sequence."),
+    "direction=forward input_forget=0" },
+  { "LSTM", 14, .defaults = "direction=forward input_forget=0 layout=0" },
+  { "RNN", 1, "FFF|FiF", "X W R B sequence_lens initial_h -> Y Y_h", infer_rnn, DS_FAMILY_LAYER,
+    route_recurrent, 0, N_ ("Runs a plain recurrent layer over a sequence."),
+    "activations=[Tanh,Tanh] direction=forward" },
+  { "RNN", 14, .defaults = "activations=[Tanh,Tanh] direction=forward layout=0" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Resize and Upsample. */
 #include "ops/nn/needs.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 /* The input, the output so far, and the axes that the scales or the sizes speak of. */
 typedef struct
@@ -210,12 +211,46 @@ infer_upsample_1 (DsRule *rule)
                   resize_by_scales (rule, (DsList){ G_N_ELEMENTS (scales), scales }));
 }
 
+/* Whether the roi may leave out a part of the axis that stands at `item` in the lists. */
+static gboolean
+may_crop (DsStart start, int item)
+{
+  const Onnx__AttributeProto *mode =
+      ds_node_find_attribute (start.operation->node, "coordinate_transformation_mode");
+  DsList roi = ds_operation_items (start.operation, 1);
+  const char *crops = "tf_crop_and_resize";
+
+  return mode && mode->s.len == strlen (crops) && memcmp (mode->s.data, crops, mode->s.len) == 0
+         && !(ds_is (ds_list_item (roi, item), 0) && ds_is (ds_list_item (roi, roi.length / 2 + item), 1));
+}
+
+static DsRoute
+route_resize (DsStart start)
+{
+  int item = ds_operation_find_item (start.operation, start.axis);
+  int scales = ds_node_find_input (start.operation->node, "scales");
+
+  if (item >= 0 && may_crop (start, item))
+    return ds_along (start, TRUE, DS_ROUTE_COMBINED);
+  return ds_along (start,
+                   item >= 0 && !ds_is (ds_operation_item (start.operation, "scales", scales, item), 1),
+                   DS_ROUTE_RESIZED);
+}
+
 static const DsOperator rows[] = {
-  { "Resize", 10, "TF", NULL, infer_upsample, DS_FAMILY_POOLING },
-  { "Resize", 11, "T|FGl", NULL, infer_resize, DS_FAMILY_POOLING },
-  { "Upsample", 1, "T", NULL, infer_upsample_1, DS_FAMILY_POOLING },
-  { "Upsample", 7, "T", NULL, infer_upsample, DS_FAMILY_POOLING },
-  { "Upsample", 9, "TF", NULL, infer_upsample, DS_FAMILY_POOLING },
+  { "Resize", 10, "TF", "X scales -> Y", infer_upsample, DS_FAMILY_POOLING, route_resize, DS_TRAIT_REAL_SIZES,
+    N_ ("Resamples a tensor by scales, or to given sizes."), "mode=nearest" },
+  { "Resize", 11, "T|FGl", "X roi scales sizes -> Y", infer_resize,
+    .defaults = "coordinate_transformation_mode=half_pixel cubic_coeff_a=-0.75 exclude_outside=0 "
+                "extrapolation_value=0 mode=nearest nearest_mode=round_prefer_floor" },
+  { "Resize", 18,
+    .defaults = "antialias=0 coordinate_transformation_mode=half_pixel cubic_coeff_a=-0.75 "
+                "exclude_outside=0 extrapolation_value=0 keep_aspect_ratio_policy=stretch "
+                "mode=nearest nearest_mode=round_prefer_floor" },
+  { "Upsample", 1, "T", "X -> Y", infer_upsample_1, DS_FAMILY_POOLING, route_resize, DS_TRAIT_REAL_SIZES,
+    N_ ("Enlarges a tensor by scales."), "mode=nearest" },
+  { "Upsample", 7, .infer = infer_upsample },
+  { "Upsample", 9, "TF", "X scales -> Y" },
   { NULL },
 };
 

@@ -2,6 +2,7 @@
  */
 #include "ops/nn/needs.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 static DsExpr
 count_bins (DsExpr length, gboolean one_sided)
@@ -96,14 +97,41 @@ infer_mel_weight_matrix (DsRule *rule)
                   DS_SHAPE (count_bins (size_input (rule, 1), TRUE), mel_bins));
 }
 
+static DsRoute
+route_dft (DsStart start)
+{
+  DsExpr axis = ds_int (start.operation->row->since < 20 ? ds_start_int (start, "axis") : -2);
+
+  if (ds_operation_has (start.operation, 2))
+    axis = ds_list_item (ds_operation_items (start.operation, 2), 0);
+  return ds_along (start,
+                   start.axis == start.rank - 1 || !ds_is_int (axis)
+                       || start.axis == ds_axis_from_zero (axis.constant, start.rank),
+                   DS_ROUTE_COMBINED);
+}
+
+static DsRoute
+route_stft (DsStart start)
+{
+  return start.axis < 2 ? ds_along (start, start.axis == 1, DS_ROUTE_WINDOW) : DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "BlackmanWindow", 17, "i", NULL, infer_window, DS_FAMILY_ARITHMETIC },
-  { "DFT", 17, "F|i", NULL, infer_dft, DS_FAMILY_ARITHMETIC },
-  { "DFT", 20, "F|il", NULL, infer_dft, DS_FAMILY_ARITHMETIC },
-  { "HammingWindow", 17, "i", NULL, infer_window, DS_FAMILY_ARITHMETIC },
-  { "HannWindow", 17, "i", NULL, infer_window, DS_FAMILY_ARITHMETIC },
-  { "MelWeightMatrix", 17, "iiiFF", NULL, infer_mel_weight_matrix, DS_FAMILY_ARITHMETIC },
-  { "STFT", 17, "Fi|Fi", NULL, infer_stft, DS_FAMILY_ARITHMETIC },
+  { "BlackmanWindow", 17, "i", "size -> output", infer_window, DS_FAMILY_ARITHMETIC, ds_route_combined, 0,
+    N_ ("Makes a Blackman window, which tapers a frame of a signal."), "output_datatype=1 periodic=1" },
+  { "DFT", 17, "F|i", "input dft_length -> output", infer_dft, DS_FAMILY_ARITHMETIC, route_dft, 0,
+    N_ ("Gives the Fourier transform along one axis, or its inverse."), "axis=1 inverse=0 onesided=0" },
+  { "DFT", 20, "F|il", "input dft_length axis -> output", .defaults = "inverse=0 onesided=0" },
+  { "HammingWindow", 17, "i", "size -> output", infer_window, DS_FAMILY_ARITHMETIC, ds_route_combined, 0,
+    N_ ("Makes a Hamming window, which tapers a frame of a signal."), "output_datatype=1 periodic=1" },
+  { "HannWindow", 17, "i", "size -> output", infer_window, DS_FAMILY_ARITHMETIC, ds_route_combined, 0,
+    N_ ("Makes a Hann window, which tapers a frame of a signal."), "output_datatype=1 periodic=1" },
+  { "MelWeightMatrix", 17, "iiiFF",
+    "num_mel_bins dft_length sample_rate lower_edge_hertz upper_edge_hertz -> output",
+    infer_mel_weight_matrix, DS_FAMILY_ARITHMETIC, ds_route_combined, 0,
+    N_ ("Makes the matrix that turns a spectrum into mel bands."), "output_datatype=1" },
+  { "STFT", 17, "Fi|Fi", "signal frame_step window frame_length -> output", infer_stft, DS_FAMILY_ARITHMETIC,
+    route_stft, 0, N_ ("Gives the Fourier transform of each frame of a signal."), "onesided=1" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Operators on strings and tokens. */
 #include "ops/nn/needs.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 static void
 infer_string_concat (DsRule *rule)
@@ -59,11 +60,17 @@ infer_tf_idf_vectorizer (DsRule *rule)
 }
 
 static const DsOperator rows[] = {
-  { "RegexFullMatch", 20, "s", NULL, infer_regex_full_match, DS_FAMILY_OTHER },
-  { "StringConcat", 20, "ss", NULL, infer_string_concat, DS_FAMILY_OTHER },
-  { "StringNormalizer", 10, "s", NULL, infer_string_normalizer, DS_FAMILY_OTHER },
-  { "StringSplit", 20, "s", NULL, infer_string_split, DS_FAMILY_OTHER },
-  { "TfIdfVectorizer", 9, "T", NULL, infer_tf_idf_vectorizer, DS_FAMILY_OTHER },
+  { "RegexFullMatch", 20, "s", "X -> Y", infer_regex_full_match, DS_FAMILY_OTHER, ds_route_first,
+    DS_TRAIT_ELEMENTWISE, N_ ("Is true where a whole string matches a pattern.") },
+  { "StringConcat", 20, "ss", "X Y -> Z", infer_string_concat, DS_FAMILY_OTHER, ds_route_broadcast,
+    DS_TRAITS_BROADCAST, N_ ("Joins strings, element by element.") },
+  { "StringNormalizer", 10, "s", "X -> Y", infer_string_normalizer, DS_FAMILY_OTHER, ds_route_combined, 0,
+    N_ ("Drops stop words, and changes the case of the rest."),
+    "case_change_action=NONE is_case_sensitive=0" },
+  { "StringSplit", 20, "s", "X -> Y Z", infer_string_split, DS_FAMILY_OTHER, ds_route_first, 0,
+    N_ ("Cuts each string at a delimiter.") },
+  { "TfIdfVectorizer", 9, "T", "X -> Y", infer_tf_idf_vectorizer, DS_FAMILY_OTHER, ds_route_samples, 0,
+    N_ ("Counts and weights the n-grams of each sequence of tokens.") },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Losses, optimisers and gradients. */
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 /* Scores [N, C, D...] and labels [N, D...] give a loss for each label, or their sum or mean.
  * SoftmaxCrossEntropyLoss also gives the logarithms of the probabilities. */
@@ -58,17 +59,41 @@ infer_gradient (DsRule *rule)
     output_like (rule, i, i);
 }
 
+/* Unless it is "none", the reduction gives one number for all. */
+static DsRoute
+route_loss (DsStart start)
+{
+  const Onnx__AttributeProto *reduction = ds_node_find_attribute (start.operation->node, "reduction");
+
+  if (!reduction || reduction->s.len != 4 || memcmp (reduction->s.data, "none", 4) != 0)
+    return DS_COMBINED;
+  return start.operand == 1 ? ds_kept (start.axis) : ds_without_axes (start, ds_axis_bit (1), FALSE);
+}
+
 static const DsOperator loss_rows[] = {
-  { "NegativeLogLikelihoodLoss", 12, "Fi|F", NULL, ds_infer_loss, DS_FAMILY_POOLING },
-  { "SoftmaxCrossEntropyLoss", 12, "Fi|F", NULL, ds_infer_loss, DS_FAMILY_POOLING },
+  { "NegativeLogLikelihoodLoss", 12, "Fi|F", "input target weight -> loss", ds_infer_loss, DS_FAMILY_POOLING,
+    route_loss, 0, N_ ("Gives the loss of log-probabilities against the true classes."), "reduction=mean" },
+  { "SoftmaxCrossEntropyLoss", 12, "Fi|F", "scores labels weights -> output log_prob", ds_infer_loss,
+    DS_FAMILY_POOLING, route_loss, 0, N_ ("Gives the cross-entropy of scores against the true classes."),
+    "reduction=mean" },
   { NULL },
 };
 
 static const DsOperator training_rows[] = {
-  { "Adagrad", 1, "Fl.*", NULL, infer_one_state_optimizer, DS_FAMILY_ARITHMETIC },
-  { "Adam", 1, "Fl.*", NULL, infer_adam, DS_FAMILY_ARITHMETIC },
-  { "Gradient", 1, ".*", NULL, infer_gradient, DS_FAMILY_ARITHMETIC },
-  { "Momentum", 1, "Fl.*", NULL, infer_one_state_optimizer, DS_FAMILY_ARITHMETIC },
+  { "Adagrad", 1, "Fl.*", "R T inputs* -> outputs*", infer_one_state_optimizer, DS_FAMILY_ARITHMETIC,
+    .summary = N_ ("Makes one training step with the Adagrad optimiser."),
+    .defaults = "decay_factor=0 epsilon=1e-06 norm_coefficient=0",
+    .unrouted = "it renews several tensors, each into an output of its own" },
+  { "Adam", 1, "Fl.*", "R T inputs* -> outputs*", infer_adam, DS_FAMILY_ARITHMETIC,
+    .summary = N_ ("Makes one training step with the Adam optimiser."),
+    .defaults = "alpha=0.9 beta=0.999 epsilon=1e-06 norm_coefficient=0 norm_coefficient_post=0",
+    .unrouted = "it renews several tensors, each into an output of its own" },
+  { "Gradient", 1, ".*", "Inputs* -> Outputs*", infer_gradient, DS_FAMILY_ARITHMETIC,
+    .summary = N_ ("Gives the derivatives of one tensor with respect to others."),
+    .unrouted = "it stands for any part of the graph" },
+  { "Momentum", 1, "Fl.*", "R T inputs* -> outputs*", infer_one_state_optimizer, DS_FAMILY_ARITHMETIC,
+    .summary = N_ ("Makes one training step by gradient descent with momentum."),
+    .unrouted = "it renews several tensors, each into an output of its own" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Sampling grids, regions of interest, box selection and image decoding. */
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
+#include "ops/routes.h"
 
 /* GridSample: images [N, C, D...] read at the points [N, E..., number of Ds] give [N, C, E...]. */
 void
@@ -110,13 +111,44 @@ infer_image_decoder (DsRule *rule)
   ds_rule_output (rule, 0, DS_ELEM_UINT8, DS_SHAPE (height, width, ds_int (is_grey ? 1 : 3)));
 }
 
+static DsRoute
+route_grid_sample (DsStart start)
+{
+  if (start.axis == 0 || (start.operand == 0 && start.axis == 1))
+    return ds_kept (start.axis);
+  return start.operand == 0 || start.axis == start.rank - 1 ? DS_COMBINED : ds_kept (start.axis + 1);
+}
+
+/* Each box picks its image. */
+DsRoute
+ds_route_regions (DsStart start)
+{
+  if (start.operand == 0)
+    return start.axis == 0 ? DS_PICKED : start.axis == 1 ? ds_kept (1) : DS_COMBINED;
+  return start.axis == 0 && ds_start_is (start, "rois batch_indices") ? ds_kept (0) : DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "AffineGrid", 20, "Fl", NULL, infer_affine_grid, DS_FAMILY_POOLING },
-  { "GridSample", 16, "TF", NULL, ds_infer_grid_sample, DS_FAMILY_POOLING },
-  { "ImageDecoder", 20, "T", NULL, infer_image_decoder, DS_FAMILY_OTHER },
-  { "MaxRoiPool", 1, "FF", NULL, infer_max_roi_pool, DS_FAMILY_POOLING },
-  { "NonMaxSuppression", 10, "FF|lFF", NULL, infer_non_max_suppression, DS_FAMILY_POOLING },
-  { "RoiAlign", 10, "FFl", NULL, infer_roi_align, DS_FAMILY_POOLING },
+  { "AffineGrid", 20, "Fl", "theta size -> grid", infer_affine_grid, DS_FAMILY_POOLING, ds_route_samples, 0,
+    N_ ("Makes the grid of points at which an affine transform samples an image."), "align_corners=0" },
+  { "GridSample", 16, "TF", "X grid -> Y", ds_infer_grid_sample, DS_FAMILY_POOLING, route_grid_sample, 0,
+    N_ ("Reads an image at the points of a grid, and interpolates between pixels."),
+    "align_corners=0 mode=bilinear padding_mode=zeros" },
+  { "GridSample", 20, .defaults = "align_corners=0 mode=linear padding_mode=zeros" },
+  { "ImageDecoder", 20, "T", "encoded_stream -> image", infer_image_decoder, DS_FAMILY_OTHER,
+    ds_route_combined, 0, N_ ("Decodes the bytes of an image file into pixels."), "pixel_format=RGB" },
+  { "MaxRoiPool", 1, "FF", "X rois -> Y", infer_max_roi_pool, DS_FAMILY_POOLING, ds_route_regions, 0,
+    N_ ("Pools each region of an image to a fixed size, by maxima."), "spatial_scale=1" },
+  { "NonMaxSuppression", 10, "FF|lFF",
+    "boxes scores max_output_boxes_per_class iou_threshold score_threshold -> selected_indices",
+    infer_non_max_suppression, DS_FAMILY_POOLING, ds_route_combined, 0,
+    N_ ("Keeps the best boxes, and drops those that overlap them."), "center_point_box=0" },
+  { "RoiAlign", 10, "FFl", "X rois batch_indices -> Y", infer_roi_align, DS_FAMILY_POOLING, ds_route_regions,
+    0, N_ ("Resamples each region of an image to a fixed size."),
+    "mode=avg output_height=1 output_width=1 sampling_ratio=0 spatial_scale=1" },
+  { "RoiAlign", 16,
+    .defaults = "coordinate_transformation_mode=half_pixel mode=avg output_height=1 output_width=1 "
+                "sampling_ratio=0 spatial_scale=1" },
   { NULL },
 };
 

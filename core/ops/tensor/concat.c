@@ -2,6 +2,7 @@
 #include "ops/tensor/concat.h"
 
 #include "expr/algebra.h"
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/tables.h"
@@ -293,11 +294,29 @@ infer_split (DsRule *rule)
     ds_rule_output_value (rule, i, pieces[i]);
 }
 
+/* Before opset 4, the axis may be left out. */
+static DsRoute
+route_concat (DsStart start)
+{
+  gint64 joined = ds_start_has_attribute (start, "axis") ? ds_start_int (start, "axis") : 1;
+
+  return (DsRoute){ start.axis == ds_axis_from_zero (joined, start.rank) ? DS_ROUTE_CUT : DS_ROUTE_KEPT,
+                    start.axis };
+}
+
+static DsRoute
+route_split (DsStart start)
+{
+  return ds_along (start, start.axis == ds_start_axis (start), DS_ROUTE_CUT);
+}
+
 static const DsOperator rows[] = {
-  { "Concat", 1, "T*", NULL, infer_concat, DS_FAMILY_SHAPE },
-  { "Split", 1, "T|T", NULL, infer_split, DS_FAMILY_SHAPE },
-  { "Split", 2, "T", NULL, infer_split, DS_FAMILY_SHAPE },
-  { "Split", 13, "T|l", NULL, infer_split, DS_FAMILY_SHAPE },
+  { "Concat", 1, "T*", "inputs* -> concat_result", infer_concat, DS_FAMILY_SHAPE, route_concat,
+    DS_TRAIT_ALIGNS, N_ ("Joins tensors end to end along one axis.") },
+  { "Split", 1, "T|T", "input split -> outputs*", infer_split, DS_FAMILY_SHAPE, route_split, 0,
+    N_ ("Cuts a tensor into pieces along one axis.") },
+  { "Split", 2, "T", "input -> outputs*", .defaults = "axis=0" },
+  { "Split", 13, "T|l", "input split -> outputs*" },
   { NULL },
 };
 

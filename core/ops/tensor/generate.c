@@ -1,4 +1,5 @@
 /* Operators that make a tensor from attributes, sizes or chance. */
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/scalar.h"
@@ -198,18 +199,43 @@ infer_multinomial (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_type_attribute (rule, "dtype", DS_ELEM_INT32), DS_SHAPE (batch, samples));
 }
 
+static DsRoute
+route_one_hot (DsStart start)
+{
+  int added = ds_axis_from_zero (ds_start_int (start, "axis"), start.rank + 1);
+
+  return start.operand > 0 ? DS_COMBINED : ds_kept (start.axis + (start.axis >= added));
+}
+
 static const DsOperator rows[] = {
-  { "Bernoulli", 15, "F", NULL, infer_random_like, DS_FAMILY_OTHER },
-  { "Constant", 1, "", NULL, infer_constant, DS_FAMILY_OTHER },
-  { "ConstantOfShape", 9, "l", NULL, infer_constant_of_shape, DS_FAMILY_SHAPE },
-  { "EyeLike", 9, "T", NULL, infer_eye_like, DS_FAMILY_SHAPE },
-  { "Multinomial", 7, "F", NULL, infer_multinomial, DS_FAMILY_OTHER },
-  { "OneHot", 9, "TUV", NULL, infer_one_hot, DS_FAMILY_SHAPE },
-  { "RandomNormal", 1, "", NULL, infer_random, DS_FAMILY_OTHER },
-  { "RandomNormalLike", 1, "T", NULL, infer_random_like, DS_FAMILY_OTHER },
-  { "RandomUniform", 1, "", NULL, infer_random, DS_FAMILY_OTHER },
-  { "RandomUniformLike", 1, "T", NULL, infer_random_like, DS_FAMILY_OTHER },
-  { "Range", 11, "TTT", NULL, ds_infer_range, DS_FAMILY_SHAPE },
+  { "Bernoulli", 15, "F", "input -> output", infer_random_like, DS_FAMILY_OTHER, ds_route_first,
+    DS_TRAIT_ELEMENTWISE | DS_TRAIT_RANDOM,
+    N_ ("Draws 0 or 1 at each place, with the chance that stands there.") },
+  { "Constant", 1, "", "-> output", infer_constant, DS_FAMILY_OTHER,
+    .summary = N_ ("Gives the tensor that its attribute holds."), .unrouted = DS_NO_INPUTS },
+  { "ConstantOfShape", 9, "l", "input -> output", infer_constant_of_shape, DS_FAMILY_SHAPE, ds_route_combined,
+    0, N_ ("Fills a tensor of the given shape with one value.") },
+  { "EyeLike", 9, "T", "input -> output", infer_eye_like, DS_FAMILY_SHAPE, ds_route_matrices,
+    DS_TRAIT_READS_SHAPE, N_ ("Makes a matrix of the input's shape, with ones on one diagonal."), "k=0" },
+  { "Multinomial", 7, "F", "input -> output", infer_multinomial, DS_FAMILY_OTHER, ds_route_samples,
+    DS_TRAIT_RANDOM, N_ ("Draws classes for each row of log-probabilities."), "dtype=6 sample_size=1" },
+  { "OneHot", 9, "TUV", "indices depth values -> output", infer_one_hot, DS_FAMILY_SHAPE, route_one_hot,
+    DS_TRAIT_REAL_SIZES, N_ ("Turns each index into a vector that is on at that index and off elsewhere."),
+    "axis=-1" },
+  { "RandomNormal", 1, "", "-> output", infer_random, DS_FAMILY_OTHER, .traits = DS_TRAIT_RANDOM,
+    .summary = N_ ("Draws a tensor from a normal distribution."), .defaults = "dtype=1 mean=0 scale=1",
+    .unrouted = DS_NO_INPUTS },
+  { "RandomNormalLike", 1, "T", "input -> output", infer_random_like, DS_FAMILY_OTHER, ds_route_first,
+    DS_TRAIT_RANDOM | DS_TRAIT_READS_SHAPE,
+    N_ ("Draws a tensor of the input's shape from a normal distribution."), "mean=0 scale=1" },
+  { "RandomUniform", 1, "", "-> output", infer_random, DS_FAMILY_OTHER, .traits = DS_TRAIT_RANDOM,
+    .summary = N_ ("Draws a tensor evenly from an interval."), .defaults = "dtype=1 high=1 low=0",
+    .unrouted = DS_NO_INPUTS },
+  { "RandomUniformLike", 1, "T", "input -> output", infer_random_like, DS_FAMILY_OTHER, ds_route_first,
+    DS_TRAIT_RANDOM | DS_TRAIT_READS_SHAPE,
+    N_ ("Draws a tensor of the input's shape evenly from an interval."), "high=1 low=0" },
+  { "Range", 11, "TTT", "start limit delta -> output", ds_infer_range, DS_FAMILY_SHAPE, ds_route_combined,
+    DS_TRAIT_REAL_SIZES, N_ ("Counts from a start up to a limit, in equal steps.") },
   { NULL },
 };
 

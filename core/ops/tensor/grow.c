@@ -1,4 +1,5 @@
 /* Operators that repeat a tensor, or put a border around it. */
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/shared.h"
@@ -182,14 +183,63 @@ infer_center_crop_pad (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
+static DsRoute
+route_expand (DsStart start)
+{
+  DsExpr length = ds_shape_dim (ds_operation_shape (start.operation, 1), 0);
+
+  if (start.operand > 0 || !ds_is_int (length))
+    return DS_COMBINED;
+  return ds_stretched (start.axis + (int) CLAMP (length.constant - start.rank, 0, DS_MAX_RANK));
+}
+
+static DsRoute
+route_tile (DsStart start)
+{
+  DsExpr repeats = ds_list_item (ds_operation_items (start.operation, 1), start.axis);
+
+  return ds_along (start, start.operation->row->since < 6 || !ds_is (repeats, 1), DS_ROUTE_CUT);
+}
+
+static DsRoute
+route_pad (DsStart start)
+{
+  const DsOperation *operation = start.operation;
+  int item = ds_operation_find_item (operation, start.axis);
+  guint64 listed;
+
+  if (ds_operation_axes (operation, 3, start.rank, &listed) && !ds_has_bit (listed, start.axis))
+    return ds_route_first (start);
+
+  const char *name = ds_start_has_attribute (start, "paddings") ? "paddings" : "pads";
+  int n_axes = listed ? ds_operation_items (operation, 3).length : start.rank;
+  DsExpr head = ds_operation_item (operation, name, 1, item);
+  DsExpr tail = ds_operation_item (operation, name, 1, item < 0 ? -1 : n_axes + item);
+
+  /* To add at one end what is cut off the other keeps the size, and moves every place. */
+  if (ds_is_int (head) && ds_is_int (tail) && ds_is (ds_add (head, tail), 0))
+    return ds_along (start, head.constant != 0, DS_ROUTE_COMBINED);
+  return ds_along (start, TRUE, DS_ROUTE_RESIZED);
+}
+
+static DsRoute
+route_center_crop_pad (DsStart start)
+{
+  return ds_along (start, ds_operation_find_item (start.operation, start.axis) >= 0, DS_ROUTE_RESIZED);
+}
+
 static const DsOperator rows[] = {
-  { "CenterCropPad", 18, "Ti", NULL, infer_center_crop_pad, DS_FAMILY_SHAPE },
-  { "Expand", 8, "Tl", NULL, infer_expand, DS_FAMILY_SHAPE },
-  { "Pad", 1, "T", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
-  { "Pad", 11, "Tl|T", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
-  { "Pad", 18, "Tl|Ti", NULL, ds_infer_pad, DS_FAMILY_SHAPE },
-  { "Tile", 1, "TUV", NULL, infer_tile_one_axis, DS_FAMILY_SHAPE },
-  { "Tile", 6, "Tl", NULL, infer_tile, DS_FAMILY_SHAPE },
+  { "CenterCropPad", 18, "Ti", "input_data shape -> output_data", infer_center_crop_pad, DS_FAMILY_SHAPE,
+    route_center_crop_pad, 0, N_ ("Crops or pads a tensor about its centre, to reach the given sizes.") },
+  { "Expand", 8, "Tl", "input shape -> output", infer_expand, DS_FAMILY_SHAPE, route_expand, 0,
+    N_ ("Repeats axes of size 1, to reach the given shape.") },
+  { "Pad", 1, "T", "data -> output", ds_infer_pad, DS_FAMILY_SHAPE, route_pad, 0,
+    N_ ("Adds a border along each axis, or cuts one off."), "mode=constant value=0" },
+  { "Pad", 11, "Tl|T", "data pads constant_value -> output", .defaults = "mode=constant" },
+  { "Pad", 18, "Tl|Ti", "data pads constant_value axes -> output" },
+  { "Tile", 1, "TUV", "input tiles axis -> output", infer_tile_one_axis, DS_FAMILY_SHAPE, route_tile, 0,
+    N_ ("Repeats the whole tensor along each axis.") },
+  { "Tile", 6, "Tl", "input repeats -> output", infer_tile },
   { NULL },
 };
 

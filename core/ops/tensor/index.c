@@ -1,4 +1,5 @@
 /* Operators that read or write elements at given indices: the Gather and Scatter families. */
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/scalar.h"
@@ -343,14 +344,100 @@ infer_tensor_scatter (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
+static DsRoute
+route_gather (DsStart start)
+{
+  gint64 wanted =
+      ds_start_int (start, ds_start_has_attribute (start, "gather_axis") ? "gather_axis" : "axis");
+  int axis = ds_axis_from_zero (wanted, ds_start_rank (start, 0));
+
+  if (ds_start_rank (start, 0) < 0 || ds_start_rank (start, 1) < 0)
+    return DS_PICKED;
+  if (start.operand == 1)
+    return ds_kept (axis + start.axis);
+  if (start.axis == axis)
+    return DS_PICKED;
+  return ds_kept (start.axis < axis ? start.axis : start.axis + ds_start_rank (start, 1) - 1);
+}
+
+/* The indices set the size of the result, and the data may be larger. */
+static DsRoute
+route_gather_elements (DsStart start)
+{
+  return start.operand == 0 && start.axis == ds_start_axis (start) ? DS_PICKED : ds_kept (start.axis);
+}
+
+static DsRoute
+route_scatter_elements (DsStart start)
+{
+  if (start.axis != ds_axis_from_zero (ds_start_int (start, "axis"), start.rank))
+    return ds_kept (start.axis);
+  return (DsRoute){ DS_ROUTE_PICKED, start.operand == 0 ? start.axis : -1 };
+}
+
+/* How many axes of the data a tuple of indices spans, or -1. */
+static int
+count_coordinates (DsStart start)
+{
+  DsExpr length = ds_shape_dim (ds_operation_shape (start.operation, 1), -1);
+
+  return ds_is_int (length) && length.constant <= DS_MAX_RANK ? (int) length.constant : -1;
+}
+
+static DsRoute
+route_gather_nd (DsStart start)
+{
+  int n_shared = (int) CLAMP (ds_start_int (start, "batch_dims"), 0, DS_MAX_RANK);
+  int n_lists = ds_start_rank (start, 1) - 1;
+  int n_indexed = n_shared + count_coordinates (start);
+
+  if (start.axis < (start.operand == 0 ? n_shared : n_lists))
+    return ds_kept (start.axis);
+  if (start.operand > 0 || n_indexed < n_shared || start.axis < n_indexed)
+    return DS_PICKED;
+  return ds_kept (start.axis - n_indexed + n_lists);
+}
+
+static DsRoute
+route_scatter_nd (DsStart start)
+{
+  int n_lists = ds_start_rank (start, 1) - 1;
+  int n_indexed = count_coordinates (start);
+
+  if (start.operand == 0)
+    return ds_along (start, n_indexed < 0 || start.axis < n_indexed, DS_ROUTE_PICKED);
+  if (start.operand == 1 || n_indexed < 0 || start.axis < n_lists)
+    return DS_PICKED;
+  return ds_kept (start.axis - n_lists + n_indexed);
+}
+
+/* The third operand says where each sample is written. */
+static DsRoute
+route_tensor_scatter (DsStart start)
+{
+  return start.operand == 2 ? ds_kept (0) : route_scatter_elements (start);
+}
+
 static const DsOperator rows[] = {
-  { "Gather", 1, "Ti", NULL, infer_gather, DS_FAMILY_SHAPE },
-  { "GatherElements", 11, "Ti", NULL, infer_gather_elements, DS_FAMILY_SHAPE },
-  { "GatherND", 11, "Ti", NULL, ds_infer_gather_nd, DS_FAMILY_SHAPE },
-  { "Scatter", 9, "TiT", NULL, infer_scatter_elements, DS_FAMILY_SHAPE },
-  { "ScatterElements", 11, "TiT", NULL, infer_scatter_elements, DS_FAMILY_SHAPE },
-  { "ScatterND", 11, "TlT", NULL, infer_scatter_nd, DS_FAMILY_SHAPE },
-  { "TensorScatter", 24, "TT|l", NULL, infer_tensor_scatter, DS_FAMILY_SHAPE },
+  { "Gather", 1, "Ti", "data indices -> output", infer_gather, DS_FAMILY_SHAPE, route_gather, 0,
+    N_ ("Picks slices along one axis, by their indices."), "axis=0" },
+  { "GatherElements", 11, "Ti", "data indices -> output", infer_gather_elements, DS_FAMILY_SHAPE,
+    route_gather_elements, 0, N_ ("Picks one element for each index, along one axis."), "axis=0" },
+  { "GatherND", 11, "Ti", "data indices -> output", ds_infer_gather_nd, DS_FAMILY_SHAPE, route_gather_nd, 0,
+    N_ ("Picks elements or slices by tuples of coordinates.") },
+  { "GatherND", 12, .defaults = "batch_dims=0" },
+  { "Scatter", 9, "TiT", "data indices updates -> output", infer_scatter_elements, DS_FAMILY_SHAPE,
+    .twin = "ScatterElements", .defaults = "axis=0" },
+  { "ScatterElements", 11, "TiT", "data indices updates -> output", infer_scatter_elements, DS_FAMILY_SHAPE,
+    route_scatter_elements, 0, N_ ("Writes one element for each index into a copy of the data."), "axis=0" },
+  { "ScatterElements", 16, .defaults = "axis=0 reduction=none" },
+  { "ScatterND", 11, "TlT", "data indices updates -> output", infer_scatter_nd, DS_FAMILY_SHAPE,
+    route_scatter_nd, 0,
+    N_ ("Writes elements or slices into a copy of the data, at tuples of coordinates.") },
+  { "ScatterND", 16, .defaults = "reduction=none" },
+  { "TensorScatter", 24, "TT|l", "past_cache update write_indices -> present_cache", infer_tensor_scatter,
+    DS_FAMILY_SHAPE, route_tensor_scatter, 0, N_ ("Writes new entries into a cache of fixed length."),
+    "axis=-2 mode=linear" },
   { NULL },
 };
 

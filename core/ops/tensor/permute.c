@@ -1,4 +1,5 @@
 /* Operators that put the elements of a tensor in another order. */
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/tables.h"
@@ -112,11 +113,49 @@ infer_reverse_sequence (DsRule *rule)
   ds_infer_like_input (rule);
 }
 
+static DsRoute
+route_transpose (DsStart start)
+{
+  const Onnx__AttributeProto *perm = ds_node_find_attribute (start.operation->node, "perm");
+
+  for (gsize to = 0; perm && to < MIN (perm->n_ints, DS_MAX_RANK); to++)
+    if (perm->ints[to] == start.axis)
+      return ds_kept ((int) to);
+  return ds_kept (start.rank - 1 - start.axis);
+}
+
+static DsRoute
+route_depth_to_space (DsStart start)
+{
+  return ds_along (start, start.axis > 0, start.axis == 1 ? DS_ROUTE_COMBINED : DS_ROUTE_MERGED);
+}
+
+static DsRoute
+route_space_to_depth (DsStart start)
+{
+  return ds_along (start, start.axis > 0, start.axis == 1 ? DS_ROUTE_MERGED : DS_ROUTE_WINDOW);
+}
+
+static DsRoute
+route_reverse_sequence (DsStart start)
+{
+  int batch_axis = ds_start_int (start, "batch_axis") != 0;
+
+  return start.operand > 0 ? ds_kept (batch_axis)
+                           : ds_along (start, start.axis == 1 - batch_axis, DS_ROUTE_COMBINED);
+}
+
 static const DsOperator rows[] = {
-  { "DepthToSpace", 1, "T", NULL, infer_depth_to_space, DS_FAMILY_SHAPE },
-  { "ReverseSequence", 10, "Tl", NULL, infer_reverse_sequence, DS_FAMILY_SHAPE },
-  { "SpaceToDepth", 1, "T", NULL, infer_space_to_depth, DS_FAMILY_SHAPE },
-  { "Transpose", 1, "T", NULL, infer_transpose, DS_FAMILY_SHAPE },
+  { "DepthToSpace", 1, "T", "input -> output", infer_depth_to_space, DS_FAMILY_SHAPE, route_depth_to_space, 0,
+    N_ ("Spreads channels out into blocks of pixels, which enlarges the image.") },
+  { "DepthToSpace", 11, .defaults = "mode=DCR" },
+  { "ReverseSequence", 10, "Tl", "input sequence_lens -> Y", infer_reverse_sequence, DS_FAMILY_SHAPE,
+    route_reverse_sequence, 0, N_ ("Reverses each sequence of a batch, up to its own length."),
+    "batch_axis=1 time_axis=0" },
+  { "SpaceToDepth", 1, "T", "input -> output", infer_space_to_depth, DS_FAMILY_SHAPE, route_space_to_depth, 0,
+    N_ ("Packs blocks of pixels into channels, which shrinks the image.") },
+  { "Transpose", 1, "T", "data -> transposed", infer_transpose, DS_FAMILY_SHAPE, route_transpose, 0,
+    N_ ("Puts the axes in another order.") },
   { NULL },
 };
 

@@ -1,4 +1,5 @@
 /* Operators that combine the elements along axes: reductions, ArgMax and ArgMin, and running totals. */
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/scalar.h"
@@ -356,21 +357,81 @@ infer_cum_prod (DsRule *rule)
   accumulate (rule, DS_OP_MUL);
 }
 
+static gboolean
+keeps_dims (DsStart start)
+{
+  return !ds_start_has_attribute (start, "keepdims") || ds_start_int (start, "keepdims") != 0;
+}
+
+static DsRoute
+route_reduce (DsStart start)
+{
+  guint64 axes;
+
+  if (!ds_operation_axes (start.operation, 1, start.rank, &axes))
+    axes = ds_start_int (start, "noop_with_empty_axes") ? 0 : G_MAXUINT64;
+  return ds_without_axes (start, axes, keeps_dims (start));
+}
+
+static DsRoute
+route_best_position (DsStart start)
+{
+  int axis = ds_start_axis (start);
+
+  return ds_without_axes (start, axis >= 0 && axis < start.rank ? ds_axis_bit (axis) : G_MAXUINT64,
+                          keeps_dims (start));
+}
+
+static DsRoute
+route_accumulate (DsStart start)
+{
+  guint64 axes;
+
+  ds_operation_axes (start.operation, 1, start.rank, &axes);
+  return ds_along (start, ds_has_bit (axes, start.axis), DS_ROUTE_COMBINED);
+}
+
 static const DsOperator rows[] = {
-  { "ArgMax", 1, "T", NULL, infer_arg_max, DS_FAMILY_POOLING },
-  { "ArgMin", 1, "T", NULL, infer_arg_min, DS_FAMILY_POOLING },
-  { "CumProd", 26, "Ti", NULL, infer_cum_prod, DS_FAMILY_ARITHMETIC },
-  { "CumSum", 11, "Ti", NULL, infer_cum_sum, DS_FAMILY_ARITHMETIC },
-  { "ReduceL1", 1, "T|l", NULL, infer_reduce_l1, DS_FAMILY_POOLING },
-  { "ReduceL2", 1, "T|l", NULL, infer_reduce, DS_FAMILY_POOLING },
-  { "ReduceLogSum", 1, "T|l", NULL, infer_reduce, DS_FAMILY_POOLING },
-  { "ReduceLogSumExp", 1, "T|l", NULL, infer_reduce, DS_FAMILY_POOLING },
-  { "ReduceMax", 1, "T|l", NULL, infer_reduce_max, DS_FAMILY_POOLING },
-  { "ReduceMean", 1, "T|l", NULL, infer_reduce_mean, DS_FAMILY_POOLING },
-  { "ReduceMin", 1, "T|l", NULL, infer_reduce_min, DS_FAMILY_POOLING },
-  { "ReduceProd", 1, "T|l", NULL, infer_reduce_prod, DS_FAMILY_POOLING },
-  { "ReduceSum", 1, "T|l", NULL, infer_reduce_sum, DS_FAMILY_POOLING },
-  { "ReduceSumSquare", 1, "T|l", NULL, infer_reduce_sum_square, DS_FAMILY_POOLING },
+  { "ArgMax", 1, "T", "data -> reduced", infer_arg_max, DS_FAMILY_POOLING, route_best_position,
+    DS_TRAIT_REDUCES, N_ ("Finds where the largest element lies along one axis."), "axis=0 keepdims=1" },
+  { "ArgMax", 12, .defaults = "axis=0 keepdims=1 select_last_index=0" },
+  { "ArgMin", 1, "T", "data -> reduced", infer_arg_min, DS_FAMILY_POOLING, route_best_position,
+    DS_TRAIT_REDUCES, N_ ("Finds where the smallest element lies along one axis."), "axis=0 keepdims=1" },
+  { "ArgMin", 12, .defaults = "axis=0 keepdims=1 select_last_index=0" },
+  { "CumProd", 26, "Ti", "x axis -> y", infer_cum_prod, DS_FAMILY_ARITHMETIC, route_accumulate, 0,
+    N_ ("Gives the running product along one axis."), "exclusive=0 reverse=0" },
+  { "CumSum", 11, "Ti", "x axis -> y", infer_cum_sum, DS_FAMILY_ARITHMETIC, route_accumulate, 0,
+    N_ ("Gives the running sum along one axis."), "exclusive=0 reverse=0" },
+  { "ReduceL1", 1, "T|l", "data -> reduced", infer_reduce_l1, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Adds up the absolute values along some axes."), "keepdims=1" },
+  { "ReduceL1", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceL2", 1, "T|l", "data -> reduced", infer_reduce, DS_FAMILY_POOLING, route_reduce, DS_TRAIT_REDUCES,
+    N_ ("Gives the Euclidean length along some axes."), "keepdims=1" },
+  { "ReduceL2", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceLogSum", 1, "T|l", "data -> reduced", infer_reduce, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Gives the logarithm of the sum along some axes."), "keepdims=1" },
+  { "ReduceLogSum", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceLogSumExp", 1, "T|l", "data -> reduced", infer_reduce, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Gives the logarithm of the sum of exponentials along some axes."), "keepdims=1" },
+  { "ReduceLogSumExp", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceMax", 1, "T|l", "data -> reduced", infer_reduce_max, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Takes the largest element along some axes."), "keepdims=1" },
+  { "ReduceMax", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceMean", 1, "T|l", "data -> reduced", infer_reduce_mean, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Averages the elements along some axes."), "keepdims=1" },
+  { "ReduceMean", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceMin", 1, "T|l", "data -> reduced", infer_reduce_min, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Takes the smallest element along some axes."), "keepdims=1" },
+  { "ReduceMin", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceProd", 1, "T|l", "data -> reduced", infer_reduce_prod, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Multiplies the elements along some axes."), "keepdims=1" },
+  { "ReduceProd", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceSum", 1, "T|l", "data -> reduced", infer_reduce_sum, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Adds up the elements along some axes."), "keepdims=1" },
+  { "ReduceSum", 13, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
+  { "ReduceSumSquare", 1, "T|l", "data -> reduced", infer_reduce_sum_square, DS_FAMILY_POOLING, route_reduce,
+    DS_TRAIT_REDUCES, N_ ("Adds up the squares along some axes."), "keepdims=1" },
+  { "ReduceSumSquare", 18, .ports = "data axes -> reduced", .defaults = "keepdims=1 noop_with_empty_axes=0" },
   { NULL },
 };
 

@@ -1,6 +1,7 @@
 /* Operators that measure a tensor, or give its elements another shape in the same order. */
 #include "expr/algebra.h"
 #include "infer/scope.h"
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/shared.h"
@@ -364,16 +365,63 @@ ds_infer_unsqueeze (DsRule *rule)
   ds_output_reshaped (rule, ds_rule_input (rule, 0), out);
 }
 
+static DsRoute
+route_flatten (DsStart start)
+{
+  int first_column = ds_start_axis (start);
+  int to = start.axis >= first_column;
+  int n_merged = to == 0 ? first_column : start.rank - first_column;
+
+  return (DsRoute){ n_merged == 1 ? DS_ROUTE_KEPT : DS_ROUTE_MERGED, to };
+}
+
+static DsRoute
+route_squeeze (DsStart start)
+{
+  DsShape shape = ds_operation_shape (start.operation, 0);
+  guint64 axes;
+
+  if (!ds_operation_axes (start.operation, 1, start.rank, &axes))
+    for (int axis = 0; axis < shape.rank; axis++)
+      axes |= ds_is (shape.dims[axis], 1) ? ds_axis_bit (axis) : 0;
+  return ds_without_axes (start, axes, FALSE);
+}
+
+static DsRoute
+route_unsqueeze (DsStart start)
+{
+  const Onnx__AttributeProto *listed = ds_node_find_attribute (start.operation->node, "axes");
+  gint64 added = listed ? (gint64) listed->n_ints : ds_operation_items (start.operation, 1).length;
+  guint64 axes;
+
+  if (start.operand > 0 || added < 0 || start.rank + added > DS_MAX_RANK)
+    return DS_COMBINED;
+  ds_operation_axes (start.operation, 1, start.rank + (int) added, &axes);
+  for (int to = 0, axis = 0; to < start.rank + added; to++)
+    if (!ds_has_bit (axes, to) && axis++ == start.axis)
+      return ds_kept (to);
+  return DS_COMBINED;
+}
+
 static const DsOperator rows[] = {
-  { "Flatten", 1, "T", NULL, infer_flatten, DS_FAMILY_SHAPE },
-  { "Reshape", 1, "T", NULL, infer_reshape, DS_FAMILY_SHAPE },
-  { "Reshape", 5, "Tl", NULL, infer_reshape, DS_FAMILY_SHAPE },
-  { "Shape", 1, "T", NULL, infer_shape, DS_FAMILY_SHAPE },
-  { "Size", 1, "T", NULL, infer_size, DS_FAMILY_SHAPE },
-  { "Squeeze", 1, "T", NULL, infer_squeeze, DS_FAMILY_SHAPE },
-  { "Squeeze", 13, "T|l", NULL, infer_squeeze, DS_FAMILY_SHAPE },
-  { "Unsqueeze", 1, "T", NULL, ds_infer_unsqueeze, DS_FAMILY_SHAPE },
-  { "Unsqueeze", 13, "Tl", NULL, ds_infer_unsqueeze, DS_FAMILY_SHAPE },
+  { "Flatten", 1, "T", "input -> output", infer_flatten, DS_FAMILY_SHAPE, route_flatten, 0,
+    N_ ("Makes a matrix: the axes before one axis become its rows, and the rest its columns."), "axis=1" },
+  { "Reshape", 1, "T", "data -> reshaped", infer_reshape, DS_FAMILY_SHAPE,
+    .summary = N_ ("Gives the same elements, in the same order, another shape."),
+    .unrouted = "its target regroups the axes, so the shapes on both sides tell where each goes" },
+  { "Reshape", 5, "Tl", "data shape -> reshaped" },
+  { "Reshape", 14, .defaults = "allowzero=0" },
+  { "Shape", 1, "T", "data -> shape", infer_shape, DS_FAMILY_SHAPE, ds_route_ignored, DS_TRAIT_READS_SHAPE,
+    N_ ("Lists the dims of a tensor.") },
+  { "Shape", 15, .defaults = "start=0" },
+  { "Size", 1, "T", "data -> size", infer_size, DS_FAMILY_SHAPE, ds_route_ignored, DS_TRAIT_READS_SHAPE,
+    N_ ("Counts the elements of a tensor.") },
+  { "Squeeze", 1, "T", "data -> squeezed", infer_squeeze, DS_FAMILY_SHAPE, route_squeeze, 0,
+    N_ ("Removes axes of size 1.") },
+  { "Squeeze", 13, "T|l", "data axes -> squeezed" },
+  { "Unsqueeze", 1, "T", "data -> expanded", ds_infer_unsqueeze, DS_FAMILY_SHAPE, route_unsqueeze, 0,
+    N_ ("Inserts axes of size 1.") },
+  { "Unsqueeze", 13, "Tl", "data axes -> expanded" },
   { NULL },
 };
 

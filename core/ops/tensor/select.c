@@ -1,4 +1,5 @@
 /* Operators that keep some elements of a tensor, chosen by their values or their place. */
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/scalar.h"
@@ -253,13 +254,28 @@ ds_infer_trilu (DsRule *rule)
     }
 }
 
+static DsRoute
+route_compress (DsStart start)
+{
+  if (start.operand > 0 || !ds_start_has_attribute (start, "axis"))
+    return DS_PICKED;
+  return ds_along (start, start.axis == ds_start_axis (start), DS_ROUTE_PICKED);
+}
+
 static const DsOperator rows[] = {
-  { "Compress", 9, "Tb", NULL, infer_compress, DS_FAMILY_SHAPE },
-  { "NonZero", 9, "T", NULL, infer_non_zero, DS_FAMILY_SHAPE },
-  { "TopK", 1, "T", NULL, infer_top_k, DS_FAMILY_SHAPE },
-  { "TopK", 10, "Tl", NULL, infer_top_k, DS_FAMILY_SHAPE },
-  { "Trilu", 14, "T|l", NULL, ds_infer_trilu, DS_FAMILY_SHAPE },
-  { "Unique", 11, "T", NULL, infer_unique, DS_FAMILY_SHAPE },
+  { "Compress", 9, "Tb", "input condition -> output", infer_compress, DS_FAMILY_SHAPE, route_compress, 0,
+    N_ ("Keeps the slices for which a condition is true.") },
+  { "NonZero", 9, "T", "X -> Y", infer_non_zero, DS_FAMILY_SHAPE, ds_route_combined, 0,
+    N_ ("Lists the coordinates of the elements that are not zero.") },
+  { "TopK", 1, "T", "X -> Values Indices", infer_top_k, DS_FAMILY_SHAPE, ds_route_one_axis, 0,
+    N_ ("Takes the K largest or smallest elements along one axis, with their indices."), "axis=-1" },
+  { "TopK", 10, "Tl", "X K -> Values Indices" },
+  { "TopK", 11, .defaults = "axis=-1 largest=1 sorted=1" },
+  { "Trilu", 14, "T|l", "input k -> output", ds_infer_trilu, DS_FAMILY_SHAPE, ds_route_matrices, 0,
+    N_ ("Keeps the upper or lower triangle of each matrix, and clears the rest."), "upper=1" },
+  { "Unique", 11, "T", "X -> Y indices inverse_indices counts", infer_unique, DS_FAMILY_SHAPE,
+    ds_route_combined, 0, N_ ("Lists the distinct elements or slices, with their places and counts."),
+    "sorted=1" },
   { NULL },
 };
 

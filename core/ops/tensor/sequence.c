@@ -1,4 +1,5 @@
 /* Operators on sequences and optionals. */
+#include "ops/routes.h"
 #include "ops/tensor/concat.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
@@ -359,18 +360,36 @@ infer_optional_get_element (DsRule *rule)
     ds_rule_output_value (rule, 0, value->container->element);
 }
 
+static DsRoute
+route_split_to_sequence (DsStart start)
+{
+  return start.operand > 0 || start.axis == ds_start_axis (start) ? DS_PICKED : DS_IGNORED;
+}
+
 static const DsOperator rows[] = {
-  { "ConcatFromSequence", 11, ".", NULL, infer_concat_from_sequence, DS_FAMILY_SHAPE },
-  { "Optional", 15, "|.", NULL, infer_optional, DS_FAMILY_OTHER },
-  { "OptionalGetElement", 15, ".", NULL, infer_optional_get_element, DS_FAMILY_OTHER },
-  { "OptionalHasElement", 15, "|.", NULL, infer_optional_has_element, DS_FAMILY_OTHER },
-  { "SequenceAt", 11, ".i", NULL, infer_sequence_at, DS_FAMILY_SHAPE },
-  { "SequenceConstruct", 11, "T*", NULL, infer_sequence_construct, DS_FAMILY_SHAPE },
-  { "SequenceEmpty", 11, "", NULL, infer_sequence_empty, DS_FAMILY_SHAPE },
-  { "SequenceErase", 11, ".|i", NULL, infer_sequence_erase, DS_FAMILY_SHAPE },
-  { "SequenceInsert", 11, ".T|i", NULL, infer_sequence_insert, DS_FAMILY_SHAPE },
-  { "SequenceLength", 11, ".", NULL, infer_sequence_length, DS_FAMILY_SHAPE },
-  { "SplitToSequence", 11, "T|i", NULL, infer_split_to_sequence, DS_FAMILY_SHAPE },
+  { "ConcatFromSequence", 11, ".", "input_sequence -> concat_result", infer_concat_from_sequence,
+    DS_FAMILY_SHAPE, ds_route_ignored, 0, N_ ("Joins or stacks the tensors of a sequence."), "new_axis=0" },
+  { "Optional", 15, "|.", "input -> output", infer_optional, DS_FAMILY_OTHER, ds_route_ignored, 0,
+    N_ ("Wraps a value as an optional, or makes an empty one.") },
+  { "OptionalGetElement", 15, ".", "input -> output", infer_optional_get_element, DS_FAMILY_OTHER,
+    ds_route_first, 0, N_ ("Unwraps an optional.") },
+  { "OptionalHasElement", 15, "|.", "input -> output", infer_optional_has_element, DS_FAMILY_OTHER,
+    ds_route_ignored, 0, N_ ("Tells whether an optional holds a value.") },
+  { "SequenceAt", 11, ".i", "input_sequence position -> tensor", infer_sequence_at, DS_FAMILY_SHAPE,
+    ds_route_ignored, 0, N_ ("Takes one tensor from a sequence.") },
+  { "SequenceConstruct", 11, "T*", "inputs* -> output_sequence", infer_sequence_construct, DS_FAMILY_SHAPE,
+    ds_route_ignored, 0, N_ ("Makes a sequence of its inputs.") },
+  { "SequenceEmpty", 11, "", "-> output", infer_sequence_empty, DS_FAMILY_SHAPE,
+    .summary = N_ ("Makes a sequence with no tensors."), .unrouted = DS_NO_INPUTS },
+  { "SequenceErase", 11, ".|i", "input_sequence position -> output_sequence", infer_sequence_erase,
+    DS_FAMILY_SHAPE, ds_route_ignored, 0, N_ ("Removes one tensor from a sequence.") },
+  { "SequenceInsert", 11, ".T|i", "input_sequence tensor position -> output_sequence", infer_sequence_insert,
+    DS_FAMILY_SHAPE, ds_route_ignored, 0, N_ ("Adds a tensor to a sequence.") },
+  { "SequenceLength", 11, ".", "input_sequence -> length", infer_sequence_length, DS_FAMILY_SHAPE,
+    ds_route_ignored, 0, N_ ("Counts the tensors of a sequence.") },
+  { "SplitToSequence", 11, "T|i", "input split -> output_sequence", infer_split_to_sequence, DS_FAMILY_SHAPE,
+    route_split_to_sequence, 0, N_ ("Cuts a tensor along one axis into a sequence of pieces."),
+    "axis=0 keepdims=1" },
   { NULL },
 };
 

@@ -1,4 +1,5 @@
 /* Slice. */
+#include "ops/routes.h"
 #include "ops/tensor/contents.h"
 #include "ops/tensor/needs.h"
 #include "ops/tensor/tables.h"
@@ -216,10 +217,28 @@ infer_slice (DsRule *rule)
     }
 }
 
+static DsRoute
+route_slice (DsStart start)
+{
+  int item = ds_operation_find_item (start.operation, start.axis);
+  guint64 listed;
+
+  /* Axes that are not known count as listed. */
+  ds_operation_axes (start.operation, 3, start.rank, &listed);
+
+  gboolean skips = ds_operation_has (start.operation, 4)
+                   && !ds_is (ds_list_item (ds_operation_items (start.operation, 4), item), 1);
+
+  return ds_along (start, item >= 0 || ds_has_bit (listed, start.axis),
+                   skips ? DS_ROUTE_PICKED : DS_ROUTE_CUT);
+}
+
 static const DsOperator rows[] = {
-  { "DynamicSlice", 1, "Tii|i", NULL, infer_slice, DS_FAMILY_SHAPE },
-  { "Slice", 1, "T", NULL, infer_slice, DS_FAMILY_SHAPE },
-  { "Slice", 10, "Tii|ii", NULL, infer_slice, DS_FAMILY_SHAPE },
+  { "DynamicSlice", 1, "Tii|i", "data starts ends axes -> output", infer_slice, DS_FAMILY_SHAPE,
+    .twin = "Slice", .traits = DS_TRAIT_UNLISTED },
+  { "Slice", 1, "T", "data -> output", infer_slice, DS_FAMILY_SHAPE, route_slice, 0,
+    N_ ("Takes a range of places along some axes.") },
+  { "Slice", 10, "Tii|ii", "data starts ends axes steps -> output" },
   { NULL },
 };
 

@@ -4,4 +4,4 @@ subdir('ml')
 subdir('nn')
 subdir('tensor')
 
-test_programs += {'listing': files('test-listing.c')}
+test_programs += {'listing': files('test-listing.c', 'test-rows.c')}
