@@ -2,6 +2,7 @@
 #include "infer.h"
 
 #include "commands.h"
+#include "decisions.h"
 #include "json.h"
 #include "options.h"
 #include "report.h"
@@ -22,6 +23,7 @@ print_report (const InferOptions *options, const DsAnalysis *analysis, const GPt
       append_conditions (report, analysis);
       append_definitions (report, analysis);
       append_sentences (report, _ ("Rewritten"), ds_analysis_get_rewrites (analysis));
+      append_decisions (report, analysis);
     }
   return print_result (report, error);
 }

@@ -181,6 +181,32 @@ append_condition_list (GString *out, const char *key, const DsAnalysis *analysis
 }
 
 static void
+append_decision_list (GString *out, const DsAnalysis *analysis)
+{
+  guint count;
+  const DsDecision *const *decisions = ds_analysis_get_decisions (analysis, &count);
+
+  g_string_append (out, ",\n \"decisions\": [");
+  for (guint i = 0; i < count; i++)
+    {
+      const DsNode *node = ds_decision_get_node (decisions[i]);
+      DsDecisionState state = ds_decision_get_state (decisions[i]);
+
+      start_entry (out);
+      append_string (out, "{\"id\": ", ds_decision_get_id (decisions[i]));
+      append_string (out, ", \"node\": ", node != NULL ? ds_node_get_name (node) : "");
+      append_string (out,
+                     ", \"choice\": ", ds_decision_choice_get_name (ds_decision_get_choice (decisions[i])));
+      g_string_append_printf (out, ", \"proved\": %s, \"settled\": %s",
+                              state == DS_DECISION_PROVED ? "true" : "false",
+                              state == DS_DECISION_SETTLED ? "true" : "false");
+      append_string (out, ", \"message\": ", ds_decision_get_message (decisions[i]));
+      g_string_append_c (out, '}');
+    }
+  g_string_append_c (out, ']');
+}
+
+static void
 append_all_definitions (GString *out, const DsAnalysis *analysis)
 {
   g_auto (GStrv) pairs = ds_analysis_list_definitions (analysis);
@@ -204,6 +230,7 @@ append_json (GString *out, const DsAnalysis *analysis, gboolean strict, const GP
   append_condition_list (out, "requirements", analysis, ds_analysis_get_requirements);
   append_condition_list (out, "assumptions", analysis, ds_analysis_get_assumptions);
   append_all_definitions (out, analysis);
+  append_decision_list (out, analysis);
 
   g_string_append (out, ",\n \"rewrites\": [");
   for (const char *const *rewrite = ds_analysis_get_rewrites (analysis); *rewrite != NULL; rewrite++)

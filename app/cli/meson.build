@@ -1,4 +1,5 @@
 cli_sources = files(
+  'decisions.c',
   'edit-options.c',
   'explain.c',
   'extract.c',

@@ -2,6 +2,7 @@
 #include "edit/draft.h"
 #include "edit/edits.h"
 #include "edit/kinds.h"
+#include "infer/decision.h"
 
 static void
 append_axes (DsDraft *draft, const DsDraftInput *input, GString *key)
@@ -160,7 +161,9 @@ analyze (DsDraft *draft, GError **error)
       if (rewrite->pass->report != NULL && !rewrite->pass->report (rewrite, analysis, error))
         return NULL;
     }
-  return ds_draft_check_names (analysis, error) ? g_steal_pointer (&analysis) : NULL;
+  return ds_draft_check_names (analysis, error) && ds_analysis_finish_decisions (analysis, error)
+             ? g_steal_pointer (&analysis)
+             : NULL;
 }
 
 DsAnalysis *
@@ -171,7 +174,12 @@ ds_analysis_new (DsModel *model, const DsEdits *edits, GCancellable *cancellable
   if (edits != NULL)
     ds_pass_cache_age (ds_edits_get_cache (edits), model);
   if (edits == NULL || ds_edits_get_count (edits) == 0)
-    return ds_infer (model, ds_premises_new (), cancellable, error);
+    {
+      g_autoptr (DsAnalysis) analysis = ds_infer (model, ds_premises_new (), cancellable, error);
+
+      return analysis != NULL && ds_analysis_finish_decisions (analysis, error) ? g_steal_pointer (&analysis)
+                                                                                : NULL;
+    }
 
   g_autoptr (DsDraft) draft = ds_draft_new (model, ds_edits_get_cache (edits), cancellable);
 

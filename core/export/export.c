@@ -1,6 +1,7 @@
 /* Export: fold, annotate, save. */
 #include "export/annotate.h"
 #include "export/save.h"
+#include "infer/decision.h"
 #include "model/external.h"
 #include "rewrite/fold.h"
 
@@ -13,7 +14,9 @@ prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena, const 
   DsAnnotationCounts counts = { 0 };
 
   if (folded != NULL)
-    *proto = ds_annotate (folded, arena, (flags & DS_EXPORT_CLEAR) != 0, &counts);
+    *proto =
+        ds_record_decisions (analysis, ds_analysis_get_model (folded),
+                             ds_annotate (folded, arena, (flags & DS_EXPORT_CLEAR) != 0, &counts), arena);
   return folded;
 }
 

@@ -53,6 +53,8 @@ analysis_new (DsModel *model, DsPremises *premises, GCancellable *cancellable)
   analysis->requirements = g_ptr_array_new ();
   analysis->assumptions = g_ptr_array_new ();
   analysis->symbols = g_ptr_array_new ();
+  analysis->decisions = g_ptr_array_new ();
+  analysis->moot_decisions = g_hash_table_new (g_str_hash, g_str_equal);
   g_ptr_array_extend (analysis->waiting_assumptions, analysis->premises->assumptions, NULL, NULL);
   return analysis;
 }
@@ -73,6 +75,8 @@ ds_analysis_unref (DsAnalysis *analysis)
     g_ptr_array_unref (((DsProblem *) analysis->problems->pdata[i])->affected);
   for (int reason = 0; reason < DS_N_REASONS; reason++)
     g_clear_pointer (&analysis->causes[reason], g_hash_table_unref);
+  g_hash_table_unref (analysis->moot_decisions);
+  g_ptr_array_unref (analysis->decisions);
   g_ptr_array_unref (analysis->symbols);
   g_ptr_array_unref (analysis->assumptions);
   g_ptr_array_unref (analysis->requirements);

@@ -5,6 +5,7 @@ core_sources += files(
   'cells.c',
   'choices.c',
   'conditions.c',
+  'decisions.c',
   'declarations.c',
   'describe.c',
   'failures.c',

@@ -40,6 +40,7 @@ struct DsProblem
   DsProblem *same_as;  /* an earlier conflict with the same cause */
   GPtrArray *affected; /* NULL until it is reported */
   const char *message, *advice, *fix;
+  const DsDecision *decision;
   DsEditKind fix_kind;
   gboolean fix_is_complete;
   gboolean has_details; /* then each line break in `message` starts one */

@@ -87,7 +87,8 @@ struct DsAnalysis
 
   /* Findings. */
   GHashTable *input_symbols; /* DsTensor -> DsSymbol for each axis, or NULL for a number */
-  GPtrArray *problems, *requirements, *assumptions, *symbols;
+  GPtrArray *problems, *requirements, *assumptions, *symbols, *decisions;
+  GHashTable *moot_decisions; /* IDs */
   const char **rewrites;
   guint n_definitions; /* later ones come from queries, and must not change an export */
   guint counts[DS_STATUS_CONFLICT + 1];

@@ -8,6 +8,7 @@
 
 #include <dimscope/analysis.h>
 #include <dimscope/array.h>
+#include <dimscope/decisions.h>
 #include <dimscope/details.h>
 #include <dimscope/edits.h>
 #include <dimscope/export.h>

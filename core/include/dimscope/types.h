@@ -15,6 +15,7 @@ typedef struct DsEdits DsEdits;
 typedef struct DsClause DsClause;
 typedef struct DsAnalysis DsAnalysis;
 typedef struct DsProblem DsProblem;
+typedef struct DsDecision DsDecision;
 typedef struct DsCondition DsCondition;
 typedef struct DsSymbol DsSymbol;
 typedef struct DsStep DsStep;
