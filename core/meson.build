@@ -9,6 +9,7 @@ subdir('ops')
 subdir('rewrite')
 subdir('edit')
 subdir('export')
+subdir('measure')
 
 core_lib = static_library('dimscope-core', core_sources,
   include_directories: [config_inc, public_inc, core_inc],

@@ -18,4 +18,5 @@ core_sources += files(
   'simplify.c',
   'summary.c',
   'terms.c',
+  'turning.c',
 )

@@ -151,7 +151,7 @@ apply_assumption (DsAnalysis *analysis, const char *text, gboolean last)
   Lookup lookup = { analysis };
   DsExpr condition = ds_parse (text, look_up_for_user, &lookup, &error);
   g_autofree char *missing = lookup.missing;
-  DsCondition stated = { DS_UNKNOWN, text };
+  DsCondition stated = { ds_ne (condition, ds_int (0)), text };
 
   if (missing && !last)
     return FALSE;
@@ -159,7 +159,7 @@ apply_assumption (DsAnalysis *analysis, const char *text, gboolean last)
     refuse_unknown_name (analysis, text, missing);
   else if (error)
     analysis->error = g_steal_pointer (&error);
-  else if (ds_facts_add (analysis->algebra, ds_ne (condition, ds_int (0)), DS_FACT_GIVEN, NULL))
+  else if (ds_facts_add (analysis->algebra, stated.condition, DS_FACT_GIVEN, NULL))
     g_array_append_val (analysis->assumed, stated);
   else
     ds_problem_say (analysis, DS_REASON_CONFLICT, DS_SEVERITY_ERROR, NULL, NULL,

@@ -146,6 +146,9 @@ ds_is_model_input (const DsTensor *tensor)
  */
 DsAnalysis *ds_infer_conditions (DsModel *model, DsPremises *premises, GCancellable *cancellable);
 
+/* nearest.c: without the pins and the assumptions. It points into `premises`. */
+DsPremises *ds_premises_loosen (const DsPremises *premises);
+
 /* inputs.c */
 void ds_bind_constants (DsAnalysis *analysis);
 void ds_bind_inputs (DsAnalysis *analysis);

@@ -15,4 +15,5 @@
 #include <dimscope/findings.h>
 #include <dimscope/model.h>
 #include <dimscope/operators.h>
+#include <dimscope/sizes.h>
 #include <dimscope/types.h>

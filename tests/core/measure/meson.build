@@ -1,0 +1,1 @@
+test_programs += {'sizes': files('test-sizes.c')}
