@@ -12,6 +12,7 @@
     <file>panels/sizes-panel.ui</file>
     <file>panels/tensor-table.ui</file>
     <file>panels/welcome-page.ui</file>
+    <file>widgets/toast.ui</file>
     <file>window/window.ui</file>
     <file>style.css</file>
     <file alias="example.onnx">example/example.onnx</file>

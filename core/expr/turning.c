@@ -62,8 +62,9 @@ visit_atom (const Search *search, const DsAtom *atom)
   if (atom->kind == DS_ATOM_NONNEGATIVE || atom->kind == DS_ATOM_ZERO)
     add_turns (search, atom->args[0]);
   if (atom->kind == DS_ATOM_FLOORDIV || atom->kind == DS_ATOM_QUOTIENT || atom->kind == DS_ATOM_MOD)
-    return ds_is_int (atom->args[1]) ? MIN (period * CLAMP (atom->args[1].constant, 1, LONGEST_PERIOD), LONGEST_PERIOD)
-                                     : LONGEST_PERIOD;
+    return ds_is_int (atom->args[1])
+               ? MIN (period * CLAMP (atom->args[1].constant, 1, LONGEST_PERIOD), LONGEST_PERIOD)
+               : LONGEST_PERIOD;
   return atom->kind >= DS_ATOM_FLOOR ? LONGEST_PERIOD : period;
 }
 

@@ -3,9 +3,9 @@
 
 #include "expr/expr.h"
 
-/* Appends to `points` (gint64) the sizes up to `limit` at which a comparison inside `condition` turns. Between
- * them, its truth repeats with about the period that is returned. This guides a search, and proves nothing.
- * `values` is as for ds_evaluate(), and the entry of `symbol` is overwritten. */
+/* Appends to `points` (gint64) the sizes up to `limit` at which a comparison inside `condition` turns.
+ * Between them, its truth repeats with about the period that is returned. This guides a search, and proves
+ * nothing. `values` is as for ds_evaluate(), and the entry of `symbol` is overwritten. */
 gint64 ds_find_turning_points (DsExpr condition, gint64 *values, guint symbol, gint64 limit, GArray *points);
 
 /* About how often the rounding of `symbol` in `e` repeats; 1 if it is not rounded. */

@@ -206,7 +206,8 @@ ds_explain_broken_requirements (DsAnalysis *analysis, GPtrArray *failures)
 
   if (!g_hash_table_size (analysis->premises->symbols) && !g_hash_table_size (analysis->premises->tensors))
     return;
-  loose = ds_infer_conditions (analysis->model, ds_premises_loosen (analysis->premises), analysis->cancellable);
+  loose =
+      ds_infer_conditions (analysis->model, ds_premises_loosen (analysis->premises), analysis->cancellable);
   if (!loose)
     return;
   pins = (Pins){ loose, ds_algebra_count_symbols (loose->algebra) };

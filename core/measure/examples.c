@@ -114,7 +114,8 @@ choose_dim (const Chooser *chooser, const DsInputDim *dim)
 
   count_dims (chooser, dim->number, -1);
   ds_size_line_init (&line, dim, chooser->point, NULL);
-  for (gint64 seed = first_seed (chooser, dim->number), first = 0; seed <= first + SEED_RANGE && fewest > 0; seed = next_seed (MAX (seed, *size)))
+  for (gint64 seed = first_seed (chooser, dim->number), first = 0; seed <= first + SEED_RANGE && fewest > 0;
+       seed = next_seed (MAX (seed, *size)))
     {
       gint64 above = ds_size_line_search (&line, seed, 1);
       guint n_alike;

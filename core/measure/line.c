@@ -51,8 +51,13 @@ ds_size_line_init (DsSizeLine *line, const DsInputDim *dim, gint64 *point, const
   gint64 old = point[dim->number];
   gboolean has_open_constraint = FALSE;
 
-  *line = (DsSizeLine){ point, (guint) dim->number, g_ptr_array_new (), dim->symbol->least, dim->symbol->most,
-                        g_array_new (FALSE, FALSE, sizeof (gint64)), 1 };
+  *line = (DsSizeLine){ point,
+                        (guint) dim->number,
+                        g_ptr_array_new (),
+                        dim->symbol->least,
+                        dim->symbol->most,
+                        g_array_new (FALSE, FALSE, sizeof (gint64)),
+                        1 };
   point[dim->number] = 0;
   for (guint i = 0; i < dim->constraints->len; i++)
     {
@@ -64,8 +69,9 @@ ds_size_line_init (DsSizeLine *line, const DsInputDim *dim, gint64 *point, const
       else if (!only || only == constraint)
         {
           g_ptr_array_add (line->constraints, constraint);
-          line->period = ds_join_periods (
-              line->period, ds_find_turning_points (condition, point, line->number, DS_FARTHEST_SIZE, line->turns));
+          line->period =
+              ds_join_periods (line->period, ds_find_turning_points (condition, point, line->number,
+                                                                     DS_FARTHEST_SIZE, line->turns));
         }
     }
   point[dim->number] = old;

@@ -35,7 +35,8 @@ add_constraints (DsSizeSpace *space, const GPtrArray *conditions, gboolean is_as
       const DsCondition *condition = conditions->pdata[i];
       g_autoptr (GArray) parts = g_array_new (FALSE, FALSE, sizeof (DsExpr));
 
-      if (ds_is_unknown (condition->condition) || (is_assumed && condition->node && condition->node->graph->owner))
+      if (ds_is_unknown (condition->condition)
+          || (is_assumed && condition->node && condition->node->graph->owner))
         continue;
       ds_split_conjunction (condition->condition, parts);
       for (guint k = 0; k < parts->len; k++)
@@ -234,7 +235,8 @@ refuse (const DsSizeSpace *space, const gint64 *point, const DsConstraint *const
   else if (constraint->is_assumed)
     /* Translators: a node, a condition such as "batch >= 1", and sizes such as "batch=0". */
     g_set_error (error, DS_ERROR, DS_ERROR_REFUSED,
-                 _ ("The shapes from %s on assume %s, which does not hold at %s."), place, condition->text, at);
+                 _ ("The shapes from %s on assume %s, which does not hold at %s."), place, condition->text,
+                 at);
   else
     /* Translators: a node, sizes such as "seq=1024", and a condition such as "seq <= 512". */
     g_set_error (error, DS_ERROR, DS_ERROR_REFUSED, _ ("%s cannot run at %s: it needs %s."), place, at,

@@ -57,8 +57,15 @@ restore_focus (GtkWidget *widget, const guint *path, guint length)
     return FALSE;
   for (guint i = 0; child != NULL && i < path[0] && gtk_widget_get_next_sibling (child) != NULL; i++)
     child = gtk_widget_get_next_sibling (child);
-  return (child != NULL && restore_focus (child, path + 1, length - 1))
-         || (gtk_widget_get_focusable (widget) && gtk_widget_grab_focus (widget));
+  if (child != NULL && restore_focus (child, path + 1, length - 1))
+    return TRUE;
+  if (!gtk_widget_get_focusable (widget) || !gtk_widget_is_sensitive (widget))
+    return FALSE;
+
+  /* A label that grabs the focus selects its text and, in GTK 4.8, takes it that some widget had the focus.
+   */
+  gtk_root_set_focus (gtk_widget_get_root (widget), widget);
+  return TRUE;
 }
 
 static gboolean

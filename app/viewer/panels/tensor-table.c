@@ -16,6 +16,7 @@ struct _DsTensorTable
   GtkWidget *count;
   GtkColumnView *view;
 
+  GSignalGroup *sorter_signals;
   DsColumn order;
 };
 
@@ -140,11 +141,22 @@ ds_tensor_table_grab_focus (GtkWidget *widget)
   return gtk_widget_grab_focus (GTK_WIDGET (DS_TENSOR_TABLE (widget)->filter));
 }
 
+/* A view that is taken apart drops its sorted column, and reports that as a new order. */
+static void
+ds_tensor_table_dispose (GObject *object)
+{
+  DsTensorTable *self = DS_TENSOR_TABLE (object);
+
+  g_clear_object (&self->sorter_signals);
+  G_OBJECT_CLASS (ds_tensor_table_parent_class)->dispose (object);
+}
+
 static void
 ds_tensor_table_class_init (DsTensorTableClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->dispose = ds_tensor_table_dispose;
   DS_PANEL_CLASS (klass)->refresh = ds_tensor_table_refresh;
   widget_class->grab_focus = ds_tensor_table_grab_focus;
   gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_table);
@@ -181,6 +193,7 @@ ds_tensor_table_init (DsTensorTable *self)
                     "resizable", TRUE, NULL);
       gtk_column_view_append_column (self->view, column);
     }
-  g_signal_connect_object (gtk_column_view_get_sorter (self->view), "changed", G_CALLBACK (on_query_changed),
-                           self, G_CONNECT_SWAPPED);
+  self->sorter_signals = g_signal_group_new (GTK_TYPE_SORTER);
+  g_signal_group_connect_swapped (self->sorter_signals, "changed", G_CALLBACK (on_query_changed), self);
+  g_signal_group_set_target (self->sorter_signals, gtk_column_view_get_sorter (self->view));
 }

@@ -150,8 +150,7 @@ on_document_changed (DsWindow *self, DsDocumentEvent event, const DsChange *chan
   if (change == NULL)
     {
       ds_canvas_set_changed (self->canvas, NULL, 0);
-      if (self->toast != NULL)
-        adw_toast_dismiss (self->toast);
+      ds_toast_hide (self->toast);
       return;
     }
   ds_canvas_set_changed (self->canvas, (const DsTensor **) change->tensors->pdata, change->tensors->len);
@@ -162,7 +161,7 @@ on_document_changed (DsWindow *self, DsDocumentEvent event, const DsChange *chan
 static void
 on_selection_changed (DsWindow *self)
 {
-  if (self->toast == NULL)
+  if (!ds_toast_is_shown (self->toast))
     ds_canvas_set_changed (self->canvas, NULL, 0);
 }
 

@@ -8,6 +8,7 @@
 #pragma once
 
 #include "panels/panels.h"
+#include "widgets/toast.h"
 #include "window/window.h"
 
 struct _DsWindow
@@ -23,7 +24,7 @@ struct _DsWindow
   GtkStack *pages;
   AdwBin *welcome_slot;
   AdwFlap *flap;
-  AdwToastOverlay *toasts;
+  DsToast *toast;
   DsCanvas *canvas;
   GtkWidget *path_bar;
   GtkBox *breadcrumb;
@@ -47,7 +48,6 @@ struct _DsWindow
   GtkWidget *context_menu;
 
   GtkWidget *before_popover; /* where the focus returns to */
-  AdwToast *toast;
   guint activity_timer;
   GCancellable *picture; /* while one is being saved */
   GPtrArray *back;       /* of DsPlace */

@@ -95,26 +95,10 @@ ds_window_aim_popover (DsWindow *self, GtkWidget *popover, GtkWidget *widget, co
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &target);
 }
 
-static void
-forget_toast (DsWindow *self, AdwToast *toast)
-{
-  if (self->toast == toast)
-    self->toast = NULL;
-}
-
 void
 ds_window_show_toast (DsWindow *self, const char *text, gboolean offer_undo)
 {
-  g_autofree char *markup = g_markup_escape_text (text, -1);
-
-  if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
-
-  self->toast = adw_toast_new (markup);
-  if (offer_undo)
-    g_object_set (self->toast, "button-label", _ ("_Undo"), "action-name", "win.undo", NULL);
-  g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (forget_toast), self, G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (self->toasts, self->toast);
+  ds_toast_show (self->toast, text, offer_undo);
 }
 
 static void
@@ -356,8 +340,9 @@ ds_window_finalize (GObject *object)
 static void
 bind_template (GtkWidgetClass *klass)
 {
-  GType types[] = { DS_TYPE_DOCUMENT,       DS_TYPE_CANVAS,  DS_TYPE_LEGEND,      DS_TYPE_INSPECTOR,
-                    DS_TYPE_PROBLEMS_PANEL, DS_TYPE_RESIZER, DS_TYPE_SIZES_PANEL, DS_TYPE_EDITS_PANEL };
+  GType types[] = { DS_TYPE_DOCUMENT,    DS_TYPE_CANVAS,         DS_TYPE_LEGEND,
+                    DS_TYPE_INSPECTOR,   DS_TYPE_PROBLEMS_PANEL, DS_TYPE_RESIZER,
+                    DS_TYPE_SIZES_PANEL, DS_TYPE_EDITS_PANEL,    DS_TYPE_TOAST };
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)
     g_type_ensure (types[i]);
@@ -371,7 +356,7 @@ bind_template (GtkWidgetClass *klass)
   gtk_widget_class_bind_template_child (klass, DsWindow, pages);
   gtk_widget_class_bind_template_child (klass, DsWindow, welcome_slot);
   gtk_widget_class_bind_template_child (klass, DsWindow, flap);
-  gtk_widget_class_bind_template_child (klass, DsWindow, toasts);
+  gtk_widget_class_bind_template_child (klass, DsWindow, toast);
   gtk_widget_class_bind_template_child (klass, DsWindow, canvas);
   gtk_widget_class_bind_template_child (klass, DsWindow, path_bar);
   gtk_widget_class_bind_template_child (klass, DsWindow, breadcrumb);

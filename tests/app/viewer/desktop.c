@@ -7,6 +7,8 @@
 #include <gdk/x11/gdkx.h>
 
 #define DEADLINE (60 * G_TIME_SPAN_SECOND)
+#define FRAME_GAP (50 * G_TIME_SPAN_MILLISECOND)
+#define LONGEST_SLIDE (600 * G_TIME_SPAN_MILLISECOND)
 
 /* Moves the pointer off the windows, or a tooltip might appear and take the next click. */
 #define PARK "mousemove 1399 999"
@@ -85,6 +87,29 @@ wait_for_frame (void)
   WAIT_FOR (get_top_window () != window || gdk_frame_clock_get_frame_counter (clock) > frame);
 }
 
+/* Animations are over when frames stop coming. A spinner or a caret never stops, and no slide lasts as long
+ * as this waits for them. */
+static void
+wait_for_animations (void)
+{
+  GtkWindow *window = get_top_window ();
+  g_autoptr (GdkFrameClock) clock = NULL;
+  gint64 start = g_get_monotonic_time (), frame;
+  gboolean is_animated;
+
+  g_object_get (gtk_settings_get_default (), "gtk-enable-animations", &is_animated, NULL);
+  if (window == NULL || !is_animated)
+    return;
+  clock = g_object_ref (gtk_widget_get_frame_clock (GTK_WIDGET (window)));
+  do
+    {
+      frame = gdk_frame_clock_get_frame_counter (clock);
+      WAIT_FOR (g_get_monotonic_time () - since > FRAME_GAP && !g_main_context_pending (NULL));
+    }
+  while (gdk_frame_clock_get_frame_counter (clock) > frame
+         && g_get_monotonic_time () - start < LONGEST_SLIDE);
+}
+
 /* Twice, since a popover takes a round trip to the X server to find its place. */
 void
 settle (void)
@@ -94,6 +119,8 @@ settle (void)
       gdk_display_sync (gdk_display_get_default ());
       WAIT_FOR (!g_main_context_pending (NULL) && is_at_rest ());
       wait_for_frame ();
+      if (round == 0)
+        wait_for_animations ();
     }
 }
 
@@ -174,7 +201,15 @@ run_xdotool (const char *const *argv)
   WAIT_FOR (result != NULL);
   g_subprocess_wait_check_finish (process, result, &error);
   g_assert_no_error (error);
-  settle ();
+}
+
+void
+hurry (const char *commands)
+{
+  g_autofree char *line = g_strconcat ("xdotool ", commands, NULL);
+  g_auto (GStrv) argv = g_strsplit (g_strchomp (line), " ", -1);
+
+  run_xdotool ((const char *const *) argv);
 }
 
 G_GNUC_PRINTF (1, 2)
@@ -182,14 +217,13 @@ static void
 xdotool (const char *format, ...)
 {
   g_autofree char *line = NULL;
-  g_auto (GStrv) argv = NULL;
   va_list arguments;
 
   va_start (arguments, format);
   line = g_strdup_vprintf (format, arguments);
   va_end (arguments);
-  argv = g_strsplit (line, " ", -1);
-  run_xdotool ((const char *const *) argv);
+  hurry (line);
+  settle ();
 }
 
 static Window
@@ -199,14 +233,14 @@ get_xid (gpointer widget)
 }
 
 /* There is no window manager to do this. */
-static void
+void
 focus_top_window (void)
 {
   GtkWindow *window = get_top_window ();
 
   if (gtk_window_is_active (window) || find_type (window, GTK_TYPE_POPOVER) != NULL)
     return;
-  xdotool ("xdotool windowraise %lu windowfocus %lu", get_xid (window), get_xid (window));
+  xdotool ("windowraise %lu windowfocus %lu", get_xid (window), get_xid (window));
   WAIT_FOR (gtk_window_is_active (window));
 }
 
@@ -224,27 +258,50 @@ pause_between_clicks (double x, double y)
   last_time = g_get_monotonic_time ();
 }
 
+GdkRectangle
+locate_on_screen (GtkWidget *widget, const GdkRectangle *area)
+{
+  GtkNative *native = gtk_widget_get_native (widget);
+  Display *display = gdk_x11_display_get_xdisplay (gtk_widget_get_display (widget));
+  GdkRectangle whole = { 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) };
+  GdkRectangle result = area ? *area : whole;
+  double x, y, left, top;
+  Window child;
+
+  gtk_native_get_surface_transform (native, &left, &top);
+  gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), result.x, result.y, &x, &y);
+  XTranslateCoordinates (display, get_xid (widget), DefaultRootWindow (display), (int) (left + x),
+                         (int) (top + y), &result.x, &result.y, &child);
+  return result;
+}
+
+void
+point_at (GtkWidget *widget, const GdkRectangle *area)
+{
+  GdkRectangle place = locate_on_screen (widget, area);
+
+  xdotool ("mousemove %d %d", place.x + place.width / 2, place.y + place.height / 2);
+}
+
 void
 click_area (GtkWidget *widget, const GdkRectangle *area, int button)
 {
-  GtkNative *native = gtk_widget_get_native (widget);
-  double x, y, left, top;
+  GdkRectangle place;
+  int x, y;
 
   focus_top_window ();
-  gtk_native_get_surface_transform (native, &left, &top);
-  gtk_widget_translate_coordinates (widget, GTK_WIDGET (native), area->x + area->width / 2.0,
-                                    area->y + area->height / 2.0, &x, &y);
+  place = locate_on_screen (widget, area);
+  x = place.x + place.width / 2;
+  y = place.y + place.height / 2;
   pause_between_clicks (x, y);
-  xdotool ("xdotool mousemove --window %lu %d %d click %d " PARK, get_xid (widget), (int) (left + x),
-           (int) (top + y), button);
+  xdotool ("mousemove %d %d click %d " PARK, x, y, button);
 }
 
 void
 click_widget (GtkWidget *widget)
 {
   g_assert_nonnull (widget);
-  click_area (widget, &(GdkRectangle){ 0, 0, gtk_widget_get_width (widget), gtk_widget_get_height (widget) },
-              GDK_BUTTON_PRIMARY);
+  click_area (widget, NULL, GDK_BUTTON_PRIMARY);
 }
 
 void
@@ -260,7 +317,7 @@ void
 press (const char *keys)
 {
   focus_top_window ();
-  xdotool ("xdotool key %s", keys);
+  xdotool ("key %s", keys);
 }
 
 void
@@ -268,6 +325,7 @@ type (const char *text)
 {
   focus_top_window ();
   run_xdotool ((const char *[]){ "xdotool", "type", "--", text, NULL });
+  settle ();
 }
 
 void
@@ -313,12 +371,12 @@ drop_file (const char *folder, const char *name)
   gtk_widget_add_controller (window, GTK_EVENT_CONTROLLER (source));
   gtk_window_present (GTK_WINDOW (window));
   settle ();
-  xdotool ("xdotool mousemove --window %lu 20 20 mousedown 1 sleep 0.3", get_xid (window));
-  xdotool ("xdotool mousemove_relative 40 40");
+  xdotool ("mousemove --window %lu 20 20 mousedown 1 sleep 0.3", get_xid (window));
+  xdotool ("mousemove_relative 40 40");
   WAIT_FOR (gtk_drag_source_get_drag (source) != NULL);
-  xdotool ("xdotool mousemove --window %lu 400 300", target);
-  xdotool ("xdotool mousemove_relative 9 9");
-  xdotool ("xdotool mouseup 1 " PARK);
+  xdotool ("mousemove --window %lu 400 300", target);
+  xdotool ("mousemove_relative 9 9");
+  xdotool ("mouseup 1 " PARK);
   WAIT_FOR (gtk_drag_source_get_drag (source) == NULL);
   gtk_window_destroy (GTK_WINDOW (window));
 }

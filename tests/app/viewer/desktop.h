@@ -28,7 +28,15 @@ GtkWidget *expect_shown (const char *pattern);
 
 void click (const char *pattern);
 void click_widget (GtkWidget *widget);
+
+/* A NULL `area` is all of the widget. */
 void click_area (GtkWidget *widget, const GdkRectangle *area, int button);
+void point_at (GtkWidget *widget, const GdkRectangle *area);
+GdkRectangle locate_on_screen (GtkWidget *widget, const GdkRectangle *area);
+
+/* Runs xdotool's `commands` and, unlike the other actions, does not wait for the program to catch up. */
+void hurry (const char *commands);
+void focus_top_window (void);
 
 /* `keys` are xdotool's, between spaces: "ctrl+a Return". */
 void press (const char *keys);

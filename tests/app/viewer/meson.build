@@ -1,4 +1,4 @@
-viewer_parts = ['access', 'editing', 'files', 'finding', 'problems', 'program']
+viewer_parts = ['access', 'editing', 'files', 'finding', 'haste', 'problems', 'program']
 viewer_sources = ['../cli/shell.c', 'desktop.c', 'scenario.c']
 foreach part : viewer_parts
   viewer_sources += 'test-@0@.c'.format(part)
@@ -6,7 +6,7 @@ endforeach
 
 viewer_test = executable('test-viewer', viewer_sources,
   c_args: '-DCLI_PROGRAM="@0@"'.format(dimscope_cli.full_path()),
-  dependencies: [support_dep, viewer_dep, dependency('gtk4-x11')],
+  dependencies: [support_dep, viewer_dep, dependency('gtk4-x11'), dependency('x11')],
 )
 
 # A desktop of its own: no bus, no stored settings, and none of the user's files.
@@ -22,13 +22,15 @@ desktop_env.set('XDG_DATA_HOME', meson.current_build_dir() / 'home')
 
 # A failure ends its process, so each file gets one. They take turns, or they would race for a display number.
 foreach part : viewer_parts
-  test('window-' + part, find_program('xvfb-run'),
-    args: ['--auto-servernum', '--server-args=-screen 0 1400x1000x24', viewer_test, test_args, '-p', '/' + part],
-    depends: programs,
-    env: desktop_env,
-    is_parallel: false,
-    protocol: 'tap',
-    suite: 'viewer',
-    timeout: 300,
-  )
+  foreach suffix, mode : part == 'haste' ? {'': 'animated'} : {'': 'still', '-animated': 'animated'}
+    test('window-' + part + suffix, find_program('xvfb-run'),
+      args: ['--auto-servernum', '--server-args=-screen 0 1400x1000x24', viewer_test, mode, test_args, '-p', '/' + part],
+      depends: programs,
+      env: desktop_env,
+      is_parallel: false,
+      protocol: 'tap',
+      suite: 'viewer',
+      timeout: 600,
+    )
+  endforeach
 endforeach

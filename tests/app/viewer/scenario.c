@@ -147,9 +147,22 @@ expect_selected (Scenario *s, const char *name)
   g_assert_cmpstr (node ? ds_node_get_name (node) : tensor ? ds_tensor_get_name (tensor) : NULL, ==, name);
 }
 
+/* A click on a link must reach no browser. */
+static void
+swallow_links (void)
+{
+  g_autoptr (GAppInfo) nothing =
+      g_app_info_create_from_commandline ("true", "nothing", G_APP_INFO_CREATE_SUPPORTS_URIS, NULL);
+
+  g_assert_true (g_app_info_set_as_default_for_type (nothing, "x-scheme-handler/https", NULL));
+  g_assert_true (g_app_info_set_as_default_for_type (nothing, "x-scheme-handler/http", NULL));
+}
+
+/* With the argument "animated", animations are on, as they are for most users. */
 int
 main (int argc, char **argv)
 {
+  g_autoptr (Shell) home = NULL;
   g_autoptr (DsApplication) application = NULL;
   g_autoptr (GError) error = NULL;
 
@@ -157,10 +170,16 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   add_registered_tests ();
 
+  home = shell_new (NULL);
+  g_setenv ("XDG_CONFIG_HOME", home->folder, TRUE);
+  g_setenv ("XDG_DATA_HOME", home->folder, TRUE);
+  g_assert_cmpstr (g_get_user_config_dir (), ==, home->folder);
+  swallow_links ();
+
   application = ds_application_new ();
   g_application_register (G_APPLICATION (application), NULL, &error);
   g_assert_no_error (error);
-  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", FALSE, "gtk-recent-files-enabled",
-                FALSE, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-enable-animations", g_strcmp0 (argv[1], "animated") == 0,
+                "gtk-recent-files-enabled", FALSE, NULL);
   return g_test_run ();
 }

@@ -94,7 +94,8 @@ TEST (a_dim_lists_the_definitions_that_it_needs)
 {
   g_autoptr (DsAnalysis) analysis =
       analyze ("input a: float[\"a b\"]; input b: float[\"c d\"]; y = Tile(a, {2}); z = Tile(b, {3});"
-               "output y; output z;", NULL);
+               "output y; output z;",
+               NULL);
   const DsTensor *z = ds_model_find_tensor (ds_analysis_get_model (analysis), "z", NULL);
   g_auto (GStrv) pairs = ds_analysis_list_dim_definitions (analysis, z, 0);
 
@@ -149,9 +150,14 @@ TEST (ranges)
 TEST (steps_agree_with_trying_every_size)
 {
   static const char *const conditions[] = {
-    "(A + 3) // 4 == 2 * ((A + 7) // 8)", "A * B % 6 == 0",         "A == B or A == 1 or A >= 300",
-    "A * A <= 9000 + B",                  "B % max(A, 1) == 0",     "A // 32 == B // 4",
-    "min(A, 200) + B >= 150",             "floor(A * 0.7) % 5 == 1",
+    "(A + 3) // 4 == 2 * ((A + 7) // 8)",
+    "A * B % 6 == 0",
+    "A == B or A == 1 or A >= 300",
+    "A * A <= 9000 + B",
+    "B % max(A, 1) == 0",
+    "A // 32 == B // 4",
+    "min(A, 200) + B >= 150",
+    "floor(A * 0.7) % 5 == 1",
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (conditions); i++)
@@ -237,7 +243,8 @@ count_alike_in_example (const char *name)
         g_assert_cmpint (size, ==, (gint64) sizes_evaluate (oracle, dim));
         g_hash_table_add (values, GSIZE_TO_POINTER (size));
       }
-  g_test_message ("%s at %s: %u dims, %u numbers", name, text, g_hash_table_size (texts), g_hash_table_size (values));
+  g_test_message ("%s at %s: %u dims, %u numbers", name, text, g_hash_table_size (texts),
+                  g_hash_table_size (values));
   return g_hash_table_size (texts) - g_hash_table_size (values);
 }
 
