@@ -56,6 +56,12 @@ describe_folding (GStrvBuilder *sentences, DsFoldCounts n)
 }
 
 static void
+describe_simplifying (GStrvBuilder *sentences, guint before, guint after)
+{
+  ds_sentences_add (sentences, ds_ngettext ("Simplifying turns %u node into %u.", "Simplifying turns %u nodes into %u.", before), before, after);
+}
+
+static void
 describe_annotation (GStrvBuilder *sentences, DsAnnotationCounts n)
 {
   if (n.added > 0)
@@ -80,12 +86,19 @@ describe_annotation (GStrvBuilder *sentences, DsAnnotationCounts n)
 char **
 ds_analysis_list_export_changes (const DsAnalysis *analysis, DsExportFlags flags)
 {
+  g_return_val_if_fail (analysis != NULL, NULL);
+
   g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
   g_autoptr (GError) error = NULL;
   DsFoldCounts fold_counts = { 0 };
   g_autoptr (DsAnalysis) folded =
-      ds_fold (analysis, (flags & DS_EXPORT_FOLD) != 0, &fold_counts, NULL, &error);
+      ds_fold (analysis, (flags & (DS_EXPORT_FOLD | DS_EXPORT_SIMPLIFY)) == DS_EXPORT_FOLD, &fold_counts, NULL, &error);
 
+  if (folded != NULL && (flags & DS_EXPORT_SIMPLIFY) != 0)
+    {
+      ds_analysis_unref (folded);
+      folded = ds_analysis_simplify (analysis, NULL, &error);
+    }
   if (folded == NULL)
     {
       g_strv_builder_add (sentences, error->message);
@@ -100,6 +113,9 @@ ds_analysis_list_export_changes (const DsAnalysis *analysis, DsExportFlags flags
   describe_inputs (sentences, folded, inputs);
   g_strv_builder_addv (sentences, (const char **) ds_analysis_get_rewrites (analysis));
   describe_folding (sentences, fold_counts);
+  if ((flags & DS_EXPORT_SIMPLIFY) != 0)
+    describe_simplifying (sentences, ds_model_count_nodes (ds_analysis_get_model (analysis), NULL),
+                          ds_model_count_nodes (ds_analysis_get_model (folded), NULL));
   describe_annotation (sentences, counts);
   return g_strv_builder_end (sentences);
 }

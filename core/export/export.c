@@ -10,7 +10,7 @@ static DsAnalysis *
 prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena, const Onnx__ModelProto **proto,
          GCancellable *cancellable, GError **error)
 {
-  DsAnalysis *folded = ds_fold (analysis, (flags & DS_EXPORT_FOLD) != 0, NULL, cancellable, error);
+  DsAnalysis *folded = (flags & DS_EXPORT_SIMPLIFY) != 0 ? ds_analysis_simplify (analysis, cancellable, error) : ds_fold (analysis, (flags & DS_EXPORT_FOLD) != 0, NULL, cancellable, error);
   DsAnnotationCounts counts = { 0 };
 
   if (folded != NULL)

@@ -165,8 +165,17 @@ char **
 ds_analysis_extract (const DsAnalysis *analysis, const DsNode *node, const char *path, DsExtractFlags flags,
                      GError **error)
 {
-  gboolean anonymize = (flags & DS_EXTRACT_ANONYMIZE) != 0;
+  g_return_val_if_fail (analysis != NULL && node != NULL && path != NULL, NULL);
 
+  gboolean anonymize = (flags & DS_EXTRACT_ANONYMIZE) != 0;
+  const char *name = node->name;
+
+  node = ds_model_map_node (ds_analysis_get_model (analysis), node);
+  if (node == NULL)
+    {
+      g_set_error (error, DS_ERROR, DS_ERROR_BAD_EDIT, _ ("The edited model does not have the node “%s”."), name);
+      return NULL;
+    }
   if (!ds_save_check_apart (ds_analysis_get_model (analysis), path, error))
     return NULL;
 

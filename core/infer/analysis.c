@@ -8,6 +8,7 @@
 DsModel *
 ds_analysis_get_model (const DsAnalysis *analysis)
 {
+  g_return_val_if_fail (analysis != NULL, NULL);
   return analysis->model;
 }
 
@@ -20,6 +21,7 @@ ds_analysis_get_premises (const DsAnalysis *analysis)
 const char *const *
 ds_analysis_get_rewrites (const DsAnalysis *analysis)
 {
+  g_return_val_if_fail (analysis != NULL, NULL);
   return analysis->rewrites;
 }
 
@@ -39,12 +41,18 @@ ds_analysis_unlock (const DsAnalysis *analysis)
 guint
 ds_analysis_count (const DsAnalysis *analysis, DsStatus status)
 {
+  g_return_val_if_fail (analysis != NULL, 0);
   return (guint) status < G_N_ELEMENTS (analysis->counts) ? analysis->counts[status] : 0;
 }
 
 gboolean
 ds_analysis_is_live (const DsAnalysis *analysis, const DsGraph *graph)
 {
+  g_return_val_if_fail (analysis != NULL && graph != NULL, FALSE);
+
+  graph = ds_model_map_graph (analysis->model, graph);
+  if (!graph)
+    return FALSE;
   for (; graph->owner; graph = graph->owner->graph)
     if (analysis->reaches[graph->id] < DS_REACH_MAYBE)
       return FALSE;
@@ -60,7 +68,9 @@ ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph)
 const DsValue *
 ds_analysis_get_value (const DsAnalysis *analysis, const DsTensor *tensor)
 {
-  const DsValue *value = ds_slot (analysis, tensor)->value;
+  tensor = ds_model_map_tensor (analysis->model, tensor);
+
+  const DsValue *value = tensor ? ds_slot (analysis, tensor)->value : NULL;
 
   return value ? value : &ds_value_unknown;
 }
@@ -68,12 +78,19 @@ ds_analysis_get_value (const DsAnalysis *analysis, const DsTensor *tensor)
 DsStatus
 ds_analysis_get_status (const DsAnalysis *analysis, const DsTensor *tensor)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, DS_STATUS_UNKNOWN);
+
+  tensor = ds_model_map_tensor (analysis->model, tensor);
+  if (!tensor)
+    return DS_STATUS_UNKNOWN;
   return ds_slot (analysis, tensor)->status;
 }
 
 const char *
 ds_analysis_get_type_name (const DsAnalysis *analysis, const DsTensor *tensor)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+
   const DsValue *value = ds_analysis_get_value (analysis, tensor);
   const char *name;
 
@@ -120,17 +137,24 @@ ds_analysis_get_element_kind (const DsAnalysis *analysis, const DsTensor *tensor
 int
 ds_analysis_get_rank (const DsAnalysis *analysis, const DsTensor *tensor)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, -1);
+
+  tensor = ds_model_map_tensor (analysis->model, tensor);
+  if (!tensor)
+    return -1;
   return ds_value_innermost (ds_slot (analysis, tensor)->value)->shape.rank;
 }
 
 const char *
 ds_analysis_get_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis, gint64 *size)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+
   static const DsForm absent = { { 0, &ds_terms_unknown }, "?" };
   const DsForm *form = &absent;
 
   if (axis >= 0 && axis < ds_analysis_get_rank (analysis, tensor))
-    form = ds_slot (analysis, tensor)->forms[axis];
+    form = ds_slot (analysis, ds_model_map_tensor (analysis->model, tensor))->forms[axis];
   if (size)
     *size = ds_is_int (form->size) ? form->size.constant : -1;
   return form->text;
@@ -139,6 +163,8 @@ ds_analysis_get_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axi
 char *
 ds_analysis_format_shape (const DsAnalysis *analysis, const DsTensor *tensor)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+
   int rank = ds_analysis_get_rank (analysis, tensor);
   GString *text;
 
@@ -170,6 +196,8 @@ append_item (GString *text, DsAlgebra *algebra, DsElem elem, DsExpr item)
 char *
 ds_analysis_format_contents (const DsAnalysis *analysis, const DsTensor *tensor)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+
   const DsValue *value = ds_analysis_get_value (analysis, tensor);
   int count = ds_shape_count_items (value->shape);
   gboolean any_known = count == 0;
@@ -196,6 +224,8 @@ ds_analysis_format_contents (const DsAnalysis *analysis, const DsTensor *tensor)
 gint64
 ds_analysis_get_byte_size (const DsAnalysis *analysis, const DsTensor *tensor)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, -1);
+
   const DsValue *value = ds_analysis_get_value (analysis, tensor);
   gint64 bits = ds_elem_bits (value->elem);
 
@@ -215,6 +245,11 @@ ds_analysis_get_byte_size (const DsAnalysis *analysis, const DsTensor *tensor)
 gboolean
 ds_analysis_is_shape_arithmetic (const DsAnalysis *analysis, const DsNode *node)
 {
+  g_return_val_if_fail (analysis != NULL && node != NULL, FALSE);
+
+  node = ds_model_map_node (analysis->model, node);
+  if (!node)
+    return FALSE;
   for (guint i = 0; i < node->n_outputs; i++)
     if (node->outputs[i] && !ds_value_has_all_items (ds_analysis_get_value (analysis, node->outputs[i])))
       return FALSE;
@@ -234,6 +269,8 @@ reaches_level (const DsAnalysis *analysis, const DsTensor *tensor, DsLevel level
 GPtrArray *
 ds_analysis_list_below (const DsAnalysis *analysis, DsLevel level)
 {
+  g_return_val_if_fail (analysis != NULL, NULL);
+
   GPtrArray *tensors = g_ptr_array_new ();
 
   for (guint i = 0; i < analysis->model->n_tensors; i++)
@@ -249,6 +286,8 @@ ds_analysis_list_below (const DsAnalysis *analysis, DsLevel level)
 char **
 ds_analysis_list_definitions (const DsAnalysis *analysis)
 {
+  g_return_val_if_fail (analysis != NULL, NULL);
+
   char **definitions = g_new0 (char *, analysis->n_definitions + 1);
   const GPtrArray *all = ds_algebra_get_definitions (ds_analysis_lock (analysis));
 

@@ -54,6 +54,8 @@ ds_finish_conditions (DsAnalysis *analysis)
 const DsCondition *const *
 ds_analysis_get_requirements (const DsAnalysis *analysis, guint *count)
 {
+  g_return_val_if_fail (analysis != NULL && count != NULL, NULL);
+
   *count = analysis->requirements->len;
   return (const DsCondition *const *) analysis->requirements->pdata;
 }
@@ -61,6 +63,8 @@ ds_analysis_get_requirements (const DsAnalysis *analysis, guint *count)
 const DsCondition *const *
 ds_analysis_get_assumptions (const DsAnalysis *analysis, guint *count)
 {
+  g_return_val_if_fail (analysis != NULL && count != NULL, NULL);
+
   *count = analysis->assumptions->len;
   return (const DsCondition *const *) analysis->assumptions->pdata;
 }
@@ -68,11 +72,13 @@ ds_analysis_get_assumptions (const DsAnalysis *analysis, guint *count)
 const char *
 ds_condition_get_expression (const DsCondition *condition)
 {
+  g_return_val_if_fail (condition != NULL, NULL);
   return condition->text;
 }
 
 const DsNode *
 ds_condition_get_node (const DsCondition *condition)
 {
+  g_return_val_if_fail (condition != NULL, NULL);
   return condition->node;
 }

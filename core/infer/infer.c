@@ -1,6 +1,8 @@
 /* Makes and frees an analysis: the stages of inference, in order. */
 #include "infer/state.h"
 
+G_DEFINE_BOXED_TYPE (DsAnalysis, ds_analysis, ds_analysis_ref, ds_analysis_unref)
+
 DsPremises *
 ds_premises_new (void)
 {
@@ -62,6 +64,8 @@ analysis_new (DsModel *model, DsPremises *premises, GCancellable *cancellable)
 DsAnalysis *
 ds_analysis_ref (DsAnalysis *analysis)
 {
+  g_return_val_if_fail (analysis != NULL, NULL);
+
   g_atomic_ref_count_inc (&analysis->refs);
   return analysis;
 }
@@ -69,6 +73,8 @@ ds_analysis_ref (DsAnalysis *analysis)
 void
 ds_analysis_unref (DsAnalysis *analysis)
 {
+  g_return_if_fail (analysis != NULL);
+
   if (!g_atomic_ref_count_dec (&analysis->refs))
     return;
   for (guint i = 0; i < analysis->problems->len; i++)

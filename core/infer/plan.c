@@ -186,6 +186,8 @@ ds_node_has_rule (const DsNode *node)
 DsFamily
 ds_node_get_family (const DsNode *node)
 {
+  g_return_val_if_fail (node != NULL, DS_FAMILY_OTHER);
+
   const DsOperator *entry = ds_find_operator (node);
 
   return entry ? entry->family : DS_FAMILY_OTHER;

@@ -134,6 +134,8 @@ ds_finish_problems (DsAnalysis *analysis)
 const DsProblem *const *
 ds_analysis_get_problems (const DsAnalysis *analysis, guint *count)
 {
+  g_return_val_if_fail (analysis != NULL && count != NULL, NULL);
+
   *count = analysis->problems->len;
   return (const DsProblem *const *) analysis->problems->pdata;
 }
@@ -141,12 +143,15 @@ ds_analysis_get_problems (const DsAnalysis *analysis, guint *count)
 DsSeverity
 ds_problem_get_severity (const DsProblem *problem)
 {
+  g_return_val_if_fail (problem != NULL, DS_SEVERITY_NOTE);
   return problem->severity;
 }
 
 DsCause
 ds_problem_get_cause (const DsProblem *problem)
 {
+  g_return_val_if_fail (problem != NULL, DS_CAUSE_NO_RULE);
+
   static const DsCause causes[DS_N_REASONS] = {
     [DS_REASON_NO_RULE] = DS_CAUSE_NO_RULE,
     [DS_REASON_UNSHAPED_INPUT] = DS_CAUSE_UNSHAPED_INPUT,
@@ -171,30 +176,36 @@ ds_problem_get_cause (const DsProblem *problem)
 const DsNode *
 ds_problem_get_node (const DsProblem *problem)
 {
+  g_return_val_if_fail (problem != NULL, NULL);
   return problem->node;
 }
 
 const DsTensor *
 ds_problem_get_tensor (const DsProblem *problem)
 {
+  g_return_val_if_fail (problem != NULL, NULL);
   return problem->tensor;
 }
 
 const char *
 ds_problem_get_message (const DsProblem *problem)
 {
+  g_return_val_if_fail (problem != NULL, NULL);
   return problem->message;
 }
 
 const char *
 ds_problem_get_advice (const DsProblem *problem)
 {
+  g_return_val_if_fail (problem != NULL, NULL);
   return problem->advice;
 }
 
 const char *
 ds_problem_get_fix (const DsProblem *problem, DsEditKind *kind, gboolean *complete)
 {
+  g_return_val_if_fail (problem != NULL, NULL);
+
   if (kind)
     *kind = problem->fix_kind;
   if (complete)
@@ -205,6 +216,8 @@ ds_problem_get_fix (const DsProblem *problem, DsEditKind *kind, gboolean *comple
 const DsTensor *const *
 ds_problem_get_affected (const DsProblem *problem, guint *count)
 {
+  g_return_val_if_fail (problem != NULL && count != NULL, NULL);
+
   *count = problem->affected->len;
   return (const DsTensor *const *) problem->affected->pdata;
 }

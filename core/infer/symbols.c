@@ -50,6 +50,8 @@ ds_finish_symbols (DsAnalysis *analysis)
 const DsSymbol *const *
 ds_analysis_get_symbols (const DsAnalysis *analysis, guint *count)
 {
+  g_return_val_if_fail (analysis != NULL && count != NULL, NULL);
+
   *count = analysis->symbols->len;
   return (const DsSymbol *const *) analysis->symbols->pdata;
 }
@@ -57,6 +59,12 @@ ds_analysis_get_symbols (const DsAnalysis *analysis, guint *count)
 GPtrArray *
 ds_analysis_list_dim_symbols (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+
+  tensor = ds_model_map_tensor (analysis->model, tensor);
+  if (!tensor)
+    return g_ptr_array_new ();
+
   DsSymbol **of_input = g_hash_table_lookup (analysis->input_symbols, tensor);
   GPtrArray *symbols = g_ptr_array_new ();
   const guint *numbers = NULL;
@@ -89,18 +97,22 @@ ds_analysis_list_dim_symbols (const DsAnalysis *analysis, const DsTensor *tensor
 const char *
 ds_symbol_get_name (const DsSymbol *symbol)
 {
+  g_return_val_if_fail (symbol != NULL, NULL);
   return symbol->name;
 }
 
 DsStatus
 ds_symbol_get_status (const DsSymbol *symbol)
 {
+  g_return_val_if_fail (symbol != NULL, DS_STATUS_UNKNOWN);
   return symbol->status;
 }
 
 const DsTensor *
 ds_symbol_get_origin (const DsSymbol *symbol, int *axis)
 {
+  g_return_val_if_fail (symbol != NULL, NULL);
+
   if (axis)
     *axis = symbol->axis;
   return symbol->tensor;
@@ -109,6 +121,8 @@ ds_symbol_get_origin (const DsSymbol *symbol, int *axis)
 void
 ds_symbol_get_bounds (const DsSymbol *symbol, gint64 *least, gint64 *most)
 {
+  g_return_if_fail (symbol != NULL && least != NULL && most != NULL);
+
   *least = symbol->least;
   *most = symbol->most;
 }

@@ -176,6 +176,12 @@ trace_rank (const DsAnalysis *analysis, const DsTensor *tensor, GPtrArray *steps
 GPtrArray *
 ds_analysis_trace (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+
+  tensor = ds_model_map_tensor (analysis->model, tensor);
+  if (!tensor)
+    return g_ptr_array_new ();
+
   GPtrArray *steps = g_ptr_array_new_with_free_func (step_free);
 
   ds_analysis_lock (analysis);
@@ -210,24 +216,29 @@ ds_describe_origin (DsAnalysis *analysis, const DsNode *node, DsExpr size, gbool
 guint
 ds_step_get_depth (const DsStep *step)
 {
+  g_return_val_if_fail (step != NULL, 0);
   return step->depth;
 }
 
 const char *
 ds_step_get_text (const DsStep *step)
 {
+  g_return_val_if_fail (step != NULL, NULL);
   return step->text;
 }
 
 int
 ds_step_get_axis (const DsStep *step)
 {
+  g_return_val_if_fail (step != NULL, -1);
   return step->axis;
 }
 
 const DsTensor *const *
 ds_step_get_path (const DsStep *step, guint *count)
 {
+  g_return_val_if_fail (step != NULL && count != NULL, NULL);
+
   *count = step->path->len;
   return (const DsTensor *const *) step->path->pdata;
 }

@@ -185,6 +185,8 @@ format_attribute (const Onnx__AttributeProto *attribute)
 char **
 ds_node_list_attributes (const DsNode *node)
 {
+  g_return_val_if_fail (node != NULL, NULL);
+
   char **list = g_new0 (char *, 2 * (gsize) node->n_attributes + 1);
 
   for (gsize i = 0; i < node->n_attributes; i++)
@@ -256,6 +258,8 @@ add_weights (GStrvBuilder *list, const Onnx__ModelProto *proto)
 char **
 ds_model_list_properties (const DsModel *model)
 {
+  g_return_val_if_fail (model != NULL, NULL);
+
   const Onnx__ModelProto *proto = model->proto;
   g_autoptr (GStrvBuilder) list = g_strv_builder_new ();
   g_autofree char *producer = g_strjoin (" ", proto->producer_name, proto->producer_version, NULL);

@@ -110,6 +110,9 @@ ds_model_map_graph (const DsModel *model, const DsGraph *graph)
 {
   g_return_val_if_fail (model != NULL && graph != NULL, NULL);
 
+  if (graph->model == model)
+    return graph;
+
   guint id = map_id (graph->model, model, DS_PART_GRAPH, graph->id);
 
   return id != NO_ID ? model->graphs[id] : NULL;
@@ -120,6 +123,9 @@ ds_model_map_node (const DsModel *model, const DsNode *node)
 {
   g_return_val_if_fail (model != NULL && node != NULL, NULL);
 
+  if (node->graph->model == model)
+    return node;
+
   guint id = map_id (node->graph->model, model, DS_PART_NODE, node->id);
 
   return id != NO_ID ? model->nodes[id] : NULL;
@@ -129,6 +135,9 @@ const DsTensor *
 ds_model_map_tensor (const DsModel *model, const DsTensor *tensor)
 {
   g_return_val_if_fail (model != NULL && tensor != NULL, NULL);
+
+  if (tensor->graph->model == model)
+    return tensor;
 
   guint id = map_id (tensor->graph->model, model, DS_PART_TENSOR, tensor->id);
 

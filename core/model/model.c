@@ -107,9 +107,28 @@ ds_name_hash (gconstpointer key)
   return (guint) hash;
 }
 
+guint
+ds_model_count_nodes (const DsModel *model, const char *op)
+{
+  g_return_val_if_fail (model != NULL, 0);
+
+  guint count = 0;
+
+  for (guint i = 0; i < model->n_nodes; i++)
+    {
+      const DsNode *node = model->nodes[i];
+
+      if (node->n_subgraphs == 0 || node->subgraphs[0]->function == NULL)
+        count += op != NULL ? g_str_equal (node->op, op) : !g_str_equal (node->op, "Constant");
+    }
+  return count;
+}
+
 const DsNode *
 ds_model_find_node (const DsModel *model, const char *name, GError **error)
 {
+  g_return_val_if_fail (model != NULL && name != NULL, NULL);
+
   DsNearest nearest = { name };
 
   for (guint i = 0; i < model->n_nodes; i++)
@@ -129,6 +148,8 @@ ds_model_find_node (const DsModel *model, const char *name, GError **error)
 const DsTensor *
 ds_model_find_tensor (const DsModel *model, const char *name, GError **error)
 {
+  g_return_val_if_fail (model != NULL && name != NULL, NULL);
+
   DsNearest nearest = { name };
 
   for (guint i = 0; i < model->n_tensors; i++)

@@ -107,6 +107,8 @@ load (DsSource *source, GCancellable *cancellable, GError **error)
 DsModel *
 ds_model_open (const char *path, GCancellable *cancellable, GError **error)
 {
+  g_return_val_if_fail (path != NULL, NULL);
+
   if (!g_str_equal (path, "-") && g_file_test (path, G_FILE_TEST_IS_DIR))
     {
       ds_sniff_folder (path, error);
@@ -120,5 +122,6 @@ ds_model_open (const char *path, GCancellable *cancellable, GError **error)
 DsModel *
 ds_model_new_from_bytes (GBytes *bytes, GError **error)
 {
+  g_return_val_if_fail (bytes != NULL, NULL);
   return load (ds_source_new_from_bytes (bytes), NULL, error);
 }

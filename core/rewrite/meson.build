@@ -8,3 +8,4 @@ core_sources += files(
   'rebuild.c',
 )
 subdir('dynamic')
+subdir('simplify')

@@ -1,4 +1,7 @@
-/* The result of inference: what is known of every tensor. Pass it tensors of ds_analysis_get_model(). */
+/* The result of inference: what is known of every tensor.
+ *
+ * It takes the tensors, nodes and graphs of ds_analysis_get_model(), and those of the model as it was opened
+ * or as other edits left it: see ds_model_map_tensor(). Of one that its own model lacks, it knows nothing. */
 #pragma once
 
 #include <dimscope/types.h>
@@ -21,6 +24,9 @@ typedef enum
   DS_LEVEL_SYMBOLIC, /* every dim follows from the input dims */
   DS_LEVEL_STATIC,   /* every dim is a number */
 } DsLevel;
+
+#define DS_TYPE_ANALYSIS (ds_analysis_get_type ())
+DS_PUBLIC GType ds_analysis_get_type (void);
 
 /**
  * ds_analysis_new:

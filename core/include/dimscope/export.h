@@ -13,6 +13,7 @@ typedef enum
   DS_EXPORT_DEFAULT = 0,
   DS_EXPORT_FOLD = 1 << 0,  /* replace constant shape arithmetic by initializers, and drop unused nodes */
   DS_EXPORT_CLEAR = 1 << 1, /* write no value_info */
+  DS_EXPORT_SIMPLIFY = 1 << 2, /* fold, and make every other rewrite that keeps the results at all sizes */
 } DsExportFlags;
 
 typedef enum
@@ -20,6 +21,16 @@ typedef enum
   DS_EXTRACT_DEFAULT = 0,
   DS_EXTRACT_ANONYMIZE = 1 << 0, /* replace every name */
 } DsExtractFlags;
+
+/**
+ * ds_analysis_simplify:
+ *
+ * Makes the smallest graph that gives the same results at every size that the edited model accepts. Exporting
+ * the result writes what %DS_EXPORT_SIMPLIFY writes. Tensors and nodes that stay can be mapped to it.
+ *
+ * Returns: (transfer full): an analysis of the simplified model, or %NULL with @error set
+ */
+DS_PUBLIC DsAnalysis *ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable, GError **error);
 
 /**
  * ds_analysis_export:
@@ -38,6 +49,7 @@ DS_PUBLIC gboolean ds_analysis_export (const DsAnalysis *analysis, const char *p
  * ds_analysis_export_external:
  * @location: (nullable): the one data file, relative to the folder of @path, or %NULL for a file per tensor
  * @threshold: tensors of at least this many bytes go to external data
+ * @warnings: (out) (optional) (transfer full): as for ds_analysis_export()
  *
  * Like ds_analysis_export(), and moves the weights to external data.
  *

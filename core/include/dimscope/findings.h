@@ -30,8 +30,9 @@ typedef enum
 
 /**
  * ds_analysis_get_problems:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): one problem for each root cause, worst first
+ * Returns: (transfer none) (array length=count): one problem for each root cause, worst first
  */
 DS_PUBLIC const DsProblem *const *ds_analysis_get_problems (const DsAnalysis *analysis, guint *count);
 
@@ -89,22 +90,26 @@ DS_PUBLIC const char *ds_problem_get_fix (const DsProblem *problem, DsEditKind *
 
 /**
  * ds_problem_get_affected:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the tensors that are less known, or wrongly declared, because of it
+ * Returns: (transfer none) (array length=count): the tensors that are less known, or wrongly declared,
+ *   because of it
  */
 DS_PUBLIC const DsTensor *const *ds_problem_get_affected (const DsProblem *problem, guint *count);
 
 /**
  * ds_analysis_get_requirements:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): what the input dims must satisfy for the model to run
+ * Returns: (transfer none) (array length=count): what the input dims must satisfy for the model to run
  */
 DS_PUBLIC const DsCondition *const *ds_analysis_get_requirements (const DsAnalysis *analysis, guint *count);
 
 /**
  * ds_analysis_get_assumptions:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): what the formulas take for granted beyond the requirements
+ * Returns: (transfer none) (array length=count): what the formulas take for granted beyond the requirements
  */
 DS_PUBLIC const DsCondition *const *ds_analysis_get_assumptions (const DsAnalysis *analysis, guint *count);
 
@@ -124,8 +129,10 @@ DS_PUBLIC const DsNode *ds_condition_get_node (const DsCondition *condition);
 
 /**
  * ds_analysis_get_symbols:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the input dims, pinned ones too, then the dims that arise inside the graph
+ * Returns: (transfer none) (array length=count): the input dims, pinned ones too, then the dims that arise
+ *   inside the graph
  */
 DS_PUBLIC const DsSymbol *const *ds_analysis_get_symbols (const DsAnalysis *analysis, guint *count);
 
@@ -204,8 +211,10 @@ DS_PUBLIC int ds_step_get_axis (const DsStep *step);
 
 /**
  * ds_step_get_path:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the tensors that passed the dim on, ending with the one where the step happens;
+ * Returns: (transfer none) (array length=count): the tensors that passed the dim on, ending with the one
+ *   where the step happens;
  *   never empty
  */
 DS_PUBLIC const DsTensor *const *ds_step_get_path (const DsStep *step, guint *count);

@@ -81,15 +81,27 @@ DS_PUBLIC const DsGraph *ds_model_get_graph (const DsModel *model);
 
 /**
  * ds_model_get_nodes:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the nodes of all graphs, indexed by ds_node_get_id()
+ * Returns: (transfer none) (array length=count): the nodes of all graphs, indexed by ds_node_get_id()
  */
 DS_PUBLIC const DsNode *const *ds_model_get_nodes (const DsModel *model, guint *count);
 
 /**
- * ds_model_get_tensors:
+ * ds_model_count_nodes:
+ * @op: (nullable): an operator such as "Conv", or %NULL for all but Constant
  *
- * Returns: (transfer none): the tensors of all graphs, indexed by ds_tensor_get_id()
+ * Counts in all graphs. A call of a function counts as the nodes in it.
+ *
+ * Returns: how many nodes have that operator
+ */
+DS_PUBLIC guint ds_model_count_nodes (const DsModel *model, const char *op);
+
+/**
+ * ds_model_get_tensors:
+ * @count: (out): how many there are
+ *
+ * Returns: (transfer none) (array length=count): the tensors of all graphs, indexed by ds_tensor_get_id()
  */
 DS_PUBLIC const DsTensor *const *ds_model_get_tensors (const DsModel *model, guint *count);
 
@@ -157,22 +169,25 @@ DS_PUBLIC const DsNode *ds_graph_get_owner (const DsGraph *graph);
 
 /**
  * ds_graph_get_nodes:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the nodes, producers before consumers except in a cycle
+ * Returns: (transfer none) (array length=count): the nodes, producers before consumers except in a cycle
  */
 DS_PUBLIC const DsNode *const *ds_graph_get_nodes (const DsGraph *graph, guint *count);
 
 /**
  * ds_graph_get_inputs:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the inputs, in the file's order
+ * Returns: (transfer none) (array length=count): the inputs, in the file's order
  */
 DS_PUBLIC const DsTensor *const *ds_graph_get_inputs (const DsGraph *graph, guint *count);
 
 /**
  * ds_graph_get_outputs:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the outputs, in the file's order
+ * Returns: (transfer none) (array length=count): the outputs, in the file's order
  */
 DS_PUBLIC const DsTensor *const *ds_graph_get_outputs (const DsGraph *graph, guint *count);
 
@@ -220,29 +235,34 @@ DS_PUBLIC const DsGraph *ds_node_get_graph (const DsNode *node);
 
 /**
  * ds_node_get_inputs:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the inputs, with %NULL for each omitted one
+ * Returns: (transfer none) (array length=count): the inputs, with %NULL for each omitted one
  */
 DS_PUBLIC const DsTensor *const *ds_node_get_inputs (const DsNode *node, guint *count);
 
 /**
  * ds_node_get_outputs:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the outputs, with %NULL for each omitted one
+ * Returns: (transfer none) (array length=count): the outputs, with %NULL for each omitted one
  */
 DS_PUBLIC const DsTensor *const *ds_node_get_outputs (const DsNode *node, guint *count);
 
 /**
  * ds_node_get_captures:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the outer tensors that the node's subgraphs use, at any depth
+ * Returns: (transfer none) (array length=count): the outer tensors that the node's subgraphs use, at any
+ *   depth
  */
 DS_PUBLIC const DsTensor *const *ds_node_get_captures (const DsNode *node, guint *count);
 
 /**
  * ds_node_get_subgraphs:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): the node's branches, its body, or the function that it calls
+ * Returns: (transfer none) (array length=count): the node's branches, its body, or the function that it calls
  */
 DS_PUBLIC const DsGraph *const *ds_node_get_subgraphs (const DsNode *node, guint *count);
 
@@ -290,8 +310,10 @@ DS_PUBLIC const DsNode *ds_tensor_get_producer (const DsTensor *tensor);
 
 /**
  * ds_tensor_get_consumers:
+ * @count: (out): how many there are
  *
- * Returns: (transfer none): each node, in any graph, that has @tensor as an input or a capture, once
+ * Returns: (transfer none) (array length=count): each node, in any graph, that has @tensor as an input or a
+ *   capture, once
  */
 DS_PUBLIC const DsNode *const *ds_tensor_get_consumers (const DsTensor *tensor, guint *count);
 

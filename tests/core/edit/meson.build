@@ -1,6 +1,7 @@
 test_programs += {
   'edit': files(
     'editing.c',
+    'test-clauses.c',
     'test-dynamic-refusals.c',
     'test-dynamic-warnings.c',
     'test-dynamic.c',
@@ -8,6 +9,7 @@ test_programs += {
     'test-fold.c',
     'test-kinds.c',
     'test-mentions.c',
+    'test-passes.c',
     'test-syntax.c',
   ),
 }
