@@ -4,18 +4,20 @@
 #include "commands.h"
 #include "decisions.h"
 #include "json.h"
+#include "operator-counts.h"
 #include "options.h"
 #include "report.h"
 
 #include <glib/gi18n.h>
 
 static gboolean
-print_report (const InferOptions *options, const DsAnalysis *analysis, const GPtrArray *unmet, GError **error)
+print_report (const InferOptions *options, const DsAnalysis *analysis, const DsAnalysis *simplified,
+              const GPtrArray *unmet, GError **error)
 {
   g_autoptr (GString) report = g_string_new (NULL);
 
   if (options->json)
-    append_json (report, analysis, options->strict, unmet);
+    append_json (report, analysis, simplified, options->strict, unmet);
   else if (!options->quiet)
     {
       append_summary (report, analysis);
@@ -24,6 +26,8 @@ print_report (const InferOptions *options, const DsAnalysis *analysis, const GPt
       append_definitions (report, analysis);
       append_sentences (report, _ ("Rewritten"), ds_analysis_get_rewrites (analysis));
       append_decisions (report, analysis);
+      if (simplified != NULL)
+        append_operator_counts (report, ds_analysis_get_model (analysis), ds_analysis_get_model (simplified));
     }
   return print_result (report, error);
 }
@@ -73,15 +77,21 @@ judge_and_write (const InferOptions *options, const DsAnalysis *analysis, GError
 {
   g_autoptr (GPtrArray) unmet =
       options->has_level ? ds_analysis_list_below (analysis, options->level) : g_ptr_array_new ();
+  gboolean is_met = unmet->len == 0 && !has_errors (analysis, options->strict);
+  g_autoptr (DsAnalysis) simplified = NULL;
+
+  if (is_met && options->simplify && (simplified = ds_analysis_simplify (analysis, NULL, error)) == NULL)
+    return EXIT_TROUBLE;
 
   /* The model is written last, since any failure must leave the output as it was. */
-  if (!print_report (options, analysis, unmet, error))
+  if (!print_report (options, analysis, simplified, unmet, error))
     return EXIT_TROUBLE;
   print_problems (options, analysis, unmet);
-  if (unmet->len > 0 || has_errors (analysis, options->strict))
+  if (!is_met)
     return EXIT_NOT_MET;
   if (options->output != NULL)
-    return write_model (options, analysis, error) ? EXIT_DONE : EXIT_TROUBLE;
+    return write_model (options, simplified != NULL ? simplified : analysis, error) ? EXIT_DONE
+                                                                                    : EXIT_TROUBLE;
   if (options->fold || options->clear)
     print_remark (_ ("--fold and --clear change the written model, and no -o was given."));
   return EXIT_DONE;
@@ -133,6 +143,8 @@ run_infer (Request *request, char **arguments, GError **error)
       "OUT" },
     { "fold", 0, 0, G_OPTION_ARG_NONE, &options.fold,
       N_ ("Replace constant shape arithmetic by its values") },
+    { "simplify", 0, 0, G_OPTION_ARG_NONE, &options.simplify,
+      N_ ("Make every rewrite that keeps the results at all sizes") },
     { "clear", 0, 0, G_OPTION_ARG_NONE, &options.clear, N_ ("Write the model without value_info") },
     CALLBACK_OPTION ("require", on_require, N_ ("Fail unless all is ranked, symbolic or static"),
                      N_ ("LEVEL")),

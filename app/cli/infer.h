@@ -6,7 +6,7 @@
 typedef struct
 {
   char *output;
-  gboolean fold, clear, strict, json;
+  gboolean fold, simplify, clear, strict, json;
   gboolean quiet; /* no report */
   gboolean has_level;
   DsLevel level;

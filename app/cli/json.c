@@ -2,6 +2,7 @@
 #include "json.h"
 
 #include "json-text.h"
+#include "operator-counts.h"
 #include "report.h"
 
 static const char *const status_names[] = {
@@ -222,7 +223,8 @@ append_all_definitions (GString *out, const DsAnalysis *analysis)
 }
 
 void
-append_json (GString *out, const DsAnalysis *analysis, gboolean strict, const GPtrArray *unmet)
+append_json (GString *out, const DsAnalysis *analysis, const DsAnalysis *simplified, gboolean strict,
+             const GPtrArray *unmet)
 {
   g_string_append (out, "{\"version\": 1");
   append_tensors (out, analysis);
@@ -231,6 +233,8 @@ append_json (GString *out, const DsAnalysis *analysis, gboolean strict, const GP
   append_condition_list (out, "assumptions", analysis, ds_analysis_get_assumptions);
   append_all_definitions (out, analysis);
   append_decision_list (out, analysis);
+  if (simplified != NULL)
+    append_operator_counts_json (out, ds_analysis_get_model (analysis), ds_analysis_get_model (simplified));
 
   g_string_append (out, ",\n \"rewrites\": [");
   for (const char *const *rewrite = ds_analysis_get_rewrites (analysis); *rewrite != NULL; rewrite++)

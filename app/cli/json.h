@@ -3,5 +3,6 @@
 
 #include <dimscope/dimscope.h>
 
-/* `unmet` is the tensors that fail --require. */
-void append_json (GString *out, const DsAnalysis *analysis, gboolean strict, const GPtrArray *unmet);
+/* `unmet` is the tensors that fail --require. `simplified` may be NULL. */
+void append_json (GString *out, const DsAnalysis *analysis, const DsAnalysis *simplified, gboolean strict,
+                  const GPtrArray *unmet);

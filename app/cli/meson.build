@@ -7,6 +7,7 @@ cli_sources = files(
   'json-text.c',
   'json.c',
   'main.c',
+  'operator-counts.c',
   'options.c',
   'output.c',
   'report.c',

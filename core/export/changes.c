@@ -58,7 +58,10 @@ describe_folding (GStrvBuilder *sentences, DsFoldCounts n)
 static void
 describe_simplifying (GStrvBuilder *sentences, guint before, guint after)
 {
-  ds_sentences_add (sentences, ds_ngettext ("Simplifying turns %u node into %u.", "Simplifying turns %u nodes into %u.", before), before, after);
+  ds_sentences_add (
+      sentences,
+      ds_ngettext ("Simplifying turns %u node into %u.", "Simplifying turns %u nodes into %u.", before),
+      before, after);
 }
 
 static void
@@ -92,7 +95,8 @@ ds_analysis_list_export_changes (const DsAnalysis *analysis, DsExportFlags flags
   g_autoptr (GError) error = NULL;
   DsFoldCounts fold_counts = { 0 };
   g_autoptr (DsAnalysis) folded =
-      ds_fold (analysis, (flags & (DS_EXPORT_FOLD | DS_EXPORT_SIMPLIFY)) == DS_EXPORT_FOLD, &fold_counts, NULL, &error);
+      ds_fold (analysis, (flags & (DS_EXPORT_FOLD | DS_EXPORT_SIMPLIFY)) == DS_EXPORT_FOLD, &fold_counts,
+               NULL, &error);
 
   if (folded != NULL && (flags & DS_EXPORT_SIMPLIFY) != 0)
     {

@@ -10,7 +10,9 @@ static DsAnalysis *
 prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena, const Onnx__ModelProto **proto,
          GCancellable *cancellable, GError **error)
 {
-  DsAnalysis *folded = (flags & DS_EXPORT_SIMPLIFY) != 0 ? ds_analysis_simplify (analysis, cancellable, error) : ds_fold (analysis, (flags & DS_EXPORT_FOLD) != 0, NULL, cancellable, error);
+  DsAnalysis *folded = (flags & DS_EXPORT_SIMPLIFY) != 0
+                           ? ds_analysis_simplify (analysis, cancellable, error)
+                           : ds_fold (analysis, (flags & DS_EXPORT_FOLD) != 0, NULL, cancellable, error);
   DsAnnotationCounts counts = { 0 };
 
   if (folded != NULL)
@@ -41,6 +43,7 @@ gboolean
 ds_analysis_export (const DsAnalysis *analysis, const char *path, DsExportFlags flags, char ***warnings,
                     GCancellable *cancellable, GError **error)
 {
+  g_return_val_if_fail (analysis != NULL && path != NULL, FALSE);
   return export_model (analysis, path, flags, NULL, warnings, cancellable, error);
 }
 
@@ -62,6 +65,7 @@ ds_analysis_export_external (const DsAnalysis *analysis, const char *path, DsExp
                              const char *location, gint64 threshold, char ***warnings,
                              GCancellable *cancellable, GError **error)
 {
+  g_return_val_if_fail (analysis != NULL && path != NULL, FALSE);
   return (location == NULL || ds_external_check (location, error))
          && export_model (analysis, path, flags, &(DsRelocation){ location, threshold, TRUE }, warnings,
                           cancellable, error);

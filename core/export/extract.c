@@ -173,7 +173,8 @@ ds_analysis_extract (const DsAnalysis *analysis, const DsNode *node, const char 
   node = ds_model_map_node (ds_analysis_get_model (analysis), node);
   if (node == NULL)
     {
-      g_set_error (error, DS_ERROR, DS_ERROR_BAD_EDIT, _ ("The edited model does not have the node “%s”."), name);
+      g_set_error (error, DS_ERROR, DS_ERROR_BAD_EDIT, _ ("The edited model does not have the node “%s”."),
+                   name);
       return NULL;
     }
   if (!ds_save_check_apart (ds_analysis_get_model (analysis), path, error))

@@ -11,8 +11,8 @@ G_BEGIN_DECLS
 typedef enum
 {
   DS_EXPORT_DEFAULT = 0,
-  DS_EXPORT_FOLD = 1 << 0,  /* replace constant shape arithmetic by initializers, and drop unused nodes */
-  DS_EXPORT_CLEAR = 1 << 1, /* write no value_info */
+  DS_EXPORT_FOLD = 1 << 0,     /* replace constant shape arithmetic by initializers, and drop unused nodes */
+  DS_EXPORT_CLEAR = 1 << 1,    /* write no value_info */
   DS_EXPORT_SIMPLIFY = 1 << 2, /* fold, and make every other rewrite that keeps the results at all sizes */
 } DsExportFlags;
 
@@ -30,7 +30,8 @@ typedef enum
  *
  * Returns: (transfer full): an analysis of the simplified model, or %NULL with @error set
  */
-DS_PUBLIC DsAnalysis *ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable, GError **error);
+DS_PUBLIC DsAnalysis *ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable,
+                                            GError **error);
 
 /**
  * ds_analysis_export:

@@ -3,7 +3,8 @@
 
 TEST (a_list_has_a_clause_for_each_item)
 {
-  g_autoptr (DsEdits) edits = parse_edits ("--set batch=1,unk=seq --dynamic input:0:-1=W --shape ids:[2,max_len]");
+  g_autoptr (DsEdits) edits =
+      parse_edits ("--set batch=1,unk=seq --dynamic input:0:-1=W --shape ids:[2,max_len]");
   guint count;
   const DsClause *const *clauses = ds_edits_get_clauses (edits, 0, &count);
   gint64 size;

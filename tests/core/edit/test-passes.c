@@ -30,7 +30,8 @@ TEST (one_list_of_edits_serves_two_models)
 
   for (int width = 2; width < 6; width++)
     {
-      g_autofree char *text = g_strdup_printf ("input x: float[1,3,%d]; y = Reshape(x, {1,%d});", width, 3 * width);
+      g_autofree char *text =
+          g_strdup_printf ("input x: float[1,3,%d]; y = Reshape(x, {1,%d});", width, 3 * width);
       g_autoptr (DsModel) model = sketch_model (text);
       g_autoptr (DsAnalysis) analysis = ds_analysis_new (model, edits, NULL, NULL);
       gint64 size;
@@ -52,7 +53,8 @@ TEST (an_analysis_answers_for_the_tensors_of_the_opened_model)
     {
       const DsTensor *namesake = find (ds_analysis_get_model (analysis), ds_tensor_get_name (tensors[i]));
       g_autofree char *shape = ds_analysis_format_shape (analysis, tensors[i]);
-      g_autofree char *expected = namesake != NULL ? ds_analysis_format_shape (analysis, namesake) : g_strdup ("?");
+      g_autofree char *expected =
+          namesake != NULL ? ds_analysis_format_shape (analysis, namesake) : g_strdup ("?");
 
       g_assert_cmpstr (shape, ==, expected);
       n_moved += namesake != NULL && ds_tensor_get_id (namesake) != i;
@@ -92,7 +94,8 @@ TEST (the_map_leads_between_the_results_of_different_edits)
   const DsTensor *y = find (ds_analysis_get_model (one), "y");
 
   g_assert_true (ds_model_map_tensor (model, y) == find (model, "y"));
-  g_assert_true (ds_model_map_tensor (ds_analysis_get_model (other), y) == find (ds_analysis_get_model (other), "y"));
+  g_assert_true (ds_model_map_tensor (ds_analysis_get_model (other), y)
+                 == find (ds_analysis_get_model (other), "y"));
 }
 
 TEST (a_null_argument_is_reported_and_does_no_harm)
