@@ -1,9 +1,11 @@
 protobuf_c_dep = dependency('libprotobuf-c')
 
 # Since protobuf-c 1.5 its compiler may come only as a plugin of protoc.
-protoc = find_program('protoc-c', required: false)
-if not protoc.found()
-  protoc = [find_program('protoc'), '--plugin=protoc-gen-c=' + find_program('protoc-gen-c').full_path()]
+fs = import('fs')
+protoc_plugin = find_program('protoc-gen-c').full_path()
+protoc = fs.parent(protoc_plugin) / 'protoc-c'
+if not fs.exists(protoc)
+  protoc = [find_program('protoc'), '--plugin=protoc-gen-c=' + protoc_plugin]
 endif
 
 proto_generated = custom_target('onnx-schema',

@@ -19,7 +19,8 @@ extract (const DsAnalysis *analysis, const char *name, const char *output, DsExt
     return EXIT_TROUBLE;
 
   g_autoptr (GString) result = g_string_new (NULL);
-  append_line (result, _ ("Wrote %s."), output);
+  if (!g_str_equal (output, "-"))
+    append_line (result, _ ("Wrote %s."), output);
   append_sentences (result, _ ("What the file still holds"), (const char *const *) contents);
   return print_result (result, error) ? EXIT_DONE : EXIT_TROUBLE;
 }
@@ -37,8 +38,7 @@ run_extract (Request *request, char **arguments, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!request_parse (request, arguments, entries, NULL, error) || !check_output_path (output, error)
-      || !check_name (node, error))
+  if (!request_parse (request, arguments, entries, NULL, error) || !claim_output (&output, error) || !check_name (node, error))
     return EXIT_TROUBLE;
   if (node == NULL || output == NULL)
     {

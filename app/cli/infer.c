@@ -72,6 +72,21 @@ print_remark (const char *remark)
   print_messages (message);
 }
 
+/* Returns FALSE if --strict makes an error of it. */
+static gboolean
+check_clear (const InferOptions *options)
+{
+  g_autoptr (GString) message = g_string_new (NULL);
+
+  if (!options->clear || !options->has_level)
+    return TRUE;
+  append_line (message, options->strict ? _ ("error: %s") : _ ("warning: %s"),
+               _ ("--require judges the shapes that --clear leaves out, so the written model does not meet it. "
+                  "The TensorRT provider needs them in the file."));
+  print_messages (message);
+  return !options->strict;
+}
+
 static ExitStatus
 judge_and_write (const InferOptions *options, const DsAnalysis *analysis, GError **error)
 {
@@ -87,7 +102,7 @@ judge_and_write (const InferOptions *options, const DsAnalysis *analysis, GError
   if (!print_report (options, analysis, simplified, unmet, error))
     return EXIT_TROUBLE;
   print_problems (options, analysis, unmet);
-  if (!is_met)
+  if (!is_met || !check_clear (options))
     return EXIT_NOT_MET;
   if (options->output != NULL)
     return write_model (options, simplified != NULL ? simplified : analysis, error) ? EXIT_DONE
@@ -97,13 +112,26 @@ judge_and_write (const InferOptions *options, const DsAnalysis *analysis, GError
   return EXIT_DONE;
 }
 
-ExitStatus
-infer_model (const Request *request, const InferOptions *options, GError **error)
+static DsAnalysis *
+analyze (const Request *request, const InferOptions *options, GError **error)
 {
-  if (!check_output_path (options->output, error))
+  g_autoptr (DsModel) model = ds_model_open (request->model, NULL, error);
+  DsAnalysis *analysis = model != NULL ? ds_analysis_new (model, request->edits, NULL, error) : NULL;
+
+  if (analysis == NULL && options->json)
+    print_json_refusal (request->edits, *error);
+  if (analysis != NULL && options->review != NULL)
+    options->review (model, analysis);
+  return analysis;
+}
+
+ExitStatus
+infer_model (const Request *request, InferOptions *options, GError **error)
+{
+  if (!claim_output (&options->output, error))
     return EXIT_TROUBLE;
 
-  g_autoptr (DsAnalysis) analysis = request_analyze (request, request->model, error);
+  g_autoptr (DsAnalysis) analysis = analyze (request, options, error);
   return analysis != NULL ? judge_and_write (options, analysis, error) : EXIT_TROUBLE;
 }
 

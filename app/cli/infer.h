@@ -13,10 +13,11 @@ typedef struct
   gboolean external;
   char *external_location; /* NULL for a file per tensor */
   gint64 external_threshold;
+  void (*review) (DsModel *original, const DsAnalysis *analysis); /* may be NULL */
 } InferOptions;
 
 void infer_options_clear (InferOptions *options);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (InferOptions, infer_options_clear)
 
-ExitStatus infer_model (const Request *request, const InferOptions *options, GError **error);
+ExitStatus infer_model (const Request *request, InferOptions *options, GError **error);

@@ -3,6 +3,7 @@
 
 #include "json-text.h"
 #include "operator-counts.h"
+#include "output.h"
 #include "report.h"
 
 static const char *const status_names[] = {
@@ -79,6 +80,16 @@ append_shape (GString *out, const DsAnalysis *analysis, const DsTensor *tensor)
 /* Members of the report. */
 
 static void
+append_summary_counts (GString *out, const guint *totals)
+{
+  g_string_append (out, ",\n \"summary\": {");
+  for (gsize status = 0; status < G_N_ELEMENTS (status_names); status++)
+    g_string_append_printf (out, "%s\"%s\": %u", status > 0 ? ", " : "", status_names[status],
+                            totals[status]);
+  g_string_append_c (out, '}');
+}
+
+static void
 append_tensors (GString *out, const DsAnalysis *analysis)
 {
   guint count, totals[G_N_ELEMENTS (status_names)] = { 0 };
@@ -104,13 +115,18 @@ append_tensors (GString *out, const DsAnalysis *analysis)
       g_string_append_c (list, '}');
     }
 
-  g_string_append (out, ",\n \"summary\": {");
-  for (gsize status = 0; status < G_N_ELEMENTS (totals); status++)
-    g_string_append_printf (out, "%s\"%s\": %u", status > 0 ? ", " : "", status_names[status],
-                            totals[status]);
-  g_string_append (out, "},\n \"tensors\": ");
+  append_summary_counts (out, totals);
+  g_string_append (out, ",\n \"tensors\": ");
   g_string_append_len (out, list->str, (gssize) list->len);
   g_string_append_c (out, ']');
+}
+
+/* Leaves the object open. */
+static void
+append_edit (GString *out, DsEditKind kind, const char *text)
+{
+  g_string_append_printf (out, "{\"flag\": \"--%s\"", ds_edit_kind_get_flag (kind));
+  append_string (out, ", \"argument\": ", *text != '\0' ? text : NULL);
 }
 
 static void
@@ -126,9 +142,7 @@ append_fix (GString *out, const DsProblem *problem)
       g_string_append (out, "null");
       return;
     }
-  g_string_append_printf (out, "{\"flag\": \"--%s\"", ds_edit_kind_get_flag (kind));
-  append_string (
-      out, ", \"argument\": ", ds_edit_kind_get_text (kind, DS_EDIT_TEXT_EXAMPLE) != NULL ? text : NULL);
+  append_edit (out, kind, text);
   g_string_append_printf (out, ", \"complete\": %s}", complete ? "true" : "false");
 }
 
@@ -222,11 +236,41 @@ append_all_definitions (GString *out, const DsAnalysis *analysis)
   g_string_append_c (out, '}');
 }
 
+static void
+append_names (GString *out, const char *key, const DsTensor *const *tensors, guint count)
+{
+  g_string_append_printf (out, ",\n \"%s\": [", key);
+  for (guint i = 0; i < count; i++)
+    {
+      start_entry (out);
+      append_string (out, "", ds_tensor_get_name (tensors[i]));
+    }
+  g_string_append_c (out, ']');
+}
+
+static void
+append_ends (GString *out, const DsAnalysis *analysis)
+{
+  const DsGraph *graph = ds_model_get_graph (ds_analysis_get_model (analysis));
+  guint n_inputs, n_outputs;
+  const DsTensor *const *inputs = ds_graph_get_inputs (graph, &n_inputs);
+  const DsTensor *const *outputs = ds_graph_get_outputs (graph, &n_outputs);
+  g_autoptr (GPtrArray) fed = g_ptr_array_new ();
+
+  /* Before IR 4 every initializer is listed as an input, and none can be fed. */
+  for (guint i = 0; i < n_inputs; i++)
+    if (ds_tensor_get_role (inputs[i]) != DS_ROLE_CONSTANT)
+      g_ptr_array_add (fed, (gpointer) inputs[i]);
+  append_names (out, "inputs", (const DsTensor *const *) fed->pdata, fed->len);
+  append_names (out, "outputs", outputs, n_outputs);
+}
+
 void
 append_json (GString *out, const DsAnalysis *analysis, const DsAnalysis *simplified, gboolean strict,
              const GPtrArray *unmet)
 {
   g_string_append (out, "{\"version\": 1");
+  append_ends (out, analysis);
   append_tensors (out, analysis);
   append_problems (out, analysis, strict);
   append_condition_list (out, "requirements", analysis, ds_analysis_get_requirements);
@@ -242,11 +286,40 @@ append_json (GString *out, const DsAnalysis *analysis, const DsAnalysis *simplif
       start_entry (out);
       append_string (out, "", *rewrite);
     }
-  g_string_append (out, "],\n \"unmet\": [");
-  for (guint i = 0; i < unmet->len; i++)
+  g_string_append_c (out, ']');
+  append_names (out, "unmet", (const DsTensor *const *) unmet->pdata, unmet->len);
+  g_string_append (out, "}\n");
+}
+
+void
+print_json_refusal (const DsEdits *edits, const GError *error)
+{
+  gboolean is_refused = g_error_matches (error, DS_ERROR, DS_ERROR_REFUSED);
+  g_autoptr (GString) out = g_string_new ("{\"version\": 1");
+  int index;
+
+  if (!is_refused && !g_error_matches (error, DS_ERROR, DS_ERROR_BAD_EDIT))
+    return;
+
+  append_summary_counts (out, (guint[G_N_ELEMENTS (status_names)]){ 0 });
+  append_string (out, ",\n \"problems\": [\n  {\"severity\": \"error\", \"cause\": ",
+                 is_refused ? "refused" : "bad_edit");
+  append_string (out, ", \"node\": \"\", \"op\": \"\", \"graph\": \"\", \"tensor\": \"\", \"message\": ",
+                 error->message);
+  g_string_append (out, ", \"affected\": 0, \"fix\": null}],\n \"refused\": ");
+  ds_error_get_reason (error, &index);
+  if (index >= 0)
     {
-      start_entry (out);
-      append_string (out, "", ds_tensor_get_name (unmet->pdata[i]));
+      DsEditKind kind;
+      const char *text = ds_edits_get (edits, (guint) index, &kind);
+
+      append_edit (out, kind, text);
+      g_string_append_c (out, '}');
     }
-  g_string_append (out, "]}\n");
+  else
+    g_string_append (out, "{\"flag\": null, \"argument\": null}");
+  g_string_append (out, ",\n \"inputs\": [], \"outputs\": [], \"tensors\": [], \"requirements\": [], "
+                        "\"assumptions\": [], \"definitions\": {}, \"rewrites\": [], \"decisions\": [], "
+                        "\"unmet\": []}\n");
+  print_result (out, NULL);
 }

@@ -6,3 +6,6 @@
 /* `unmet` is the tensors that fail --require. `simplified` may be NULL. */
 void append_json (GString *out, const DsAnalysis *analysis, const DsAnalysis *simplified, gboolean strict,
                   const GPtrArray *unmet);
+
+/* If `error` is about an edit, prints a report that has it as its one problem. */
+void print_json_refusal (const DsEdits *edits, const GError *error);

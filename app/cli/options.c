@@ -69,14 +69,6 @@ add_edit (Request *request, DsEditKind kind, const char *text, GError **error)
 }
 
 gboolean
-check_output_path (const char *path, GError **error)
-{
-  if (g_strcmp0 (path, "-") == 0 || g_strcmp0 (path, "") == 0)
-    return refuse_usage (error, _ ("The output must be the path of a file."));
-  return TRUE;
-}
-
-gboolean
 check_name (const char *name, GError **error)
 {
   return name == NULL || g_utf8_validate (name, -1, NULL)

@@ -24,6 +24,5 @@ gboolean refuse_usage (GError **error, const char *format, ...) G_GNUC_PRINTF (2
 
 gboolean add_edit (Request *request, DsEditKind kind, const char *text, GError **error);
 
-/* These refuse what cannot be the path to write, or a name in a model. Both accept NULL. */
-gboolean check_output_path (const char *path, GError **error);
+/* Refuses what cannot be a name in a model. It accepts NULL. */
 gboolean check_name (const char *name, GError **error);

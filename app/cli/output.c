@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <glib/gi18n.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 gboolean
 is_control_character (gunichar c)
@@ -71,10 +73,47 @@ append_paragraph (GString *out, const char *format, ...)
   va_end (arguments);
 }
 
+static gboolean is_stdout_taken;
+
+/* /dev/stdout and its like are links, which a plain name of the same file is not. */
+static gboolean
+leads_to_stdout (const char *path)
+{
+  struct stat file, out;
+
+  return g_file_test (path, G_FILE_TEST_IS_SYMLINK) && stat (path, &file) == 0
+         && fstat (STDOUT_FILENO, &out) == 0 && file.st_dev == out.st_dev && file.st_ino == out.st_ino;
+}
+
+gboolean
+claim_output (char **path, GError **error)
+{
+  if (g_strcmp0 (*path, "") == 0)
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                           _ ("The output must be the path of a file, or “-” for standard output."));
+      return FALSE;
+    }
+  if (*path == NULL || (!g_str_equal (*path, "-") && !leads_to_stdout (*path)))
+    return TRUE;
+  if (isatty (STDOUT_FILENO))
+    {
+      g_set_error_literal (error, G_OPTION_ERROR, G_OPTION_ERROR_FAILED,
+                           _ ("A model is not written to a terminal. Send it to a file or a pipe."));
+      return FALSE;
+    }
+  is_stdout_taken = TRUE;
+  g_free (*path);
+  *path = g_strdup ("-");
+  return TRUE;
+}
+
 gboolean
 print_result (const GString *text, GError **error)
 {
-  if (fwrite (text->str, 1, text->len, stdout) == text->len && fflush (stdout) == 0)
+  if (is_stdout_taken)
+    print_messages (text);
+  if (is_stdout_taken || (fwrite (text->str, 1, text->len, stdout) == text->len && fflush (stdout) == 0))
     return TRUE;
 
   int code = errno;
@@ -95,7 +134,7 @@ print_warnings (char **warnings)
   g_autoptr (GString) text = g_string_new (NULL);
 
   for (; warnings != NULL && *warnings != NULL; warnings++)
-    append_paragraph (text, _ ("warning: %s"), *warnings);
+    append_line (text, _ ("warning: %s"), *warnings);
   print_messages (text);
 }
 
@@ -103,10 +142,12 @@ ExitStatus
 print_error (const GError *error)
 {
   g_autoptr (GString) text = g_string_new (NULL);
+  gboolean is_refusal = g_error_matches (error, DS_ERROR, DS_ERROR_REFUSED);
 
-  append_paragraph (text, _ ("error: %s"), error->message);
+  /* Only a refusal has details. In any other error, a line break is part of a name. */
+  (is_refusal ? append_paragraph : append_line) (text, _ ("error: %s"), error->message);
   if (error->domain == G_OPTION_ERROR)
     append_line (text, "  %s", _ ("Run dimscope-cli --help for the usage."));
   print_messages (text);
-  return g_error_matches (error, DS_ERROR, DS_ERROR_REFUSED) ? EXIT_NOT_MET : EXIT_TROUBLE;
+  return is_refusal ? EXIT_NOT_MET : EXIT_TROUBLE;
 }

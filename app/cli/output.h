@@ -22,7 +22,10 @@ void append_line (GString *out, const char *format, ...) G_GNUC_PRINTF (2, 3);
 /* Appends printable lines, with all but the first indented. */
 void append_paragraph (GString *out, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* Writes to stdout. */
+/* Checks the path that a model is to be written to, if any, and makes it "-" if it stands for stdout. */
+gboolean claim_output (char **path, GError **error);
+
+/* Writes to stdout or, once that is claimed for a model, to stderr. */
 gboolean print_result (const GString *text, GError **error);
 
 /* These write to stderr. */

@@ -124,6 +124,39 @@ shape_inputs (Request *request, char **names, char **shapes, GError **error)
   return TRUE;
 }
 
+/* The script refuses such a shape. */
+static void
+warn_of_overwritten_dims (DsModel *original, const DsAnalysis *analysis)
+{
+  g_autoptr (DsAnalysis) before = ds_analysis_new (original, NULL, NULL, NULL);
+  g_autoptr (GString) warnings = g_string_new (NULL);
+  guint count;
+  const DsTensor *const *inputs = ds_graph_get_inputs (ds_model_get_graph (original), &count);
+
+  for (guint i = 0; before != NULL && i < count; i++)
+    {
+      const DsTensor *edited = ds_model_map_tensor (ds_analysis_get_model (analysis), inputs[i]);
+
+      for (int axis = 0; edited != NULL && axis < ds_analysis_get_rank (before, inputs[i]); axis++)
+        {
+          gint64 size;
+          const char *old = ds_analysis_get_dim (before, inputs[i], axis, &size);
+          const char *new = ds_analysis_get_dim (analysis, edited, axis, NULL);
+          g_autofree char *text = NULL;
+
+          if (size < 0 || g_str_equal (old, new))
+            continue;
+          text = g_strdup_printf (
+              _ ("--input_shape changes axis %d of “%s” from the fixed size %s to %s, and the model may have "
+                 "been made for that size alone. To rewrite what depends on it, use infer with --dynamic, "
+                 "and then --set."),
+              axis, ds_tensor_get_name (edited), old, new);
+          append_line (warnings, _ ("warning: %s"), text);
+        }
+    }
+  print_messages (warnings);
+}
+
 static gboolean
 parse_fixing_script_form (Request *request, InferOptions *options, char **arguments, GError **error)
 {
@@ -151,6 +184,7 @@ parse_fixing_script_form (Request *request, InferOptions *options, char **argume
     return refuse_usage (error, _ ("Give two paths: the model to read, and the model to write."));
 
   options->quiet = TRUE;
+  options->review = inputs != NULL ? warn_of_overwritten_dims : NULL;
   request->model = g_strdup (operands[0]);
   options->output = g_strdup (operands[1]);
   return pin_symbols (request, symbols, sizes, error) && shape_inputs (request, inputs, shapes, error);

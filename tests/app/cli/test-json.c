@@ -88,3 +88,28 @@ TEST (any_name_survives)
   g_assert_cmpstr (json_object_get_string_member (json_array_get_object_element (tensors, 0), "name"), ==,
                    "a\"\\\n\033[2J\302\233图😀");
 }
+
+TEST (inputs_and_outputs)
+{
+  g_autoptr (Shell) shell = shell_new ("input x: float[N]; input d: float[1] = {2.0}; const w: float[1];"
+                                       "a = Add(x, d); b = Add(a, w); output b; output a;");
+
+  run (shell, 0, "dimscope-cli infer m.onnx --json");
+  expect_json (shell, "$.inputs", "[['x','d']]");
+  expect_json (shell, "$.outputs", "[['b','a']]");
+}
+
+TEST (a_refused_edit)
+{
+  g_autoptr (Shell) shell = shell_new ("input x: float[2,4]; const w: float[4,2]; y = MatMul(x, w);");
+
+  run (shell, 1, "dimscope-cli infer m.onnx --dynamic x:1=K --json");
+  expect_json (shell, "$.problems[*].cause", "['refused']");
+  expect_json (shell, "$.problems[*].severity", "['error']");
+  expect_json (shell, "$.tensors", "[[]]");
+  expect_text (shell->err, "error: ");
+
+  run (shell, 2, "dimscope-cli infer m.onnx --freeze-defaults --set nope=1 --json");
+  expect_json (shell, "$.problems[*].cause", "['bad_edit']");
+  expect_json (shell, "$.refused", "[{'flag':'--set','argument':'nope=1'}]");
+}

@@ -89,3 +89,29 @@ TEST (pins_the_dims_that_a_placeholder_marks)
   expect_declared (shell, "o.onnx", "y", "float[2,3,x_dim2]");
   run_refused (shell, 2, "dimscope-cli --dim_param '?' --dim_value 2 o.onnx again.onnx", "?");
 }
+
+TEST (warns_of_a_fixed_dim_that_is_overwritten)
+{
+  g_autoptr (Shell) shell = shell_new (PLAIN_MODEL);
+
+  run (shell, 0, "dimscope-cli --input_name x --input_shape 1,3,4 m.onnx out.onnx");
+  g_assert_cmpstr (shell->err, ==, "");
+  run (shell, 0, "dimscope-cli --input_name x --input_shape 1,5,4 m.onnx out.onnx");
+  expect_text (shell->err, "warning: --input_shape changes axis 1 of “x” from the fixed size 3 to 5");
+  expect_declared (shell, "out.onnx", "y", "float[1,20]");
+}
+
+TEST (warnings_show_without_a_report)
+{
+  g_autoptr (Shell) shell = shell_new ("input x: float[N,3]; const w: float[3] = external;"
+                                       "a = Add(x, w); declare a: float[N,4]; y = Relu(a);");
+  static const char *const commands[] = { "dimscope-cli --input m.onnx --output out.onnx",
+                                          "dimscope-cli --dim_param N --dim_value 1 m.onnx out.onnx" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    {
+      run (shell, 0, commands[i]);
+      expect_text (shell->err, "declare");
+      expect_text (shell->err, "model.data is absent");
+    }
+}

@@ -43,7 +43,7 @@ TEST (bad_usage)
   run_refused (shell, 2, "dimscope-cli infer m.onnx --sett N=1", "--sett");
   run_refused (shell, 2, "dimscope-cli infer m.onnx --set", "--set");
   run_refused (shell, 2, "dimscope-cli infer m.onnx --require all", "ranked, symbolic or static");
-  run_refused (shell, 2, "dimscope-cli infer m.onnx -o -", "path of a file");
+  run_refused (shell, 2, "dimscope-cli infer m.onnx -o ''", "path of a file");
   run_refused (shell, 2, "dimscope-cli explain m.onnx --fold", "--fold");
   run_refused (shell, 2, "dimscope-cli extract m.onnx -o r.onnx", "--node");
 }
