@@ -7,6 +7,7 @@ test_env = environment({
 
 test_args = ['--tap', '--keep-going']
 json_dep = dependency('json-glib-1.0')
+runtime_test = find_program('support/runtime-test')
 corpus_dir = meson.current_source_dir() / 'corpus'
 
 # A folder adds its program with one line, and gets tests/support with it:
@@ -29,6 +30,8 @@ if get_option('gui')
   subdir('app/viewer')
   subdir('app/canvas')
 endif
+subdir('differential')
+subdir('promises')
 subdir('install')
 subdir('bench')
 subdir('fuzz')

@@ -5,3 +5,11 @@ test('corpus', executable('test-corpus', 'test-corpus.c', 'truth.c', dependencie
   suite: 'core',
   timeout: 300,
 )
+
+test('edit-cases', runtime_test,
+  args: [files('check_edits.py'), '--cli', dimscope_cli],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'runtime',
+  timeout: 300,
+)
