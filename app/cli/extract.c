@@ -38,7 +38,8 @@ run_extract (Request *request, char **arguments, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!request_parse (request, arguments, entries, NULL, error) || !claim_output (&output, error) || !check_name (node, error))
+  if (!request_parse (request, arguments, entries, NULL, error) || !claim_output (&output, error)
+      || !check_name (node, error))
     return EXIT_TROUBLE;
   if (node == NULL || output == NULL)
     {

@@ -80,9 +80,10 @@ check_clear (const InferOptions *options)
 
   if (!options->clear || !options->has_level)
     return TRUE;
-  append_line (message, options->strict ? _ ("error: %s") : _ ("warning: %s"),
-               _ ("--require judges the shapes that --clear leaves out, so the written model does not meet it. "
-                  "The TensorRT provider needs them in the file."));
+  append_line (
+      message, options->strict ? _ ("error: %s") : _ ("warning: %s"),
+      _ ("--require judges the shapes that --clear leaves out, so the written model does not meet it. "
+         "The TensorRT provider needs them in the file."));
   print_messages (message);
   return !options->strict;
 }

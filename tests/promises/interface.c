@@ -5,7 +5,7 @@
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define KEEPS(result, name, ...) result (*const kept_##name) (__VA_ARGS__) = name
-#define KEEPS_VALUE(name, value) _Static_assert ((name) == (value), #name " has changed")
+#define KEEPS_VALUE(name, value) _Static_assert((name) == (value), #name " has changed")
 
 KEEPS_VALUE (DS_ERROR_NOT_A_MODEL, 0);
 KEEPS_VALUE (DS_ERROR_LIMIT, 1);
@@ -148,7 +148,10 @@ KEEPS (guint, ds_step_get_depth, const DsStep *);
 KEEPS (const char *, ds_step_get_text, const DsStep *);
 KEEPS (int, ds_step_get_axis, const DsStep *);
 KEEPS (const DsTensor *const *, ds_step_get_path, const DsStep *, guint *);
-KEEPS (gboolean, ds_analysis_export, const DsAnalysis *, const char *, DsExportFlags, char ***, GCancellable *, GError **);
-KEEPS (gboolean, ds_analysis_export_external, const DsAnalysis *, const char *, DsExportFlags, const char *, gint64, char ***, GCancellable *, GError **);
+KEEPS (gboolean, ds_analysis_export, const DsAnalysis *, const char *, DsExportFlags, char ***,
+       GCancellable *, GError **);
+KEEPS (gboolean, ds_analysis_export_external, const DsAnalysis *, const char *, DsExportFlags, const char *,
+       gint64, char ***, GCancellable *, GError **);
 KEEPS (char **, ds_analysis_list_export_changes, const DsAnalysis *, DsExportFlags);
-KEEPS (char **, ds_analysis_extract, const DsAnalysis *, const DsNode *, const char *, DsExtractFlags, GError **);
+KEEPS (char **, ds_analysis_extract, const DsAnalysis *, const DsNode *, const char *, DsExtractFlags,
+       GError **);

@@ -35,7 +35,8 @@ object_holds (JsonObject *now, JsonObject *then)
 
   for (const GList *key = keys; key != NULL; key = key->next)
     if (!json_object_has_member (now, key->data)
-        || !holds (json_object_get_member (now, key->data), json_object_get_member (then, key->data), key->data))
+        || !holds (json_object_get_member (now, key->data), json_object_get_member (then, key->data),
+                   key->data))
       return FALSE;
   return TRUE;
 }
@@ -148,8 +149,9 @@ TEST (settings_load)
   };
   g_autoptr (Shell) shell = shell_with_released_files ();
 
-  run (shell, 0, "mkdir -p glib-2.0/settings && cp settings.keyfile glib-2.0/settings/keyfile && "
-                 "glib-compile-schemas --targetdir . \"$CORPUS\"/../../data");
+  run (shell, 0,
+       "mkdir -p glib-2.0/settings && cp settings.keyfile glib-2.0/settings/keyfile && "
+       "glib-compile-schemas --targetdir . \"$CORPUS\"/../../data");
   for (gsize i = 0; i < G_N_ELEMENTS (stored); i++)
     {
       g_autofree char *command = g_strconcat ("GSETTINGS_BACKEND=keyfile XDG_CONFIG_HOME=$PWD gsettings "

@@ -36,8 +36,9 @@ TEST (require_with_clear_is_a_warning)
 
 TEST (a_line_break_in_a_name_is_spelt_out)
 {
-  g_autoptr (Shell) shell = shell_new ("input x: float[\"N\\nM\",3]; \"one\\ntwo\": \"a\\nb\" = com.acme::Mine(x);"
-                                       "\"three\\nfour\": y = Add(x, float[4]);");
+  g_autoptr (Shell) shell =
+      shell_new ("input x: float[\"N\\nM\",3]; \"one\\ntwo\": \"a\\nb\" = com.acme::Mine(x);"
+                 "\"three\\nfour\": y = Add(x, float[4]);");
 
   run (shell, 1, "dimscope-cli infer m.onnx");
   expect_text (shell->err, "one\\ntwo");
@@ -48,7 +49,8 @@ TEST (a_line_break_in_a_name_is_spelt_out)
 
 TEST (a_quoted_argument_survives_a_shell)
 {
-  static const char *const words[] = { "", "plain", "it's $a \\n", "\033[2J'\\%s\n\t7", "\xff\xc2\x9b图\xe2\x80\x8b" };
+  static const char *const words[] = { "", "plain", "it's $a \\n", "\033[2J'\\%s\n\t7",
+                                       "\xff\xc2\x9b图\xe2\x80\x8b" };
   g_autoptr (Shell) shell = shell_new (NULL);
 
   for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
