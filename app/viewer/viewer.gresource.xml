@@ -4,6 +4,7 @@
     <file>dialogs/edit-popover.ui</file>
     <file>dialogs/export-dialog.ui</file>
     <file>dialogs/shortcuts.ui</file>
+    <file>dialogs/values-window.ui</file>
     <file>panels/edits-panel.ui</file>
     <file>panels/inspector.ui</file>
     <file>panels/problems-panel.ui</file>
@@ -11,6 +12,7 @@
     <file>panels/symbol-row.ui</file>
     <file>panels/sizes-panel.ui</file>
     <file>panels/tensor-table.ui</file>
+    <file>panels/values-card.ui</file>
     <file>panels/welcome-page.ui</file>
     <file>widgets/toast.ui</file>
     <file>window/window.ui</file>

@@ -4,6 +4,7 @@
 #include "layout/operands.h"
 #include "layout/outline.h"
 #include "panels/rows.h"
+#include "panels/values-card.h"
 #include "widgets/section.h"
 #include "widgets/shape-view.h"
 #include "widgets/text.h"
@@ -284,8 +285,20 @@ list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
   if (size != NULL)
     g_strv_builder_add_many (facts, _ ("Size"), size, NULL);
   if (contents != NULL)
-    g_strv_builder_add_many (facts, _ ("Values"), contents, NULL);
+    g_strv_builder_add_many (facts, _ ("Contents"), contents, NULL);
   return g_strv_builder_end (facts);
+}
+
+/* A scalar whose value stands above needs no statistics. */
+static void
+add_values (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  g_autofree char *contents = ds_analysis_format_contents (analysis, tensor);
+  gboolean is_default = ds_tensor_get_role (tensor) == DS_ROLE_DEFAULT;
+
+  if (contents == NULL || ds_analysis_get_rank (analysis, tensor) > 0)
+    ds_section_append (ds_box_add_section (box, is_default ? _ ("Default Values") : _ ("Values")),
+                       ds_values_card_new (analysis, tensor));
 }
 
 static GtkWidget *
@@ -335,6 +348,8 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   add_problems (box, analysis, affects, tensor);
   add_listing (box, _ ("Also on This Edge"), analysis, g_ptr_array_ref (bundle), make_tensor_row);
   ds_section_fill_pairs (ds_box_add_section (box, NULL), list_tensor_facts (analysis, tensor));
+  if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT || ds_tensor_get_role (tensor) == DS_ROLE_DEFAULT)
+    add_values (box, analysis, tensor);
   ds_section_fill_pairs (ds_box_add_section (box, _ ("Names of Long Formulas")),
                          ds_list_definitions_in (analysis, shape));
   if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
