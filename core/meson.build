@@ -10,6 +10,7 @@ subdir('rewrite')
 subdir('edit')
 subdir('export')
 subdir('measure')
+subdir('compare/diff')
 
 core_lib = static_library('dimscope-core', core_sources,
   include_directories: [config_inc, public_inc, core_inc],

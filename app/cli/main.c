@@ -18,6 +18,9 @@ static const Command commands[] = {
 
   { "extract", "MODEL --node NAME -o OUT", "[--anonymize]",
     N_ ("Write a small model, without weights, that shows the problem at one node."), TRUE, run_extract },
+
+  { "diff", "MODEL OTHER", "[--json]", N_ ("List what differs between two models, without running them."),
+    FALSE, run_diff },
 };
 
 static char *

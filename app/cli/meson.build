@@ -1,5 +1,7 @@
 cli_sources = files(
   'decisions.c',
+  'diff-report.c',
+  'diff.c',
   'edit-options.c',
   'explain.c',
   'extract.c',

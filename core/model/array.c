@@ -156,16 +156,32 @@ open_tensor (DsArray *array, const DsTensor *tensor, GError **error)
   return FALSE;
 }
 
+static DsArray *
+array_new (DsModel *model)
+{
+  DsArray *array = g_atomic_rc_box_new0 (DsArray);
+
+  array->model = ds_model_ref (model);
+  array->arena = ds_arena_new ();
+  return array;
+}
+
+DsArray *
+ds_array_open_proto (DsModel *model, const Onnx__TensorProto *tensor, const char *name, GError **error)
+{
+  g_autoptr (DsArray) array = array_new (model);
+
+  return open_dense (array, tensor, name, error) ? g_steal_pointer (&array) : NULL;
+}
+
 DsArray *
 ds_array_open (DsModel *model, const DsTensor *tensor, GError **error)
 {
   g_return_val_if_fail (model != NULL && tensor != NULL, NULL);
   g_return_val_if_fail (tensor->id < model->n_tensors && model->tensors[tensor->id] == tensor, NULL);
 
-  g_autoptr (DsArray) array = g_atomic_rc_box_new0 (DsArray);
+  g_autoptr (DsArray) array = array_new (model);
 
-  array->model = ds_model_ref (model);
-  array->arena = ds_arena_new ();
   return ds_source_check (model->source, error) && open_tensor (array, tensor, error)
              ? g_steal_pointer (&array)
              : NULL;

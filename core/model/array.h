@@ -17,6 +17,10 @@ struct DsArray
   GArray *places; /* if sparse: gint64, the row-major index of each of `elements`, rising */
 };
 
+/* For a tensor in an attribute. `name` is for messages. */
+DsArray *ds_array_open_proto (DsModel *model, const Onnx__TensorProto *tensor, const char *name,
+                              GError **error);
+
 /* Elements in the raw form, or NULL with `error` set. `first` starts a byte. Not for strings. */
 guint8 *ds_array_read_raw (const DsArray *array, gint64 first, gsize count, GError **error);
 

@@ -8,6 +8,12 @@ benchmark('engine',
   timeout: 1800,
 )
 
+benchmark('diff',
+  executable('bench-diff', 'bench-diff.c', 'measure.c', dependencies: support_dep),
+  args: [dimscope_cli.full_path()],
+  depends: dimscope_cli,
+)
+
 if get_option('gui')
   bench_viewer = executable('bench-viewer', 'bench-viewer.c', 'measure.c',
     c_args: '-DBUILD_TYPE="@0@"'.format(get_option('buildtype')),

@@ -10,6 +10,7 @@
 #include <dimscope/array.h>
 #include <dimscope/decisions.h>
 #include <dimscope/details.h>
+#include <dimscope/diff.h>
 #include <dimscope/edits.h>
 #include <dimscope/export.h>
 #include <dimscope/findings.h>
