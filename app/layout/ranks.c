@@ -8,7 +8,7 @@ enum
   LANE_WIDTH = 2,
   STEM = 6,         /* between a box and its label */
   FORKED_STEM = 20, /* the same, where there are several labels to spread */
-  NARROWEST_GAP = 22,
+  NARROWEST_GAP = 24,
   WIDEST_GAP = 110,
   SMALLEST_BAND = 100, /* slots */
   LARGEST_BAND = 300,

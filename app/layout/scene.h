@@ -16,6 +16,7 @@
 #define DS_BOX_PADDING 10.0
 #define DS_LINE_SPACING 8.0 /* between the name and the value */
 #define DS_LABEL_HEIGHT 18.0
+#define DS_NOTE_HEIGHT 14.0 /* under a label, in the gap between ranks */
 #define DS_LABEL_PADDING 5.0
 #define DS_SLOT_SPACING 18.0
 #define DS_ARROW_LENGTH 6.0

@@ -3,8 +3,6 @@
 
 #include <dimscope/details.h>
 
-#define MAX_SHOWN_ITEMS 64
-
 DsModel *
 ds_analysis_get_model (const DsAnalysis *analysis)
 {
@@ -177,48 +175,6 @@ ds_analysis_format_shape (const DsAnalysis *analysis, const DsTensor *tensor)
       g_string_append (text, ds_analysis_get_dim (analysis, tensor, axis, NULL));
     }
   return g_string_free (g_string_append_c (text, ']'), FALSE);
-}
-
-static void
-append_item (GString *text, DsAlgebra *algebra, DsElem elem, DsExpr item)
-{
-  char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  double number;
-
-  if (elem == DS_ELEM_BOOL && ds_is_int (item))
-    g_string_append (text, item.constant ? "true" : "false");
-  else if (ds_elem_is_float (elem) && ds_to_double (item, &number))
-    g_string_append (text, g_ascii_formatd (digits, sizeof digits, "%.7g", number));
-  else
-    g_string_append (text, ds_print (algebra, item));
-}
-
-char *
-ds_analysis_format_contents (const DsAnalysis *analysis, const DsTensor *tensor)
-{
-  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
-
-  const DsValue *value = ds_analysis_get_value (analysis, tensor);
-  int count = ds_shape_count_items (value->shape);
-  gboolean any_known = count == 0;
-  DsAlgebra *algebra;
-  GString *text;
-
-  for (int i = 0; value->items && i < count; i++)
-    any_known |= !ds_is_unknown (value->items[i]);
-  if (!value->items || !any_known)
-    return NULL;
-
-  text = g_string_new (value->shape.rank ? "[" : "");
-  algebra = ds_analysis_lock (analysis);
-  for (int i = 0; i < MIN (count, MAX_SHOWN_ITEMS); i++)
-    {
-      g_string_append (text, i ? ", " : "");
-      append_item (text, algebra, value->elem, ds_simplify (value->items[i]));
-    }
-  ds_analysis_unlock (analysis);
-  g_string_append (text, count > MAX_SHOWN_ITEMS ? ", …" : "");
-  return g_string_free (g_string_append (text, value->shape.rank ? "]" : ""), FALSE);
 }
 
 gint64

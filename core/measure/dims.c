@@ -7,7 +7,7 @@ ds_analysis_get_final_dim (const DsAnalysis *analysis, const DsTensor *tensor, i
 {
   if (axis < 0 || axis >= ds_analysis_get_rank (analysis, tensor))
     return DS_UNKNOWN;
-  return ds_slot (analysis, tensor)->forms[axis]->size;
+  return ds_slot (analysis, ds_model_map_tensor (analysis->model, tensor))->forms[axis]->size;
 }
 
 DsDimKind
@@ -31,39 +31,34 @@ ds_analysis_get_dim_kind (const DsAnalysis *analysis, const DsTensor *tensor, in
   return DS_DIM_FORMULA;
 }
 
-static gboolean
-is_in_name (char c)
+static void
+add_names (GHashTable *names, const char *formula)
 {
-  return g_ascii_isalnum (c) || c == '_' || (guchar) c >= 0x80;
-}
+  g_autofree char **list = ds_formula_list_names (formula);
 
-static gboolean
-mentions (const char *formula, const char *name)
-{
-  for (const char *found = formula; (found = strstr (found, name)) != NULL; found++)
-    if ((found == formula || !is_in_name (found[-1])) && !is_in_name (found[strlen (name)]))
-      return TRUE;
-  return FALSE;
+  for (char **name = list; *name != NULL; name++)
+    g_hash_table_add (names, *name);
 }
 
 char **
 ds_analysis_list_dim_definitions (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 {
   g_autoptr (GStrvBuilder) pairs = NULL;
-  g_autoptr (GString) read = NULL;
+  g_autoptr (GHashTable) names = NULL;
   const GPtrArray *all;
 
   g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
   pairs = g_strv_builder_new ();
-  read = g_string_new (ds_analysis_get_dim (analysis, tensor, axis, NULL));
+  names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  add_names (names, ds_analysis_get_dim (analysis, tensor, axis, NULL));
   all = ds_algebra_get_definitions (ds_analysis_lock (analysis));
 
   /* A definition uses only the names before it. */
   for (guint end = analysis->n_definitions; end > 0; end -= 2)
-    if (mentions (read->str, all->pdata[end - 2]))
+    if (g_hash_table_contains (names, all->pdata[end - 2]))
       {
         g_strv_builder_add_many (pairs, all->pdata[end - 2], all->pdata[end - 1], NULL);
-        g_string_append_printf (read, " %s", (const char *) all->pdata[end - 1]);
+        add_names (names, all->pdata[end - 1]);
       }
   ds_analysis_unlock (analysis);
   return g_strv_builder_end (pairs);

@@ -1,8 +1,10 @@
 core_sources += files(
+  'contents.c',
   'dims.c',
   'examples.c',
   'line.c',
   'nearest.c',
   'sizes.c',
   'space.c',
+  'typeset.c',
 )

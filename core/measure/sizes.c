@@ -11,6 +11,8 @@ struct DsSizes
   GPtrArray *names;
 };
 
+G_DEFINE_BOXED_TYPE (DsSizes, ds_sizes, ds_sizes_copy, ds_sizes_free)
+
 DsSizes *
 ds_sizes_new (void)
 {

@@ -3,6 +3,8 @@
 
 #include "expr/turning.h"
 
+G_DEFINE_BOXED_TYPE (DsSizeSpace, ds_size_space, ds_size_space_ref, ds_size_space_unref)
+
 static void
 add_dims (DsSizeSpace *space)
 {

@@ -52,6 +52,8 @@ struct _DsCanvas
   const DsNode *centre;
   DsTarget selection;
   guint8 *flags; /* DsMarkFlags by tensor id */
+  DsOverlay *overlay;
+  GtkWidget *overlay_controls;
   DsAim aim;
   gboolean aiming; /* until the aim is taken in a widget that has a size */
   gboolean show_minimap;

@@ -55,7 +55,8 @@ ds_canvas_repaint_scene (DsCanvas *self, DsScene *scene)
 {
   g_autoptr (DsPicture) old = self->picture;
 
-  self->picture = ds_picture_new (scene, self->analysis, self->flags, self->typesetter);
+  self->picture = ds_picture_new (scene, self->analysis, (DsPictureOptions){ self->flags, self->overlay },
+                                  self->typesetter);
   self->hovered = (DsHit){ DS_HIT_NOTHING };
   redraw (self);
 }
@@ -79,11 +80,14 @@ empty (DsCanvas *self)
   g_clear_pointer (&self->analysis, ds_analysis_unref);
   g_clear_pointer (&self->flags, g_free);
   g_clear_object (&self->minimap);
+  g_clear_pointer (&self->overlay, ds_overlay_unref);
+  g_clear_object (&self->overlay_controls);
 }
 
 static void
 forget_everything (DsCanvas *self)
 {
+  ds_canvas_set_overlay (self, NULL, NULL);
   empty (self);
   self->graph = NULL;
   self->ready = FALSE;
@@ -104,6 +108,9 @@ ds_canvas_set_analysis (DsCanvas *self, DsAnalysis *analysis)
       forget_everything (self);
       return;
     }
+
+  if (self->overlay != NULL && self->overlay->model != ds_analysis_get_model (analysis))
+    ds_canvas_set_overlay (self, NULL, NULL);
 
   g_autoptr (DsPlace) place = ds_canvas_save_place (self);
   g_autoptr (DsAnalysis) old = self->analysis;
@@ -265,6 +272,28 @@ ds_canvas_set_changed (DsCanvas *self, const DsTensor *const *tensors, guint cou
   set_flag (self, DS_MARK_CHANGED, tensors, count);
 }
 
+void
+ds_canvas_set_overlay (DsCanvas *self, DsOverlay *overlay, GtkWidget *controls)
+{
+  g_return_if_fail (overlay == NULL || overlay->model == ds_analysis_get_model (self->analysis));
+  if (overlay == NULL && self->overlay == NULL)
+    return;
+
+  g_autoptr (DsOverlay) old = self->overlay;
+  g_autoptr (GtkWidget) old_controls = self->overlay_controls;
+
+  self->overlay = overlay != NULL ? ds_overlay_ref (overlay) : NULL;
+  self->overlay_controls = controls != NULL ? g_object_ref_sink (controls) : NULL;
+  repaint (self);
+  g_signal_emit_by_name (self, "overlay-changed");
+}
+
+DsOverlay *
+ds_canvas_get_overlay (DsCanvas *self)
+{
+  return self->overlay;
+}
+
 /* The cairo node is as large as the widget: one as large as the graph would not fit in a texture. */
 static void
 ds_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
@@ -394,6 +423,7 @@ ds_canvas_class_init (DsCanvasClass *klass)
   add_signal (klass, "context-menu", 1, (GType[]){ GDK_TYPE_RECTANGLE });
   add_signal (klass, "graph-changed", 0, NULL);
   add_signal (klass, "jumped", 1, (GType[]){ DS_TYPE_PLACE });
+  add_signal (klass, "overlay-changed", 0, NULL);
   add_signal (klass, "ready", 0, NULL);
 }
 

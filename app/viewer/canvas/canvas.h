@@ -12,6 +12,7 @@
  *   graph-changed ()                     ds_canvas_get_graph() differs
  *   jumped (DsPlace *from)               the user left a place through a stub or by entering a subgraph;
  *                                        calls of this header never emit it
+ *   overlay-changed ()                   ds_canvas_get_overlay() differs
  *   ready ()                             the screenful asked for is laid out and will be in the next frame;
  *                                        emitted after every change of analysis, graph or structure
  *
@@ -28,7 +29,8 @@
  * Menu and Shift+F10 ask for the context menu. The wheel scrolls, and zooms with Ctrl. */
 #pragma once
 
-#include <dimscope/dimscope.h>
+#include "overlay.h"
+
 #include <gtk/gtk.h>
 
 G_BEGIN_DECLS
@@ -76,6 +78,15 @@ void ds_canvas_set_highlight (DsCanvas *self, const DsTensor *const *tensors, gu
 
 /* Makes these tensors stand out as just changed, until the next call or another model. */
 void ds_canvas_set_changed (DsCanvas *self, const DsTensor *const *tensors, guint count);
+
+/* Shows `overlay`, which must be of the analysis's model, in place of any other. NULL ends it, and so do
+ * another model and the button in its bar. `controls`, unless NULL, is a widget for that bar. */
+void ds_canvas_set_overlay (DsCanvas *self, DsOverlay *overlay, GtkWidget *controls);
+DsOverlay *ds_canvas_get_overlay (DsCanvas *self);
+
+/* The legend of the overlay on its "canvas" property, shown while there is one. */
+#define DS_TYPE_OVERLAY_BAR (ds_overlay_bar_get_type ())
+G_DECLARE_FINAL_TYPE (DsOverlayBar, ds_overlay_bar, DS, OVERLAY_BAR, GtkBox)
 
 /* Zoom */
 

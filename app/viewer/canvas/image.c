@@ -33,6 +33,7 @@ typedef struct
   DsAnalysis *analysis;
   DsArranger *arranger;
   guint8 *flags;
+  DsOverlay *overlay;
   char *family;
   const DsPalette *palette;
   DsRect region;
@@ -49,6 +50,7 @@ free_job (gpointer data)
   ds_analysis_unref (job->analysis);
   ds_arranger_unref (job->arranger);
   g_free (job->flags);
+  g_clear_pointer (&job->overlay, ds_overlay_unref);
   g_free (job->family);
   g_free (job);
 }
@@ -141,7 +143,8 @@ save (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   Job *job = data;
   g_autoptr (DsScene) scene = ds_recipe_make_scene (job->recipe);
   g_autoptr (DsTypesetter) typesetter = ds_typesetter_new (job->family);
-  g_autoptr (DsPicture) picture = ds_picture_new (scene, job->analysis, job->flags, typesetter);
+  g_autoptr (DsPicture) picture =
+      ds_picture_new (scene, job->analysis, (DsPictureOptions){ job->flags, job->overlay }, typesetter);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   GError *error = NULL;
 
@@ -203,6 +206,7 @@ ds_canvas_save_image_async (DsCanvas *self, GFile *file, DsExtent extent, GCance
     .analysis = ds_analysis_ref (self->analysis),
     .arranger = ds_arranger_ref (self->arranger),
     .flags = g_memdup2 (self->flags, n_tensors),
+    .overlay = self->overlay != NULL ? ds_overlay_ref (self->overlay) : NULL,
     .family = g_strdup (ds_typesetter_get_family (self->typesetter)),
     .palette = ds_palette_get_current (),
     .region = ds_canvas_get_region (self),

@@ -16,6 +16,10 @@ struct _DsDocument
   DsHistory *history;
   char *saved_arguments; /* the edits as last exported or saved */
 
+  DsSizes *example;
+  DsSizeSpace *size_space;
+  GCancellable *making_space;
+
   gboolean has_file;
   GFileMonitor *monitor;
   gboolean outdated;
@@ -57,6 +61,7 @@ struct DsRequest
   DsAnalysis *analysis;
 
   DsChange *change;
+  DsSizes *example; /* after reading */
   char **notes;
   gboolean is_regular_file; /* after reading */
   gboolean replaced_source; /* after exporting */
@@ -68,3 +73,7 @@ void ds_document_submit (DsDocument *self, DsRequest request, GAsyncReadyCallbac
 /* Takes over the path of the file that was just read, and watches it if it is `regular`. */
 void ds_document_set_source (DsDocument *self, char *path, gboolean regular);
 void ds_document_stop_watching (DsDocument *self);
+
+/* examples.c. An example stays as near as it can to the last one, or else to `first_example`. */
+void ds_document_renew_sizes (DsDocument *self, const DsSizes *first_example);
+void ds_document_forget_sizes (DsDocument *self);

@@ -25,6 +25,7 @@ request_clear (gpointer data)
   g_free (request->name);
   g_free (request->text);
   g_clear_pointer (&request->change, ds_change_free);
+  g_clear_pointer (&request->example, ds_sizes_free);
   g_clear_pointer (&request->analysis, ds_analysis_unref);
   g_clear_pointer (&request->edits, ds_edits_free);
   g_clear_pointer (&request->model, ds_model_unref);
@@ -290,6 +291,7 @@ ds_document_finalize (GObject *object)
   DsDocument *self = DS_DOCUMENT (object);
 
   ds_document_stop_watching (self);
+  ds_document_forget_sizes (self);
   g_clear_pointer (&self->analysis, ds_analysis_unref);
   g_clear_pointer (&self->model, ds_model_unref);
   ds_history_free (self->history);
@@ -314,6 +316,7 @@ ds_document_class_init (DsDocumentClass *klass)
 
   g_signal_new ("changed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_UINT, G_TYPE_POINTER);
+  g_signal_new ("sizes-changed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("failed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_STRING, G_TYPE_STRING);
   g_signal_new ("written", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,

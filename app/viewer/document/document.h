@@ -7,6 +7,7 @@
  *   changed (event, DsChange *)       there is a new analysis; the change is NULL when a file was read
  *   failed (heading, message)         a request that had no callback failed
  *   written (heading, char **notes)   a file was written
+ *   sizes-changed ()                  the example or the size space is new, and the analysis is not
  * Properties:
  *   activity                          what the worker is doing, in words, or NULL
  *   outdated                          the file changed on disk after it was read
@@ -36,6 +37,16 @@ const char *ds_document_get_path (DsDocument *self);
 const char *ds_document_get_name (DsDocument *self);
 const DsEdits *ds_document_get_edits (DsDocument *self);
 const char *ds_document_get_activity (DsDocument *self);
+
+/* An accepted size for each input dim, pinned ones too, or NULL if none was found. */
+const DsSizes *ds_document_get_example (DsDocument *self);
+
+/* The other dims give way if they must. A size that cannot be becomes the nearest that can. */
+void ds_document_set_example (DsDocument *self, const char *name, gint64 size);
+
+/* What the model would accept without its pins. A thread makes it, so at first it is NULL, and just after an
+ * edit it is the one from before. */
+DsSizeSpace *ds_document_get_size_space (DsDocument *self);
 
 /* Whether the model came from a regular file, which can be read again. */
 gboolean ds_document_has_file (DsDocument *self);

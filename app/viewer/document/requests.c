@@ -29,6 +29,9 @@ publish (DsDocument *self, DsRequest *request, DsDocumentEvent event)
   g_autoptr (DsAnalysis) before = self->analysis;
 
   self->analysis = ds_analysis_ref (request->analysis);
+  if (event == DS_DOCUMENT_OPENED)
+    ds_document_forget_sizes (self);
+  ds_document_renew_sizes (self, request->example);
   g_signal_emit_by_name (self, "changed", event, request->change);
 }
 
@@ -51,10 +54,16 @@ read_model (const char *path, GCancellable *cancellable, GError **error)
 static gboolean
 reload (DsRequest *request, GCancellable *cancellable, GError **error)
 {
+  g_autoptr (DsSizeSpace) space = NULL;
+
   g_clear_pointer (&request->model, ds_model_unref);
   request->model = read_model (request->path, cancellable, error);
   request->is_regular_file = g_file_test (request->path, G_FILE_TEST_IS_REGULAR);
-  return request->model != NULL && analyze (request, cancellable, error);
+  if (request->model == NULL || !analyze (request, cancellable, error))
+    return FALSE;
+  space = ds_size_space_new (request->analysis);
+  request->example = ds_size_space_choose_example (space, NULL);
+  return TRUE;
 }
 
 static gboolean

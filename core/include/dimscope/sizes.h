@@ -11,6 +11,12 @@ typedef struct DsSizes DsSizes;
 /* The sizes that a model accepts for its input dims. It never changes, and any thread may use it. */
 typedef struct DsSizeSpace DsSizeSpace;
 
+#define DS_TYPE_SIZES (ds_sizes_get_type ())
+DS_PUBLIC GType ds_sizes_get_type (void);
+
+#define DS_TYPE_SIZE_SPACE (ds_size_space_get_type ())
+DS_PUBLIC GType ds_size_space_get_type (void);
+
 typedef enum
 {
   DS_DIM_NUMBER,
@@ -105,6 +111,33 @@ DS_PUBLIC char **ds_analysis_list_dim_definitions (const DsAnalysis *analysis, c
  */
 DS_PUBLIC gint64 ds_analysis_evaluate_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis,
                                            const DsSizes *sizes);
+
+/**
+ * ds_analysis_list_contents:
+ * @sizes: (nullable): sizes at which to give formulas as numbers
+ *
+ * Returns: (transfer full) (nullable): the text of each of the first 64 elements of a small tensor, then "…"
+ *   if there are more; or %NULL if none is known
+ */
+DS_PUBLIC char **ds_analysis_list_contents (const DsAnalysis *analysis, const DsTensor *tensor,
+                                            const DsSizes *sizes);
+
+/**
+ * ds_formula_typeset:
+ * @formula: a dim, a definition or a condition
+ *
+ * Writes a formula for people, such as "⌈height/32⌉·batch". Nothing reads that notation back.
+ *
+ * Returns: (transfer full): the text, or a copy of @formula if it is none
+ */
+DS_PUBLIC char *ds_formula_typeset (const char *formula);
+
+/**
+ * ds_formula_list_names:
+ *
+ * Returns: (transfer full): the symbols and short names in @formula, each once, from left to right
+ */
+DS_PUBLIC char **ds_formula_list_names (const char *formula);
 
 /**
  * ds_size_space_new:

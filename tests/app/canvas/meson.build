@@ -2,6 +2,7 @@ canvas_test = executable('test-canvas',
   'stage.c',
   'test-images.c',
   'test-navigation.c',
+  'test-overlay.c',
   'test-painting.c',
   dependencies: [support_dep, canvas_dep],
 )

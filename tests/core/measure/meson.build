@@ -1,1 +1,1 @@
-test_programs += {'sizes': files('test-sizes.c')}
+test_programs += {'sizes': files('test-sizes.c', 'test-typeset.c')}

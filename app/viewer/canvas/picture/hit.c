@@ -157,11 +157,9 @@ describe_line (DsPicture *picture, guint index)
   return describe_tensors (picture->analysis, &line->tensor, 1);
 }
 
-char *
-ds_hit_describe (DsHit hit, DsPicture *picture)
+static char *
+describe_plainly (DsHit hit, DsPicture *picture)
 {
-  if (hit.kind == DS_HIT_NOTHING)
-    return NULL;
   if (hit.kind == DS_HIT_LINE)
     return describe_line (picture, hit.index);
 
@@ -179,4 +177,20 @@ ds_hit_describe (DsHit hit, DsPicture *picture)
   if (hit.kind == DS_HIT_BOX && ds_box_is_link (box))
     return g_strdup_printf (_ ("%s\nClick to go to the other end"), tensors);
   return g_steal_pointer (&tensors);
+}
+
+char *
+ds_hit_describe (DsHit hit, DsPicture *picture)
+{
+  if (hit.kind == DS_HIT_NOTHING)
+    return NULL;
+
+  g_autofree char *plain = describe_plainly (hit, picture);
+  g_autofree char *tally = hit.kind == DS_HIT_BOX && picture->tallies != NULL
+                               ? ds_picture_describe_tally (picture, hit.box)
+                               : NULL;
+  const DsOverlayEntry *entry =
+      hit.kind == DS_HIT_EDGE || hit.kind == DS_HIT_DIM ? ds_picture_find_note (picture, hit.index) : NULL;
+
+  return g_strjoin ("\n", plain, entry != NULL ? entry->note : tally, NULL);
 }

@@ -246,6 +246,11 @@ ds_paint_box (const DsPainter *painter, guint index)
   Look look = choose_look (palette, box, mark);
   gboolean selected = is_on_box (painter->selected, index);
 
+  if (ds_picture_is_shaded (painter->picture) && box->tensors.count == 0)
+    {
+      look.head = ds_picture_shade_box (painter->picture, palette, index);
+      look.border = ds_color_mix (palette->border, look.head, 0.15);
+    }
   if (selected || is_on_box (painter->hovered, index))
     mark.flags |= DS_MARK_LIT;
   if (mark.flags & DS_MARK_ERROR)
@@ -259,6 +264,8 @@ ds_paint_box (const DsPainter *painter, guint index)
     paint_contents (painter, index, &look, mark);
   else if (!ds_box_is_link (box))
     paint_headline (painter, box, &look, mark);
+  if (painter->picture->tallies != NULL)
+    ds_paint_tally (painter, index, look.radius, mark);
   if (selected)
     paint_ring (painter, box, &look, palette->text);
   ds_paint_badge (painter, mark, box->area.x + 1, box->area.y + 1);

@@ -176,6 +176,10 @@ paint_label (const DsPainter *painter, guint outlet)
     }
   ds_painter_use (painter, ink, mark);
   ds_text_show (cr, label.text, label.area.x + DS_LABEL_PADDING, label.area.y + DS_LABEL_HEIGHT / 2);
+
+  const DsOverlayEntry *entry = ds_picture_find_note (painter->picture, outlet);
+  if (entry != NULL)
+    ds_paint_note (painter, outlet, entry->note, entry->is_alarming, mark);
   ds_paint_badge (painter, mark, label.area.x + label.area.width + 4, label.area.y);
 }
 

@@ -89,6 +89,8 @@ paint_boxes (const Lens *lens, DsSpan slots)
 
       if (box->kind == DS_BOX_INPUT || box->kind == DS_BOX_OUTPUT)
         ds_painter_use (painter, painter->palette->terminal, mark);
+      else if (ds_picture_is_shaded (painter->picture))
+        ds_painter_use (painter, ds_picture_shade_box (painter->picture, painter->palette, index), mark);
       else
         use_status (painter, mark, heavy && !ds_box_is_link (box) ? 0.85 : 0.45);
       fill_pixels (painter->cr, to_x (lens, box->area.x), to_y (lens, box->area.y),
@@ -136,6 +138,13 @@ paint_signs (const Lens *lens, DsSpan ranks)
       guint8 flags = mark.flags & (DS_MARK_ERROR | DS_MARK_WARNING);
       double y = to_y (lens, ds_scene_rank (scene, r)->y);
 
+      if (mark.flags & DS_MARK_FLAGGED)
+        {
+          double right = to_x (lens, ds_scene_rank (scene, r)->right) + 2;
+
+          ds_color_use (painter->cr, painter->palette->text);
+          fill_pixels (painter->cr, right - 8, y, right + 2, y + 3);
+        }
       if (flags != 0 && (y - last_y > 12 || flags > last_flags))
         {
           ds_paint_badge (painter, mark, fmax (to_x (lens, ds_scene_rank (scene, r)->left) - 6, 10), y + 2);

@@ -9,7 +9,9 @@
 void
 ds_painter_use (const DsPainter *painter, DsColor color, DsMark mark)
 {
-  gboolean faded = painter->picture->fades && !(mark.flags & DS_MARK_LIT);
+  const DsOverlay *overlay = painter->picture->options.overlay;
+  gboolean faded = overlay != NULL && overlay->fades ? !(mark.flags & DS_MARK_KEPT)
+                                                     : painter->picture->fades && !(mark.flags & DS_MARK_LIT);
 
   ds_color_use (painter->cr, faded ? ds_color_mix (color, painter->palette->background, FADE) : color);
 }

@@ -24,7 +24,15 @@ void ds_paint_links (const DsPainter *painter, DsSpan links);
 void ds_paint_outlet (const DsPainter *painter, guint index);
 void ds_paint_box (const DsPainter *painter, guint index);
 
-/* Sets cairo's colour, faded if other things are lit and the one with this mark is not. */
+/* The overlay's part. A note goes under an outlet's label. */
+void ds_paint_tally (const DsPainter *painter, guint box, double radius, DsMark mark);
+void ds_paint_note (const DsPainter *painter, guint outlet, const char *note, gboolean is_alarming,
+                    DsMark mark);
+DsColor ds_picture_shade_box (const DsPicture *picture, const DsPalette *palette, guint box);
+const char *ds_change_get_sign (DsChangeMark change);
+void ds_change_stroke (cairo_t *cr, const DsPalette *palette, DsChangeMark change); /* and clears the path */
+
+/* Sets cairo's colour, faded if the overlay fades the thing with this mark, or other things are lit. */
 void ds_painter_use (const DsPainter *painter, DsColor color, DsMark mark);
 
 /* A sign centred on a point, if the mark has an error or a warning. */

@@ -3,6 +3,9 @@
 
 #include <math.h>
 
+#define SHADE_HUE 0x7848f0
+#define DARKEST_SHADE 0.7 /* on which text can still be read */
+
 /* Background, card, border, text, dim text, terminal. */
 static const DsPalette palettes[2][2] = {
   {
@@ -74,6 +77,12 @@ DsColor
 ds_palette_tint_family (const DsPalette *palette, DsFamily family)
 {
   return ds_color_mix (palette->card, family_hues[family], palette->tint);
+}
+
+DsColor
+ds_palette_shade (const DsPalette *palette, double share)
+{
+  return ds_color_mix (palette->card, SHADE_HUE, DARKEST_SHADE * share);
 }
 
 DsColor

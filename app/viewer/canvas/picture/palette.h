@@ -17,6 +17,7 @@ typedef struct
 } DsPalette;
 
 const DsPalette *ds_palette_get (gboolean dark, gboolean high_contrast);
+DsColor ds_palette_shade (const DsPalette *palette, double share); /* in a hue that no status has */
 DsColor ds_palette_tint_family (const DsPalette *palette, DsFamily family);
 
 /* `share` is that of `other`. */

@@ -101,6 +101,91 @@ mark_problem (const Marker *marker, const DsProblem *problem)
     picture->boxes[box].flags |= flag;
 }
 
+static guint8
+read_entry (const DsOverlayEntry *entry)
+{
+  return (entry->is_faded ? 0 : DS_MARK_KEPT) | (entry->changes || entry->is_alarming ? DS_MARK_FLAGGED : 0);
+}
+
+static void
+tally (DsPicture *picture, guint box, const DsOverlayEntry *entry)
+{
+  DsTally *tally = &picture->tallies[box];
+
+  for (DsChangeMark change = 0; change < DS_N_CHANGES; change++)
+    tally->n_changes[change] += entry->changes >> change & 1;
+  tally->amount = picture->options.overlay->total == DS_TOTAL_SUM ? tally->amount + entry->amount
+                                                                  : fmax (tally->amount, entry->amount);
+  picture->largest_amount = fmax (picture->largest_amount, tally->amount);
+  picture->boxes[box].flags |= read_entry (entry) & DS_MARK_FLAGGED;
+}
+
+static void
+tally_node (const Marker *marker, const DsNode *node, guint box)
+{
+  DsPicture *picture = marker->picture;
+  const DsOverlay *overlay = picture->options.overlay;
+  const DsOverlayEntry *entry = &overlay->nodes[ds_node_get_id (node)];
+  guint position = ds_outline_find (picture->scene->outline, node);
+  guint count;
+  const DsTensor *const *tensors = ds_node_get_inputs (node, &count);
+
+  tally (picture, box, entry);
+
+  /* Arithmetic that is folded into a box may stay for the sake of another. */
+  if (position != DS_NONE && picture->scene->states[position] == DS_NODE_SHOWN)
+    picture->boxes[box].flags |= read_entry (entry);
+  for (guint i = 0; i < count; i++)
+    if (tensors[i] != NULL && ds_tensor_is_stored (tensors[i]))
+      tally (picture, box, &(DsOverlayEntry){ overlay->tensors[ds_tensor_get_id (tensors[i])].changes });
+
+  tensors = ds_node_get_outputs (node, &count);
+  for (guint i = 0; i < count; i++)
+    if (tensors[i] != NULL && overlay->tensors[ds_tensor_get_id (tensors[i])].is_alarming
+        && picture->scene->outlet_of_tensor[ds_tensor_get_id (tensors[i])] == DS_NONE)
+      {
+        picture->tallies[box].n_alarms++;
+        picture->boxes[box].flags |= DS_MARK_FLAGGED;
+      }
+}
+
+static guint8
+read_span (const DsPicture *picture, DsSpan span)
+{
+  guint8 flags = 0;
+
+  for (guint i = 0; i < span.count; i++)
+    flags |= read_entry (&picture->options.overlay
+                              ->tensors[ds_tensor_get_id (ds_scene_get_tensors (picture->scene, span)[i])]);
+  return flags;
+}
+
+static void
+mark_overlay (const Marker *marker)
+{
+  DsPicture *picture = marker->picture;
+  const DsScene *scene = picture->scene;
+  guint n_nodes;
+  const DsNode *const *nodes = ds_model_get_nodes (scene->outline->model, &n_nodes);
+
+  picture->tallies = g_new0 (DsTally, scene->boxes->len);
+  for (guint i = 0; i < n_nodes; i++)
+    if (find_holder (marker, nodes[i]) != DS_NONE)
+      tally_node (marker, nodes[i], find_holder (marker, nodes[i]));
+  for (guint i = 0; i < scene->outlets->len; i++)
+    picture->outlets[i].flags |= read_span (picture, ds_scene_outlet (scene, i)->tensors);
+  for (guint i = 0; i < scene->boxes->len; i++)
+    {
+      const DsBox *box = ds_scene_box (scene, i);
+
+      picture->boxes[i].flags |= read_span (picture, box->tensors) & DS_MARK_KEPT;
+      for (guint k = 0; k < box->tensors.count && !ds_box_is_link (box); k++)
+        tally (picture, i,
+               &picture->options.overlay
+                    ->tensors[ds_tensor_get_id (ds_scene_get_tensors (scene, box->tensors)[k])]);
+    }
+}
+
 static void
 mark_everything (const Marker *marker)
 {
@@ -114,6 +199,8 @@ mark_everything (const Marker *marker)
   for (guint i = 0; i < scene->outlets->len; i++)
     picture->outlets[i] = mark_span (marker, ds_scene_outlet (scene, i)->tensors);
   mark_nodes (marker);
+  if (picture->options.overlay != NULL)
+    mark_overlay (marker);
   for (guint i = 0; i < n_problems; i++)
     if (ds_problem_get_severity (problems[i]) != DS_SEVERITY_NOTE)
       mark_problem (marker, problems[i]);
@@ -129,8 +216,9 @@ mark_everything (const Marker *marker)
 }
 
 DsPicture *
-ds_picture_new (DsScene *scene, DsAnalysis *analysis, const guint8 *flags, DsTypesetter *typesetter)
+ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOptions options, DsTypesetter *typesetter)
 {
+  const guint8 *flags = options.flags;
   DsPicture *picture = g_new0 (DsPicture, 1);
   g_autofree guint *holders = list_holders (scene);
   guint n_tensors;
@@ -138,6 +226,7 @@ ds_picture_new (DsScene *scene, DsAnalysis *analysis, const guint8 *flags, DsTyp
   picture->scene = ds_scene_ref (scene);
   picture->analysis = ds_analysis_ref (analysis);
   picture->typesetter = typesetter;
+  picture->options.overlay = options.overlay != NULL ? ds_overlay_ref (options.overlay) : NULL;
   picture->boxes = g_new0 (DsMark, scene->boxes->len);
   picture->outlets = g_new0 (DsMark, scene->outlets->len);
   picture->ranks = g_new0 (DsMark, scene->ranks->len);
@@ -156,6 +245,8 @@ ds_picture_free (DsPicture *picture)
 {
   g_hash_table_unref (picture->values);
   g_hash_table_unref (picture->labels);
+  g_clear_pointer (&picture->options.overlay, ds_overlay_unref);
+  g_free (picture->tallies);
   g_free (picture->ranks);
   g_free (picture->outlets);
   g_free (picture->boxes);
@@ -175,6 +266,24 @@ ds_picture_get_value (DsPicture *picture, guint line)
       g_hash_table_insert (picture->values, GUINT_TO_POINTER (line), value);
     }
   return value;
+}
+
+/* Of tensors that travel together, only an alarm is told. */
+const DsOverlayEntry *
+ds_picture_find_note (const DsPicture *picture, guint outlet)
+{
+  DsSpan span = ds_scene_outlet (picture->scene, outlet)->tensors;
+
+  for (guint i = 0; i < span.count && picture->options.overlay != NULL; i++)
+    {
+      const DsOverlayEntry *entry =
+          &picture->options.overlay
+               ->tensors[ds_tensor_get_id (ds_scene_get_tensors (picture->scene, span)[i])];
+
+      if (entry->note != NULL && (entry->is_alarming || span.count == 1))
+        return entry;
+    }
+  return NULL;
 }
 
 DsSetLabel

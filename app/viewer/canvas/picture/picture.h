@@ -4,6 +4,7 @@
 
 #include "layout/label.h"
 #include "layout/scene.h"
+#include "overlay-private.h"
 #include "palette.h"
 #include "typesetter.h"
 
@@ -17,6 +18,8 @@ typedef enum
   DS_MARK_CHANGED = 1 << 1,
   DS_MARK_WARNING = 1 << 2,
   DS_MARK_ERROR = 1 << 3,
+  DS_MARK_KEPT = 1 << 4,    /* not faded by the overlay */
+  DS_MARK_FLAGGED = 1 << 5, /* the overlay has a change or an alarm there */
 } DsMarkFlags;
 
 /* Of all that a thing stands for: the worst status, and every flag. */
@@ -28,24 +31,39 @@ typedef struct
 
 void ds_mark_merge (DsMark *mark, DsMark other);
 
+/* What is shown besides the analysis. Each may be NULL. */
+typedef struct
+{
+  const guint8 *flags; /* the DsMarkFlags of each tensor by its id; only read at first */
+  DsOverlay *overlay;
+} DsPictureOptions;
+
 typedef struct
 {
   DsScene *scene;
   DsAnalysis *analysis;
   DsTypesetter *typesetter; /* borrowed */
+  DsPictureOptions options;
   DsMark *boxes, *outlets, *ranks;
+  DsTally *tallies; /* by box, if there is an overlay */
+  double largest_amount;
   gboolean fades;     /* what is not lit */
   GHashTable *labels; /* DsLabel by outlet, for those that have been on screen */
   GHashTable *values; /* text by line, likewise */
 } DsPicture;
 
-/* `flags` has the DsMarkFlags of each tensor by its id, or is NULL. */
-DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, const guint8 *flags,
+DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOptions options,
                            DsTypesetter *typesetter);
 void ds_picture_free (DsPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsPicture, ds_picture_free)
 
 const char *ds_picture_get_value (DsPicture *picture, guint line);
+
+/* What the overlay says of the outlet's tensors, or NULL. */
+const DsOverlayEntry *ds_picture_find_note (const DsPicture *picture, guint outlet);
+
+/* What it says of a box, such as "+2  ≠1", or NULL. */
+char *ds_picture_describe_tally (const DsPicture *picture, guint box);
 
 typedef struct
 {
@@ -59,6 +77,12 @@ DsRect ds_set_label_get_dim_area (const DsSetLabel *label, const DsLabelDim *dim
 
 /* The part of a box that opens it, if it is a group or a bundle. */
 gboolean ds_box_get_opener_area (const DsBox *box, DsRect *area);
+
+static inline gboolean
+ds_picture_is_shaded (const DsPicture *picture)
+{
+  return picture->options.overlay != NULL && picture->options.overlay->format != NULL;
+}
 
 static inline gboolean
 ds_rect_contains (DsRect rect, double x, double y)
