@@ -15,6 +15,10 @@ class Rejected(Exception):
     """ONNX Runtime does not load or run the graph, or a generator has nothing to offer."""
 
 
+class TooLarge(Rejected):
+    """The graph runs, and gives more than is worth looking at."""
+
+
 @dataclass(frozen=True)
 class Input:
     dtype: np.dtype
@@ -29,6 +33,9 @@ class Case:
     inputs: dict = field(default_factory=dict)
     constants: dict = field(default_factory=dict)
     nodes: list = field(default_factory=list)
+
+    def symbols(self):
+        return sorted({dim for i in self.inputs.values() for dim in i.dims if isinstance(dim, str)})
 
     def outputs(self):
         return [name for node in self.nodes for name in node.output if name]
@@ -108,5 +115,5 @@ class Session:
         except Exception as error:
             raise Rejected(error) from None
         if any(isinstance(value, np.ndarray) and value.size > MOST_ELEMENTS for value in values):
-            raise Rejected("too large")
+            raise TooLarge
         return feed | dict(zip(self.case.outputs(), values, strict=True))

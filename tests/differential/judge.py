@@ -1,11 +1,13 @@
 """Holds what dimscope-cli reports of a graph against the runs that succeeded."""
 
 import json
+import re
 import subprocess
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+import onnx
 from formula import Scope
 from onnx import TensorProto, helper
 
@@ -15,6 +17,19 @@ class Run:
     sizes: dict
     seed: int
     values: dict
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """A run that ONNX Runtime refused."""
+
+    sizes: dict
+    message: str
+
+    @property
+    def operator(self):
+        found = re.search(r"while running (\w+) node", self.message)
+        return found[1] if found else "?"
 
 
 class Fault(Exception):
@@ -90,6 +105,46 @@ def check_run(report, run):
         check_type(claim, value)
         check_shape(claim, value, scope, run)
     return True
+
+
+def foresees(report, refusal):
+    """Whether the report tells that these sizes cannot run. Assumptions do not count."""
+    scope = Scope(refusal.sizes, report.get("definitions", {}))
+    return any(problem["severity"] == "error" for problem in report["problems"]) or any(
+        value_or_none(scope, required["expression"]) not in (None, 1) for required in report["requirements"]
+    )
+
+
+def find_objection(model):
+    try:
+        onnx.checker.check_model(model, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError) as error:
+        return error
+    return None
+
+
+def annotate_if_valid(case):
+    """The case with the shapes that onnx gives it, or None unless it then passes the checker."""
+    try:
+        model = onnx.shape_inference.infer_shapes(onnx.load_from_string(case.model()), strict_mode=True)
+    except onnx.shape_inference.InferenceError:
+        return None
+    return None if find_objection(model) else model
+
+
+def check_export(cli, case, flags, sizes):
+    """A model that passes onnx.checker, also with its inputs at `sizes`, must pass after export."""
+    inputs = {name: replace(i, dims=tuple(sizes.get(d, d) for d in i.dims)) for name, i in case.inputs.items()}
+    model = annotate_if_valid(case)
+    if not model or not annotate_if_valid(replace(case, inputs=inputs)):
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        onnx.save(model, f"{folder}/in.onnx")
+        command = [cli, "infer", f"{folder}/in.onnx", "-o", f"{folder}/out.onnx", *flags]
+        if subprocess.run(command, capture_output=True, timeout=10, check=False).returncode != 0:
+            return
+        if objection := find_objection(f"{folder}/out.onnx"):
+            raise Fault("export fails the checker", objection)
 
 
 def check_known(report, case, runs):

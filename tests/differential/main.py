@@ -23,7 +23,16 @@ HERE = pathlib.Path(__file__).resolve().parent
 SEEDS_PER_PROCESS = 50
 SECONDS_PER_SEED = 2  # of processor time, since ONNX Runtime also hangs
 MEMORY_PER_SEED = 3 << 30
-TOTALS = ("graphs", "nodes", "runs", "runs outside the assumptions", "runtime crashes", "failures")
+TOTALS = (
+    "graphs",
+    "nodes",
+    "runs",
+    "runs outside the assumptions",
+    "failing runs",
+    "of them meet all requirements",
+    "runtime crashes",
+    "failures",
+)
 
 
 def parse_arguments():
@@ -37,6 +46,9 @@ def parse_arguments():
     parser.add_argument("--failures", default=1, type=int, help="stop after this many")
     parser.add_argument(
         "--unknowns", action="store_true", help="also show unknown shapes that may be knowable"
+    )
+    parser.add_argument(
+        "--unforeseen", action="store_true", help="also show failing runs that meet all requirements"
     )
     parser.add_argument("--verbose", action="store_true", help="count each generator's uses")
     parser.add_argument("--suite", action="store_true", help="grade ONNX's operator tests instead")
@@ -107,6 +119,8 @@ def main():
     with contextlib.suppress(KeyboardInterrupt):
         for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + arguments.count)):
             counts.update(outcome.counts)
+            if outcome.unforeseen and arguments.unforeseen:
+                print(f"seed {seed} fails {outcome.unforeseen}\n", flush=True)
             if outcome.failure:
                 print(f"seed {seed}: {outcome.failure}\n", flush=True)
                 counts["failures"] += 1

@@ -1,15 +1,14 @@
 """One seed's work: build a graph, run it at several sizes, judge Dimscope, and shrink any failure."""
 
 import collections
-import contextlib
 import pathlib
 import random
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from builder import SIZES, Builder
-from case import Rejected, Session, walk
-from judge import Fault, Run, analyze, check_known, check_run
+from case import Rejected, Session, TooLarge, walk
+from judge import Fault, Refusal, Run, analyze, check_export, check_known, check_run, foresees
 from sketch import case_text
 
 OPSETS = (7, 8, 9, 10, 11, 11, 12, 13, 13, 14, 15, 16, 17, 17, 18, 18, 19, 20, 21, 21, 22, 23, 23, 24, 24, 25)
@@ -20,6 +19,7 @@ N_TRIES = 24
 class Outcome:
     counts: collections.Counter = field(default_factory=collections.Counter)
     failure: str | None = None
+    unforeseen: str | None = None  # the first failing run that meets all requirements
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,7 @@ class View:
         return replace(case, inputs=inputs)
 
     def flags(self, case):
-        symbols = sorted({dim for i in case.inputs.values() for dim in i.dims if isinstance(dim, str)})
-        return [f"--set={symbol}={self.pinned.sizes[symbol]}" for symbol in symbols] if self.pinned else []
+        return [f"--set={name}={self.pinned.sizes[name]}" for name in case.symbols()] if self.pinned else []
 
 
 def build(rng, generators, counts):
@@ -60,12 +59,16 @@ def vary(rng, sizes, least):
 
 
 def run_all(case, attempts):
-    """The runs that succeed. `attempts` gives sizes and a seed for each, and may look at the runs so far."""
-    session, runs = Session(case), []
+    """The runs that succeed, and the refusals. `attempts` gives sizes and a seed, and may look at the runs."""
+    session, runs, refusals = Session(case), [], []
     for sizes, seed in attempts(runs):
-        with contextlib.suppress(Rejected):
+        try:
             runs.append(Run(sizes, seed, session.run(sizes, seed)))
-    return runs
+        except TooLarge:
+            pass
+        except Rejected as rejection:
+            refusals.append(Refusal(sizes, str(rejection)))
+    return runs, refusals
 
 
 def explore(rng, case, least):
@@ -117,6 +120,8 @@ class Judge:
         n_checked = sum(check_run(report, run) for run in runs)
         if self.wants_all_known and not view.hidden:
             check_known(report, case, runs)
+        if not view.hidden:
+            check_export(self.cli, case, view.flags(case), view.pinned.sizes if view.pinned else {})
         return n_checked
 
 
@@ -126,7 +131,7 @@ def shrink(judge, case, runs, view, fault):
         smaller = case.without(node)
         try:
             if smaller.nodes:
-                judge(smaller, run_all(smaller, lambda _: [(run.sizes, run.seed) for run in runs]), view)
+                judge(smaller, run_all(smaller, lambda _: [(run.sizes, run.seed) for run in runs])[0], view)
         except Rejected:
             pass
         except Fault as again:
@@ -135,13 +140,25 @@ def shrink(judge, case, runs, view, fault):
     return f"{fault}\n{case_text(view.shown(case))}\n{' '.join(view.flags(case))}".rstrip()
 
 
+def count_refusals(judge, case, refusals, outcome):
+    """Count the failing runs that the requirements let through. Contents cause some, and no size can tell."""
+    report = analyze(judge.cli, case, []) if refusals else None
+    outcome.counts["failing runs"] += len(refusals)
+    for refusal in refusals:
+        if foresees(report, refusal):
+            continue
+        kind = "with an empty input" if 0 in map(refusal.sizes.get, case.symbols()) else "with no empty input"
+        outcome.counts.update(["of them meet all requirements", f"unforeseen {kind}: {refusal.operator}"])
+        outcome.unforeseen = outcome.unforeseen or f"at {refusal.sizes}: {refusal.message}\n{case_text(case)}"
+
+
 def try_seed(judge, generators, seed, least_size=0):
     rng, outcome = random.Random(seed), Outcome()
     case = build(rng, generators, outcome.counts)
     try:
-        runs = explore(rng, case, least_size) if case.nodes else []
+        runs, refusals = explore(rng, case, least_size) if case.nodes else ([], [])
     except Rejected:
-        runs = []
+        return outcome
     if not runs:
         return outcome
 
@@ -154,4 +171,5 @@ def try_seed(judge, generators, seed, least_size=0):
             break
         if view == View():
             outcome.counts["runs outside the assumptions"] += len(runs) - n_checked
+            count_refusals(judge, case, refusals, outcome)
     return outcome

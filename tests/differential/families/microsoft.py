@@ -40,13 +40,17 @@ def multi_head_attention(g):
 @generator()
 def group_query_attention(g):
     kv_heads, length, past = g.between(1, 2), g.between(1, 3), g.between(0, 4)
+    size = g.choice(8, 16)
     heads, total = kv_heads * g.between(1, 2), past + length
-    operands = [g.input([1, length, 8 * n]) for n in (heads, kv_heads, kv_heads)]
+    operands = [g.input([1, length, size * n]) for n in (heads, kv_heads, kv_heads)]
     if g.chance():
-        operands = [g.input([1, length, 8 * (heads + 2 * kv_heads)]), None, None]
-    cache = [1, kv_heads, g.choice(past, total + 2), 8]
+        operands = [g.input([1, length, size * (heads + 2 * kv_heads)]), None, None]
+    cache = [1, kv_heads, g.choice(past, total + 2), size]
     operands += [g.input(cache), g.input(cache)] if past or g.chance() else [None, None]
     operands += [g.const([total - 1], np.int32), g.scalar(total, np.int32)]
+    rotary = g.maybe(1) if size == 16 else None
+    if rotary:
+        operands += [g.weights([total + g.between(0, 2), size // 2])] * 2
     scores = g.maybe(1)
     g.node(
         "GroupQueryAttention",
@@ -56,7 +60,17 @@ def group_query_attention(g):
         num_heads=heads,
         kv_num_heads=kv_heads,
         qk_output=scores,
+        do_rotary=rotary,
     )
+
+
+@generator(weight=0.5)
+def rotary_embedding(g):
+    batch, heads, length, half = g.several(4, 1, 3)
+    x = g.input(g.choice([batch, heads, length, 2 * half], [batch, length, heads * 2 * half]))
+    positions = g.input([batch, length], np.int64, below=1) if g.chance() else g.const([0])
+    rows = length + g.between(0, 2)
+    g.node("RotaryEmbedding", [x, positions, g.weights([rows, half]), g.weights([rows, half])], domain=MS)
 
 
 @generator(weight=0.5)

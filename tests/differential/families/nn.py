@@ -297,7 +297,7 @@ def rotary_embedding(g):
     batch, heads, length, half = g.several(4, 1, 3)
     x = g.input(g.choice([batch, heads, length, 2 * half], [batch, length, heads * 2 * half]))
     positions = g.maybe(g.input([batch, length], np.int64))
-    caches = [g.weights([9, half] if positions else [batch, length, half]) for _ in range(2)]
+    caches = [g.weights([length + 1, half] if positions else [batch, length, half]) for _ in range(2)]
     g.node("RotaryEmbedding", [x, *caches, positions], num_heads=heads)
 
 
