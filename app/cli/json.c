@@ -53,6 +53,8 @@ name_cause (DsCause cause)
       return "portability";
     case DS_CAUSE_OLD_SIZE:
       return "old_size";
+    case DS_CAUSE_ONE_SIZE:
+      return "one_size";
     }
   return NULL;
 }

@@ -158,19 +158,26 @@ void
 append_inputs_and_outputs (GString *out, const DsAnalysis *analysis)
 {
   const DsGraph *graph = ds_model_get_graph (ds_analysis_get_model (analysis));
-  guint n_inputs, n_outputs;
+  guint n_inputs, n_outputs, n_defaults = 0;
   const DsTensor *const *inputs = ds_graph_get_inputs (graph, &n_inputs);
   const DsTensor *const *outputs = ds_graph_get_outputs (graph, &n_outputs);
   g_autoptr (GPtrArray) fed = g_ptr_array_new ();
 
-  /* Old models list every weight as an input, which would crowd out the real ones. */
-  for (DsRole role = DS_ROLE_INPUT; role <= DS_ROLE_DEFAULT; role++)
-    for (guint i = 0; i < n_inputs; i++)
-      if (ds_tensor_get_role (inputs[i]) == role)
-        g_ptr_array_add (fed, (gpointer) inputs[i]);
-  if (fed->len > 0)
+  for (guint i = 0; i < n_inputs; i++)
+    if (ds_tensor_get_role (inputs[i]) == DS_ROLE_INPUT)
+      g_ptr_array_add (fed, (gpointer) inputs[i]);
+    else
+      n_defaults += ds_tensor_get_role (inputs[i]) == DS_ROLE_DEFAULT;
+  if (fed->len + n_defaults > 0)
     append_title (out, _ ("Inputs"));
   append_tensors (out, analysis, (const DsTensor *const *) fed->pdata, fed->len);
+
+  /* Some exporters list every weight as an input, which would crowd out the real ones. */
+  if (n_defaults > 0)
+    append_line (out,
+                 ngettext ("  %u input has a default; --json lists it.",
+                           "  %u inputs have a default; --json lists them.", n_defaults),
+                 n_defaults);
   if (n_outputs > 0)
     append_title (out, _ ("Outputs"));
   append_tensors (out, analysis, outputs, n_outputs);

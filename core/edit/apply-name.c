@@ -71,54 +71,35 @@ forget_asked_sizes (DsDraft *draft, const char *name)
     }
 }
 
-/* The symbols of the input axes that the file gives a `word`, such as "?", that names no symbol. */
-static GPtrArray *
-list_placeholder_symbols (DsDraft *draft, const char *word)
+static gboolean
+set_symbol (DsDraft *draft, const char *name, DsStatedDim dim, GError **error)
 {
-  const Onnx__GraphProto *graph = draft->model->proto->graph;
-  GPtrArray *symbols = g_ptr_array_new ();
-
-  for (gsize i = 0; i < graph->n_input; i++)
-    {
-      const Onnx__ValueInfoProto *info = graph->input[i];
-      const DsDraftInput *input =
-          info->name != NULL ? g_hash_table_lookup (draft->inputs_by_name, info->name) : NULL;
-      gboolean is_tensor =
-          info->type != NULL && info->type->value_case == ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE;
-      const Onnx__TensorShapeProto *shape = is_tensor ? info->type->tensor_type->shape : NULL;
-
-      for (int k = 0; input != NULL && shape != NULL && k < MIN (input->type.rank, (int) shape->n_dim); k++)
-        if (shape->dim[k]->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM
-            && g_str_equal (shape->dim[k]->dim_param, word) && input->axes[k].symbol != NULL
-            && g_hash_table_contains (draft->names, input->axes[k].symbol))
-          g_ptr_array_add (symbols, (gpointer) input->axes[k].symbol);
-    }
-  return symbols;
+  forget_asked_sizes (draft, name);
+  if (dim.name != NULL)
+    return ds_draft_check_dim (draft, dim, error) && ds_draft_rename (draft, name, dim.name, error);
+  ds_draft_pin (draft, name, dim.size);
+  return TRUE;
 }
 
+/* A placeholder such as "None" is no symbol, and stands for that of each input axis that bears it. */
 gboolean
 ds_apply_set (DsDraft *draft, const DsClause *clause, GError **error)
 {
-  g_autoptr (GPtrArray) symbols = g_hash_table_contains (draft->names, clause->target)
-                                      ? NULL
-                                      : list_placeholder_symbols (draft, clause->target);
+  gboolean is_placeholder = FALSE;
 
-  if (symbols != NULL && symbols->len > 0)
-    {
-      for (guint i = 0; i < symbols->len; i++)
-        if (!ds_apply_set (draft, &(DsClause){ .target = symbols->pdata[i], .dim = clause->dim }, error))
-          return FALSE;
-      return TRUE;
-    }
-  if (!g_hash_table_contains (draft->names, clause->target)
-      && !state_generated_symbol (draft, clause->target, error))
-    return FALSE;
-  forget_asked_sizes (draft, clause->target);
-  if (clause->dim.name != NULL)
-    return ds_draft_check_dim (draft, clause->dim, error)
-           && ds_draft_rename (draft, clause->target, clause->dim.name, error);
-  ds_draft_pin (draft, clause->target, clause->dim.size);
-  return TRUE;
+  if (g_hash_table_contains (draft->names, clause->target))
+    return set_symbol (draft, clause->target, clause->dim, error);
+  for (guint i = 0; i < draft->n_inputs; i++)
+    for (int k = 0; k < draft->inputs[i].type.rank; k++)
+      if (g_strcmp0 (draft->inputs[i].axes[k].stated.placeholder, clause->target) == 0)
+        {
+          is_placeholder = TRUE;
+          if (!set_symbol (draft, draft->inputs[i].axes[k].symbol, clause->dim, error))
+            return FALSE;
+        }
+  return is_placeholder
+         || (state_generated_symbol (draft, clause->target, error)
+             && set_symbol (draft, clause->target, clause->dim, error));
 }
 
 static int

@@ -7,6 +7,7 @@ core_sources += files(
   'encode.c',
   'export.c',
   'extract.c',
+  'hazards.c',
   'relocate.c',
   'reproducer.c',
   'save.c',

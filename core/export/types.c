@@ -1,6 +1,7 @@
 /* The types to write for the tensors of an analysis. */
 #include "export/types.h"
 
+#include "export/hazards.h"
 #include "model/build.h"
 
 #define DEFINITION_PREFIX "dimscope.define."
@@ -11,6 +12,9 @@ struct DsTypeWriter
   DsArena *arena;
   GHashTable *messages; /* DsStatedType -> TypeProto, since most tensors share their type with others */
   GHashTable *words;    /* the identifiers in the dims of those types */
+  DsAnalysis *undisputed; /* may be NULL */
+  GPtrArray *stand_ins; /* names that are written in place of a dim, and their definitions, in turn */
+  guint n_apart;
 };
 
 static guint
@@ -53,7 +57,7 @@ ds_type_writer_new (const DsAnalysis *analysis, DsArena *arena)
   DsTypeWriter *writer = g_new (DsTypeWriter, 1);
 
   *writer = (DsTypeWriter){ analysis, arena, g_hash_table_new (hash_type, equal_types),
-                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL) };
+                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL), ds_infer_undisputed (analysis), g_ptr_array_new_with_free_func (g_free) };
   return writer;
 }
 
@@ -62,6 +66,8 @@ ds_type_writer_free (DsTypeWriter *writer)
 {
   g_hash_table_unref (writer->messages);
   g_hash_table_unref (writer->words);
+  g_clear_pointer (&writer->undisputed, ds_analysis_unref);
+  g_ptr_array_unref (writer->stand_ins);
   g_free (writer);
 }
 
@@ -130,11 +136,45 @@ is_complete (const DsStatedType *type)
   return (type->kind != DS_KIND_MAP || type->elem != DS_ELEM_UNKNOWN) && is_complete (type->element);
 }
 
+/* The tensor type inside any sequences and optionals, or NULL. */
+static Onnx__TypeProto__Tensor *
+find_tensor_type (const Onnx__TypeProto *type)
+{
+  switch (type != NULL ? type->value_case : ONNX__TYPE_PROTO__VALUE__NOT_SET)
+    {
+    case ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE:
+      return type->tensor_type;
+    case ONNX__TYPE_PROTO__VALUE_SEQUENCE_TYPE:
+      return find_tensor_type (type->sequence_type->elem_type);
+    case ONNX__TYPE_PROTO__VALUE_OPTIONAL_TYPE:
+      return find_tensor_type (type->optional_type->elem_type);
+    default:
+      return NULL;
+    }
+}
+
+/* An element type that is newer than Dimscope stays, and gets the new shape. */
+static Onnx__TypeProto *
+write_with_old_elem (DsTypeWriter *writer, const DsStatedType *type, Onnx__TypeProto *old)
+{
+  const Onnx__TypeProto__Tensor *stored = find_tensor_type (old);
+
+  if (type == NULL || stored == NULL || stored->elem_type < DS_N_ELEMS || !find_tensor_type (intern (writer, type))
+      || equal_types (type, ds_stated_type_new (writer->arena, old)))
+    return old;
+
+  Onnx__TypeProto *new = build_over (writer->arena, type, old);
+
+  find_tensor_type (new)->has_elem_type = TRUE;
+  find_tensor_type (new)->elem_type = stored->elem_type;
+  return new;
+}
+
 static Onnx__TypeProto *
 write_type (DsTypeWriter *writer, const DsStatedType *type, Onnx__TypeProto *old)
 {
   if (!is_complete (type))
-    return old;
+    return write_with_old_elem (writer, type, old);
 
   Onnx__TypeProto *shared = intern (writer, type);
   if (old == NULL)
@@ -174,16 +214,70 @@ describe_value (DsArena *arena, const DsValue *value, DsStatedType innermost)
   return type;
 }
 
+static gboolean
+is_symbol (const DsAnalysis *analysis, const char *name)
+{
+  guint count;
+  const DsSymbol *const *symbols = ds_analysis_get_symbols (analysis, &count);
+
+  for (guint i = 0; i < count; i++)
+    if (g_str_equal (ds_symbol_get_name (symbols[i]), name))
+      return TRUE;
+  return FALSE;
+}
+
+/* A name for `dim` that only its definition ties to it. */
+static DsStatedDim
+make_stand_in (DsTypeWriter *writer, const char *stem, gint64 number, DsStatedDim dim)
+{
+  const char *name = ds_arena_printf (writer->arena, "%s__%" G_GINT64_FORMAT, stem, number);
+
+  while (is_symbol (writer->analysis, name))
+    name = ds_arena_printf (writer->arena, "_%s", name);
+  if (g_hash_table_add (writer->words, g_strdup (name)))
+    {
+      g_ptr_array_add (writer->stand_ins, g_strdup (name));
+      g_ptr_array_add (writer->stand_ins,
+                       dim.name != NULL ? g_strdup (dim.name) : g_strdup_printf ("%" G_GINT64_FORMAT, dim.size));
+    }
+  return (DsStatedDim){ -1, name };
+}
+
+static DsStatedDim
+get_harmless_dim (DsTypeWriter *writer, const DsTensor *tensor, int axis)
+{
+  DsStatedDim dim = get_inferred_dim (writer->analysis, tensor, axis);
+
+  if (axis == 0 && (dim.size >= 0 || dim.name != NULL) && ds_is_spoiled_in_place (tensor))
+    return make_stand_in (writer, "apart", writer->n_apart++, dim);
+  if (dim.size >= 0 && ds_size_is_disputed (writer->undisputed, tensor, axis, dim.size))
+    return make_stand_in (writer, "fixed", dim.size, dim);
+  return dim;
+}
+
+/* onnx.checker wants a shape on each of the model's outputs, so one whose rank is open keeps the file's. */
+static int
+get_fallback_rank (const DsTensor *tensor)
+{
+  return tensor->is_output && tensor->graph->owner == NULL && tensor->declared != NULL
+                 && tensor->declared->rank <= DS_MAX_RANK
+             ? tensor->declared->rank
+             : -1;
+}
+
 static Onnx__TypeProto *
 write_inferred (DsTypeWriter *writer, const DsTensor *tensor, gboolean with_dims, Onnx__TypeProto *old)
 {
   DsStatedDim dims[DS_MAX_RANK];
   DsStatedType shape = { .rank = ds_analysis_get_rank (writer->analysis, tensor), .dims = dims };
 
-  if (shape.rank > DS_MAX_RANK)
-    shape.rank = -1;
+  if (shape.rank < 0 || shape.rank > DS_MAX_RANK || ds_rank_is_disputed (writer->undisputed, tensor, shape.rank))
+    {
+      shape.rank = get_fallback_rank (tensor);
+      with_dims = FALSE;
+    }
   for (int axis = 0; axis < shape.rank; axis++)
-    dims[axis] = with_dims ? get_inferred_dim (writer->analysis, tensor, axis) : (DsStatedDim){ -1, NULL };
+    dims[axis] = with_dims ? get_harmless_dim (writer, tensor, axis) : (DsStatedDim){ -1, NULL };
 
   DsStatedType type = describe_value (writer->arena, ds_analysis_get_value (writer->analysis, tensor), shape);
   return write_type (writer, &type, old);
@@ -273,10 +367,22 @@ ds_type_writer_unshaped (DsTypeWriter *writer, Onnx__TypeProto *old)
   return write_type (writer, drop_shape (writer->arena, ds_stated_type_new (writer->arena, old)), old);
 }
 
+static char **
+list_definitions (const DsTypeWriter *writer)
+{
+  g_auto (GStrv) inferred = ds_analysis_list_definitions (writer->analysis);
+  g_autoptr (GStrvBuilder) all = g_strv_builder_new ();
+
+  g_strv_builder_addv (all, (const char **) inferred);
+  for (guint i = 0; i < writer->stand_ins->len; i++)
+    g_strv_builder_add (all, writer->stand_ins->pdata[i]);
+  return g_strv_builder_end (all);
+}
+
 void
 ds_type_writer_define (DsTypeWriter *writer, Onnx__ModelProto *model)
 {
-  g_auto (GStrv) definitions = ds_analysis_list_definitions (writer->analysis);
+  g_auto (GStrv) definitions = list_definitions (writer);
   g_autoptr (GPtrArray) entries = g_ptr_array_new ();
 
   /* Definitions use each other. */

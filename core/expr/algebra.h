@@ -70,6 +70,9 @@ void ds_facts_undo (DsAlgebra *algebra, guint mark);
 /* Undoes the facts since `mark`. Gives what they required of the symbols numbered below `n_symbols`. */
 DsExpr ds_facts_take_back (DsAlgebra *algebra, guint mark, guint n_symbols);
 
+/* Undoes the facts since `mark`, but for those required or assumed of the symbols below `n_symbols`. */
+void ds_facts_keep_older (DsAlgebra *algebra, guint mark, guint n_symbols);
+
 /* Changes whenever ds_simplify() might give a new answer. */
 guint ds_facts_epoch (const DsAlgebra *algebra);
 

@@ -87,6 +87,26 @@ ds_facts_take_back (DsAlgebra *algebra, guint mark, guint n_symbols)
   return all;
 }
 
+void
+ds_facts_keep_older (DsAlgebra *algebra, guint mark, guint n_symbols)
+{
+  g_autoptr (GPtrArray) links = g_ptr_array_new ();
+
+  for (const DsFactLink *link = algebra->stated.list; link != NULL && link->position >= mark;
+       link = link->previous)
+    g_ptr_array_add (links, (gpointer) link);
+  ds_facts_undo (algebra, mark);
+  for (guint i = links->len; i-- > 0;)
+    {
+      const DsFactLink *link = links->pdata[i];
+      guint count;
+      const guint *symbols = ds_symbols_in (link->fact.condition, &count);
+
+      if (symbols[count - 1] < n_symbols)
+        ds_facts_add (algebra, link->fact.condition, link->kind, link->fact.origin);
+    }
+}
+
 DsExpr
 ds_simplify_given (DsExpr e, DsExpr condition)
 {

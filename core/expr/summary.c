@@ -189,8 +189,7 @@ as_repeating (DsExpr condition)
   const DsAtom *atom = ds_as_atom (condition);
   DsZeros zeros;
 
-  if (atom == NULL || atom->kind != DS_ATOM_ZERO || !ds_find_zeros (atom->args[0], &zeros)
-      || atom->args[0].terms->traits.variable->kind != DS_ATOM_SYMBOL)
+  if (atom == NULL || atom->kind != DS_ATOM_ZERO || !ds_find_zeros (atom->args[0], &zeros))
     return DS_UNKNOWN;
   return atom->args[0];
 }

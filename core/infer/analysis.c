@@ -58,6 +58,12 @@ ds_analysis_is_live (const DsAnalysis *analysis, const DsGraph *graph)
 }
 
 gboolean
+ds_analysis_is_portable (const DsAnalysis *analysis)
+{
+  return !analysis->has_unportable;
+}
+
+gboolean
 ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph)
 {
   return analysis->reaches[graph->id] == DS_REACH_INVALID;

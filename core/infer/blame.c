@@ -64,14 +64,19 @@ ds_inherit_obstacle (DsRule *rule, const DsTensor *tensor)
   slot->obstacle = MAX (slot->obstacle, DS_OBSTACLE_UNFOLLOWED);
 }
 
-/* One problem serves every node that needs the same contents, and names the first. */
+/* One problem serves every node that needs the same contents, and names the first. All defaults count as
+ * the same, since one edit settles them. */
 static DsProblem *
 blame_source (DsRule *rule, DsReason reason, const DsTensor *source)
 {
-  DsProblem *problem = ds_problem_at (rule->analysis, reason, NULL, source);
+  DsProblem *problem =
+      ds_problem_at (rule->analysis, reason, NULL, reason == DS_REASON_DEFAULT_CONTENTS ? NULL : source);
 
   if (!problem->node)
-    problem->node = rule->node;
+    {
+      problem->node = rule->node;
+      problem->tensor = source;
+    }
   return problem;
 }
 
@@ -133,6 +138,8 @@ ds_blame (DsRule *rule)
   for (guint i = 0; i < node->n_inputs; i++)
     if (node->inputs[i] && ds_slot (analysis, node->inputs[i])->cause)
       return ds_slot (analysis, node->inputs[i])->cause;
+  if (rule->open_rank)
+    return rule->open_rank;
   if (rule->unread && !rule->blames_data)
     return blame_contents (rule, rule->unread);
   if (rule->blames_data)

@@ -32,7 +32,7 @@ needs_listing (const DsAnalysis *analysis, const DsCondition *assumed)
 {
   if (assumed->is_among_facts || (assumed->node && !ds_analysis_is_live (analysis, assumed->node->graph)))
     return FALSE;
-  return assumed->text || !ds_proves (assumed->condition);
+  return assumed->text || assumed->backs_requirement || !ds_proves (assumed->condition);
 }
 
 void

@@ -45,6 +45,28 @@ is_stale (DsAnalysis *analysis, const DsTensor *tensor, const DsStatedType *decl
   return FALSE;
 }
 
+/* A data-dependent symbol in a dim for which the file has a number, or NULL. */
+static const DsSymbol *
+find_declared_count (const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  const DsStatedType *declared = tensor->declared;
+
+  for (int axis = 0; axis < MIN (declared->rank, ds_analysis_get_rank (analysis, tensor)); axis++)
+    {
+      guint count;
+      const guint *numbers = ds_symbols_in (ds_slot (analysis, tensor)->forms[axis]->size, &count);
+
+      for (guint i = 0; i < count && declared->dims[axis].size >= 0; i++)
+        {
+          const DsSymbol *symbol = ds_find_symbol (analysis, numbers[i]);
+
+          if (symbol && symbol->status == DS_STATUS_DATA_DEPENDENT)
+            return symbol;
+        }
+    }
+  return NULL;
+}
+
 static DsProblem *
 report_stale (DsAnalysis *analysis, const DsTensor *tensor)
 {
@@ -53,7 +75,19 @@ report_stale (DsAnalysis *analysis, const DsTensor *tensor)
                       _ ("The file declares %s as %s, but it is %s."), tensor->name,
                       ds_describe_stated (analysis, tensor->declared), ds_describe_tensor (analysis, tensor));
 
-  problem->advice = _ ("Exporting the model replaces stale declarations with the inferred shapes.");
+  const DsSymbol *count = find_declared_count (analysis, tensor);
+
+  if (!count)
+    problem->advice = _ ("Exporting the model replaces stale declarations with the inferred shapes.");
+  else if (count->cause && count->cause->reason == DS_REASON_DEFAULT_CONTENTS)
+    {
+      ds_problem_offer (analysis, problem, DS_EDIT_FREEZE_DEFAULTS, "", TRUE);
+      problem->advice = _ ("That holds only while nobody overrides a default. Make the defaults constants with "
+                           "--freeze-defaults.");
+    }
+  else
+    problem->advice = _ ("The size depends on the data, so the number holds for one run only, and an export "
+                         "drops it. If it holds for all, state it with --declare.");
   return problem;
 }
 

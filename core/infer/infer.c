@@ -49,6 +49,7 @@ analysis_new (DsModel *model, DsPremises *premises, GCancellable *cancellable)
   analysis->bound = g_ptr_array_new ();
   analysis->waiting_assumptions = g_ptr_array_new ();
   analysis->assumed = g_array_new (FALSE, FALSE, sizeof (DsCondition));
+  analysis->undecided = g_array_new (FALSE, FALSE, sizeof (DsExpr));
   analysis->overruled = g_hash_table_new (g_int64_hash, g_int64_equal);
   analysis->input_symbols = g_hash_table_new (NULL, NULL);
   analysis->problems = g_ptr_array_new ();
@@ -89,6 +90,7 @@ ds_analysis_unref (DsAnalysis *analysis)
   g_ptr_array_unref (analysis->problems);
   g_hash_table_unref (analysis->input_symbols);
   g_hash_table_unref (analysis->overruled);
+  g_array_unref (analysis->undecided);
   g_array_unref (analysis->assumed);
   g_ptr_array_unref (analysis->waiting_assumptions);
   g_ptr_array_unref (analysis->bound);
@@ -115,7 +117,7 @@ walk_model (DsAnalysis *analysis)
   ds_report_flaws (analysis);
   ds_apply_assumptions (analysis, FALSE);
   analysis->reaches[0] = DS_REACH_ALWAYS;
-  ds_walk (analysis, analysis->model->graphs[0]);
+  ds_walk_with_hindsight (analysis, analysis->model->graphs[0]);
   ds_apply_assumptions (analysis, TRUE);
   return !analysis->error;
 }
@@ -183,6 +185,7 @@ finish (DsAnalysis *analysis)
   ds_check_declarations (analysis, tensors);
   ds_finish_conditions (analysis);
   ds_finish_symbols (analysis);
+  ds_report_misleading_axes (analysis);
   ds_finish_problems (analysis);
 
   analysis->rewrites = ds_arena_array (analysis->arena, const char *, analysis->premises->rewrites->len + 1);

@@ -38,6 +38,7 @@ typedef struct
   GHashTable *choices;    /* the ID of a decision -> DsStatedChoice */
   gboolean freeze_defaults;
   gboolean ignore_declarations; /* all but those of the inputs, and of the outputs of nodes with no rule */
+  gboolean portable_only;       /* leaves unknown all in which ONNX Runtime and the specification differ */
   GPtrArray *rewrites;          /* sentences for ds_analysis_get_rewrites() */
   DsIntercept intercept;
   gpointer intercept_data;
@@ -71,6 +72,9 @@ const DsPremises *ds_analysis_get_premises (const DsAnalysis *analysis);
 /* Working with an analysis's expressions changes its algebra, so hold this (recursive) lock meanwhile. */
 DsAlgebra *ds_analysis_lock (const DsAnalysis *analysis);
 void ds_analysis_unlock (const DsAnalysis *analysis);
+
+/* Whether an analysis with `portable_only` would be the same. */
+gboolean ds_analysis_is_portable (const DsAnalysis *analysis);
 
 /* Whether a dead graph is dead because it cannot run on its inputs, and so would not load. */
 gboolean ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph);

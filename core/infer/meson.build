@@ -1,6 +1,7 @@
 core_sources += files(
   'analysis.c',
   'attributes.c',
+  'axes.c',
   'blame.c',
   'cells.c',
   'choices.c',
@@ -11,6 +12,7 @@ core_sources += files(
   'failures.c',
   'flaws.c',
   'forms.c',
+  'hindsight.c',
   'infer.c',
   'inputs.c',
   'messages.c',

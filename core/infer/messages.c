@@ -1,4 +1,5 @@
 /* Words each cause of an unknown: the place, the cause, how much it affects, and the way out. */
+#include "base/quote.h"
 #include "infer/state.h"
 
 static gboolean
@@ -19,32 +20,32 @@ find_open_axis (const DsAnalysis *analysis, const DsTensor *tensor)
   return -1;
 }
 
-/* A type for the user to correct: what is known of the tensor, or else that of its node's first input. */
-static char *
-guess_type (const DsAnalysis *analysis, const DsTensor *tensor)
+/* A name that no symbol and no earlier advice has, since sizes with one name are equal. */
+static const char *
+suggest_name (DsAnalysis *analysis, const char *stem)
 {
-  const DsNode *producer = tensor->producer;
-  const DsTensor *model = tensor;
-  GString *text;
-  DsElem elem = ds_value_innermost (ds_slot (analysis, tensor)->value)->elem;
-  int rank;
+  const char *name = stem;
 
-  if (ds_analysis_get_rank (analysis, tensor) < 0 && producer && producer->n_inputs && producer->inputs[0])
-    model = producer->inputs[0];
-  if (!elem)
-    elem = ds_value_innermost (ds_slot (analysis, model)->value)->elem;
-  text = g_string_new (ds_elem_name (elem ? elem : DS_ELEM_FLOAT));
-  rank = ds_analysis_get_rank (analysis, model);
-  g_string_append (text, rank < 0 ? "[n,m" : "[");
+  while (g_hash_table_contains (analysis->names, name))
+    name = ds_arena_printf (analysis->arena, "%s%u", stem, ++analysis->n_suggested + 1);
+  return ds_name_find (analysis, name)->text;
+}
+
+/* All that is known of the tensor's type. The rest is left for the user, and is never guessed. */
+static char *
+outline_type (DsAnalysis *analysis, const DsTensor *tensor)
+{
+  DsElem elem = ds_value_innermost (ds_slot (analysis, tensor)->value)->elem;
+  GString *text = g_string_new (elem ? ds_elem_name (elem) : "TYPE");
+  int rank = ds_analysis_get_rank (analysis, tensor);
+
+  g_string_append (text, rank < 0 ? "[..." : "[");
   for (int axis = 0; axis < rank; axis++)
     {
-      const DsForm *form = ds_slot (analysis, model)->forms[axis];
+      const DsForm *form = ds_slot (analysis, tensor)->forms[axis];
 
       g_string_append (text, axis ? "," : "");
-      if (is_open_form (form))
-        g_string_append_printf (text, "n%d", axis);
-      else
-        g_string_append (text, form->text);
+      g_string_append (text, is_open_form (form) ? suggest_name (analysis, "n") : form->text);
     }
   return g_string_free (g_string_append_c (text, ']'), FALSE);
 }
@@ -53,7 +54,7 @@ static const char *
 offer_declaration (DsAnalysis *analysis, DsProblem *problem)
 {
   const DsTensor *tensor = problem->affected->pdata[0];
-  g_autofree char *type = guess_type (analysis, tensor);
+  g_autofree char *type = outline_type (analysis, tensor);
   g_autofree char *fix = g_strdup_printf ("%s=%s", tensor->name, type);
 
   return ds_problem_offer (analysis, problem, DS_EDIT_DECLARE, fix, FALSE);
@@ -74,7 +75,8 @@ advise_name (DsAnalysis *analysis, DsProblem *problem)
   int axis = find_open_axis (analysis, tensor);
   g_autofree char *fix = NULL;
 
-  if (ds_slot (analysis, tensor)->value->container)
+  /* No declaration is true of a rank that varies. */
+  if (ds_slot (analysis, tensor)->value->container || (axis < 0 && problem->reason == DS_REASON_VARYING))
     return;
   if (axis < 0)
     {
@@ -83,15 +85,52 @@ advise_name (DsAnalysis *analysis, DsProblem *problem)
     }
   if (ds_name_find (analysis, ds_slot (analysis, tensor)->forms[axis]->text)->kind == DS_NAME_AUTHORED)
     return;
-  fix = g_strdup_printf ("%s:%d=count", tensor->name, axis);
+  fix = g_strdup_printf ("%s:%d=%s", tensor->name, axis, suggest_name (analysis, "count"));
   problem->advice = ds_arena_printf (analysis->arena, _ ("Give the size a name, as in %s."),
                                      ds_problem_offer (analysis, problem, DS_EDIT_NAME, fix, FALSE));
+}
+
+/* Either edit narrows the sizes that the model is used at, so only the user can tell which one is true. */
+static void
+advise_settling (DsAnalysis *analysis, DsProblem *problem)
+{
+  DsExpr condition = ds_simplify (problem->condition);
+  guint count;
+  const guint *numbers = ds_symbols_in (condition, &count);
+  g_autoptr (GString) pins = g_string_new (NULL);
+
+  if (ds_symbol_kinds (condition) != DS_SYMBOL_INPUT)
+    {
+      problem->advice = _ ("Name that size with --name, and state what holds of it with --assume.");
+      return;
+    }
+  for (guint i = 0; i < count; i++)
+    {
+      DsExpr symbol = ds_algebra_get_symbol (analysis->algebra, numbers[i]);
+      gboolean one_does = ds_is (ds_substitute (condition, symbol, ds_int (1)), 1);
+
+      g_string_append_printf (pins, "%s%s=%s", i ? "," : "", ds_print (analysis->algebra, symbol),
+                              one_does ? "1" : "...");
+    }
+
+  g_autofree char *quoted = ds_quote_word (pins->str);
+
+  problem->advice =
+      ds_arena_printf (analysis->arena, _ ("Pin the size, as in --set %s, or rule the case out with %s."), quoted,
+                       ds_problem_offer (analysis, problem, DS_EDIT_ASSUME,
+                                         ds_print_condition (analysis->algebra, ds_not (condition)), FALSE));
+}
+
+static gboolean
+has_open_condition (const DsProblem *problem)
+{
+  return !ds_is_unknown (problem->condition) && !ds_is_int (ds_simplify (problem->condition));
 }
 
 static void
 advise_shape (DsAnalysis *analysis, DsProblem *problem)
 {
-  g_autofree char *fix = g_strdup_printf ("%s:[n,m]", problem->tensor->name);
+  g_autofree char *fix = g_strdup_printf ("%s:[...]", problem->tensor->name);
   const DsValue *value = ds_slot (analysis, problem->tensor)->value;
 
   if (!value->elem || value->container)
@@ -146,7 +185,7 @@ word_cause (DsAnalysis *analysis, DsProblem *problem)
     case DS_REASON_UNSHAPED_INPUT:
       if (ds_analysis_get_rank (analysis, problem->tensor) < 0)
         return g_strdup_printf (_ ("The input %s has no shape"), tensor);
-      return g_strdup_printf (_ ("The input %s has no element type"), tensor);
+      return g_strdup_printf (_ ("The input %s has no element type that Dimscope knows"), tensor);
     case DS_REASON_INPUT_CONTENTS:
       return g_strdup_printf (_ ("%s takes a size from the values of the input %s"), place, tensor);
     case DS_REASON_DEFAULT_CONTENTS:
@@ -164,6 +203,9 @@ word_cause (DsAnalysis *analysis, DsProblem *problem)
     case DS_REASON_VARYING:
       if (!problem->node)
         return g_strdup_printf (_ ("The input %s holds tensors whose number or size is open"), tensor);
+      if (has_open_condition (problem))
+        return g_strdup_printf (_ ("%s (%s) gives a rank that depends on whether %s"), place, op,
+                                ds_print_condition (analysis->algebra, ds_simplify (problem->condition)));
       return g_strdup_printf (_ ("%s (%s) has a shape that varies between its branches or trips"), place, op);
     default:
       return g_strdup_printf (_ ("%s (%s) has a shape that is past the budget of what Dimscope works out"),
@@ -187,7 +229,10 @@ advise (DsAnalysis *analysis, DsProblem *problem)
       break;
     case DS_REASON_DATA:
     case DS_REASON_VARYING:
-      advise_name (analysis, problem);
+      if (has_open_condition (problem))
+        advise_settling (analysis, problem);
+      else
+        advise_name (analysis, problem);
       break;
     case DS_REASON_MISSING_DATA:
       problem->advice = ds_arena_printf (analysis->arena,

@@ -54,12 +54,27 @@ ds_rule_failed (DsRule *rule)
   return rule->failure != NULL;
 }
 
+DsExpr
+ds_rule_unportable_size (DsRule *rule, DsExpr size, const char *what)
+{
+  rule->analysis->has_unportable = TRUE;
+  if (what)
+    ds_problem_at (rule->analysis, DS_REASON_PORTABILITY, rule->node, NULL)->clause = _ (what);
+  return rule->analysis->premises->portable_only ? DS_UNKNOWN : size;
+}
+
 void
 ds_rule_portability (DsRule *rule, const char *what)
 {
-  DsProblem *note = ds_problem_at (rule->analysis, DS_REASON_PORTABILITY, rule->node, NULL);
+  ds_rule_unportable_size (rule, DS_UNKNOWN, what);
+  rule->is_unportable = TRUE;
+}
 
-  note->clause = _ (what);
+/* What other nodes need of a size does not make it portable. */
+static gboolean
+may_learn (const DsRule *rule, DsExpr condition)
+{
+  return !rule->analysis->premises->portable_only || !(ds_symbol_kinds (condition) & DS_SYMBOL_LOST);
 }
 
 /* A node that has failed teaches nothing more. */
@@ -68,7 +83,7 @@ learn (DsRule *rule, DsExpr condition)
 {
   if (ds_is_int (condition))
     return condition.constant != 0;
-  return rule->failure || ds_facts_add (rule->analysis->algebra, condition, DS_FACT_REQUIRED, rule->node);
+  return rule->failure || !may_learn (rule, condition) || ds_facts_add (rule->analysis->algebra, condition, DS_FACT_REQUIRED, rule->node);
 }
 
 gboolean
@@ -125,12 +140,26 @@ ds_rule_assume (DsRule *rule, DsExpr condition)
 
   if (ds_is_int (condition) || ds_is_unknown (condition))
     return !ds_is (condition, 0);
-  if (ds_proves (condition))
+  if (!may_learn (rule, condition) || ds_proves (condition))
     return TRUE;
   if (!ds_facts_add (rule->analysis->algebra, condition, DS_FACT_ASSUMED, rule->node))
     return FALSE;
   g_array_append_val (rule->analysis->assumed, assumed);
   return TRUE;
+}
+
+/* A requirement on sizes that depend on the data would not be listed, so there the whole is assumed. */
+DsExpr
+ds_rule_equal_where (DsRule *rule, DsExpr is_checked, DsExpr a, DsExpr b, const char *what)
+{
+  DsExpr equal = ds_eq (a, b);
+  DsCondition assumed = { ds_or (equal, is_checked), NULL, rule->node, .backs_requirement = TRUE };
+
+  if (ds_symbol_kinds (equal) != DS_SYMBOL_INPUT || ds_is_unknown (assumed.condition))
+    ds_rule_assume (rule, ds_is (is_checked, 1) ? is_checked : equal);
+  else if (!ds_is_int (assumed.condition))
+    g_array_append_val (rule->analysis->assumed, assumed);
+  return ds_rule_equal (rule, a, b, what);
 }
 
 DsExpr

@@ -26,6 +26,7 @@ typedef enum
   DS_REASON_STALE,
   DS_REASON_PORTABILITY,
   DS_REASON_OLD_SIZE,
+  DS_REASON_ONE_SIZE,
   DS_N_REASONS,
 } DsReason;
 
@@ -37,6 +38,7 @@ struct DsProblem
   const DsTensor *tensor;
   const char *clause;
   DsExpr sizes[2];     /* that clash in a conflict, or DS_UNKNOWN */
+  DsExpr condition;    /* on which a varying rank depends, or DS_UNKNOWN */
   DsProblem *same_as;  /* an earlier conflict with the same cause */
   GPtrArray *affected; /* NULL until it is reported */
   const char *message, *advice, *fix;
@@ -76,6 +78,7 @@ const char *ds_describe_place (DsAnalysis *analysis, const DsNode *node);
 void ds_report_flaws (DsAnalysis *analysis);
 
 /* After the walk. */
+void ds_report_misleading_axes (DsAnalysis *analysis);
 void ds_collect_failures (DsAnalysis *analysis);
 void ds_finish_problems (DsAnalysis *analysis);
 void ds_word_problem (DsAnalysis *analysis, DsProblem *problem);

@@ -9,7 +9,7 @@ ds_problem_new (DsAnalysis *analysis, DsReason reason, const DsNode *node, const
   gboolean is_failure = reason == DS_REASON_CONFLICT || reason == DS_REASON_INVALID;
 
   *problem = (DsProblem){ reason, is_failure ? DS_SEVERITY_ERROR : DS_SEVERITY_WARNING, node, tensor,
-                          .sizes = { DS_UNKNOWN, DS_UNKNOWN } };
+                          .sizes = { DS_UNKNOWN, DS_UNKNOWN }, .condition = DS_UNKNOWN };
   return problem;
 }
 
@@ -168,6 +168,7 @@ ds_problem_get_cause (const DsProblem *problem)
     [DS_REASON_STALE] = DS_CAUSE_STALE_DECLARATION,
     [DS_REASON_PORTABILITY] = DS_CAUSE_PORTABILITY,
     [DS_REASON_OLD_SIZE] = DS_CAUSE_OLD_SIZE,
+    [DS_REASON_ONE_SIZE] = DS_CAUSE_ONE_SIZE,
   };
 
   return causes[problem->reason];

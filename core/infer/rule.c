@@ -199,6 +199,18 @@ ds_rule_blame_data (DsRule *rule)
   rule->blames_data = TRUE;
 }
 
+void
+ds_rule_blame_condition (DsRule *rule, DsExpr condition)
+{
+  DsProblem *cause = ds_problem_at (rule->analysis, DS_REASON_VARYING, rule->node, NULL);
+
+  if (ds_is_unknown (condition) || (ds_symbol_kinds (condition) & DS_SYMBOL_LOST))
+    return;
+  cause->condition = condition;
+  rule->open_rank = cause;
+  g_array_append_val (rule->analysis->undecided, condition);
+}
+
 static DsValue *
 new_output (DsRule *rule, int index, DsElem elem, DsShape shape)
 {

@@ -94,6 +94,10 @@ void ds_rule_broadcast_to (DsRule *rule, DsShape from, DsShape to);
  * must then go on without it. */
 gboolean ds_rule_assume (DsRule *rule, DsExpr condition);
 
+/* Like ds_rule_equal(), for what the specification asks and ONNX Runtime checks only where `is_checked` holds.
+ * That the sizes agree elsewhere too is reported as an assumption. */
+DsExpr ds_rule_equal_where (DsRule *rule, DsExpr is_checked, DsExpr a, DsExpr b, const char *what);
+
 /* Drops the rounding of a float32 that is exact at all but huge sizes, and assumes that they are not. */
 DsExpr ds_rule_unround (DsRule *rule, DsExpr real);
 
@@ -105,6 +109,10 @@ gboolean ds_rule_failed (DsRule *rule);
 
 /* The result follows ONNX Runtime, and the specification says otherwise. `what` is a clause. */
 void ds_rule_portability (DsRule *rule, const char *what);
+
+/* Likewise, but only for one size, which the rule then takes from here. `what` is NULL, and nothing is
+ * reported, where the specification agrees and only onnx's own inference does not. */
+DsExpr ds_rule_unportable_size (DsRule *rule, DsExpr size, const char *what);
 
 /* The text of a dim, for a format's arguments. */
 const char *ds_rule_print (DsRule *rule, DsExpr e);
@@ -119,6 +127,9 @@ DsExpr ds_rule_unknown_dim (DsRule *rule, DsExpr most);
 
 /* The sizes that the rule leaves unknown depend on tensor contents, although it read none. */
 void ds_rule_blame_data (DsRule *rule);
+
+/* The rank that the rule leaves open depends on whether `condition` holds. */
+void ds_rule_blame_condition (DsRule *rule, DsExpr condition);
 
 void ds_rule_output (DsRule *rule, int index, DsElem elem, DsShape shape);
 

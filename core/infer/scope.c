@@ -94,7 +94,7 @@ ds_rule_run_graph (DsRule *rule, const DsGraph *graph, DsReach reach)
 {
   ds_rule_set_reach (rule, graph, reach);
   rule->analysis->n_steps += graph->n_inputs + graph->n_outputs;
-  ds_walk (rule->analysis, graph);
+  ds_walk_with_hindsight (rule->analysis, graph);
 }
 
 const DsValue *

@@ -56,6 +56,7 @@ struct DsCondition
   const char *text;
   const DsNode *node;
   gboolean is_among_facts; /* for an assumption, until its scope ends */
+  gboolean backs_requirement; /* so it is listed although that requirement proves it */
 };
 
 struct DsAnalysis
@@ -81,6 +82,7 @@ struct DsAnalysis
   guint n_parsing;   /* definitions inside each other */
   GPtrArray *waiting_assumptions;
   GArray *assumed;       /* DsCondition */
+  GArray *undecided;     /* DsExpr: the conditions that left a rank open */
   GHashTable *overruled; /* numbers that the file declares wrongly somewhere */
   GHashTable *causes[DS_N_REASONS];
   DsProblem *short_payloads; /* for all constants whose data does not match their dims */
@@ -90,6 +92,8 @@ struct DsAnalysis
   GPtrArray *problems, *requirements, *assumptions, *symbols, *decisions;
   GHashTable *moot_decisions; /* IDs */
   const char **rewrites;
+  gboolean has_unportable; /* some rule has met a size in which runtimes differ */
+  guint n_suggested;   /* names that advice has made up */
   guint n_definitions; /* later ones come from queries, and must not change an export */
   guint counts[DS_STATUS_CONFLICT + 1];
 };
@@ -110,6 +114,8 @@ struct DsRule
   DsProblem *failure;
   const DsTensor *unread; /* the first input whose contents the rule needed in vain */
   gboolean blames_data;
+  DsProblem *open_rank; /* from ds_rule_blame_condition() */
+  gboolean is_unportable; /* from ds_rule_portability() */
 };
 
 static inline DsSlot *
@@ -156,6 +162,9 @@ void ds_bind_inputs (DsAnalysis *analysis);
 /* walk.c */
 void ds_walk (DsAnalysis *analysis, const DsGraph *graph);
 void ds_run_rule (DsRule *rule);
+
+/* hindsight.c */
+void ds_walk_with_hindsight (DsAnalysis *analysis, const DsGraph *graph);
 
 /* signature.c */
 void ds_check_signature (DsRule *rule);

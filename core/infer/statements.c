@@ -225,10 +225,11 @@ apply_declared_number (Filler *filler, int axis, DsStatedDim dim)
   if (ds_is (size, dim.size))
     return;
   if (ds_symbol_kinds (size) <= DS_SYMBOL_INPUT)
-    {
-      ds_overrule_number (filler->analysis, dim.size);
-      return;
-    }
+    ds_overrule_number (filler->analysis, dim.size);
+
+  /* For a size that depends on the data, the number is that of the run that was traced. */
+  if (ds_symbol_kinds (size) <= DS_SYMBOL_INPUT || (ds_symbol_kinds (size) & DS_SYMBOL_DATA))
+    return;
 
   /* A number that is stale in one place, such as the old batch size, is likely stale here too. */
   fresh = find_fresh (filler, axis);

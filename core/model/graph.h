@@ -18,11 +18,12 @@ typedef enum
   DS_KIND_MAP,
 } DsKind;
 
-/* A number, a name, or neither: -1 and NULL, which also stands for "?", "" and negative numbers. */
+/* A number, a name, or neither: -1 and NULL, which also stands for negative numbers and placeholders. */
 typedef struct
 {
   gint64 size;
   const char *name;
+  const char *placeholder; /* what a file has in place of a name, such as "None", "?" or "1"; or NULL */
 } DsStatedDim;
 
 /* A type as a file or a user states it. */

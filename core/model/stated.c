@@ -1,15 +1,30 @@
 /* Types as a file states them, read from their messages. */
 #include "model/graph.h"
 
+#include <string.h>
+
+/* Converters print these for a dim with no name, so two dims that have the same one need not be equal. One
+ * without a letter is no better: in a formula, "1" would read as a size. */
+static gboolean
+is_placeholder (const char *text)
+{
+  static const char *const words[] = { "none", "null", "nan", "unk", "unknown", "undefined", "<unknown>" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (words); i++)
+    if (g_ascii_strcasecmp (text, words[i]) == 0)
+      return TRUE;
+  return text[strspn (text, G_CSET_DIGITS "?*+-/%(). ")] == '\0';
+}
+
 static DsStatedDim
 read_dim (const Onnx__TensorShapeProto__Dimension *dim)
 {
   if (dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_VALUE)
     return (DsStatedDim){ MAX (dim->dim_value, -1), NULL };
-  if (dim->value_case == ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM && dim->dim_param[0] != '\0'
-      && !g_str_equal (dim->dim_param, "?") && !g_str_equal (dim->dim_param, "-1"))
-    return (DsStatedDim){ -1, dim->dim_param };
-  return (DsStatedDim){ -1, NULL };
+  if (dim->value_case != ONNX__TENSOR_SHAPE_PROTO__DIMENSION__VALUE_DIM_PARAM)
+    return (DsStatedDim){ -1, NULL };
+  return is_placeholder (dim->dim_param) ? (DsStatedDim){ -1, NULL, dim->dim_param }
+                                         : (DsStatedDim){ -1, dim->dim_param };
 }
 
 static DsStatedType *

@@ -128,12 +128,28 @@ ds_list_operators (void)
   return get_registry ()->all;
 }
 
+/* PyTorch writes what it cannot translate as an ATen node, and names the function in an attribute. */
+static const DsOperator *
+find_aten_row (const DsNode *node)
+{
+  const Onnx__AttributeProto *function = ds_node_find_attribute (node, "operator");
+  g_autofree char *name = function ? g_strndup ((const char *) function->s.data, function->s.len) : NULL;
+
+  return name ? find_row (get_registry (), "org.pytorch.aten", name, G_MAXINT) : NULL;
+}
+
 const DsOperator *
 ds_find_operator (const DsNode *node)
 {
   if (node->n_subgraphs == 1 && node->subgraphs[0]->function)
     return &call_row;
-  return find_row (get_registry (), node->domain, node->op, node->opset ? node->opset : G_MAXINT);
+  if (g_str_equal (node->op, "ATen"))
+    return find_aten_row (node);
+
+  const DsOperator *row = find_row (get_registry (), node->domain, node->op, node->opset ? node->opset : G_MAXINT);
+
+  /* TensorRT finds a plugin by its type, whatever the domain. */
+  return row || !g_str_has_suffix (node->op, "_TRT") ? row : find_row (get_registry (), "", node->op, G_MAXINT);
 }
 
 int

@@ -47,6 +47,7 @@ struct DsRebuild
   gboolean is_rewired; /* a node may read a tensor that it did not */
   gboolean prune;
   DsRemoved removed;
+  struct DsGraphWriter *main_writer; /* while the graphs are being written */
   GHashTable *written; /* the message of a written node -> the old node that it stands for */
 };
 

@@ -1,12 +1,14 @@
 /* Writes the messages of a rebuilt graph, once it is known what is used and how it is called. */
+#include "model/functions.h"
 #include "rewrite/rebuild-private.h"
 
 enum
 {
   FIRST_IR_WITH_PLAIN_INITIALIZERS = 4, /* before it, each initializer must be a graph input too */
+  FIRST_OPSET_WITH_ANY_CONSTANT = 9,    /* before it, a Constant node holds only floating-point numbers */
 };
 
-typedef struct
+typedef struct DsGraphWriter
 {
   DsRebuild *rebuild;
   DsArena *arena;
@@ -133,6 +135,48 @@ is_input (Writer *writer, const DsTensor *tensor)
   return FALSE;
 }
 
+static void
+add_initializer (Writer *writer, Onnx__TensorProto *value, gboolean needs_input)
+{
+  g_ptr_array_add (writer->initializers, value);
+  if (needs_input)
+    g_ptr_array_add (writer->added_inputs, declare_constant (writer->arena, value));
+}
+
+static gboolean
+fits_constant_node (const Onnx__ModelProto *model, const Onnx__TensorProto *value)
+{
+  for (gsize i = 0; i < model->n_opset_import; i++)
+    if (*ds_domain_normalize (model->opset_import[i]->domain) == '\0'
+        && model->opset_import[i]->version < FIRST_OPSET_WITH_ANY_CONSTANT)
+      return ds_elem_is_float (ds_elem_from_number (value->data_type));
+  return TRUE;
+}
+
+/* What a Constant node cannot hold is an initializer of the main graph, which an Identity passes on. */
+static void
+write_constant_node (Writer *writer, Onnx__TensorProto *value)
+{
+  DsRebuild *rebuild = writer->rebuild;
+  const char *name = value->name;
+  Onnx__NodeProto *node;
+
+  if (fits_constant_node (rebuild->proto, value))
+    {
+      node = ds_build_node (writer->arena, "Constant", "", 0, NULL, 1, &name);
+      ds_build_set_tensor (writer->arena, node, "value", value);
+    }
+  else
+    {
+      ds_rebuild_count_names (rebuild);
+      value->name = ds_rebuild_make_name (rebuild, rebuild->tensor_names, name);
+      node = ds_build_node (writer->arena, "Identity", "", 1, (const char **) &value->name, 1, &name);
+      add_initializer (rebuild->main_writer, value, writer->is_old_ir);
+    }
+  node->output[0] = (char *) name;
+  g_ptr_array_add (writer->nodes, node);
+}
+
 /* A graph's output needs a node, and so does a constant in a subgraph of an old model. */
 static void
 write_constant (Writer *writer, const DsTensor *tensor, const Onnx__TensorProto *old)
@@ -146,17 +190,9 @@ write_constant (Writer *writer, const DsTensor *tensor, const Onnx__TensorProto 
   value->name = (char *) name;
   if ((is_output && (tensor->producer != NULL || tensor->id >= writer->rebuild->model->n_tensors))
       || (needs_input && writer->graph->owner != NULL))
-    {
-      Onnx__NodeProto *node = ds_build_node (writer->arena, "Constant", "", 0, NULL, 1, &name);
-
-      node->output[0] = (char *) name;
-      ds_build_set_tensor (writer->arena, node, "value", value);
-      g_ptr_array_add (writer->nodes, node);
-      return;
-    }
-  g_ptr_array_add (writer->initializers, value);
-  if (needs_input)
-    g_ptr_array_add (writer->added_inputs, declare_constant (writer->arena, value));
+    write_constant_node (writer, value);
+  else
+    add_initializer (writer, value, needs_input);
 }
 
 static void
@@ -358,6 +394,8 @@ ds_rebuild_write_graph (DsRebuild *rebuild, const DsGraph *graph)
                     initializers, sparse_initializers, added_inputs, value_info };
   Onnx__GraphProto *proto = ds_build_copy (rebuild->arena, graph->proto);
 
+  if (graph->owner == NULL)
+    rebuild->main_writer = &writer;
   write_outputs (&writer, proto);
   write_contents (&writer, graph);
   write_inputs (&writer, proto);

@@ -26,6 +26,7 @@ typedef enum
   DS_CAUSE_VARYING, /* the rank or a dim differs between branches or trips */
   DS_CAUSE_PORTABILITY,
   DS_CAUSE_OLD_SIZE, /* a node may still depend on the size that a freed axis had */
+  DS_CAUSE_ONE_SIZE, /* an input axis has a name, and can have only one size */
 } DsCause;
 
 /**

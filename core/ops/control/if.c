@@ -80,9 +80,13 @@ take_either (DsRule *rule, const Branch *then, const Branch *otherwise)
         rule, ds_and (ds_or (otherwise->condition, then->required), ds_or (*condition, otherwise->required)),
         N_ ("neither of its branches can run"));
   for (guint i = 0; i < then->graph->n_outputs; i++)
-    ds_rule_output_from (rule, (int) i,
-                         ds_rule_choose (rule, condition, then->results[i], otherwise->results[i]),
-                         then->graph->outputs[i], otherwise->graph->outputs[i]);
+    {
+      const DsValue *chosen = ds_rule_choose (rule, condition, then->results[i], otherwise->results[i]);
+
+      if (chosen->choice && chosen->shape.rank < 0)
+        ds_rule_blame_condition (rule, *condition);
+      ds_rule_output_from (rule, (int) i, chosen, then->graph->outputs[i], otherwise->graph->outputs[i]);
+    }
 }
 
 static DsExpr

@@ -2,7 +2,7 @@
  *
  * A cache either grows by the new tokens, or is a buffer of fixed length that past and present share. */
 #include "ops/microsoft/tables.h"
-#include "ops/nn/needs.h"
+#include "ops/nn/layers.h"
 #include "ops/routes.h"
 
 /* The width of the values, among the queries, keys and values that one matrix projects. */
@@ -15,6 +15,9 @@ projected_width (DsRule *rule, int weights)
     return ds_floordiv (ds_rule_input_ranked (rule, weights, 2).dims[1], ds_int (3));
   if (widths.length != 3)
     ds_rule_invalid (rule, _ ("attribute %s must have length %d"), "qkv_hidden_sizes", 3);
+  ds_rule_equal (rule, ds_rule_input_ranked (rule, weights, 2).dims[1],
+                 ds_add (ds_list_item (widths, 0), ds_add (ds_list_item (widths, 1), ds_list_item (widths, 2))),
+                 N_ ("the weights' columns and the sum of qkv_hidden_sizes"));
   return ds_need_size (rule, ds_list_item (widths, 2));
 }
 
@@ -31,12 +34,16 @@ infer_self_attention (DsRule *rule, DsElem elem, int past)
 
   ds_rule_equal (rule, x.dims[2], ds_rule_input_ranked (rule, 1, 2).dims[0],
                  N_ ("the input's features and the weights' rows"));
+  ds_need_shape (rule, 2, DS_SHAPE (ds_rule_input_ranked (rule, 1, 2).dims[1]),
+                 N_ ("the length of the bias and the weights' columns"));
   if (ds_rule_has_input (rule, past))
     {
       DsShape cache = ds_rule_input_ranked (rule, past, 5);
       gboolean is_shared = ds_rule_int (rule, "past_present_share_buffer", 0) != 0;
 
       batch = ds_rule_equal (rule, batch, cache.dims[1], N_ ("the batches of the input and the cache"));
+      ds_need_shape (rule, past, DS_SHAPE (ds_int (2), batch, heads, cache.dims[3], ds_floordiv (width, heads)),
+                     N_ ("the dims of the cache and of the new tokens"));
       cached = is_shared ? cache.dims[3] : ds_add (cache.dims[3], cached);
     }
 
@@ -86,6 +93,16 @@ read_operands (DsRule *rule)
   self.value_size = ds_rule_has_input (rule, 2) ? ds_shape_dim (value, -1) : self.key_size;
   if (value.rank == 3)
     self.value_size = ds_floordiv (self.value_size, self.heads);
+  if (key.rank == 3 && query.rank == 3)
+    {
+      ds_need_quotient (rule, query.dims[2], self.heads, N_ ("the width must divide into the heads"));
+      ds_rule_equal (rule, query.dims[2], key.dims[2], N_ ("the widths of the query and the key"));
+      ds_need_shape (rule, 2, DS_SHAPE (self.batch, self.key_length, DS_UNKNOWN), N_ ("the dims of the key and the value"));
+    }
+  else if (key.rank == 4)
+    for (int i = 1; i <= 2; i++)
+      ds_need_shape (rule, i, DS_SHAPE (self.batch, self.heads, self.key_length, self.key_size),
+                     N_ ("the dims of the key and the value"));
   return self;
 }
 
@@ -103,6 +120,9 @@ infer_multi_head (DsRule *rule, int past_key)
       DsExpr past = ds_rule_input_ranked (rule, past_key, 4).dims[2];
       gboolean is_shared = ds_rule_has_input (rule, past_key + 2);
 
+      for (int i = 0; i < 2; i++)
+        ds_need_shape (rule, past_key + i, DS_SHAPE (in.batch, in.heads, past, in.key_size),
+                       N_ ("the dims of the cache and of the new tokens"));
       attended = ds_add (ds_rule_input_scalar (rule, past_key + 2, past), in.key_length);
       cached = is_shared ? past : attended;
     }
@@ -137,6 +157,27 @@ grouped_head_size (DsRule *rule, DsExpr width, DsExpr heads, DsExpr kv_heads)
   return ds_floordiv (width, heads);
 }
 
+/* The key, the value and their caches are the inputs 1 to 4. */
+static void
+need_grouped_operands (DsRule *rule, DsShape query, DsExpr kv_width)
+{
+  for (int i = 1; i <= 2; i++)
+    ds_need_shape (rule, i, ds_shape_with (rule, query, -1, kv_width),
+                   N_ ("the dims of the key or the value and those that the query calls for"));
+  ds_need_shape (rule, 4, ds_rule_input_ranked (rule, 3, 4), N_ ("the dims of the two caches"));
+}
+
+/* A call takes a whole prompt, or one token for each sample, or more tokens for a single sample. */
+static void
+need_prompt_or_step (DsRule *rule, DsExpr batch, DsExpr length, DsExpr total)
+{
+  DsExpr is_prompt = ds_eq (length, total);
+
+  ds_rule_require (rule, ds_or (is_prompt, ds_le (ds_int (1), length)), N_ ("it needs a new token"));
+  ds_rule_require (rule, ds_or (is_prompt, ds_or (ds_le (length, ds_int (1)), ds_eq (batch, ds_int (1)))),
+                   N_ ("only a batch of 1 can add several tokens to a cache"));
+}
+
 /* The cache grows to the total length, unless it is a shared buffer that is longer already. */
 static void
 infer_group_query_attention (DsRule *rule)
@@ -154,6 +195,10 @@ infer_group_query_attention (DsRule *rule)
 
   ds_rule_equal (rule, past.dims[1], kv_heads, N_ ("the cache's heads and kv_num_heads"));
   ds_rule_equal (rule, past.dims[3], size, N_ ("the sizes of a head in the cache and in the query"));
+  need_grouped_operands (rule, query, ds_mul (kv_heads, size));
+  need_prompt_or_step (rule, batch, query.dims[1], total);
+  if (ds_rule_has_input (rule, 7))
+    ds_need_rotary_tables (rule, 7, total, 9);
 
   ds_rule_output (rule, 0, elem, DS_SHAPE (batch, query.dims[1], ds_mul (heads, size)));
   for (int i = 1; i <= 2; i++)

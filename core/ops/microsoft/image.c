@@ -68,6 +68,9 @@ infer_pool (DsRule *rule)
 static void
 infer_global_pool (DsRule *rule)
 {
+  DsShape x = input_image (rule, 0);
+
+  ds_need_elements (rule, x, 2, ds_eq (ds_shape_product (x, 0, 2), ds_int (0)), N_ ("the image cannot be empty"));
   output_image (rule, ds_rule_input_type (rule, 0), ds_global_pool_shape (rule, input_image (rule, 0)));
 }
 
@@ -78,6 +81,7 @@ infer_crop_and_resize (DsRule *rule)
   DsExpr count = ds_rule_input_ranked (rule, 2, 1).dims[0];
   DsShape size = ds_shape_from_input (rule, 3);
 
+  ds_need_shape (rule, 1, DS_SHAPE (count, ds_int (4)), N_ ("the dims of the boxes and four for each index"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1),
                   DS_SHAPE (count, channels, ds_shape_dim (size, 0), ds_shape_dim (size, 1)));
 }

@@ -4,6 +4,7 @@
 #include "ops/nn/layers.h"
 #include "ops/routes.h"
 #include "ops/tensor/concat.h"
+#include "ops/tensor/needs.h"
 
 static DsShape
 broadcast_inputs (DsRule *rule, int a, int b)
@@ -84,6 +85,19 @@ infer_reduce_sum_integer (DsRule *rule)
   ds_rule_output (rule, 0, from == DS_ELEM_UNKNOWN ? from : to, reduced_shape (rule));
 }
 
+/* There is a scale for each block along one axis of the unpacked data. */
+static void
+need_block_scales (DsRule *rule, DsShape data, DsExpr per_element)
+{
+  int axis = ds_rule_axis (rule, "quantize_axis", 1, data.rank);
+  DsExpr length = ds_mul (ds_shape_dim (data, axis), per_element);
+
+  if (axis >= 0)
+    ds_need_shape (rule, 2,
+                   ds_shape_with (rule, data, axis, ds_ceildiv (length, ds_count_attribute (rule, "block_size", 128))),
+                   N_ ("the numbers of scales and of blocks"));
+}
+
 /* GatherBlockQuantized is Gather with dequantisation. Data of uint8 packs several values into a byte. */
 static void
 infer_gather_block_quantized (DsRule *rule)
@@ -93,18 +107,22 @@ infer_gather_block_quantized (DsRule *rule)
   int axis = ds_rule_axis (rule, "gather_axis", 0, data.rank);
   DsShape out = DS_UNRANKED;
 
+  DsExpr per_byte = ds_int (1);
+
   if (axis >= 0)
     {
+      ds_need_indices (rule, ds_rule_input (rule, 1), data.dims[axis]);
       out = ds_rule_concat_shapes (rule, ds_shape_slice (data, 0, axis), ds_rule_input_shape (rule, 1));
       out = ds_rule_concat_shapes (rule, out, ds_shape_slice (data, axis + 1, data.rank));
     }
   if (stored == DS_ELEM_UINT8 || stored == DS_ELEM_UNKNOWN)
     {
-      DsExpr per_byte = stored == DS_ELEM_UINT8
+      per_byte = stored == DS_ELEM_UINT8
                             ? ds_floordiv (ds_int (8), ds_count_attribute (rule, "bits", 4))
                             : DS_UNKNOWN;
       out = ds_shape_with (rule, out, -1, ds_mul (ds_shape_dim (out, -1), per_byte));
     }
+  need_block_scales (rule, data, per_byte);
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 2), out);
 }
 

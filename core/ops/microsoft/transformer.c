@@ -2,6 +2,7 @@
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
 #include "ops/routes.h"
+#include "ops/tensor/needs.h"
 
 /* Token ids [batch, length] give their vectors, each row's count of unmasked tokens, and the vectors before
  * normalisation. `positions` is the input that replaces the default of counting from 0, or -1. */
@@ -15,7 +16,16 @@ infer_embedding (DsRule *rule, DsElem elem, int positions)
 
   ds_need_shape (rule, 1, ids, N_ ("the dims of the segment ids and of the token ids"));
   ds_need_shape (rule, 7, ids, N_ ("the dims of the mask and of the token ids"));
-  if (!ds_rule_has_input (rule, positions))
+  ds_need_indices (rule, ds_rule_input (rule, 0), ds_rule_input_ranked (rule, 2, 2).dims[0]);
+  if (ds_rule_has_input (rule, positions))
+    {
+      DsShape given = ds_rule_input_ranked (rule, positions, 2);
+
+      ds_rule_equal (rule, given.dims[1], ids.dims[1], N_ ("the lengths of the positions and of the token ids"));
+      ds_rule_broadcast_to (rule, given, ids);
+      ds_need_indices (rule, ds_rule_input (rule, positions), position_table.dims[0]);
+    }
+  else
     ds_rule_require (rule,
                      ds_or (ds_le (ids.dims[1], position_table.dims[0]), ds_eq (ids.dims[0], ds_int (0))),
                      N_ ("each token must have a row in the position embeddings"));
@@ -53,6 +63,22 @@ infer_word_conv_embedding (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 1),
                   DS_SHAPE (ds_shape_dim (ds_rule_input_shape (rule, 0), 0),
                             ds_shape_dim (ds_rule_input_shape (rule, 1), 0)));
+}
+
+/* The positions are [batch, length], or one number from which they count. */
+static void
+infer_rotary_embedding (DsRule *rule)
+{
+  DsShape x = ds_input_of_rank (rule, 0, 3, 4);
+  DsExpr length = ds_shape_dim (x, -2);
+
+  if (ds_rule_input_shape (rule, 1).rank == 2)
+    ds_need_shape (rule, 1, DS_SHAPE (ds_shape_dim (x, 0), length),
+                   N_ ("the dims of position_ids and the input's batch and length"));
+  else if (ds_rule_input (rule, 1)->items)
+    length = ds_add (length, ds_rule_input_scalar (rule, 1, DS_UNKNOWN));
+  ds_need_rotary_tables (rule, 2, ds_rule_int (rule, "is_packed_batching", 0) ? DS_UNKNOWN : length, 1);
+  ds_infer_like_input (rule);
 }
 
 static void
@@ -181,7 +207,7 @@ static const DsOperator rows[] = {
     .unrouted = DS_PACKED_TOKENS },
   { "RestorePadding", 1, "Fi", "input token_offset -> output", infer_restore_padding, DS_FAMILY_SHAPE,
     .summary = N_ ("Spreads a list of tokens back over a padded batch."), .unrouted = DS_PACKED_TOKENS },
-  { "RotaryEmbedding", 1, "FlFF", "input position_ids cos_cache sin_cache -> output", ds_infer_like_input,
+  { "RotaryEmbedding", 1, "FlFF", "input position_ids cos_cache sin_cache -> output", infer_rotary_embedding,
     DS_FAMILY_LAYER, ds_route_rotary_embedding, 0,
     N_ ("Rotates pairs of features by an angle that tells each token's position.") },
   { "ShardedMoE", 1, "FFF|F*",

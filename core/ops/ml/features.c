@@ -11,6 +11,7 @@ infer_array_feature_extractor (DsRule *rule)
   DsShape indices = ds_rule_input_shape (rule, 1);
   DsExpr picked = ds_shape_product (indices, 0, indices.rank);
 
+  ds_need_elements (rule, indices, 0, ds_int (0), N_ ("it needs at least one index"));
   if (x.rank == 1)
     ds_rule_portability (
         rule, N_ ("picking from a vector gives a matrix of one row, and a vector in the specification"));

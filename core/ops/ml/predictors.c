@@ -1,4 +1,5 @@
 /* Linear models, support vector machines and tree ensembles. */
+#include "infer/scope.h"
 #include "ops/ml/samples.h"
 #include "ops/ml/tables.h"
 #include "ops/routes.h"
@@ -38,11 +39,28 @@ infer_svm_classifier (DsRule *rule)
   output_classification (rule, classes, n_scores);
 }
 
+/* A leaf tests no feature, whatever number it holds. */
+static void
+need_tested_features (DsRule *rule)
+{
+  DsShape x = ds_rule_input_shape (rule, 0);
+  const Onnx__AttributeProto *features = ds_node_find_attribute (ds_rule_node (rule), "nodes_featureids");
+  const Onnx__AttributeProto *modes = ds_node_find_attribute (ds_rule_node (rule), "nodes_modes");
+  gint64 last = -1;
+
+  for (gsize i = 0; features && modes && i < MIN (features->n_ints, modes->n_strings); i++)
+    if (modes->strings[i].len != strlen ("LEAF"))
+      last = MAX (last, features->ints[i]);
+  ds_rule_at_most (rule, ds_add (ds_int (last), ds_int (1)), ds_shape_dim (x, -1),
+                   N_ ("the features that the trees test and those of the input"));
+}
+
 static void
 infer_tree_classifier (DsRule *rule)
 {
   DsLabels classes = ds_read_labels (rule, "classlabels_strings", "classlabels_int64s");
 
+  need_tested_features (rule);
   output_classification (rule, classes, ds_int (classes.count));
 }
 
@@ -68,6 +86,7 @@ infer_svm_regressor (DsRule *rule)
 static void
 infer_tree_regressor (DsRule *rule)
 {
+  need_tested_features (rule);
   output_regression (rule, DS_ELEM_FLOAT, ds_count_attribute (rule, "n_targets", 0));
 }
 

@@ -2,6 +2,7 @@
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
+#include "ops/tensor/needs.h"
 
 enum
 {
@@ -31,7 +32,23 @@ read_heads (DsRule *rule, int index, int rank, const char *attribute)
     return (Heads){ shape.dims[0], shape.dims[1], shape.dims[2], shape.dims[3] };
 
   DsExpr heads = ds_count_attribute (rule, attribute, 0);
-  return (Heads){ shape.dims[0], heads, shape.dims[1], ds_floordiv (shape.dims[2], heads) };
+  return (Heads){ shape.dims[0], heads, shape.dims[1],
+                  ds_need_quotient (rule, shape.dims[2], heads, N_ ("the width must divide into the heads")) };
+}
+
+static void
+need_matching_heads (DsRule *rule, Heads q, Heads k, Heads v)
+{
+  DsExpr past = ds_rule_input_ranked (rule, INPUT_PAST_KEY, 4).dims[2];
+
+  ds_need_elements (rule, DS_SHAPE (q.batch, q.heads, q.length, q.size, k.heads, k.length, v.size), 0, ds_int (0),
+                    N_ ("the query, the key and the value cannot be empty"));
+  ds_rule_equal (rule, k.heads, v.heads, N_ ("the heads of the key and the value"));
+  ds_need_quotient (rule, q.heads, k.heads, N_ ("the query's heads must be a multiple of the key's"));
+  ds_need_shape (rule, INPUT_PAST_KEY, DS_SHAPE (q.batch, k.heads, past, q.size),
+                 N_ ("the dims of the cache and of the new tokens"));
+  ds_need_shape (rule, INPUT_PAST_VALUE, DS_SHAPE (q.batch, k.heads, past, v.size),
+                 N_ ("the dims of the cache and of the new tokens"));
 }
 
 static void
@@ -50,7 +67,13 @@ infer_attention (DsRule *rule)
   DsElem elem = ds_common_type (rule, INPUT_QUERY, INPUT_KEY);
 
   ds_rule_equal (rule, batch, v.batch, N_ ("the batches of the query and the value"));
-  if (!ds_rule_assume (rule, ds_eq (k.length, v.length)))
+  need_matching_heads (rule, q, k, v);
+  if (rank == 4)
+    {
+    ds_rule_equal (rule, q.size, k.size, N_ ("the sizes of a head in the query and in the key"));
+    ds_rule_equal (rule, k.length, v.length, N_ ("the lengths of the key and the value"));
+    }
+  else if (!ds_rule_assume (rule, ds_eq (k.length, v.length)))
     ds_rule_portability (rule,
                          N_ ("the key and the value differ in length, which the specification forbids"));
   if (ds_rule_has_input (rule, INPUT_PAST_KEY))
@@ -65,6 +88,17 @@ infer_attention (DsRule *rule)
   ds_rule_output (rule, 3, elem, DS_SHAPE (batch, q.heads, q.length, total));
 }
 
+void
+ds_need_rotary_tables (DsRule *rule, int cosines, DsExpr length, int positions)
+{
+  DsShape table = ds_rule_input_ranked (rule, cosines, 2);
+
+  ds_need_shape (rule, cosines + 1, table, N_ ("the dims of the cosines and of the sines"));
+  ds_rule_at_most (rule, length, table.dims[0], N_ ("the positions and the rows of the rotary tables"));
+  ds_need_indices (rule, ds_rule_input (rule, positions), table.dims[0]);
+}
+
+/* Without positions, the tables have a row for each token. */
 static void
 infer_rotary_embedding (DsRule *rule)
 {
@@ -72,6 +106,13 @@ infer_rotary_embedding (DsRule *rule)
 
   ds_need_shape (rule, 3, DS_SHAPE (ds_shape_dim (x, 0), ds_shape_dim (x, -2)),
                  N_ ("the dims of position_ids and the input's batch and length"));
+  if (ds_rule_has_input (rule, 3))
+    ds_need_rotary_tables (rule, 1, ds_shape_dim (x, -2), 3);
+  else
+    for (int i = 1; i <= 2; i++)
+      ds_need_shape (rule, i,
+                     DS_SHAPE (ds_shape_dim (x, 0), ds_shape_dim (x, -2), ds_rule_input_ranked (rule, 1, 3).dims[2]),
+                     N_ ("the dims of a rotary table and the input's batch and length"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), x);
 }
 

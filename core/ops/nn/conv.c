@@ -92,11 +92,13 @@ transposed_size (DsRule *rule, DsExpr size, DsWindowAxis axis, DsPadding padding
     return ds_add (ds_window_extent (axis, size), extra);
 
   DsExpr shortfall = ds_max (ds_sub (axis.stride, ds_add (axis.span, extra)), ds_int (0));
+  DsExpr reached = ds_sub (ds_mul (size, axis.stride), shortfall);
+
   if (ds_is_int (shortfall) && shortfall.constant > 0)
-    ds_rule_portability (rule,
+    return ds_rule_unportable_size (rule, reached,
                          N_ ("with SAME padding and a kernel below the stride, the output is shorter than "
                              "the specification's input times stride"));
-  return ds_sub (ds_mul (size, axis.stride), shortfall);
+  return ds_is (extra, 0) ? reached : ds_rule_unportable_size (rule, reached, NULL);
 }
 
 /* The weights are [C, M/group, k1, k2...]. */

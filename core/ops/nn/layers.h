@@ -20,6 +20,10 @@ DsShape ds_conv_transpose_shape (DsRule *rule, DsShape x, DsShape w, const DsLis
 DsShape ds_pool_shape (DsRule *rule, DsShape x);
 DsShape ds_global_pool_shape (DsRule *rule, DsShape x);
 
+/* The tables of cosines and sines are two inputs in a row, each with a row for each position. They must reach
+ * `length`, and every position that the input `positions` is known to hold. */
+void ds_need_rotary_tables (DsRule *rule, int cosines, DsExpr length, int positions);
+
 /* Sets the outputs Y, Y_h and Y_c of a recurrent layer. */
 void ds_output_recurrent (DsRule *rule, DsExpr hidden);
 

@@ -1,4 +1,5 @@
 core_sources += files(
+  'aten.c',
   'attention.c',
   'conv.c',
   'einsum.c',

@@ -28,6 +28,13 @@ ds_need_shape (DsRule *rule, int index, DsShape expected, const char *what)
     ds_rule_equal (rule, shape.dims[i], expected.dims[i], what);
 }
 
+void
+ds_need_elements (DsRule *rule, DsShape shape, int first, DsExpr unless, const char *what)
+{
+  for (int i = first; i < shape.rank; i++)
+    ds_rule_require (rule, ds_or (ds_le (ds_int (1), shape.dims[i]), unless), what);
+}
+
 DsExpr
 ds_need_quotient (DsRule *rule, DsExpr whole, DsExpr part, const char *what)
 {

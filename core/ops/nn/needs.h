@@ -9,6 +9,9 @@ DsShape ds_input_of_rank (DsRule *rule, int index, int least, int most);
 /* An input, unless it is omitted, must have the shape `expected`, in which DS_UNKNOWN is any size. */
 void ds_need_shape (DsRule *rule, int index, DsShape expected, const char *what);
 
+/* No dim of `shape` from `first` on may be 0, unless `unless` holds. `what` is a clause. */
+void ds_need_elements (DsRule *rule, DsShape shape, int first, DsExpr unless, const char *what);
+
 /* `whole` must be a multiple of `part`. Gives the quotient. */
 DsExpr ds_need_quotient (DsRule *rule, DsExpr whole, DsExpr part, const char *what);
 

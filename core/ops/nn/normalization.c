@@ -44,6 +44,8 @@ infer_layer_normalization (DsRule *rule)
   DsShape x = ds_rule_input_shape (rule, 0);
   int axis = ds_rule_axis (rule, "axis", -1, x.rank);
 
+  if (axis >= 0)
+    ds_need_elements (rule, x, axis, ds_int (0), N_ ("the normalised axes cannot be empty"));
   for (int i = 1; i <= 2; i++)
     if (ds_rule_has_input (rule, i))
       ds_rule_broadcast_to (rule, ds_rule_input_shape (rule, i), x);

@@ -14,7 +14,7 @@ count_whole_windows (DsRule *rule, DsExpr padded, DsWindowAxis axis)
 
   DsExpr count = ds_add (ds_truncdiv (slack, axis.stride), ds_int (1));
   if (ds_is (count, 1))
-    ds_rule_portability (rule,
+    return ds_rule_unportable_size (rule, count,
                          N_ ("the window is larger than the padded input, which gives one element where "
                              "the specification gives none"));
   return count;
@@ -33,12 +33,12 @@ pooled_size_same (DsRule *rule, DsExpr size, DsWindowAxis axis, gboolean ceil_mo
   DsExpr target = ds_ceildiv (size, axis.stride);
 
   if (ds_same (axis.span, axis.kernel))
-    return target;
+    return ceil_mode ? ds_rule_unportable_size (rule, target, NULL) : target;
 
   DsExpr padded = ds_add (ds_mul (ds_sub (target, ds_int (1)), axis.stride), axis.kernel);
   DsExpr count = ceil_mode ? count_begun_windows (padded, axis) : count_whole_windows (rule, padded, axis);
   if (!ds_is_unknown (count) && !ds_proves_equal (count, target))
-    ds_rule_portability (rule, N_ ("SAME padding ignores the dilation, so the output is shorter than the "
+    return ds_rule_unportable_size (rule, count, N_ ("SAME padding ignores the dilation, so the output is shorter than the "
                                    "specification's"));
   return count;
 }
@@ -57,12 +57,12 @@ pooled_size_ceil (DsRule *rule, DsExpr padded, DsWindowAxis axis, DsPadding padd
     {
       if (!ds_proves_equal (count,
                             ds_add (ds_floordiv (ds_sub (padded, axis.span), axis.stride), ds_int (1))))
-        ds_rule_portability (rule,
+        return ds_rule_unportable_size (rule, count,
                              N_ ("ceil_mode adds a partial window, although the specification ignores it "
                                  "with VALID padding"));
     }
   else if (ds_rule_opset (rule) < 22 && !ds_proves_equal (count, count_begun_windows (padded, axis)))
-    ds_rule_portability (rule, N_ ("ceil_mode drops a last window that starts in the padding, which the "
+    return ds_rule_unportable_size (rule, count, N_ ("ceil_mode drops a last window that starts in the padding, which the "
                                    "specification counts before opset 22"));
   return count;
 }
@@ -93,12 +93,19 @@ start_output (DsRule *rule, DsShape x, DsWindow *window)
   return out;
 }
 
+static void
+need_filled_images (DsRule *rule, DsShape x)
+{
+  ds_need_elements (rule, x, 1, ds_eq (ds_shape_dim (x, 0), ds_int (0)), N_ ("only the batch can be empty"));
+}
+
 DsShape
 ds_pool_shape (DsRule *rule, DsShape x)
 {
   DsWindow window;
   DsShape out = start_output (rule, x, &window);
 
+  need_filled_images (rule, x);
   for (int i = 2; i < out.rank; i++)
     {
       DsWindowAxis axis = ds_window_axis (&window, i - 2, DS_UNKNOWN);
@@ -134,6 +141,7 @@ ds_global_pool_shape (DsRule *rule, DsShape x)
 void
 ds_infer_global_pool (DsRule *rule)
 {
+  need_filled_images (rule, ds_input_image (rule, 0));
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0),
                   ds_global_pool_shape (rule, ds_input_image (rule, 0)));
 }

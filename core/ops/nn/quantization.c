@@ -10,6 +10,20 @@ check_scales (DsRule *rule, DsShape x)
   DsShape scales = ds_rule_input_shape (rule, 1);
   gint64 block = ds_rule_int (rule, "block_size", 0);
 
+  if (scales.rank > 0 && ds_rule_input_shape (rule, 2).rank == scales.rank)
+    ds_need_shape (rule, 2, scales, N_ ("the dims of the zero points and of the scales"));
+  else if (scales.rank == 0 && ds_rule_input_shape (rule, 2).rank == 1)
+    ds_need_shape (rule, 2, DS_SHAPE (ds_int (1)), N_ ("the dims of the zero points and of the scales"));
+  if (scales.rank == 1 && x.rank >= 0 && block <= 0)
+    {
+      gint64 wanted = ds_rule_int (rule, "axis", 1);
+      DsExpr fits = wanted >= -x.rank && wanted < x.rank ? ds_eq (scales.dims[0], ds_shape_dim (x, (int) wanted))
+                                                         : ds_int (0);
+
+      if (!ds_is_int (scales.dims[0]))
+        ds_rule_require (rule, ds_or (fits, ds_eq (scales.dims[0], ds_int (1))),
+                         N_ ("there must be one scale, or one for each place along the axis"));
+    }
   if (scales.rank <= 0 || x.rank < 0 || (scales.rank == 1 && !ds_proves (ds_ne (scales.dims[0], ds_int (1)))))
     return;
 
@@ -84,3 +98,12 @@ static const DsOperator rows[] = {
 };
 
 const DsOperatorTable ds_quantization_rules = { "", rows };
+
+/* TensorRT's own forms, which also take the types that the model's opset lacks. */
+static const DsOperator tensorrt_rows[] = {
+  { "DequantizeLinear", 1, "TF|T", "x x_scale x_zero_point -> y", .traits = DS_TRAIT_UNLISTED, .twin = "DequantizeLinear" },
+  { "QuantizeLinear", 1, "TU|V", "x y_scale y_zero_point -> y", .traits = DS_TRAIT_UNLISTED, .twin = "QuantizeLinear" },
+  { NULL },
+};
+
+const DsOperatorTable ds_tensorrt_rules = { "trt", tensorrt_rows };

@@ -61,10 +61,12 @@ scaled_size (DsRule *rule, DsExpr size, DsExpr scale)
       return DS_UNKNOWN;
     }
 
+  ds_rule_require (rule, ds_lt (ds_int (0), scale), N_ ("a scale must be above 0"));
+
   DsExpr scaled = ds_floor (ds_rule_unround (rule, ds_real_mul (size, scale, DS_FLOAT32)));
   if (is_constant && !ds_is_whole (scale) && !ds_is_unknown (scaled)
       && !ds_proves_equal (scaled, ds_floor (ds_real_mul (size, scale, DS_FLOAT64))))
-    ds_rule_portability (rule, N_ ("the size is multiplied by its scale in float32, and an exact product can "
+    return ds_rule_unportable_size (rule, scaled, N_ ("the size is multiplied by its scale in float32, and an exact product can "
                                    "round down to one less"));
   return scaled;
 }
@@ -113,7 +115,13 @@ resize_to_sizes (DsRule *rule, DsList sizes)
 
   gboolean stretches = g_str_equal (policy, "stretch");
   for (int i = 0; i < self.n_axes; i++)
-    self.out.dims[self.axes[i]] = stretches ? ds_need_size (rule, sizes.items[i]) : sizes.items[i];
+    {
+      DsExpr is_empty = ds_eq (sizes.items[i], ds_int (0));
+
+      ds_rule_require (rule, ds_or (ds_le (ds_int (1), self.in.dims[self.axes[i]]), is_empty),
+                       N_ ("an empty axis cannot grow"));
+      self.out.dims[self.axes[i]] = stretches ? ds_need_size (rule, sizes.items[i]) : sizes.items[i];
+    }
 
   if (g_str_equal (policy, "not_larger"))
     keep_aspect_ratio (rule, &self, ds_min);

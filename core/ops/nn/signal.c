@@ -10,6 +10,15 @@ count_bins (DsExpr length, gboolean one_sided)
   return one_sided ? ds_add (ds_floordiv (length, ds_int (2)), ds_int (1)) : length;
 }
 
+static void
+need_real_or_complex (DsRule *rule, DsShape x)
+{
+  DsExpr parts = x.rank > 2 ? ds_shape_dim (x, -1) : ds_int (1);
+
+  ds_rule_require (rule, ds_and (ds_le (ds_int (1), parts), ds_le (parts, ds_int (2))),
+                   N_ ("the last dim must be 1 for real numbers, or 2 for complex ones"));
+}
+
 /* An attribute before opset 20, and an input from then on. -1 if it is unknown. */
 static int
 dft_axis (DsRule *rule, int rank)
@@ -28,6 +37,9 @@ infer_dft (DsRule *rule)
   gboolean one_sided = ds_rule_int (rule, "onesided", 0) != 0;
   gboolean gives_reals = one_sided && ds_rule_int (rule, "inverse", 0) != 0;
   int axis = dft_axis (rule, x.rank);
+
+  need_real_or_complex (rule, x);
+
   DsExpr given = axis >= 0 ? x.dims[axis] : DS_UNKNOWN;
   DsExpr length =
       ds_rule_input_scalar (rule, 1, gives_reals ? ds_mul (ds_sub (given, ds_int (1)), ds_int (2)) : given);
@@ -66,6 +78,7 @@ infer_stft (DsRule *rule)
                   ? ds_rule_equal (rule, window, frame, N_ ("the window and frame_length"))
                   : window;
     }
+  need_real_or_complex (rule, signal);
   ds_rule_at_most (rule, frame, length, N_ ("the frame and the signal"));
 
   DsExpr frames = ds_add (ds_floordiv (ds_sub (length, frame), step), ds_int (1));

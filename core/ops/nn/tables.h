@@ -3,6 +3,7 @@
 
 #include "infer/rule.h"
 
+extern const DsOperatorTable ds_aten_rules;
 extern const DsOperatorTable ds_attention_rules;
 extern const DsOperatorTable ds_conv_rules;
 extern const DsOperatorTable ds_einsum_rules;
@@ -15,6 +16,7 @@ extern const DsOperatorTable ds_quantization_rules;
 extern const DsOperatorTable ds_recurrent_rules;
 extern const DsOperatorTable ds_resize_rules;
 extern const DsOperatorTable ds_signal_rules;
+extern const DsOperatorTable ds_tensorrt_rules;
 extern const DsOperatorTable ds_text_rules;
 extern const DsOperatorTable ds_training_rules;
 extern const DsOperatorTable ds_vision_rules;

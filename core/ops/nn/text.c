@@ -38,6 +38,7 @@ infer_string_normalizer (DsRule *rule)
 
   if (x.rank == 2)
     ds_rule_equal (rule, x.dims[0], ds_int (1), N_ ("the input's rows and the single row that it may have"));
+  ds_need_elements (rule, x, 0, ds_int (0), N_ ("the input cannot be empty"));
   if (ds_rule_attribute_length (rule, "stopwords") > 0 && !ds_is (words, 1))
     words = ds_rule_data_dim (rule, words);
   ds_rule_output (rule, 0, DS_ELEM_STRING, ds_shape_with (rule, x, -1, words));
@@ -51,6 +52,8 @@ infer_tf_idf_vectorizer (DsRule *rule)
   DsList places = ds_rule_numbers (rule, "ngram_indexes");
   DsExpr last = ds_rule_need_attribute (rule, "ngram_indexes") ? ds_int (-1) : DS_UNKNOWN;
 
+  if (x.rank == 2)
+    ds_need_elements (rule, ds_shape_slice (x, 0, 1), 0, ds_int (0), N_ ("the batch cannot be empty"));
   for (int i = 0; i < places.length; i++)
     last = ds_max (last, places.items[i]);
 

@@ -7,27 +7,22 @@
 #include "ops/tensor/needs.h"
 #include "ops/tensor/tables.h"
 
-/* Whether two parts both hold elements, if need be by assuming that a dim they share, such as the batch, is
- * not 0. The joined axis is never assumed, since an empty cache is ordinary. */
-static gboolean
+/* The condition that both parts hold elements. Where it is enough to assume that the dims they share, such as
+ * the batch, are not 0, it does so. The joined axis is never assumed, since an empty cache is ordinary. */
+static DsExpr
 both_hold_elements (DsRule *rule, DsShape a, DsShape b, int axis)
 {
-  DsAxisSet shared = 0;
+  DsExpr shared = ds_int (1), others = ds_int (1);
 
   for (int i = 0; i < a.rank; i++)
     if (i != axis && ds_same (a.dims[i], b.dims[i]) && ds_symbol_kinds (a.dims[i]) == DS_SYMBOL_INPUT)
-      shared |= ds_axis_bit (i);
-    else if (!ds_proves_at_least (a.dims[i], 1) || !ds_proves_at_least (b.dims[i], 1))
-      return FALSE;
-
-  for (int i = 0; i < a.rank; i++)
-    if ((shared & ds_axis_bit (i)) && !ds_rule_assume (rule, ds_le (ds_int (1), a.dims[i])))
-      return FALSE;
-  return TRUE;
+      shared = ds_and (shared, ds_le (ds_int (1), a.dims[i]));
+    else
+      others = ds_and (others, ds_and (ds_le (ds_int (1), a.dims[i]), ds_le (ds_int (1), b.dims[i])));
+  return ds_proves (others) && ds_rule_assume (rule, shared) ? ds_int (1) : ds_and (shared, others);
 }
 
-/* ONNX Runtime does not compare the dims of an empty part. So unless both hold elements, their agreement,
- * which the specification asks for, is an assumption and no requirement. */
+/* ONNX Runtime does not compare the dims of an empty part, although the specification asks them to agree. */
 static void
 match_other_dims (DsRule *rule, DsShape first, DsShape part, int axis, DsShape out)
 {
@@ -44,9 +39,7 @@ match_other_dims (DsRule *rule, DsShape first, DsShape part, int axis, DsShape o
           ds_assume_not_empty (rule, first);
           continue;
         }
-      if (!both_hold_elements (rule, first, part, axis))
-        ds_rule_assume (rule, ds_eq (a, b));
-      out.dims[i] = ds_rule_equal (rule, a, b, N_ ("the dims outside the joined axis"));
+      out.dims[i] = ds_rule_equal_where (rule, both_hold_elements (rule, first, part, axis), a, b, N_ ("the dims outside the joined axis"));
     }
 }
 

@@ -279,6 +279,7 @@ static void
 squeeze_all (DsRule *rule, const DsValue *data)
 {
   DsAxisSet ones = 0;
+  DsExpr any_is_one = ds_int (0);
   int open = -1, n_open = 0;
 
   for (int i = 0; i < data->shape.rank; i++)
@@ -288,8 +289,11 @@ squeeze_all (DsRule *rule, const DsValue *data)
       {
         open = i;
         n_open++;
+        any_is_one = ds_or (any_is_one, ds_eq (data->shape.dims[i], ds_int (1)));
       }
 
+  if (n_open > 0)
+    ds_rule_blame_condition (rule, any_is_one);
   if (data->shape.rank < 0 || n_open > 1)
     ds_output_reshaped (rule, data, DS_UNRANKED);
   else if (n_open == 0)

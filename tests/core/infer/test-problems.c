@@ -44,7 +44,7 @@ TEST (operator_without_a_rule)
 
   reports (model, DS_CAUSE_NO_RULE, DS_SEVERITY_WARNING,
            "/a has no shape rule (operator com.acme::Mine), so 3 tensors are unknown.",
-           "--declare 'a=float[N,3]'");
+           "--declare 'a=TYPE[...]'");
   is_cleared (model, "--declare a=float[N,7]", "float[2*N, 7]");
 }
 
@@ -163,4 +163,59 @@ TEST (worst_comes_first)
   g_assert_cmpint (ds_problem_get_severity (problems[0]), ==, DS_SEVERITY_ERROR);
   g_assert_cmpint (ds_problem_get_severity (problems[1]), ==, DS_SEVERITY_WARNING);
   g_assert_cmpint (ds_problem_get_severity (problems[2]), ==, DS_SEVERITY_NOTE);
+}
+
+TEST (rank_that_depends_on_a_size)
+{
+  const char *model = "input x: float[batch,8,1]; a = Squeeze(x); y = Relu(a);";
+
+  reports (model, DS_CAUSE_VARYING, DS_SEVERITY_WARNING,
+           "/a (Squeeze) gives a rank that depends on whether batch == 1, so 2 tensors are unknown.",
+           "--set 'batch=1', or rule the case out with --assume 'batch != 1'");
+  is_cleared (model, "--set batch=1", "float[8]");
+  is_cleared (model, "--assume 'batch != 1'", "float[batch,8]");
+  reports ("y = Squeeze(float[N,M]);", DS_CAUSE_VARYING, DS_SEVERITY_WARNING,
+           "/y (Squeeze) gives a rank that depends on whether N == 1 or M == 1, so 1 tensor is unknown.",
+           "--assume 'N != 1 and M != 1'");
+  is_cleared ("y = Squeeze(float[N,M]);", "--assume 'N != 1 and M != 1'", "float[N,M]");
+}
+
+TEST (later_node_settles_the_ranks_of_nested_ifs)
+{
+  is_cleared ("input x: float[N,4,?];"
+              "a = If<then_branch=graph { p = Squeeze(x, {2}); output p; },"
+              "       else_branch=graph { q = Identity(x); output q; }>(Equal(Gather(Shape(x), 2), 1));"
+              "b = If<then_branch=graph { r = Relu(a); output r; },"
+              "       else_branch=graph { s = Unsqueeze(a, {0}); output s; }>(Equal(Size(Shape(a)), 2));"
+              "y = Gemm(a, float[4,5]); output b;",
+              NULL, "float[N,4]");
+}
+
+TEST (name_on_an_axis_with_one_size)
+{
+  const char *model = "input x: float[batch,4]; y = Reshape(x, {1,4});";
+
+  reports (model, DS_CAUSE_ONE_SIZE, DS_SEVERITY_WARNING,
+           "Axis 0 of x looks dynamic, but /y runs only when batch is 1.", "--dynamic 'x:0=batch'");
+  is_cleared (model, "--dynamic x:0=batch", "float[batch,4]");
+  is_cleared (model, "--assume 'batch == 1'", "float[1,4]");
+  is_cleared ("input x: float[?,4]; y = Reshape(x, {1,4});", NULL, "float[1,4]");
+}
+
+TEST (numeral_as_a_name)
+{
+  reports ("input x: float[\"1\",4]; y = Relu(x);", DS_CAUSE_STALE_DECLARATION, DS_SEVERITY_NOTE,
+           "Axis 0 of x has the name “1” and not that size, so it is open. It is called x_dim0 here.",
+           "--set 'x_dim0=1'");
+}
+
+TEST (advice_gives_two_sizes_two_names)
+{
+  g_autoptr (DsAnalysis) analysis = analyze ("a = NonZero(float[count]); b = NonZero(float[N]);", NULL);
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  g_assert_cmpuint (count, ==, 2);
+  g_assert_cmpstr (ds_problem_get_fix (problems[0], NULL, NULL), ==, "a:1=count2");
+  g_assert_cmpstr (ds_problem_get_fix (problems[1], NULL, NULL), ==, "b:1=count3");
 }

@@ -52,3 +52,28 @@ TEST (broken_one_gives_the_nearest_sizes)
   g_assert_nonnull (strstr (ds_problem_get_message (problems[0]), "N % 8 == 0"));
   g_assert_nonnull (strstr (ds_problem_get_advice (problems[0]), "N=24 or N=32"));
 }
+
+TEST (parts_of_a_concat_must_agree)
+{
+  check_requires ("input x: float[N,H]; y = Concat<axis=1>(Reshape(x, {1,-1}), x);", "N == 1");
+  check_requires ("input x: float[N,H]; a = Slice(x, {0}, {INT64_MAX}, {1}, {2});"
+                  "b = Slice(x, {1}, {INT64_MAX}, {1}, {2}); y = Concat<axis=0>(a, b);",
+                  "H % 2 == 0");
+}
+
+TEST (tables_bound_lengths_in_fused_operators)
+{
+  check_requires ("com.microsoft::RotaryEmbedding(float[1,S,8], int64[1,S], float[12,4], float[12,4])", "S <= 12");
+  check_requires ("com.microsoft::RotaryEmbedding(float[1,S,8], {5}, float[12,4], float[12,4])", "S <= 7");
+  check_requires ("RotaryEmbedding(float[1,2,S,8], float[12,4], float[12,4], int64[1,S])", "S <= 12");
+  check_requires ("input m: int64[T]; y = com.microsoft::GroupQueryAttention<num_heads=2, kv_num_heads=1>("
+                  "float[1,1,32], float[1,1,16], float[1,1,16], float[1,1,P,16], float[1,1,P,16], int32[1],"
+                  "Cast<to=6>(Size(m)), float[12,8], float[12,8]);",
+                  "T <= 12");
+}
+
+TEST (only_the_batch_of_a_pool_may_be_empty)
+{
+  check_requires ("GlobalAveragePool(float[2,3,H])", "H >= 1");
+  check ("GlobalAveragePool(float[0,3,0])", "float[0,3,1]");
+}

@@ -1,5 +1,6 @@
 test_programs += {'nn': files(
   'test-conv.c',
+  'test-foreign.c',
   'test-matmul.c',
   'test-normalization.c',
   'test-pool.c',

@@ -18,7 +18,8 @@ TEST (the_other_dims_must_agree)
 TEST (an_empty_part_is_not_compared)
 {
   check ("Concat<axis=0>(float[0,7], float[2,3])", "float[2,3]");
-  check_requires ("Concat<axis=1>(float[N,P], float[4,2])", "");
+  check_requires ("Concat<axis=1>(float[N,P], float[4,2])", "N == 4");
+  check_assumes ("Concat<axis=1>(float[N,P], float[4,2])", "N == 4 or N >= 1 and P >= 1");
   check_assumes ("Concat<axis=1>(float[M,0], float[N,P])", "M == N");
   check ("Concat<axis=0>(float[0], float)", "float");
 }
