@@ -10,10 +10,10 @@ struct DsTypeWriter
 {
   const DsAnalysis *analysis;
   DsArena *arena;
-  GHashTable *messages; /* DsStatedType -> TypeProto, since most tensors share their type with others */
-  GHashTable *words;    /* the identifiers in the dims of those types */
+  GHashTable *messages;   /* DsStatedType -> TypeProto, since most tensors share their type with others */
+  GHashTable *words;      /* the identifiers in the dims of those types */
   DsAnalysis *undisputed; /* may be NULL */
-  GPtrArray *stand_ins; /* names that are written in place of a dim, and their definitions, in turn */
+  GPtrArray *stand_ins;   /* names that are written in place of a dim, and their definitions, in turn */
   guint n_apart;
 };
 
@@ -56,8 +56,12 @@ ds_type_writer_new (const DsAnalysis *analysis, DsArena *arena)
 {
   DsTypeWriter *writer = g_new (DsTypeWriter, 1);
 
-  *writer = (DsTypeWriter){ analysis, arena, g_hash_table_new (hash_type, equal_types),
-                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL), ds_infer_undisputed (analysis), g_ptr_array_new_with_free_func (g_free) };
+  *writer = (DsTypeWriter){ analysis,
+                            arena,
+                            g_hash_table_new (hash_type, equal_types),
+                            g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                            ds_infer_undisputed (analysis),
+                            g_ptr_array_new_with_free_func (g_free) };
   return writer;
 }
 
@@ -159,7 +163,8 @@ write_with_old_elem (DsTypeWriter *writer, const DsStatedType *type, Onnx__TypeP
 {
   const Onnx__TypeProto__Tensor *stored = find_tensor_type (old);
 
-  if (type == NULL || stored == NULL || stored->elem_type < DS_N_ELEMS || !find_tensor_type (intern (writer, type))
+  if (type == NULL || stored == NULL || stored->elem_type < DS_N_ELEMS
+      || !find_tensor_type (intern (writer, type))
       || equal_types (type, ds_stated_type_new (writer->arena, old)))
     return old;
 
@@ -237,8 +242,8 @@ make_stand_in (DsTypeWriter *writer, const char *stem, gint64 number, DsStatedDi
   if (g_hash_table_add (writer->words, g_strdup (name)))
     {
       g_ptr_array_add (writer->stand_ins, g_strdup (name));
-      g_ptr_array_add (writer->stand_ins,
-                       dim.name != NULL ? g_strdup (dim.name) : g_strdup_printf ("%" G_GINT64_FORMAT, dim.size));
+      g_ptr_array_add (writer->stand_ins, dim.name != NULL ? g_strdup (dim.name)
+                                                           : g_strdup_printf ("%" G_GINT64_FORMAT, dim.size));
     }
   return (DsStatedDim){ -1, name };
 }
@@ -271,7 +276,8 @@ write_inferred (DsTypeWriter *writer, const DsTensor *tensor, gboolean with_dims
   DsStatedDim dims[DS_MAX_RANK];
   DsStatedType shape = { .rank = ds_analysis_get_rank (writer->analysis, tensor), .dims = dims };
 
-  if (shape.rank < 0 || shape.rank > DS_MAX_RANK || ds_rank_is_disputed (writer->undisputed, tensor, shape.rank))
+  if (shape.rank < 0 || shape.rank > DS_MAX_RANK
+      || ds_rank_is_disputed (writer->undisputed, tensor, shape.rank))
     {
       shape.rank = get_fallback_rank (tensor);
       with_dims = FALSE;

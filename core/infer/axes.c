@@ -9,16 +9,17 @@ static void
 report_numeral (DsAnalysis *analysis, const DsSymbol *symbol)
 {
   const DsStatedType *declared = symbol->tensor->declared;
-  const char *text = declared && symbol->axis < declared->rank ? declared->dims[symbol->axis].placeholder : NULL;
+  const char *text =
+      declared && symbol->axis < declared->rank ? declared->dims[symbol->axis].placeholder : NULL;
 
   if (!text || !*text || text[strspn (text, G_CSET_DIGITS)] != '\0')
     return;
 
   g_autofree char *fix = g_strdup_printf ("%s=%s", symbol->name, text);
-  DsProblem *problem =
-      ds_problem_say (analysis, DS_REASON_STALE, DS_SEVERITY_NOTE, NULL, symbol->tensor,
-                      _ ("Axis %d of %s has the name “%s” and not that size, so it is open. It is called %s here."),
-                      symbol->axis, symbol->tensor->name, text, symbol->name);
+  DsProblem *problem = ds_problem_say (
+      analysis, DS_REASON_STALE, DS_SEVERITY_NOTE, NULL, symbol->tensor,
+      _ ("Axis %d of %s has the name “%s” and not that size, so it is open. It is called %s here."),
+      symbol->axis, symbol->tensor->name, text, symbol->name);
 
   ds_problem_affect (analysis, problem, symbol->tensor);
   problem->advice = ds_arena_printf (analysis->arena, _ ("If the size was meant, pin it with %s."),
@@ -49,7 +50,8 @@ has_chosen_name (DsAnalysis *analysis, const DsSymbol *symbol)
 {
   g_autofree char *made_up = ds_input_dim_name (symbol->tensor, symbol->axis);
 
-  return ds_name_find (analysis, symbol->name)->kind != DS_NAME_GENERATED && !g_str_equal (symbol->name, made_up);
+  return ds_name_find (analysis, symbol->name)->kind != DS_NAME_GENERATED
+         && !g_str_equal (symbol->name, made_up);
 }
 
 static void
@@ -58,15 +60,15 @@ report_one_size (DsAnalysis *analysis, const DsSymbol *symbol, const DsNode *nod
   g_autofree char *fix = g_strdup_printf ("%s:%d=%s", symbol->tensor->name, symbol->axis, symbol->name);
   g_autofree char *pin = g_strdup_printf ("%s=%" G_GINT64_FORMAT, symbol->name, symbol->least);
   g_autofree char *quoted = ds_quote_word (pin);
-  DsProblem *problem =
-      ds_problem_say (analysis, DS_REASON_ONE_SIZE, DS_SEVERITY_WARNING, node, symbol->tensor,
-                      _ ("Axis %d of %s looks dynamic, but %s runs only when %s is %lld."), symbol->axis,
-                      symbol->tensor->name, ds_describe_place (analysis, node), symbol->name,
-                      (long long) symbol->least);
+  DsProblem *problem = ds_problem_say (
+      analysis, DS_REASON_ONE_SIZE, DS_SEVERITY_WARNING, node, symbol->tensor,
+      _ ("Axis %d of %s looks dynamic, but %s runs only when %s is %lld."), symbol->axis,
+      symbol->tensor->name, ds_describe_place (analysis, node), symbol->name, (long long) symbol->least);
 
   ds_problem_affect (analysis, problem, symbol->tensor);
-  problem->advice = ds_arena_printf (analysis->arena, _ ("Free it with %s, or state the size with --set %s."),
-                                     ds_problem_offer (analysis, problem, DS_EDIT_DYNAMIC, fix, TRUE), quoted);
+  problem->advice =
+      ds_arena_printf (analysis->arena, _ ("Free it with %s, or state the size with --set %s."),
+                       ds_problem_offer (analysis, problem, DS_EDIT_DYNAMIC, fix, TRUE), quoted);
 }
 
 void
@@ -85,7 +87,8 @@ ds_report_misleading_axes (DsAnalysis *analysis)
 
       if (symbol->least != symbol->most)
         report_numeral (analysis, symbol);
-      else if (requirement && requirement->node && !analysis->n_conflicts && has_chosen_name (analysis, symbol))
+      else if (requirement && requirement->node && !analysis->n_conflicts
+               && has_chosen_name (analysis, symbol))
         report_one_size (analysis, symbol, requirement->node);
     }
 }

@@ -82,8 +82,9 @@ report_stale (DsAnalysis *analysis, const DsTensor *tensor)
   else if (count->cause && count->cause->reason == DS_REASON_DEFAULT_CONTENTS)
     {
       ds_problem_offer (analysis, problem, DS_EDIT_FREEZE_DEFAULTS, "", TRUE);
-      problem->advice = _ ("That holds only while nobody overrides a default. Make the defaults constants with "
-                           "--freeze-defaults.");
+      problem->advice =
+          _ ("That holds only while nobody overrides a default. Make the defaults constants with "
+             "--freeze-defaults.");
     }
   else
     problem->advice = _ ("The size depends on the data, so the number holds for one run only, and an export "

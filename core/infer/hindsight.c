@@ -10,7 +10,8 @@ is_any_settled (const DsAnalysis *analysis, const DsScope *start, guint first)
     {
       DsExpr condition = g_array_index (analysis->undecided, DsExpr, i);
 
-      if (ds_scope_is_invariant (start, condition) && (ds_proves (condition) || ds_proves (ds_not (condition))))
+      if (ds_scope_is_invariant (start, condition)
+          && (ds_proves (condition) || ds_proves (ds_not (condition))))
         return TRUE;
     }
   return FALSE;
@@ -40,7 +41,8 @@ ds_walk_with_hindsight (DsAnalysis *analysis, const DsGraph *graph)
   DsRule outside = { analysis };
   DsScope start = ds_scope_enter (&outside);
   guint first = analysis->undecided->len;
-  g_autoptr (GPtrArray) waiting = graph->owner ? NULL : g_ptr_array_copy (analysis->waiting_assumptions, NULL, NULL);
+  g_autoptr (GPtrArray) waiting =
+      graph->owner ? NULL : g_ptr_array_copy (analysis->waiting_assumptions, NULL, NULL);
 
   ds_walk (analysis, graph);
 

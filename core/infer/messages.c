@@ -115,10 +115,10 @@ advise_settling (DsAnalysis *analysis, DsProblem *problem)
 
   g_autofree char *quoted = ds_quote_word (pins->str);
 
-  problem->advice =
-      ds_arena_printf (analysis->arena, _ ("Pin the size, as in --set %s, or rule the case out with %s."), quoted,
-                       ds_problem_offer (analysis, problem, DS_EDIT_ASSUME,
-                                         ds_print_condition (analysis->algebra, ds_not (condition)), FALSE));
+  problem->advice = ds_arena_printf (
+      analysis->arena, _ ("Pin the size, as in --set %s, or rule the case out with %s."), quoted,
+      ds_problem_offer (analysis, problem, DS_EDIT_ASSUME,
+                        ds_print_condition (analysis->algebra, ds_not (condition)), FALSE));
 }
 
 static gboolean

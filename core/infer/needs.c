@@ -83,7 +83,8 @@ learn (DsRule *rule, DsExpr condition)
 {
   if (ds_is_int (condition))
     return condition.constant != 0;
-  return rule->failure || !may_learn (rule, condition) || ds_facts_add (rule->analysis->algebra, condition, DS_FACT_REQUIRED, rule->node);
+  return rule->failure || !may_learn (rule, condition)
+         || ds_facts_add (rule->analysis->algebra, condition, DS_FACT_REQUIRED, rule->node);
 }
 
 gboolean

@@ -8,8 +8,12 @@ ds_problem_new (DsAnalysis *analysis, DsReason reason, const DsNode *node, const
   DsProblem *problem = ds_arena_array (analysis->arena, DsProblem, 1);
   gboolean is_failure = reason == DS_REASON_CONFLICT || reason == DS_REASON_INVALID;
 
-  *problem = (DsProblem){ reason, is_failure ? DS_SEVERITY_ERROR : DS_SEVERITY_WARNING, node, tensor,
-                          .sizes = { DS_UNKNOWN, DS_UNKNOWN }, .condition = DS_UNKNOWN };
+  *problem = (DsProblem){ reason,
+                          is_failure ? DS_SEVERITY_ERROR : DS_SEVERITY_WARNING,
+                          node,
+                          tensor,
+                          .sizes = { DS_UNKNOWN, DS_UNKNOWN },
+                          .condition = DS_UNKNOWN };
   return problem;
 }
 

@@ -94,8 +94,8 @@ void ds_rule_broadcast_to (DsRule *rule, DsShape from, DsShape to);
  * must then go on without it. */
 gboolean ds_rule_assume (DsRule *rule, DsExpr condition);
 
-/* Like ds_rule_equal(), for what the specification asks and ONNX Runtime checks only where `is_checked` holds.
- * That the sizes agree elsewhere too is reported as an assumption. */
+/* Like ds_rule_equal(), for what the specification asks and ONNX Runtime checks only where `is_checked`
+ * holds. That the sizes agree elsewhere too is reported as an assumption. */
 DsExpr ds_rule_equal_where (DsRule *rule, DsExpr is_checked, DsExpr a, DsExpr b, const char *what);
 
 /* Drops the rounding of a float32 that is exact at all but huge sizes, and assumes that they are not. */

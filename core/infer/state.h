@@ -55,7 +55,7 @@ struct DsCondition
   DsExpr condition;
   const char *text;
   const DsNode *node;
-  gboolean is_among_facts; /* for an assumption, until its scope ends */
+  gboolean is_among_facts;    /* for an assumption, until its scope ends */
   gboolean backs_requirement; /* so it is listed although that requirement proves it */
 };
 
@@ -93,8 +93,8 @@ struct DsAnalysis
   GHashTable *moot_decisions; /* IDs */
   const char **rewrites;
   gboolean has_unportable; /* some rule has met a size in which runtimes differ */
-  guint n_suggested;   /* names that advice has made up */
-  guint n_definitions; /* later ones come from queries, and must not change an export */
+  guint n_suggested;       /* names that advice has made up */
+  guint n_definitions;     /* later ones come from queries, and must not change an export */
   guint counts[DS_STATUS_CONFLICT + 1];
 };
 
@@ -114,7 +114,7 @@ struct DsRule
   DsProblem *failure;
   const DsTensor *unread; /* the first input whose contents the rule needed in vain */
   gboolean blames_data;
-  DsProblem *open_rank; /* from ds_rule_blame_condition() */
+  DsProblem *open_rank;   /* from ds_rule_blame_condition() */
   gboolean is_unportable; /* from ds_rule_portability() */
 };
 

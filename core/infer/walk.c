@@ -16,7 +16,8 @@ ds_run_rule (DsRule *rule)
     return;
   ds_check_signature (rule);
   rule->entry->infer (rule);
-  for (guint i = 0; rule->is_unportable && rule->analysis->premises->portable_only && i < rule->node->n_outputs; i++)
+  for (guint i = 0;
+       rule->is_unportable && rule->analysis->premises->portable_only && i < rule->node->n_outputs; i++)
     ds_rule_output (rule, (int) i, rule->outputs[i].value->elem, DS_UNRANKED);
 }
 

@@ -146,10 +146,12 @@ ds_find_operator (const DsNode *node)
   if (g_str_equal (node->op, "ATen"))
     return find_aten_row (node);
 
-  const DsOperator *row = find_row (get_registry (), node->domain, node->op, node->opset ? node->opset : G_MAXINT);
+  const DsOperator *row =
+      find_row (get_registry (), node->domain, node->op, node->opset ? node->opset : G_MAXINT);
 
   /* TensorRT finds a plugin by its type, whatever the domain. */
-  return row || !g_str_has_suffix (node->op, "_TRT") ? row : find_row (get_registry (), "", node->op, G_MAXINT);
+  return row || !g_str_has_suffix (node->op, "_TRT") ? row
+                                                     : find_row (get_registry (), "", node->op, G_MAXINT);
 }
 
 int

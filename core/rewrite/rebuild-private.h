@@ -48,7 +48,7 @@ struct DsRebuild
   gboolean prune;
   DsRemoved removed;
   struct DsGraphWriter *main_writer; /* while the graphs are being written */
-  GHashTable *written; /* the message of a written node -> the old node that it stands for */
+  GHashTable *written;               /* the message of a written node -> the old node that it stands for */
 };
 
 static inline DsTensorChange *

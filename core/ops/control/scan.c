@@ -119,7 +119,7 @@ infer_scan (DsRule *rule, int first_input)
   for (int i = 0; i < scan.n_states; i++)
     ds_rule_output (rule, i, slices[i].elem, ds_rule_input_shape (rule, first_input + i));
   if (scan.n_outputs > scan.n_states)
-    ds_rule_assume (rule, ds_le (ds_int (1), scan.length));
+    ds_rule_require (rule, ds_le (ds_int (1), scan.length), N_ ("it needs at least one slice to scan"));
   for (int i = scan.n_states; i < scan.n_outputs; i++)
     output_scanned (&scan, i, results[i]);
 }

@@ -15,9 +15,10 @@ projected_width (DsRule *rule, int weights)
     return ds_floordiv (ds_rule_input_ranked (rule, weights, 2).dims[1], ds_int (3));
   if (widths.length != 3)
     ds_rule_invalid (rule, _ ("attribute %s must have length %d"), "qkv_hidden_sizes", 3);
-  ds_rule_equal (rule, ds_rule_input_ranked (rule, weights, 2).dims[1],
-                 ds_add (ds_list_item (widths, 0), ds_add (ds_list_item (widths, 1), ds_list_item (widths, 2))),
-                 N_ ("the weights' columns and the sum of qkv_hidden_sizes"));
+  ds_rule_equal (
+      rule, ds_rule_input_ranked (rule, weights, 2).dims[1],
+      ds_add (ds_list_item (widths, 0), ds_add (ds_list_item (widths, 1), ds_list_item (widths, 2))),
+      N_ ("the weights' columns and the sum of qkv_hidden_sizes"));
   return ds_need_size (rule, ds_list_item (widths, 2));
 }
 
@@ -42,7 +43,8 @@ infer_self_attention (DsRule *rule, DsElem elem, int past)
       gboolean is_shared = ds_rule_int (rule, "past_present_share_buffer", 0) != 0;
 
       batch = ds_rule_equal (rule, batch, cache.dims[1], N_ ("the batches of the input and the cache"));
-      ds_need_shape (rule, past, DS_SHAPE (ds_int (2), batch, heads, cache.dims[3], ds_floordiv (width, heads)),
+      ds_need_shape (rule, past,
+                     DS_SHAPE (ds_int (2), batch, heads, cache.dims[3], ds_floordiv (width, heads)),
                      N_ ("the dims of the cache and of the new tokens"));
       cached = is_shared ? cache.dims[3] : ds_add (cache.dims[3], cached);
     }
@@ -97,7 +99,8 @@ read_operands (DsRule *rule)
     {
       ds_need_quotient (rule, query.dims[2], self.heads, N_ ("the width must divide into the heads"));
       ds_rule_equal (rule, query.dims[2], key.dims[2], N_ ("the widths of the query and the key"));
-      ds_need_shape (rule, 2, DS_SHAPE (self.batch, self.key_length, DS_UNKNOWN), N_ ("the dims of the key and the value"));
+      ds_need_shape (rule, 2, DS_SHAPE (self.batch, self.key_length, DS_UNKNOWN),
+                     N_ ("the dims of the key and the value"));
     }
   else if (key.rank == 4)
     for (int i = 1; i <= 2; i++)

@@ -70,7 +70,8 @@ infer_global_pool (DsRule *rule)
 {
   DsShape x = input_image (rule, 0);
 
-  ds_need_elements (rule, x, 2, ds_eq (ds_shape_product (x, 0, 2), ds_int (0)), N_ ("the image cannot be empty"));
+  ds_need_elements (rule, x, 2, ds_eq (ds_shape_product (x, 0, 2), ds_int (0)),
+                    N_ ("the image cannot be empty"));
   output_image (rule, ds_rule_input_type (rule, 0), ds_global_pool_shape (rule, input_image (rule, 0)));
 }
 

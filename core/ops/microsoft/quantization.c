@@ -93,9 +93,10 @@ need_block_scales (DsRule *rule, DsShape data, DsExpr per_element)
   DsExpr length = ds_mul (ds_shape_dim (data, axis), per_element);
 
   if (axis >= 0)
-    ds_need_shape (rule, 2,
-                   ds_shape_with (rule, data, axis, ds_ceildiv (length, ds_count_attribute (rule, "block_size", 128))),
-                   N_ ("the numbers of scales and of blocks"));
+    ds_need_shape (
+        rule, 2,
+        ds_shape_with (rule, data, axis, ds_ceildiv (length, ds_count_attribute (rule, "block_size", 128))),
+        N_ ("the numbers of scales and of blocks"));
 }
 
 /* GatherBlockQuantized is Gather with dequantisation. Data of uint8 packs several values into a byte. */
@@ -117,9 +118,8 @@ infer_gather_block_quantized (DsRule *rule)
     }
   if (stored == DS_ELEM_UINT8 || stored == DS_ELEM_UNKNOWN)
     {
-      per_byte = stored == DS_ELEM_UINT8
-                            ? ds_floordiv (ds_int (8), ds_count_attribute (rule, "bits", 4))
-                            : DS_UNKNOWN;
+      per_byte = stored == DS_ELEM_UINT8 ? ds_floordiv (ds_int (8), ds_count_attribute (rule, "bits", 4))
+                                         : DS_UNKNOWN;
       out = ds_shape_with (rule, out, -1, ds_mul (ds_shape_dim (out, -1), per_byte));
     }
   need_block_scales (rule, data, per_byte);

@@ -21,7 +21,8 @@ infer_embedding (DsRule *rule, DsElem elem, int positions)
     {
       DsShape given = ds_rule_input_ranked (rule, positions, 2);
 
-      ds_rule_equal (rule, given.dims[1], ids.dims[1], N_ ("the lengths of the positions and of the token ids"));
+      ds_rule_equal (rule, given.dims[1], ids.dims[1],
+                     N_ ("the lengths of the positions and of the token ids"));
       ds_rule_broadcast_to (rule, given, ids);
       ds_need_indices (rule, ds_rule_input (rule, positions), position_table.dims[0]);
     }

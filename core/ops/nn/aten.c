@@ -15,7 +15,8 @@ input_axis (DsRule *rule, int index, int fallback, int rank)
 static DsShape
 without_axis (DsRule *rule, DsShape shape, int axis)
 {
-  return ds_rule_concat_shapes (rule, ds_shape_slice (shape, 0, axis), ds_shape_slice (shape, axis + 1, shape.rank));
+  return ds_rule_concat_shapes (rule, ds_shape_slice (shape, 0, axis),
+                                ds_shape_slice (shape, axis + 1, shape.rank));
 }
 
 static void
@@ -124,7 +125,8 @@ infer_unfold (DsRule *rule)
   if (axis >= 0 && ds_rule_at_most (rule, size, x.dims[axis], N_ ("the window and the axis")))
     out = ds_shape_with (
         rule, x, axis,
-        ds_add (ds_floordiv (ds_sub (x.dims[axis], size), ds_rule_input_scalar (rule, 3, DS_UNKNOWN)), ds_int (1)));
+        ds_add (ds_floordiv (ds_sub (x.dims[axis], size), ds_rule_input_scalar (rule, 3, DS_UNKNOWN)),
+                ds_int (1)));
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), ds_rule_concat_shapes (rule, out, DS_SHAPE (size)));
 }
 
@@ -134,8 +136,9 @@ along_axis (DsRule *rule, int index, int axis, DsExpr fallback)
 {
   DsList list = ds_rule_input_items (rule, index);
 
-  return !ds_rule_has_input (rule, index) || list.length == 0 ? fallback
-                                                              : ds_list_item (list, list.length == 1 ? 0 : axis);
+  return !ds_rule_has_input (rule, index) || list.length == 0
+             ? fallback
+             : ds_list_item (list, list.length == 1 ? 0 : axis);
 }
 
 /* The kernel, the stride and the padding are the inputs 1 to 3. No window may start in the last padding. */
@@ -152,11 +155,11 @@ infer_pool (DsRule *rule, int dilation, int ceil_mode)
       DsExpr reach = ds_mul (ds_sub (kernel, ds_int (1)), along_axis (rule, dilation, i, ds_int (1)));
       DsExpr starts = ds_add (ds_shape_dim (out, i - 2), padding);
       DsExpr slack = ds_sub (ds_add (starts, padding), ds_add (reach, ds_int (1)));
-      DsExpr count =
-          ds_select (rounds_up, ds_min (ds_add (ds_ceildiv (slack, stride), ds_int (1)), ds_ceildiv (starts, stride)),
-                     ds_add (ds_floordiv (slack, stride), ds_int (1)));
-      gboolean fits =
-          ds_rule_require (rule, ds_le (ds_int (1), count), N_ ("the output must not be empty along a spatial axis"));
+      DsExpr count = ds_select (
+          rounds_up, ds_min (ds_add (ds_ceildiv (slack, stride), ds_int (1)), ds_ceildiv (starts, stride)),
+          ds_add (ds_floordiv (slack, stride), ds_int (1)));
+      gboolean fits = ds_rule_require (rule, ds_le (ds_int (1), count),
+                                       N_ ("the output must not be empty along a spatial axis"));
 
       ds_shape_set (out, i - 2, fits ? count : DS_UNKNOWN);
     }
@@ -226,9 +229,12 @@ infer_upsample (DsRule *rule)
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0), out);
 }
 
-#define ATEN(name, signature, ports, infer, family, extra_traits, text) \
-  { name, 1, signature, ports, infer, family, .traits = DS_TRAIT_UNLISTED | (extra_traits), .summary = (text), \
-    .unrouted = "only PyTorch runs it, so nothing could check a rewrite" }
+#define ATEN(name, signature, ports, infer, family, extra_traits, text)                                      \
+  {                                                                                                          \
+    name, 1, signature, ports, infer, family,                                                                \
+        .traits = DS_TRAIT_UNLISTED | (extra_traits), .summary = (text),                                     \
+        .unrouted = "only PyTorch runs it, so nothing could check a rewrite"                                 \
+  }
 
 #define NEAREST N_ ("Resizes by taking the nearest element.")
 #define ALONG "self dim keepdim -> values indices"
@@ -238,33 +244,37 @@ static const DsOperator rows[] = {
         N_ ("Averages over windows that give a fixed size.")),
   ATEN ("argmax", "T|..", "self dim keepdim -> result", infer_argmax, DS_FAMILY_POOLING, 0,
         N_ ("Finds the place of the greatest element.")),
-  ATEN ("avg_pool2d", "T.|.....", "self kernel_size stride padding ceil_mode count_include_pad divisor_override -> result",
+  ATEN ("avg_pool2d", "T.|.....",
+        "self kernel_size stride padding ceil_mode count_include_pad divisor_override -> result",
         infer_average_pool, DS_FAMILY_POOLING, 0, N_ ("Averages each window of an image.")),
   ATEN ("bitwise_or", "TU", "self other -> result", infer_broadcast, DS_FAMILY_ARITHMETIC, 0,
         N_ ("Joins the bits of two integers with OR.")),
   ATEN ("diagonal", "T|...", "self offset dim1 dim2 -> result", infer_diagonal, DS_FAMILY_SHAPE, 0,
         N_ ("Takes the diagonal of two axes.")),
-  ATEN ("embedding", "Ti|...", "weight indices padding_idx scale_grad_by_freq sparse -> result", infer_embedding,
-        DS_FAMILY_SHAPE, 0, N_ ("Looks up a row of a table for each index.")),
+  ATEN ("embedding", "Ti|...", "weight indices padding_idx scale_grad_by_freq sparse -> result",
+        infer_embedding, DS_FAMILY_SHAPE, 0, N_ ("Looks up a row of a table for each index.")),
   ATEN ("max", "T|..", ALONG, infer_extreme, DS_FAMILY_POOLING, 0, N_ ("Takes the greatest elements.")),
-  ATEN ("max_pool2d_with_indices", "T.|....", "self kernel_size stride padding dilation ceil_mode -> result indices",
-        infer_max_pool, DS_FAMILY_POOLING, 0, N_ ("Takes the greatest element of each window, and its place.")),
+  ATEN ("max_pool2d_with_indices", "T.|....",
+        "self kernel_size stride padding dilation ceil_mode -> result indices", infer_max_pool,
+        DS_FAMILY_POOLING, 0, N_ ("Takes the greatest element of each window, and its place.")),
   ATEN ("min", "T|..", ALONG, infer_extreme, DS_FAMILY_POOLING, 0, N_ ("Takes the least elements.")),
-  ATEN ("multinomial", "F.|..", "self num_samples replacement generator -> result", infer_multinomial, DS_FAMILY_OTHER,
-        DS_TRAIT_RANDOM, N_ ("Draws indices with given weights.")),
-  ATEN ("native_group_norm", "F|.......", "input weight bias N C HxW group eps -> result mean rstd", infer_group_norm,
-        DS_FAMILY_NORMALIZATION, 0, N_ ("Normalises groups of channels, and gives their statistics.")),
-  ATEN ("numpy_T", "T", "self -> result", infer_reverse_axes, DS_FAMILY_SHAPE, 0, N_ ("Reverses the order of the axes.")),
+  ATEN ("multinomial", "F.|..", "self num_samples replacement generator -> result", infer_multinomial,
+        DS_FAMILY_OTHER, DS_TRAIT_RANDOM, N_ ("Draws indices with given weights.")),
+  ATEN ("native_group_norm", "F|.......", "input weight bias N C HxW group eps -> result mean rstd",
+        infer_group_norm, DS_FAMILY_NORMALIZATION, 0,
+        N_ ("Normalises groups of channels, and gives their statistics.")),
+  ATEN ("numpy_T", "T", "self -> result", infer_reverse_axes, DS_FAMILY_SHAPE, 0,
+        N_ ("Reverses the order of the axes.")),
   ATEN ("unfold", "T...", "self dimension size step -> result", infer_unfold, DS_FAMILY_SHAPE, 0,
         N_ ("Lists the windows along an axis.")),
   ATEN ("upsample_bicubic2d", "T|...*", "input output_size align_corners scales* -> result", infer_upsample,
         DS_FAMILY_POOLING, DS_TRAIT_REAL_SIZES, N_ ("Resizes by cubic interpolation.")),
-  ATEN ("upsample_nearest1d", "T|..*", "input output_size scales* -> result", infer_upsample, DS_FAMILY_POOLING,
-        DS_TRAIT_REAL_SIZES, NEAREST),
-  ATEN ("upsample_nearest2d", "T|..*", "input output_size scales* -> result", infer_upsample, DS_FAMILY_POOLING,
-        DS_TRAIT_REAL_SIZES, NEAREST),
-  ATEN ("upsample_nearest3d", "T|..*", "input output_size scales* -> result", infer_upsample, DS_FAMILY_POOLING,
-        DS_TRAIT_REAL_SIZES, NEAREST),
+  ATEN ("upsample_nearest1d", "T|..*", "input output_size scales* -> result", infer_upsample,
+        DS_FAMILY_POOLING, DS_TRAIT_REAL_SIZES, NEAREST),
+  ATEN ("upsample_nearest2d", "T|..*", "input output_size scales* -> result", infer_upsample,
+        DS_FAMILY_POOLING, DS_TRAIT_REAL_SIZES, NEAREST),
+  ATEN ("upsample_nearest3d", "T|..*", "input output_size scales* -> result", infer_upsample,
+        DS_FAMILY_POOLING, DS_TRAIT_REAL_SIZES, NEAREST),
   { NULL },
 };
 

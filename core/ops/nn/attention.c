@@ -32,8 +32,9 @@ read_heads (DsRule *rule, int index, int rank, const char *attribute)
     return (Heads){ shape.dims[0], shape.dims[1], shape.dims[2], shape.dims[3] };
 
   DsExpr heads = ds_count_attribute (rule, attribute, 0);
-  return (Heads){ shape.dims[0], heads, shape.dims[1],
-                  ds_need_quotient (rule, shape.dims[2], heads, N_ ("the width must divide into the heads")) };
+  return (
+      Heads){ shape.dims[0], heads, shape.dims[1],
+              ds_need_quotient (rule, shape.dims[2], heads, N_ ("the width must divide into the heads")) };
 }
 
 static void
@@ -41,8 +42,8 @@ need_matching_heads (DsRule *rule, Heads q, Heads k, Heads v)
 {
   DsExpr past = ds_rule_input_ranked (rule, INPUT_PAST_KEY, 4).dims[2];
 
-  ds_need_elements (rule, DS_SHAPE (q.batch, q.heads, q.length, q.size, k.heads, k.length, v.size), 0, ds_int (0),
-                    N_ ("the query, the key and the value cannot be empty"));
+  ds_need_elements (rule, DS_SHAPE (q.batch, q.heads, q.length, q.size, k.heads, k.length, v.size), 0,
+                    ds_int (0), N_ ("the query, the key and the value cannot be empty"));
   ds_rule_equal (rule, k.heads, v.heads, N_ ("the heads of the key and the value"));
   ds_need_quotient (rule, q.heads, k.heads, N_ ("the query's heads must be a multiple of the key's"));
   ds_need_shape (rule, INPUT_PAST_KEY, DS_SHAPE (q.batch, k.heads, past, q.size),
@@ -70,8 +71,8 @@ infer_attention (DsRule *rule)
   need_matching_heads (rule, q, k, v);
   if (rank == 4)
     {
-    ds_rule_equal (rule, q.size, k.size, N_ ("the sizes of a head in the query and in the key"));
-    ds_rule_equal (rule, k.length, v.length, N_ ("the lengths of the key and the value"));
+      ds_rule_equal (rule, q.size, k.size, N_ ("the sizes of a head in the query and in the key"));
+      ds_rule_equal (rule, k.length, v.length, N_ ("the lengths of the key and the value"));
     }
   else if (!ds_rule_assume (rule, ds_eq (k.length, v.length)))
     ds_rule_portability (rule,
@@ -110,9 +111,10 @@ infer_rotary_embedding (DsRule *rule)
     ds_need_rotary_tables (rule, 1, ds_shape_dim (x, -2), 3);
   else
     for (int i = 1; i <= 2; i++)
-      ds_need_shape (rule, i,
-                     DS_SHAPE (ds_shape_dim (x, 0), ds_shape_dim (x, -2), ds_rule_input_ranked (rule, 1, 3).dims[2]),
-                     N_ ("the dims of a rotary table and the input's batch and length"));
+      ds_need_shape (
+          rule, i,
+          DS_SHAPE (ds_shape_dim (x, 0), ds_shape_dim (x, -2), ds_rule_input_ranked (rule, 1, 3).dims[2]),
+          N_ ("the dims of a rotary table and the input's batch and length"));
   ds_rule_output (rule, 0, ds_common_type (rule, 0, 1), x);
 }
 

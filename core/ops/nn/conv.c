@@ -95,9 +95,10 @@ transposed_size (DsRule *rule, DsExpr size, DsWindowAxis axis, DsPadding padding
   DsExpr reached = ds_sub (ds_mul (size, axis.stride), shortfall);
 
   if (ds_is_int (shortfall) && shortfall.constant > 0)
-    return ds_rule_unportable_size (rule, reached,
-                         N_ ("with SAME padding and a kernel below the stride, the output is shorter than "
-                             "the specification's input times stride"));
+    return ds_rule_unportable_size (
+        rule, reached,
+        N_ ("with SAME padding and a kernel below the stride, the output is shorter than "
+            "the specification's input times stride"));
   return ds_is (extra, 0) ? reached : ds_rule_unportable_size (rule, reached, NULL);
 }
 

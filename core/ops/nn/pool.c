@@ -14,9 +14,10 @@ count_whole_windows (DsRule *rule, DsExpr padded, DsWindowAxis axis)
 
   DsExpr count = ds_add (ds_truncdiv (slack, axis.stride), ds_int (1));
   if (ds_is (count, 1))
-    return ds_rule_unportable_size (rule, count,
-                         N_ ("the window is larger than the padded input, which gives one element where "
-                             "the specification gives none"));
+    return ds_rule_unportable_size (
+        rule, count,
+        N_ ("the window is larger than the padded input, which gives one element where "
+            "the specification gives none"));
   return count;
 }
 
@@ -38,8 +39,10 @@ pooled_size_same (DsRule *rule, DsExpr size, DsWindowAxis axis, gboolean ceil_mo
   DsExpr padded = ds_add (ds_mul (ds_sub (target, ds_int (1)), axis.stride), axis.kernel);
   DsExpr count = ceil_mode ? count_begun_windows (padded, axis) : count_whole_windows (rule, padded, axis);
   if (!ds_is_unknown (count) && !ds_proves_equal (count, target))
-    return ds_rule_unportable_size (rule, count, N_ ("SAME padding ignores the dilation, so the output is shorter than the "
-                                   "specification's"));
+    return ds_rule_unportable_size (
+        rule, count,
+        N_ ("SAME padding ignores the dilation, so the output is shorter than the "
+            "specification's"));
   return count;
 }
 
@@ -57,13 +60,15 @@ pooled_size_ceil (DsRule *rule, DsExpr padded, DsWindowAxis axis, DsPadding padd
     {
       if (!ds_proves_equal (count,
                             ds_add (ds_floordiv (ds_sub (padded, axis.span), axis.stride), ds_int (1))))
-        return ds_rule_unportable_size (rule, count,
-                             N_ ("ceil_mode adds a partial window, although the specification ignores it "
-                                 "with VALID padding"));
+        return ds_rule_unportable_size (
+            rule, count,
+            N_ ("ceil_mode adds a partial window, although the specification ignores it "
+                "with VALID padding"));
     }
   else if (ds_rule_opset (rule) < 22 && !ds_proves_equal (count, count_begun_windows (padded, axis)))
-    return ds_rule_unportable_size (rule, count, N_ ("ceil_mode drops a last window that starts in the padding, which the "
-                                   "specification counts before opset 22"));
+    return ds_rule_unportable_size (rule, count,
+                                    N_ ("ceil_mode drops a last window that starts in the padding, which the "
+                                        "specification counts before opset 22"));
   return count;
 }
 

@@ -17,8 +17,9 @@ check_scales (DsRule *rule, DsShape x)
   if (scales.rank == 1 && x.rank >= 0 && block <= 0)
     {
       gint64 wanted = ds_rule_int (rule, "axis", 1);
-      DsExpr fits = wanted >= -x.rank && wanted < x.rank ? ds_eq (scales.dims[0], ds_shape_dim (x, (int) wanted))
-                                                         : ds_int (0);
+      DsExpr fits = wanted >= -x.rank && wanted < x.rank
+                        ? ds_eq (scales.dims[0], ds_shape_dim (x, (int) wanted))
+                        : ds_int (0);
 
       if (!ds_is_int (scales.dims[0]))
         ds_rule_require (rule, ds_or (fits, ds_eq (scales.dims[0], ds_int (1))),
@@ -101,8 +102,10 @@ const DsOperatorTable ds_quantization_rules = { "", rows };
 
 /* TensorRT's own forms, which also take the types that the model's opset lacks. */
 static const DsOperator tensorrt_rows[] = {
-  { "DequantizeLinear", 1, "TF|T", "x x_scale x_zero_point -> y", .traits = DS_TRAIT_UNLISTED, .twin = "DequantizeLinear" },
-  { "QuantizeLinear", 1, "TU|V", "x y_scale y_zero_point -> y", .traits = DS_TRAIT_UNLISTED, .twin = "QuantizeLinear" },
+  { "DequantizeLinear", 1, "TF|T", "x x_scale x_zero_point -> y", .traits = DS_TRAIT_UNLISTED,
+    .twin = "DequantizeLinear" },
+  { "QuantizeLinear", 1, "TU|V", "x y_scale y_zero_point -> y", .traits = DS_TRAIT_UNLISTED,
+    .twin = "QuantizeLinear" },
   { NULL },
 };
 

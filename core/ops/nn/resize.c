@@ -66,8 +66,10 @@ scaled_size (DsRule *rule, DsExpr size, DsExpr scale)
   DsExpr scaled = ds_floor (ds_rule_unround (rule, ds_real_mul (size, scale, DS_FLOAT32)));
   if (is_constant && !ds_is_whole (scale) && !ds_is_unknown (scaled)
       && !ds_proves_equal (scaled, ds_floor (ds_real_mul (size, scale, DS_FLOAT64))))
-    return ds_rule_unportable_size (rule, scaled, N_ ("the size is multiplied by its scale in float32, and an exact product can "
-                                   "round down to one less"));
+    return ds_rule_unportable_size (
+        rule, scaled,
+        N_ ("the size is multiplied by its scale in float32, and an exact product can "
+            "round down to one less"));
   return scaled;
 }
 

@@ -39,7 +39,8 @@ match_other_dims (DsRule *rule, DsShape first, DsShape part, int axis, DsShape o
           ds_assume_not_empty (rule, first);
           continue;
         }
-      out.dims[i] = ds_rule_equal_where (rule, both_hold_elements (rule, first, part, axis), a, b, N_ ("the dims outside the joined axis"));
+      out.dims[i] = ds_rule_equal_where (rule, both_hold_elements (rule, first, part, axis), a, b,
+                                         N_ ("the dims outside the joined axis"));
     }
 }
 

@@ -132,13 +132,33 @@ ds_need_index (DsRule *rule, DsExpr index, DsExpr size)
   return need_index_range (rule, index, index, size);
 }
 
+/* Whatever the indices are, an empty axis has no place for them. Only a need of the inputs' dims is listed.
+ */
+static void
+need_any_position (DsRule *rule, DsShape indices, DsExpr size)
+{
+  if (ds_symbol_kinds (size) > DS_SYMBOL_INPUT || ds_proves_at_least (size, 1))
+    return;
+
+  DsExpr count = ds_shape_product (indices, 0, indices.rank);
+
+  if (ds_symbol_kinds (count) <= DS_SYMBOL_INPUT)
+    ds_rule_require (rule, ds_or (ds_le (ds_int (1), size), ds_le (count, ds_int (0))),
+                     N_ ("no index lies within an empty axis"));
+}
+
 void
 ds_need_indices (DsRule *rule, const DsValue *indices, DsExpr size)
 {
   DsExtremes extremes;
 
-  if (!ds_has_contents (indices) || indices->shape.rank < 0 || !ds_find_extremes (indices, &extremes))
+  if (indices->shape.rank < 0)
     return;
+  if (!ds_has_contents (indices) || !ds_find_extremes (indices, &extremes))
+    {
+      need_any_position (rule, indices->shape, size);
+      return;
+    }
 
   /* With no indices there is nothing to check, so a dim that may be 0 has to be ruled out, unless the
    * extremes fit anyway when it is. */

@@ -82,7 +82,8 @@ run_backwards (DsRule *rule, DsExpr dim, DsExpr start, DsExpr end, DsExpr step)
   DsExpr stride = ds_is (step, G_MININT64) ? ds_int (G_MAXINT64) : ds_neg (step);
 
   if (is_open_end (end))
-    stop = ds_rule_unportable_size (rule, stop, N_ ("a backward slice that ends at the largest integer runs to the front"));
+    stop = ds_rule_unportable_size (
+        rule, stop, N_ ("a backward slice that ends at the largest integer runs to the front"));
   else if (!is_beyond (rule, end, dim) && ds_proves_at_least (end, 0))
     stop = end;
   else

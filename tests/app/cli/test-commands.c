@@ -178,8 +178,9 @@ TEST (explain_without_problems)
 {
   g_autoptr (Shell) shell = shell_new (LIMITED_MODEL);
 
-  run (shell, 0, "dimscope-cli explain m.onnx");
+  run (shell, 0, "dimscope-cli explain m.onnx --set K=4");
   expect_text (shell->out, "No problems.");
+  run (shell, 0, "dimscope-cli explain m.onnx");
   expect_text (shell->out, "K == 4  at /y");
   run (shell, 1, "dimscope-cli explain m.onnx --set K=3");
   expect_text (shell->out, "error: /y");

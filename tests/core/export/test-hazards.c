@@ -2,7 +2,8 @@
 #include "exporting.h"
 #include "model/graph.h"
 
-#define POOL "opset 12; input x: float[1,3,5]; a = MaxPool<kernel_shape=[2], strides=[2], pads=[1,1], ceil_mode=1>(x);"
+#define POOL                                                                                                 \
+  "opset 12; input x: float[1,3,5]; a = MaxPool<kernel_shape=[2], strides=[2], pads=[1,1], ceil_mode=1>(x);"
 
 static void
 expect_definition (const DsModel *model, const char *name, const char *expected)
@@ -27,7 +28,8 @@ expect_second_export_alike (void)
 TEST (count_of_the_traced_run_is_dropped)
 {
   g_autoptr (Folder) folder = folder_enter ();
-  g_autoptr (DsModel) model = export_sketch ("a = NonZero(float[N]); y = Neg(a); output y: int64[1,3];", NULL);
+  g_autoptr (DsModel) model =
+      export_sketch ("a = NonZero(float[N]); y = Neg(a); output y: int64[1,3];", NULL);
 
   expect_stated (model, "a", "int64[1,count__0]");
   expect_stated (model, "y", "int64[1,count__0]");
@@ -36,9 +38,10 @@ TEST (count_of_the_traced_run_is_dropped)
 TEST (normalizer_cannot_run_in_place)
 {
   g_autoptr (Folder) folder = folder_enter ();
-  g_autoptr (DsModel) model = export_sketch ("a = Neg(float[4,3]); b = ai.onnx.ml::Normalizer<norm=\"L2\">(a);"
-                                             "c = ai.onnx.ml::Normalizer<norm=\"L1\">(b); y = Neg(c);",
-                                             NULL);
+  g_autoptr (DsModel) model =
+      export_sketch ("a = Neg(float[4,3]); b = ai.onnx.ml::Normalizer<norm=\"L2\">(a);"
+                     "c = ai.onnx.ml::Normalizer<norm=\"L1\">(b); y = Neg(c);",
+                     NULL);
 
   expect_stated (model, "b", "float[apart__0,3]");
   expect_definition (model, "apart__0", "4");
@@ -49,8 +52,8 @@ TEST (normalizer_cannot_run_in_place)
 TEST (number_that_the_checker_disputes_gets_a_name)
 {
   g_autoptr (Folder) folder = folder_enter ();
-  g_autoptr (DsModel) model =
-      export_sketch (POOL "b = Reshape(a, {9}); c = GlobalMaxPool(a); y = Relu(a); output y: float[1,3,4];", NULL);
+  g_autoptr (DsModel) model = export_sketch (
+      POOL "b = Reshape(a, {9}); c = GlobalMaxPool(a); y = Relu(a); output y: float[1,3,4];", NULL);
 
   expect_stated (model, "a", "float[1,3,fixed__3]");
   expect_stated (model, "b", "float[9]");
@@ -79,14 +82,17 @@ TEST (output_of_open_rank_keeps_a_shape)
 TEST (newer_element_type_gets_its_dims)
 {
   g_autoptr (Folder) folder = folder_enter ();
-  g_autoptr (DsModel) sketched = sketch_model ("input x: float[N,3]; y = Transpose(x); output y: float[3,N];");
+  g_autoptr (DsModel) sketched =
+      sketch_model ("input x: float[N,3]; y = Transpose(x); output y: float[3,N];");
   Onnx__ModelProto *proto = (Onnx__ModelProto *) sketched->proto;
 
-  proto->graph->input[0]->type->tensor_type->elem_type = proto->graph->output[0]->type->tensor_type->elem_type = 99;
+  proto->graph->input[0]->type->tensor_type->elem_type =
+      proto->graph->output[0]->type->tensor_type->elem_type = 99;
 
   g_autofree guint8 *bytes = g_malloc (onnx__model_proto__get_packed_size (proto));
 
-  g_assert_true (g_file_set_contents ("in.onnx", (char *) bytes, (gssize) onnx__model_proto__pack (proto, bytes), NULL));
+  g_assert_true (
+      g_file_set_contents ("in.onnx", (char *) bytes, (gssize) onnx__model_proto__pack (proto, bytes), NULL));
   export_file ("in.onnx", "--set N=5", "out.onnx");
 
   g_autoptr (DsModel) model = ds_model_open ("out.onnx", NULL, NULL);

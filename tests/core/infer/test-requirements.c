@@ -63,7 +63,8 @@ TEST (parts_of_a_concat_must_agree)
 
 TEST (tables_bound_lengths_in_fused_operators)
 {
-  check_requires ("com.microsoft::RotaryEmbedding(float[1,S,8], int64[1,S], float[12,4], float[12,4])", "S <= 12");
+  check_requires ("com.microsoft::RotaryEmbedding(float[1,S,8], int64[1,S], float[12,4], float[12,4])",
+                  "S <= 12");
   check_requires ("com.microsoft::RotaryEmbedding(float[1,S,8], {5}, float[12,4], float[12,4])", "S <= 7");
   check_requires ("RotaryEmbedding(float[1,2,S,8], float[12,4], float[12,4], int64[1,S])", "S <= 12");
   check_requires ("input m: int64[T]; y = com.microsoft::GroupQueryAttention<num_heads=2, kv_num_heads=1>("
