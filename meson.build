@@ -43,6 +43,12 @@ if cc.get_id() == 'clang' and cc.version().version_compare('< 15')
   add_project_arguments('-Wno-unused-variable', language: 'c')
 endif
 
+# The wheel's libraries lie beside its programs. Unlike a RUNPATH, an RPATH also serves those libraries.
+if get_option('wheel')
+  add_project_link_arguments('-Wl,--disable-new-dtags,-rpath,$ORIGIN', language: 'c')
+endif
+
+fs = import('fs')
 gio_dep = dependency('gio-2.0', version: '>= 2.74')
 math_dep = cc.find_library('m')
 

@@ -1,7 +1,6 @@
 protobuf_c_dep = dependency('libprotobuf-c')
 
 # Since protobuf-c 1.5 its compiler may come only as a plugin of protoc.
-fs = import('fs')
 protoc_plugin = find_program('protoc-gen-c').full_path()
 protoc = fs.parent(protoc_plugin) / 'protoc-c'
 if not fs.exists(protoc)

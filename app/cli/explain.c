@@ -1,84 +1,8 @@
 /* The explain command: how one tensor's shape arose, or all the problems. */
 #include "commands.h"
+#include "explanation.h"
 #include "options.h"
 #include "report.h"
-
-#include <glib/gi18n.h>
-
-enum
-{
-  MAX_INDENT = 16,
-};
-
-static void
-append_all_problems (GString *out, const DsAnalysis *analysis)
-{
-  guint count;
-  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
-
-  if (count == 0)
-    append_line (out, "%s", _ ("No problems."));
-  for (guint i = 0; i < count; i++)
-    append_problem (out, problems[i], FALSE);
-  append_conditions (out, analysis);
-}
-
-static void
-append_trace (GString *out, const DsAnalysis *analysis, const DsTensor *tensor, int axis)
-{
-  g_autoptr (GPtrArray) steps = ds_analysis_trace (analysis, tensor, axis);
-
-  g_string_append_c (out, '\n');
-  if (axis < 0)
-    append_line (out, "%s", _ ("The rank is unknown"));
-  else
-    append_line (out, _ ("Axis %d is %s"), axis, ds_analysis_get_dim (analysis, tensor, axis, NULL));
-  for (guint i = 0; i < steps->len; i++)
-    {
-      int depth = (int) MIN (ds_step_get_depth (steps->pdata[i]), MAX_INDENT);
-
-      append_line (out, "  %*s%s", 2 * depth, "", ds_step_get_text (steps->pdata[i]));
-    }
-}
-
-static gboolean
-concerns (const DsProblem *problem, const DsTensor *tensor)
-{
-  guint count;
-  const DsTensor *const *affected = ds_problem_get_affected (problem, &count);
-
-  for (guint i = 0; i < count; i++)
-    if (affected[i] == tensor)
-      return TRUE;
-  return ds_problem_get_tensor (problem) == tensor;
-}
-
-static void
-append_tensor (GString *out, const DsAnalysis *analysis, const DsTensor *tensor)
-{
-  g_autofree char *type = describe_type (analysis, tensor);
-  g_autofree char *contents = ds_analysis_format_contents (analysis, tensor);
-  int rank = ds_analysis_get_rank (analysis, tensor);
-  guint count;
-  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
-
-  append_line (out, "%s: %s%s%s", ds_tensor_get_name (tensor), type, contents != NULL ? " = " : "",
-               contents != NULL ? contents : "");
-  if (!ds_analysis_is_live (analysis, ds_tensor_get_graph (tensor)))
-    {
-      append_line (out, _ ("It is in %s, which never runs."),
-                   ds_graph_get_name (ds_tensor_get_graph (tensor)));
-      return;
-    }
-  for (int axis = rank < 0 ? -1 : 0; axis < MAX (rank, 0); axis++)
-    append_trace (out, analysis, tensor, axis);
-  for (guint i = 0; i < count; i++)
-    if (concerns (problems[i], tensor))
-      {
-        g_string_append_c (out, '\n');
-        append_problem (out, problems[i], FALSE);
-      }
-}
 
 /* Errors that the result leaves out still explain the exit status. */
 static void
@@ -100,16 +24,9 @@ explain (const DsAnalysis *analysis, const char *name, GError **error)
   g_autoptr (GString) result = g_string_new (NULL);
   const DsTensor *tensor = NULL;
 
-  if (name == NULL)
-    append_all_problems (result, analysis);
-  else
-    {
-      tensor = ds_model_find_tensor (ds_analysis_get_model (analysis), name, error);
-      if (tensor == NULL)
-        return EXIT_TROUBLE;
-      append_tensor (result, analysis, tensor);
-    }
-  append_definitions (result, analysis);
+  if (name != NULL && (tensor = ds_model_find_tensor (ds_analysis_get_model (analysis), name, error)) == NULL)
+    return EXIT_TROUBLE;
+  append_explanation (result, analysis, tensor);
   if (!print_result (result, error))
     return EXIT_TROUBLE;
   if (tensor != NULL)

@@ -2,7 +2,6 @@
 #include "infer.h"
 
 #include "commands.h"
-#include "decisions.h"
 #include "json.h"
 #include "operator-counts.h"
 #include "options.h"
@@ -20,12 +19,7 @@ print_report (const InferOptions *options, const DsAnalysis *analysis, const DsA
     append_json (report, analysis, simplified, options->strict, unmet);
   else if (!options->quiet)
     {
-      append_summary (report, analysis);
-      append_inputs_and_outputs (report, analysis);
-      append_conditions (report, analysis);
-      append_definitions (report, analysis);
-      append_sentences (report, _ ("Rewritten"), ds_analysis_get_rewrites (analysis));
-      append_decisions (report, analysis);
+      append_report (report, analysis);
       if (simplified != NULL)
         append_operator_counts (report, ds_analysis_get_model (analysis), ds_analysis_get_model (simplified));
     }

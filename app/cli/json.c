@@ -25,6 +25,12 @@ static const char *const severity_names[] = {
   [DS_SEVERITY_NOTE] = "note",
 };
 
+const char *
+name_status (DsStatus status)
+{
+  return status_names[status];
+}
+
 static const char *
 name_cause (DsCause cause)
 {

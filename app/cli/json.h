@@ -9,3 +9,6 @@ void append_json (GString *out, const DsAnalysis *analysis, const DsAnalysis *si
 
 /* If `error` is about an edit, prints a report that has it as its one problem. */
 void print_json_refusal (const DsEdits *edits, const GError *error);
+
+/* As JSON spells it. */
+const char *name_status (DsStatus status);

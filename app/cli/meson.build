@@ -4,15 +4,26 @@ cli_sources = files(
   'diff.c',
   'edit-options.c',
   'explain.c',
+  'explanation.c',
   'extract.c',
   'infer.c',
   'json-text.c',
   'json.c',
-  'main.c',
   'operator-counts.c',
   'options.c',
   'output.c',
   'report.c',
   'request.c',
   'scripts.c',
+)
+
+# The Python package gives the same reports.
+cli_dep = declare_dependency(
+  link_with: static_library('dimscope-commands', cli_sources,
+    dependencies: dimscope_dep,
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  ),
+  include_directories: '.',
+  dependencies: dimscope_dep,
 )

@@ -1,6 +1,7 @@
 /* Writes the parts of a report for people. */
 #include "report.h"
 
+#include "decisions.h"
 #include "output.h"
 
 #include <glib/gi18n.h>
@@ -259,6 +260,17 @@ append_definitions (GString *out, const DsAnalysis *analysis)
           }
     }
   while (out->len > before);
+}
+
+void
+append_report (GString *out, const DsAnalysis *analysis)
+{
+  append_summary (out, analysis);
+  append_inputs_and_outputs (out, analysis);
+  append_conditions (out, analysis);
+  append_definitions (out, analysis);
+  append_sentences (out, _ ("Rewritten"), ds_analysis_get_rewrites (analysis));
+  append_decisions (out, analysis);
 }
 
 /* Problems. */

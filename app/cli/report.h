@@ -21,6 +21,9 @@ void append_sentences (GString *out, const char *title, const char *const *sente
 /* The definitions of the short names that `out` holds. */
 void append_definitions (GString *out, const DsAnalysis *analysis);
 
+/* All of the above that infer prints. */
+void append_report (GString *out, const DsAnalysis *analysis);
+
 void append_problem (GString *out, const DsProblem *problem, gboolean strict);
 
 /* The first few problems that are at least as bad as `mildest`. */

@@ -16,6 +16,7 @@ struct _DsApplication
   AdwApplication parent_instance;
 
   char **paths;
+  char *edits;
   char *screenshot;
   int status;
 };
@@ -23,6 +24,7 @@ struct _DsApplication
 G_DEFINE_FINAL_TYPE (DsApplication, ds_application, ADW_TYPE_APPLICATION)
 
 static const GOptionEntry options[] = {
+  { "edits", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Replay saved edits on each MODEL"), N_ ("FILE") },
   { "screenshot", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Save a picture of the window on MODEL, and quit"),
     N_ ("FILE.png") },
   { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version, and quit"), NULL },
@@ -123,6 +125,16 @@ ds_application_startup (GApplication *application)
   apply_style ();
 }
 
+static DsWindow *
+present (DsApplication *self, const char *path)
+{
+  DsWindow *window = ds_window_present_new (GTK_APPLICATION (self), path);
+
+  if (self->edits != NULL)
+    ds_document_load_edits (ds_window_get_document (window), self->edits);
+  return window;
+}
+
 static void
 ds_application_activate (GApplication *application)
 {
@@ -133,14 +145,14 @@ ds_application_activate (GApplication *application)
       /* Never applied, so that a script's screenshots leave the user's settings alone. */
       g_settings_delay (ds_settings_get ());
       self->status = EXIT_FAILED;
-      ds_screenshot_take (ds_window_present_new (GTK_APPLICATION (self), self->paths ? self->paths[0] : NULL),
+      ds_screenshot_take (present (self, self->paths ? self->paths[0] : NULL),
                           self->screenshot, &self->status);
     }
   else if (self->paths == NULL)
-    ds_window_present_new (GTK_APPLICATION (self), NULL);
+    present (self, NULL);
   else
     for (char **path = self->paths; *path != NULL; path++)
-      ds_window_present_new (GTK_APPLICATION (self), *path);
+      present (self, *path);
 }
 
 static int
@@ -163,6 +175,9 @@ ds_application_handle_local_options (GApplication *application, GVariantDict *gi
 
   g_variant_dict_lookup (given, G_OPTION_REMAINING, "^aay", &self->paths);
   g_variant_dict_lookup (given, "screenshot", "^ay", &self->screenshot);
+  g_variant_dict_lookup (given, "edits", "^ay", &self->edits);
+  if (self->edits != NULL && self->paths == NULL)
+    return refuse (_ ("--edits needs a model."));
   if (self->screenshot != NULL && self->paths != NULL && g_strv_length (self->paths) > 1)
     return refuse (_ ("--screenshot takes one model."));
   if (!gtk_init_check ())
@@ -189,6 +204,7 @@ static void
 ds_application_finalize (GObject *object)
 {
   g_strfreev (DS_APPLICATION (object)->paths);
+  g_free (DS_APPLICATION (object)->edits);
   g_free (DS_APPLICATION (object)->screenshot);
   G_OBJECT_CLASS (ds_application_parent_class)->finalize (object);
 }

@@ -198,6 +198,12 @@ remove_edit (DsRequest *request, GCancellable *cancellable, GError **error)
 static gboolean
 load_edits (DsRequest *request, GCancellable *cancellable, GError **error)
 {
+  /* It waited for a model that could not be opened, which has been said. */
+  if (request->model == NULL)
+    {
+      g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+      return FALSE;
+    }
   return ds_edits_load (request->edits, request->path, error) && reanalyze (request, cancellable, error);
 }
 

@@ -10,6 +10,9 @@ has_text (GtkWidget *widget, gconstpointer unused)
 static gboolean
 has_name (GtkWidget *widget)
 {
+  /* Later versions read out the tooltip of a control that has no label, as libadwaita's own rely on. */
+  if (gtk_check_version (4, 12, 0) == NULL && gtk_widget_get_tooltip_text (widget) != NULL)
+    return TRUE;
   return gtk_test_accessible_has_property (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_PROPERTY_LABEL)
          || gtk_test_accessible_has_relation (GTK_ACCESSIBLE (widget), GTK_ACCESSIBLE_RELATION_LABELLED_BY);
 }

@@ -46,6 +46,17 @@ TEST (a_failed_screenshot_says_why)
   run (shell, 0, "test ! -e s.png");
 }
 
+TEST (edits_are_replayed_on_the_model)
+{
+  g_autoptr (Shell) shell = shell_new (PLAIN_MODEL);
+
+  run (shell, 0, "printf 'dimscope-edits 1\\nset N=2\\n' >good; printf 'dimscope-edits 1\\nset M=2\\n' >bad");
+  run (shell, 0, "dimscope --edits /dev/fd/3 --screenshot s.png - <m.onnx 3<good");
+  run_refused (shell, 2, "dimscope --edits bad --screenshot s.png m.onnx", "--set M=2");
+  run_refused (shell, 2, "dimscope --edits good --screenshot s.png absent.onnx", "absent.onnx");
+  run_refused (shell, 2, "dimscope --edits good", "needs a model");
+}
+
 TEST (without_a_display_it_points_to_the_command_line)
 {
   g_autoptr (Shell) shell = shell_new (PLAIN_MODEL);

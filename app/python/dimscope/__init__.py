@@ -1,0 +1,51 @@
+"""Symbolic shape inference and editing for ONNX models.
+
+>>> analysis = dimscope.infer("bert.onnx", set={"seq": 128})
+>>> analysis["logits"].shape
+('batch', 128, 768)
+>>> analysis.save("out.onnx", simplify=True)
+
+`dimscope.compat` stands in for the shape tools of ONNX Runtime, and for onnxsim.
+"""
+
+from ._engine import VERSION
+from .analysis import Analysis, infer
+from .errors import (
+    EditError,
+    Error,
+    ExportWarning,
+    FileError,
+    MissingFileError,
+    ModelError,
+    RefusedError,
+    UnknownTensorError,
+    UnmetError,
+)
+from .findings import Condition, Decision, Edit, Problem, Symbol, Tensor
+from .reports import Change, Diff, Explanation, Step
+
+__version__ = VERSION
+
+__all__ = [
+    "Analysis",
+    "Change",
+    "Condition",
+    "Decision",
+    "Diff",
+    "Edit",
+    "EditError",
+    "Error",
+    "Explanation",
+    "ExportWarning",
+    "FileError",
+    "MissingFileError",
+    "ModelError",
+    "Problem",
+    "RefusedError",
+    "Step",
+    "Symbol",
+    "Tensor",
+    "UnknownTensorError",
+    "UnmetError",
+    "infer",
+]
