@@ -26,3 +26,12 @@ if get_option('gui')
     timeout: 600,
   )
 endif
+
+if is_variable('python_env')
+  benchmark('python', runtime_test,
+    args: files('bench-python.py'),
+    depends: python_package,
+    env: python_env,
+    timeout: 600,
+  )
+endif
