@@ -145,8 +145,8 @@ ds_application_activate (GApplication *application)
       /* Never applied, so that a script's screenshots leave the user's settings alone. */
       g_settings_delay (ds_settings_get ());
       self->status = EXIT_FAILED;
-      ds_screenshot_take (present (self, self->paths ? self->paths[0] : NULL),
-                          self->screenshot, &self->status);
+      ds_screenshot_take (present (self, self->paths ? self->paths[0] : NULL), self->screenshot,
+                          &self->status);
     }
   else if (self->paths == NULL)
     present (self, NULL);

@@ -9,7 +9,10 @@ typedef struct
   GError *error;
 } Reply;
 
-#define REPLY_INIT { g_string_new (NULL), g_string_new (NULL) }
+#define REPLY_INIT                                                                                           \
+  {                                                                                                          \
+    g_string_new (NULL), g_string_new (NULL)                                                                 \
+  }
 
 /* Frees the reply. */
 static PyObject *
@@ -41,8 +44,8 @@ diff (PyObject *module, PyObject *arguments)
   GCancellable *cancellable;
   DsAnalysis *analysis, *other;
 
-  if (!PyArg_ParseTuple (arguments, "O&O&O&", as_cancellable, &cancellable, as_analysis, &analysis, as_analysis,
-                         &other))
+  if (!PyArg_ParseTuple (arguments, "O&O&O&", as_cancellable, &cancellable, as_analysis, &analysis,
+                         as_analysis, &other))
     return NULL;
 
   Reply reply = REPLY_INIT;

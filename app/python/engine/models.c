@@ -137,7 +137,8 @@ analyze (PyObject *module, PyObject *arguments)
   DsModel *model;
   DsEdits *edits;
 
-  if (!PyArg_ParseTuple (arguments, "O&O&O&", as_cancellable, &cancellable, as_model, &model, as_edits, &edits))
+  if (!PyArg_ParseTuple (arguments, "O&O&O&", as_cancellable, &cancellable, as_model, &model, as_edits,
+                         &edits))
     return NULL;
   WITHOUT_GIL (analysis = ds_analysis_new (model, edits, cancellable, &error));
   return wrap_analysis (analysis, error);
@@ -157,8 +158,7 @@ as_export_flags (PyObject *object, void *flags)
   return TRUE;
 }
 
-static PyObject *
-export (PyObject *module, PyObject *arguments)
+static PyObject *export(PyObject *module, PyObject *arguments)
 {
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) warnings = NULL;

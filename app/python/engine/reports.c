@@ -44,7 +44,8 @@ summarize (PyObject *module, PyObject *object)
   return from_text (g_strchomp (text->str));
 }
 
-/* Whether the model can run, and why infer would exit with 1, or "" if it would not. A level of -1 is none. */
+/* Whether the model can run, and why infer would exit with 1, or "" if it would not. A level of -1 is none.
+ */
 static PyObject *
 judge (PyObject *module, PyObject *arguments)
 {
@@ -122,7 +123,8 @@ explain (PyObject *module, PyObject *arguments)
 
   if (!PyArg_ParseTuple (arguments, "O&z", as_analysis, &analysis, &name))
     return NULL;
-  if (name != NULL && (tensor = ds_model_find_tensor (ds_analysis_get_model (analysis), name, &error)) == NULL)
+  if (name != NULL
+      && (tensor = ds_model_find_tensor (ds_analysis_get_model (analysis), name, &error)) == NULL)
     return raise_error (error);
   append_explanation (text, analysis, tensor);
   return Py_BuildValue ("NN", from_text (g_strchomp (text->str)),
@@ -147,21 +149,18 @@ list_symbols (PyObject *module, PyObject *object)
       const DsTensor *origin = ds_symbol_get_origin (symbols[i], &axis);
 
       ds_symbol_get_bounds (symbols[i], &least, &most);
-      append_item (&list, Py_BuildValue ("sssiLN", ds_symbol_get_name (symbols[i]),
-                                         name_status (ds_symbol_get_status (symbols[i])),
-                                         ds_tensor_get_name (origin), axis, (long long) least,
-                                         most < G_MAXINT64 ? PyLong_FromLongLong (most) : Py_BuildValue ("")));
+      append_item (&list,
+                   Py_BuildValue ("sssiLN", ds_symbol_get_name (symbols[i]),
+                                  name_status (ds_symbol_get_status (symbols[i])),
+                                  ds_tensor_get_name (origin), axis, (long long) least,
+                                  most < G_MAXINT64 ? PyLong_FromLongLong (most) : Py_BuildValue ("")));
     }
   return list;
 }
 
 PyMethodDef report_methods[] = {
-  { "report_json", report_json, METH_O },
-  { "report_text", report_text, METH_O },
-  { "summarize", summarize, METH_O },
-  { "judge", judge, METH_VARARGS },
-  { "list_messages", list_messages, METH_O },
-  { "explain", explain, METH_VARARGS },
-  { "list_symbols", list_symbols, METH_O },
-  { NULL },
+  { "report_json", report_json, METH_O },     { "report_text", report_text, METH_O },
+  { "summarize", summarize, METH_O },         { "judge", judge, METH_VARARGS },
+  { "list_messages", list_messages, METH_O }, { "explain", explain, METH_VARARGS },
+  { "list_symbols", list_symbols, METH_O },   { NULL },
 };
