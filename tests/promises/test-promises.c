@@ -33,13 +33,13 @@ object_holds (JsonObject *now, JsonObject *then)
 {
   g_autoptr (GList) keys = json_object_get_members (then);
 
-  /* A fix that is not complete is a pattern for people. */
-  if (!json_object_get_boolean_member_with_default (then, "complete", TRUE))
-    json_object_set_member (then, "argument", json_object_dup_member (now, "argument"));
+  /* The argument of a fix that is not complete is a pattern for people. */
+  gboolean is_pattern = !json_object_get_boolean_member_with_default (then, "complete", TRUE);
+
   for (const GList *key = keys; key != NULL; key = key->next)
     if (!json_object_has_member (now, key->data)
         || !holds (json_object_get_member (now, key->data), json_object_get_member (then, key->data),
-                   key->data))
+                   is_pattern && g_str_equal (key->data, "argument") ? "message" : key->data))
       return FALSE;
   return TRUE;
 }
