@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/org/dimscope/Dimscope">
+    <file>compare/comparison-window.ui</file>
     <file>dialogs/edit-popover.ui</file>
     <file>dialogs/export-dialog.ui</file>
     <file>dialogs/shortcuts.ui</file>

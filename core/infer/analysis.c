@@ -258,3 +258,29 @@ ds_analysis_list_definitions (const DsAnalysis *analysis)
   ds_analysis_unlock (analysis);
   return definitions;
 }
+
+void
+ds_analysis_set_status (DsAnalysis *analysis, const DsTensor *tensor, DsStatus status)
+{
+  analysis->counts[ds_slot (analysis, tensor)->status]--;
+  analysis->counts[status]++;
+  ds_slot (analysis, tensor)->status = status;
+}
+
+void
+ds_analysis_drop_problems (DsAnalysis *analysis, gboolean (*is_at) (const DsNode *node, gpointer data),
+                           gpointer data)
+{
+  guint n_kept = 0;
+
+  for (guint i = 0; i < analysis->problems->len; i++)
+    {
+      DsProblem *problem = analysis->problems->pdata[i];
+
+      if (problem->node != NULL && is_at (problem->node, data))
+        g_clear_pointer (&problem->affected, g_ptr_array_unref);
+      else
+        analysis->problems->pdata[n_kept++] = problem;
+    }
+  g_ptr_array_set_size (analysis->problems, (int) n_kept);
+}

@@ -78,3 +78,8 @@ gboolean ds_analysis_is_portable (const DsAnalysis *analysis);
 
 /* Whether a dead graph is dead because it cannot run on its inputs, and so would not load. */
 gboolean ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph);
+
+/* For an analysis that is only drawn, before anyone else sees it. */
+void ds_analysis_set_status (DsAnalysis *analysis, const DsTensor *tensor, DsStatus status);
+void ds_analysis_drop_problems (DsAnalysis *analysis, gboolean (*is_at) (const DsNode *node, gpointer data),
+                                gpointer data);

@@ -82,7 +82,8 @@ ds_rebuild_mark_used (DsRebuild *rebuild)
           enter_graph (rebuild, node->subgraphs[i], waiting);
 
       /* A graph that is handed to a function may read the caller's tensors. */
-      for (guint i = 0; i < node->n_captures && node->subgraphs[0]->function != NULL; i++)
+      for (guint i = 0; i < node->n_captures && node->n_subgraphs > 0 && node->subgraphs[0]->function != NULL;
+           i++)
         keep (rebuild, node->captures[i], waiting);
     }
 }

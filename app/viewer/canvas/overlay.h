@@ -18,6 +18,8 @@ typedef enum
   DS_N_CHANGES,
 } DsChangeMark;
 
+const char *ds_change_get_sign (DsChangeMark change);
+
 typedef enum
 {
   DS_TOTAL_SUM,

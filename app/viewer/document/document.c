@@ -215,6 +215,12 @@ ds_document_get_analysis (DsDocument *self)
   return self->analysis;
 }
 
+DsModel *
+ds_document_get_model (DsDocument *self)
+{
+  return self->model;
+}
+
 const char *
 ds_document_get_path (DsDocument *self)
 {

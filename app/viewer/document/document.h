@@ -48,6 +48,9 @@ void ds_document_set_example (DsDocument *self, const char *name, gint64 size);
  * edit it is the one from before. */
 DsSizeSpace *ds_document_get_size_space (DsDocument *self);
 
+/* As it was opened, before any edit rewrote it. */
+DsModel *ds_document_get_model (DsDocument *self);
+
 /* Whether the model came from a regular file, which can be read again. */
 gboolean ds_document_has_file (DsDocument *self);
 

@@ -51,3 +51,13 @@ ds_breadcrumb_fill (GtkBox *box, const DsGraph *graph)
       graph = owner ? ds_node_get_graph (owner) : NULL;
     }
 }
+
+const DsNode *
+ds_breadcrumb_find_owner (const DsGraph *graph, guint levels)
+{
+  const DsNode *owner = ds_graph_get_owner (graph);
+
+  for (guint level = 1; owner != NULL && level < levels; level++)
+    owner = ds_graph_get_owner (ds_node_get_graph (owner));
+  return owner;
+}

@@ -47,6 +47,12 @@ about_edits (const char *title)
 
 /* Opening */
 
+void
+ds_window_choose_model (DsWindow *self, const char *title, DsFileAnswerFunc answer)
+{
+  choose (self, about_models (title), NULL, answer, NULL);
+}
+
 /* A window with unsaved edits keeps them, and the model opens in another. */
 static void
 open_here (DsWindow *self, const char *path)
@@ -66,7 +72,7 @@ on_model_chosen (GtkWindow *window, const char *path, gboolean option, GVariant 
 static void
 open_model (GSimpleAction *action, GVariant *target, gpointer self)
 {
-  choose (self, about_models (_ ("Open a Model")), NULL, on_model_chosen, NULL);
+  ds_window_choose_model (self, _ ("Open a Model"), on_model_chosen);
 }
 
 static void

@@ -283,10 +283,9 @@ static void
 leave_subgraph (GSimpleAction *action, GVariant *target, gpointer data)
 {
   DsWindow *self = data;
-  const DsNode *owner = ds_graph_get_owner (ds_canvas_get_graph (self->canvas));
+  const DsNode *owner =
+      ds_breadcrumb_find_owner (ds_canvas_get_graph (self->canvas), g_variant_get_uint32 (target));
 
-  for (guint level = 1; owner != NULL && level < g_variant_get_uint32 (target); level++)
-    owner = ds_graph_get_owner (ds_node_get_graph (owner));
   if (owner == NULL)
     return;
   depart (self);

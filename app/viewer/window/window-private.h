@@ -2,11 +2,13 @@
  *
  *   window.c       the template, its pages, and the display of progress
  *   files.c        opening, reloading, writing and closing
+ *   comparing.c    opening a comparison
  *   editing.c      the edit popover, undo and redo
  *   navigation.c   going to things in the graph, and back
  *   view.c         zoom, grouping, the sidebar, the table, search and the context menu */
 #pragma once
 
+#include "dialogs/file-chooser.h"
 #include "panels/panels.h"
 #include "widgets/toast.h"
 #include "window/window.h"
@@ -58,6 +60,7 @@ struct _DsWindow
 };
 
 void ds_window_set_up_files (DsWindow *self);
+void ds_window_set_up_comparing (DsWindow *self);
 void ds_window_set_up_editing (DsWindow *self);
 void ds_window_set_up_navigation (DsWindow *self);
 void ds_window_set_up_view (DsWindow *self);
@@ -68,6 +71,8 @@ void ds_window_update_activity (DsWindow *self);
 
 /* Shows plain `text` in place of the last toast. */
 void ds_window_show_toast (DsWindow *self, const char *text, gboolean offer_undo);
+
+void ds_window_choose_model (DsWindow *self, const char *title, DsFileAnswerFunc answer);
 
 /* The model's name without its extension, followed by `ending`. */
 char *ds_window_suggest_name (DsWindow *self, const char *ending);

@@ -122,6 +122,8 @@ ds_window_update_actions (DsWindow *self)
   enable (self, "save-picture", analysis != NULL && self->picture == NULL);
   enable (self, "reload", ds_document_has_file (self->document));
   enable (self, "save-edits", ds_edits_get_count (ds_document_get_edits (self->document)) > 0);
+  enable (self, "compare", analysis != NULL);
+  enable (self, "compare-original", ds_edits_get_count (ds_document_get_edits (self->document)) > 0);
   enable (self, "undo", ds_document_can_travel (self->document, -1));
   enable (self, "redo", ds_document_can_travel (self->document, 1));
   enable (self, "back", self->back->len > 0);
@@ -422,6 +424,7 @@ ds_window_init (DsWindow *self)
   g_signal_connect_swapped (self->canvas, "ready", G_CALLBACK (ds_window_update_actions), self);
 
   ds_window_set_up_files (self);
+  ds_window_set_up_comparing (self);
   ds_window_set_up_editing (self);
   ds_window_set_up_navigation (self);
   ds_window_set_up_view (self);

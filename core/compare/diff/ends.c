@@ -68,6 +68,12 @@ compare_origins (const Ends *ends, DsDiffEntry *entry, const DsTensor *tensor, c
 
   if (ends->are_inputs)
     {
+      /* An edit may have given one a value. */
+      g_autofree char *before = ds_analysis_format_contents (diff->analyses[0], tensor);
+      g_autofree char *after = ds_analysis_format_contents (diff->analyses[1], other);
+
+      ds_entry_add_change (entry, _ ("value"), before != NULL ? before : _ ("not set"),
+                           after != NULL ? after : _ ("not set"));
       if ((tensor->role == DS_ROLE_INPUT) != (other->role == DS_ROLE_INPUT))
         ds_entry_add (
             entry, NULL,

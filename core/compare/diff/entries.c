@@ -9,6 +9,13 @@ enum
   FEWEST_REPEATS = 3,
 };
 
+/* As "Conv#12" and "Conv_12" do, which say their operator themselves. */
+static gboolean
+starts_with_word (const char *name, const char *word)
+{
+  return g_str_has_prefix (name, word) && !g_ascii_isalpha (name[strlen (word)]);
+}
+
 DsDiffEntry *
 ds_entry_new (DsDiffKind kind, guint position, const char *what, const char *name)
 {
@@ -17,7 +24,8 @@ ds_entry_new (DsDiffKind kind, guint position, const char *what, const char *nam
   entry->kind = kind;
   entry->position = position;
   entry->repeats = 1;
-  entry->subject = g_strjoin (" ", what, name, NULL);
+  entry->subject =
+      name != NULL && starts_with_word (name, what) ? g_strdup (name) : g_strjoin (" ", what, name, NULL);
   entry->details = g_ptr_array_new_null_terminated (1, g_free, TRUE);
   for (DsSide side = 0; side < 2; side++)
     {

@@ -72,7 +72,10 @@ void ds_compare_regions (DsComparison *comparison);
 void ds_compare_nodes (DsComparison *comparison);
 void ds_compare_shapes (DsComparison *comparison);
 
-/* Whether a node that has no partner computes `tensor`, which may be NULL. */
+/* Whether `node`, which may be NULL, came or went by itself, and not with its whole graph. */
+gboolean ds_diff_is_unpaired (const DsDiff *diff, DsSide side, const DsNode *node);
+
+/* Whether such a node computes `tensor`, which may be NULL. */
 gboolean ds_diff_is_in_region (const DsDiff *diff, DsSide side, const DsTensor *tensor);
 
 /* Both add to `entry` what differs. */

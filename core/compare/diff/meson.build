@@ -6,6 +6,8 @@ core_sources += files(
   'entries.c',
   'labels.c',
   'match.c',
+  'merge-write.c',
+  'merge.c',
   'nodes.c',
   'regions.c',
   'shapes.c',

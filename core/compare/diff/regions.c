@@ -24,8 +24,8 @@ typedef struct
   DsDiffEntry *entry;
 } Region;
 
-static gboolean
-is_unpaired (const DsDiff *diff, DsSide side, const DsNode *node)
+gboolean
+ds_diff_is_unpaired (const DsDiff *diff, DsSide side, const DsNode *node)
 {
   return node != NULL && !ds_node_is_constant (node)
          && ds_pairing_get_node (diff->pairing, side, node) == NULL
@@ -35,7 +35,7 @@ is_unpaired (const DsDiff *diff, DsSide side, const DsNode *node)
 gboolean
 ds_diff_is_in_region (const DsDiff *diff, DsSide side, const DsTensor *tensor)
 {
-  return tensor != NULL && is_unpaired (diff, side, tensor->producer);
+  return tensor != NULL && ds_diff_is_unpaired (diff, side, tensor->producer);
 }
 
 static const DsNode *
@@ -108,7 +108,7 @@ join_to_producers (Regions *regions, DsSide side, const DsNode *node)
       const DsNode *producer = node->inputs[i] != NULL ? node->inputs[i]->producer : NULL;
       const DsNode *paired = producer != NULL ? find_first_partner (regions->diff, side, producer) : NULL;
 
-      if (is_unpaired (regions->diff, side, producer)
+      if (ds_diff_is_unpaired (regions->diff, side, producer)
           || (paired != NULL && regions->follows_replacement[paired->id]))
         join (regions, side, node, side, producer);
     }
@@ -215,7 +215,7 @@ add_entries (DsComparison *comparison, Regions *regions, guint n_sets)
         const DsNode *node = diff->models[side]->nodes[i];
         guint set = find_set (regions, side, node);
 
-        if (!is_unpaired (diff, side, node))
+        if (!ds_diff_is_unpaired (diff, side, node))
           continue;
         if (numbers[set] == 0)
           {
@@ -255,7 +255,7 @@ ds_compare_regions (DsComparison *comparison)
   join_at_partners (&regions);
   for (DsSide side = 0; side < 2; side++)
     for (guint i = 0; i < diff->models[side]->n_nodes; i++)
-      if (is_unpaired (diff, side, diff->models[side]->nodes[i]))
+      if (ds_diff_is_unpaired (diff, side, diff->models[side]->nodes[i]))
         join_to_producers (&regions, side, diff->models[side]->nodes[i]);
   add_entries (comparison, &regions, n_sets);
 }

@@ -7,6 +7,7 @@ G_BEGIN_DECLS
 
 typedef struct DsDiff DsDiff;
 typedef struct DsDiffEntry DsDiffEntry;
+typedef struct DsMerge DsMerge;
 
 typedef enum
 {
@@ -24,6 +25,9 @@ typedef enum
 
 #define DS_TYPE_DIFF (ds_diff_get_type ())
 DS_PUBLIC GType ds_diff_get_type (void);
+
+#define DS_TYPE_MERGE (ds_merge_get_type ())
+DS_PUBLIC GType ds_merge_get_type (void);
 
 /**
  * ds_diff_new:
@@ -138,6 +142,74 @@ DS_PUBLIC const DsNode *const *ds_diff_entry_get_nodes (const DsDiffEntry *entry
 DS_PUBLIC const DsTensor *const *ds_diff_entry_get_tensors (const DsDiffEntry *entry, DsSide side,
                                                             guint *count);
 
+/**
+ * ds_merge_new:
+ * @diff: a diff
+ * @cancellable: (nullable): to stop it
+ * @error: a place for the error
+ *
+ * Makes one graph of two models, for drawing: the other model, with the nodes, inputs and outputs that only
+ * the first has put back where they stood. Those have no attributes or constants, so it cannot run.
+ *
+ * Returns: (transfer full): the merged graph, or %NULL with @error set
+ */
+DS_PUBLIC DsMerge *ds_merge_new (DsDiff *diff, GCancellable *cancellable, GError **error);
+
+/**
+ * ds_merge_ref:
+ * @merge: a merged graph
+ *
+ * Returns: (transfer full): @merge
+ */
+DS_PUBLIC DsMerge *ds_merge_ref (DsMerge *merge);
+
+/**
+ * ds_merge_unref:
+ * @merge: (transfer full): a merged graph
+ *
+ * Drops a reference.
+ */
+DS_PUBLIC void ds_merge_unref (DsMerge *merge);
+
+/**
+ * ds_merge_get_analysis:
+ * @merge: a merged graph
+ *
+ * Returns: (transfer none): its model and shapes
+ */
+DS_PUBLIC DsAnalysis *ds_merge_get_analysis (const DsMerge *merge);
+
+/**
+ * ds_merge_find_node:
+ * @merge: a merged graph
+ * @node: a node of the model on @side
+ * @side: which model
+ *
+ * Returns: (transfer none) (nullable): the node that shows it. For one that was removed from a function, that
+ *   is the call.
+ */
+DS_PUBLIC const DsNode *ds_merge_find_node (const DsMerge *merge, const DsNode *node, DsSide side);
+
+/**
+ * ds_merge_find_tensor:
+ * @merge: a merged graph
+ * @tensor: a tensor of the model on @side
+ * @side: which model
+ *
+ * Returns: (transfer none) (nullable): the tensor that shows it, unless it is a constant inside the graph
+ */
+DS_PUBLIC const DsTensor *ds_merge_find_tensor (const DsMerge *merge, const DsTensor *tensor, DsSide side);
+
+/**
+ * ds_merge_get_kind:
+ * @merge: a merged graph
+ * @node: one of its nodes
+ *
+ * Returns: what became of @node
+ */
+DS_PUBLIC DsDiffKind ds_merge_get_kind (const DsMerge *merge, const DsNode *node);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsDiff, ds_diff_unref)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsMerge, ds_merge_unref)
 
 G_END_DECLS

@@ -1,6 +1,7 @@
 /* Finds controls by what they say, and works them through xdotool. */
 #include "desktop.h"
 
+#include "compare/comparison-window.h"
 #include "panels/matches.h"
 #include "window/window.h"
 
@@ -68,7 +69,8 @@ is_at_rest (void)
   for (GList *window = windows; window != NULL; window = window->next)
     if (gtk_widget_get_visible (window->data)
         && (!gtk_widget_get_mapped (window->data) || find_widget (window->data, is_searching, NULL) != NULL
-            || (DS_IS_WINDOW (window->data) && !ds_window_is_drawn (window->data))))
+            || (DS_IS_WINDOW (window->data) && !ds_window_is_drawn (window->data))
+            || (DS_IS_COMPARISON_WINDOW (window->data) && !ds_comparison_window_is_drawn (window->data))))
       return FALSE;
   return TRUE;
 }

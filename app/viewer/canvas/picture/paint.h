@@ -29,7 +29,6 @@ void ds_paint_tally (const DsPainter *painter, guint box, double radius, DsMark 
 void ds_paint_note (const DsPainter *painter, guint outlet, const char *note, gboolean is_alarming,
                     DsMark mark);
 DsColor ds_picture_shade_box (const DsPicture *picture, const DsPalette *palette, guint box);
-const char *ds_change_get_sign (DsChangeMark change);
 void ds_change_stroke (cairo_t *cr, const DsPalette *palette, DsChangeMark change); /* and clears the path */
 
 /* Sets cairo's colour, faded if the overlay fades the thing with this mark, or other things are lit. */

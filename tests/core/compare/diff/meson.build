@@ -1,1 +1,1 @@
-test_programs += {'diff': files('differences.c', 'test-entries.c', 'test-pairing.c')}
+test_programs += {'diff': files('differences.c', 'test-entries.c', 'test-merge.c', 'test-pairing.c')}

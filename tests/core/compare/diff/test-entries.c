@@ -140,6 +140,17 @@ TEST (inputs_outputs_and_opsets)
   expect_diff ("opset 13; " X "y = Relu(x);", "opset 14; " X "y = Relu(x);", "~Opset ai.onnx: 13 → 14");
 }
 
+TEST (an_input_that_an_edit_gave_a_value)
+{
+  const char *model = X "input s: int64[2]; y = Size(Reshape(x, s));";
+  g_autoptr (DsAnalysis) plain = analyze (model, NULL);
+  g_autoptr (DsAnalysis) edited = analyze (model, "--value s=[-1,2]");
+  g_autoptr (DsDiff) diff = ds_diff_new (plain, edited, NULL, NULL);
+  g_autofree char *text = format_diff (diff);
+
+  expect_text (text, "Input s: ");
+}
+
 TEST (subgraphs_and_functions)
 {
 #define BRANCHES(op)                                                                                         \
