@@ -4,6 +4,16 @@
 #include "options.h"
 #include "report.h"
 
+#include <glib/gi18n.h>
+
+static gboolean
+save_values (const DsAnalysis *analysis, const DsTensor *tensor, const char *path, GError **error)
+{
+  g_autoptr (DsArray) array = ds_array_open (ds_analysis_get_model (analysis), tensor, error);
+
+  return array != NULL && ds_array_save (array, path, NULL, error);
+}
+
 /* Errors that the result leaves out still explain the exit status. */
 static void
 print_other_errors (const DsAnalysis *analysis, const DsTensor *tensor)
@@ -19,12 +29,14 @@ print_other_errors (const DsAnalysis *analysis, const DsTensor *tensor)
 }
 
 static ExitStatus
-explain (const DsAnalysis *analysis, const char *name, GError **error)
+explain (const DsAnalysis *analysis, const char *name, const char *values_path, GError **error)
 {
   g_autoptr (GString) result = g_string_new (NULL);
   const DsTensor *tensor = NULL;
 
   if (name != NULL && (tensor = ds_model_find_tensor (ds_analysis_get_model (analysis), name, error)) == NULL)
+    return EXIT_TROUBLE;
+  if (values_path != NULL && !save_values (analysis, tensor, values_path, error))
     return EXIT_TROUBLE;
   append_explanation (result, analysis, tensor);
   if (!print_result (result, error))
@@ -37,12 +49,21 @@ explain (const DsAnalysis *analysis, const char *name, GError **error)
 ExitStatus
 run_explain (Request *request, char **arguments, GError **error)
 {
-  const GOptionEntry entries[] = { G_OPTION_ENTRY_NULL };
+  g_autofree char *values_path = NULL;
+  const GOptionEntry entries[] = {
+    { "save-values", 0, 0, G_OPTION_ARG_FILENAME, &values_path, N_ ("Write a constant's values for NumPy"), N_ ("FILE.npy") },
+    G_OPTION_ENTRY_NULL,
+  };
   g_autofree char *name = NULL;
 
   if (!request_parse (request, arguments, entries, &name, error) || !check_name (name, error))
     return EXIT_TROUBLE;
+  if (values_path != NULL && name == NULL)
+    {
+      refuse_usage (error, _ ("--save-values needs the name of a constant, after the model."));
+      return EXIT_TROUBLE;
+    }
 
   g_autoptr (DsAnalysis) analysis = request_analyze (request, request->model, error);
-  return analysis != NULL ? explain (analysis, name, error) : EXIT_TROUBLE;
+  return analysis != NULL ? explain (analysis, name, values_path, error) : EXIT_TROUBLE;
 }

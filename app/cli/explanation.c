@@ -21,7 +21,7 @@ append_all_problems (GString *out, const DsAnalysis *analysis)
     append_line (out, "%s", _ ("No problems."));
   for (guint i = 0; i < count; i++)
     append_problem (out, problems[i], FALSE);
-  append_conditions (out, analysis);
+  append_conditions (out, analysis, TRUE);
 }
 
 static void
@@ -54,6 +54,21 @@ concerns (const DsProblem *problem, const DsTensor *tensor)
   return ds_problem_get_tensor (problem) == tensor;
 }
 
+/* Absent weights are no failure here: the shape is explained all the same. */
+static void
+append_statistics (GString *out, const DsAnalysis *analysis, const DsTensor *tensor)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (DsArray) array = ds_array_open (ds_analysis_get_model (analysis), tensor, &error);
+  g_autoptr (DsStatistics) statistics = array != NULL ? ds_array_measure (array, NULL, &error) : NULL;
+  g_auto (GStrv) pairs = statistics != NULL ? ds_statistics_list (statistics) : NULL;
+
+  if (pairs == NULL)
+    append_sentences (out, _ ("Values"), (const char *[]){ error->message, NULL });
+  else if (ds_array_get_count (array) > 1)
+    append_pairs (out, _ ("Values"), (const char *const *) pairs);
+}
+
 static void
 append_tensor (GString *out, const DsAnalysis *analysis, const DsTensor *tensor)
 {
@@ -73,6 +88,8 @@ append_tensor (GString *out, const DsAnalysis *analysis, const DsTensor *tensor)
     }
   for (int axis = rank < 0 ? -1 : 0; axis < MAX (rank, 0); axis++)
     append_trace (out, analysis, tensor, axis);
+  if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT || ds_tensor_get_role (tensor) == DS_ROLE_DEFAULT)
+    append_statistics (out, analysis, tensor);
   for (guint i = 0; i < count; i++)
     if (concerns (problems[i], tensor))
       {

@@ -20,10 +20,10 @@ cli_sources = files(
 # The Python package gives the same reports.
 cli_dep = declare_dependency(
   link_with: static_library('dimscope-commands', cli_sources,
-    dependencies: dimscope_dep,
+    dependencies: [dimscope_dep, common_dep],
     gnu_symbol_visibility: 'hidden',
     pic: true,
   ),
   include_directories: '.',
-  dependencies: dimscope_dep,
+  dependencies: [dimscope_dep, common_dep],
 )

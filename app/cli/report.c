@@ -3,6 +3,7 @@
 
 #include "decisions.h"
 #include "output.h"
+#include "series.h"
 
 #include <glib/gi18n.h>
 
@@ -10,6 +11,7 @@ enum
 {
   MAX_ROWS = 12,
   MAX_PROBLEMS = 20,
+  MAX_DATA_NOTES = 3,
   MAX_COLUMN_WIDTH = 48,
 };
 
@@ -90,14 +92,19 @@ static void
 append_tensors (GString *out, const DsAnalysis *analysis, const DsTensor *const *tensors, guint count)
 {
   g_autoptr (GPtrArray) table = g_ptr_array_new_with_free_func (g_free);
-  guint n_shown = count <= MAX_ROWS + 1 ? count : MAX_ROWS;
-  guint n_left = count - n_shown;
+  g_autoptr (GPtrArray) list = ds_list_series (analysis, tensors, count);
+  guint n_shown = list->len <= MAX_ROWS + 1 ? list->len : MAX_ROWS;
+  guint n_left = count;
 
   for (guint i = 0; i < n_shown; i++)
     {
-      g_autofree char *type = describe_type (analysis, tensors[i]);
+      const GPtrArray *series = list->pdata[i];
+      g_autofree char *name = ds_series_format_name (series);
+      g_autofree char *counted = g_strdup_printf ("%s (×%u)", name, series->len);
+      g_autofree char *type = describe_type (analysis, series->pdata[0]);
 
-      add_row (table, ds_tensor_get_name (tensors[i]), type);
+      add_row (table, series->len > 1 ? counted : name, type);
+      n_left -= series->len;
     }
   append_table (out, table);
   if (n_left > 0)
@@ -184,8 +191,9 @@ append_inputs_and_outputs (GString *out, const DsAnalysis *analysis)
   append_tensors (out, analysis, outputs, n_outputs);
 }
 
-static void
-append_condition_list (GString *out, const char *title, const DsCondition *const *conditions, guint count)
+/* Returns how many it left out. */
+static guint
+append_condition_list (GString *out, const char *title, const DsCondition *const *conditions, guint count, gboolean whole)
 {
   g_autoptr (GPtrArray) table = g_ptr_array_new_with_free_func (g_free);
 
@@ -195,24 +203,42 @@ append_condition_list (GString *out, const char *title, const DsCondition *const
       g_autofree char *place =
           node != NULL ? g_strdup_printf (_ ("at %s"), ds_node_get_name (node)) : g_strdup (_ ("as stated"));
 
-      add_row (table, ds_condition_get_expression (conditions[i]), place);
+      if (whole || !ds_condition_is_routine (conditions[i]))
+        add_row (table, ds_condition_get_expression (conditions[i]), place);
     }
-  if (count > 0)
+  if (table->len > 0)
     append_title (out, title);
   append_table (out, table);
+  return count - table->len / 2;
 }
 
 void
-append_conditions (GString *out, const DsAnalysis *analysis)
+append_conditions (GString *out, const DsAnalysis *analysis, gboolean whole)
 {
   guint n_requirements, n_assumptions;
   const DsCondition *const *requirements = ds_analysis_get_requirements (analysis, &n_requirements);
   const DsCondition *const *assumptions = ds_analysis_get_assumptions (analysis, &n_assumptions);
+  guint n_left = append_condition_list (out, _ ("Requirements (the model runs only if these hold)"), requirements,
+                         n_requirements, whole);
 
-  append_condition_list (out, _ ("Requirements (the model runs only if these hold)"), requirements,
-                         n_requirements);
-  append_condition_list (out, _ ("Assumptions (the formulas take these for granted)"), assumptions,
-                         n_assumptions);
+  n_left += append_condition_list (out, _ ("Assumptions (the formulas take these for granted)"), assumptions,
+                         n_assumptions, whole);
+  if (n_left == 0)
+    return;
+  g_string_append_c (out, '\n');
+  append_line (out, ngettext ("%u condition only rules out empty or huge sizes; dimscope-cli explain lists it.",
+                              "%u conditions only rule out empty or huge sizes; dimscope-cli explain lists them.", n_left), n_left);
+}
+
+void
+append_pairs (GString *out, const char *title, const char *const *pairs)
+{
+  g_autoptr (GPtrArray) table = g_ptr_array_new_with_free_func (g_free);
+
+  for (; *pairs != NULL; pairs += 2)
+    add_row (table, pairs[0], pairs[1]);
+  append_title (out, title);
+  append_table (out, table);
 }
 
 void
@@ -224,42 +250,15 @@ append_sentences (GString *out, const char *title, const char *const *sentences)
     append_line (out, "  %s", *sentences);
 }
 
-static gboolean
-is_name_character (char c)
-{
-  return g_ascii_isalnum (c) || c == '_';
-}
-
-static gboolean
-mentions (const char *text, const char *name)
-{
-  for (const char *at = strstr (text, name); at != NULL && *at != '\0'; at = strstr (at + 1, name))
-    if ((at == text || !is_name_character (at[-1])) && !is_name_character (at[strlen (name)]))
-      return TRUE;
-  return FALSE;
-}
-
 void
 append_definitions (GString *out, const DsAnalysis *analysis)
 {
-  g_auto (GStrv) pairs = ds_analysis_list_definitions (analysis);
-  g_autofree gboolean *shown = g_new0 (gboolean, g_strv_length (pairs) + 1);
-  gsize start = out->len, before;
+  g_auto (GStrv) pairs = ds_analysis_list_definitions_in (analysis, out->str);
 
-  /* A definition may use further short names. */
-  do
-    {
-      before = out->len;
-      for (guint i = 0; pairs[i] != NULL; i += 2)
-        if (!shown[i] && mentions (out->str, pairs[i]))
-          {
-            if (out->len == start)
-              append_title (out, _ ("Definitions"));
-            append_line (out, "  %s = %s", pairs[i], pairs[i + 1]);
-            shown[i] = TRUE;
-          }
-    }
-  while (out->len > before);
+  if (pairs[0] != NULL)
+    append_title (out, _ ("Definitions"));
+  for (guint end = g_strv_length (pairs); end > 0; end -= 2)
+    append_line (out, "  %s = %s", pairs[end - 2], pairs[end - 1]);
 }
 
 void
@@ -267,7 +266,7 @@ append_report (GString *out, const DsAnalysis *analysis)
 {
   append_summary (out, analysis);
   append_inputs_and_outputs (out, analysis);
-  append_conditions (out, analysis);
+  append_conditions (out, analysis, FALSE);
   append_definitions (out, analysis);
   append_sentences (out, _ ("Rewritten"), ds_analysis_get_rewrites (analysis));
   append_decisions (out, analysis);
@@ -278,7 +277,11 @@ append_report (GString *out, const DsAnalysis *analysis)
 void
 append_problem (GString *out, const DsProblem *problem, gboolean strict)
 {
-  g_autofree char *text = describe_problem (problem);
+  g_autofree char *description = describe_problem (problem);
+  g_autofree char *source = ds_problem_get_node (problem) != NULL ? ds_node_format_source (ds_problem_get_node (problem)) : NULL;
+  /* Translators: %s is a place in a program, such as "net.py:12 in forward". */
+  g_autofree char *origin = source != NULL ? g_strdup_printf (_ ("The node comes from %s"), source) : NULL;
+  g_autofree char *text = g_strjoin ("\n", description, origin, NULL);
   DsSeverity severity = judge_problem (problem, strict);
 
   if (severity == DS_SEVERITY_ERROR)
@@ -289,17 +292,34 @@ append_problem (GString *out, const DsProblem *problem, gboolean strict)
     append_paragraph (out, _ ("note: %s"), text);
 }
 
+static gboolean
+is_data_note (const DsProblem *problem)
+{
+  DsCause cause = ds_problem_get_cause (problem);
+
+  return ds_problem_get_severity (problem) == DS_SEVERITY_NOTE && (cause == DS_CAUSE_DATA || cause == DS_CAUSE_VARYING);
+}
+
 void
 append_worst_problems (GString *out, const DsAnalysis *analysis, DsSeverity mildest, gboolean strict)
 {
-  guint count, n_left = 0;
+  guint count, n_shown = 0, n_left = 0, n_data_notes = 0;
   const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
 
+  for (guint i = 0; mildest == DS_SEVERITY_NOTE && i < count; i++)
+    n_data_notes += is_data_note (problems[i]);
   for (guint i = 0; i < count && judge_problem (problems[i], strict) <= mildest; i++)
-    if (i < MAX_PROBLEMS)
-      append_problem (out, problems[i], strict);
-    else
-      n_left++;
+    {
+      if (n_data_notes > MAX_DATA_NOTES && is_data_note (problems[i]))
+        continue;
+      if (n_shown++ < MAX_PROBLEMS)
+        append_problem (out, problems[i], strict);
+      else
+        n_left++;
+    }
+  if (n_data_notes > MAX_DATA_NOTES)
+    append_line (out, ngettext ("note: A size depends on the data at %u place; dimscope-cli explain lists it.",
+                                "note: Sizes depend on the data at %u places; dimscope-cli explain lists them.", n_data_notes), n_data_notes);
   if (n_left > 0)
     append_line (out,
                  ngettext ("… and %u more problem; dimscope-cli explain lists all.",

@@ -15,7 +15,10 @@ char *describe_type (const DsAnalysis *analysis, const DsTensor *tensor);
 
 void append_summary (GString *out, const DsAnalysis *analysis);
 void append_inputs_and_outputs (GString *out, const DsAnalysis *analysis);
-void append_conditions (GString *out, const DsAnalysis *analysis);
+
+/* Unless `whole`, the routine ones are only counted. */
+void append_conditions (GString *out, const DsAnalysis *analysis, gboolean whole);
+void append_pairs (GString *out, const char *title, const char *const *pairs);
 void append_sentences (GString *out, const char *title, const char *const *sentences);
 
 /* The definitions of the short names that `out` holds. */

@@ -10,6 +10,7 @@ core_sources += files(
   'edits-file.c',
   'edits.c',
   'kinds.c',
+  'resize.c',
   'syntax.c',
   'words.c',
 )

@@ -42,6 +42,9 @@ const guint *ds_symbols_in (DsExpr e, guint *count);
 
 DsExpr ds_substitute (DsExpr e, DsExpr symbol, DsExpr replacement);
 
+/* Whether `condition` only rules out sizes of 0, or huge ones. */
+gboolean ds_is_routine (DsExpr condition);
+
 /* Ignores the facts. `values` is indexed by symbol number. FALSE on overflow or division by zero. */
 gboolean ds_evaluate (DsExpr e, const gint64 *values, gint64 *result);
 

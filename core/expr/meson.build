@@ -14,6 +14,7 @@ core_sources += files(
   'range.c',
   'readable.c',
   'reals.c',
+  'routine.c',
   'sign.c',
   'simplify.c',
   'summary.c',

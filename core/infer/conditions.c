@@ -9,6 +9,7 @@ add_condition (DsAnalysis *analysis, GPtrArray *list, GHashTable *seen, DsCondit
     return;
   if (!condition.text)
     condition.text = ds_print_condition (analysis->algebra, condition.condition);
+  condition.is_routine = condition.node != NULL && ds_is_routine (condition.condition);
   if (g_hash_table_add (seen, (gpointer) condition.text))
     g_ptr_array_add (list, ds_arena_copy (analysis->arena, &condition, sizeof condition));
 }
@@ -81,4 +82,12 @@ ds_condition_get_node (const DsCondition *condition)
 {
   g_return_val_if_fail (condition != NULL, NULL);
   return condition->node;
+}
+
+gboolean
+ds_condition_is_routine (const DsCondition *condition)
+{
+  g_return_val_if_fail (condition != NULL, FALSE);
+
+  return condition->is_routine;
 }

@@ -83,11 +83,17 @@ ds_describe_stated (DsAnalysis *analysis, const DsStatedType *type)
   return ds_arena_strdup (analysis->arena, text->str);
 }
 
+char *
+ds_format_place (const DsNode *node)
+{
+  /* Translators: a node, and the subgraph or function call that holds it. */
+  return node->graph->owner ? g_strdup_printf (_ ("%s in %s"), node->name, node->graph->name) : g_strdup (node->name);
+}
+
 const char *
 ds_describe_place (DsAnalysis *analysis, const DsNode *node)
 {
-  if (!node->graph->owner)
-    return node->name;
-  /* Translators: a node, and the subgraph or function call that holds it. */
-  return ds_arena_printf (analysis->arena, _ ("%s in %s"), node->name, node->graph->name);
+  g_autofree char *place = ds_format_place (node);
+
+  return ds_arena_strdup (analysis->arena, place);
 }

@@ -270,6 +270,7 @@ ds_word_problem (DsAnalysis *analysis, DsProblem *problem)
   else
     cause = word_cause (analysis, problem);
 
+  problem->summary = ds_arena_printf (analysis->arena, "%s.", cause);
   problem->severity = leaves_only_sizes_open (analysis, problem) ? DS_SEVERITY_NOTE : DS_SEVERITY_WARNING;
   if (problem->severity == DS_SEVERITY_NOTE)
     /* Translators: the first is a clause that names a cause. */

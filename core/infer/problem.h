@@ -41,6 +41,7 @@ struct DsProblem
   DsExpr condition;    /* on which a varying rank depends, or DS_UNKNOWN */
   DsProblem *same_as;  /* an earlier conflict with the same cause */
   GPtrArray *affected; /* NULL until it is reported */
+  const char *summary; /* if there is a shorter one than the first line of the message */
   const char *message, *advice, *fix;
   const DsDecision *decision;
   DsEditKind fix_kind;

@@ -57,6 +57,7 @@ struct DsCondition
   const DsNode *node;
   gboolean is_among_facts;    /* for an assumption, until its scope ends */
   gboolean backs_requirement; /* so it is listed although that requirement proves it */
+  gboolean is_routine;
 };
 
 struct DsAnalysis
@@ -234,3 +235,4 @@ const char *ds_describe_value (DsAnalysis *analysis, const DsValue *value);
 const char *ds_describe_stated (DsAnalysis *analysis, const DsStatedType *type);
 const char *ds_describe_type (DsAnalysis *analysis, const DsValue *value);
 const char *ds_describe_tensor (DsAnalysis *analysis, const DsTensor *tensor);
+char *ds_format_place (const DsNode *node);

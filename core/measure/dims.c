@@ -41,16 +41,16 @@ add_names (GHashTable *names, const char *formula)
 }
 
 char **
-ds_analysis_list_dim_definitions (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
+ds_analysis_list_definitions_in (const DsAnalysis *analysis, const char *text)
 {
   g_autoptr (GStrvBuilder) pairs = NULL;
   g_autoptr (GHashTable) names = NULL;
   const GPtrArray *all;
 
-  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+  g_return_val_if_fail (analysis != NULL && text != NULL, NULL);
   pairs = g_strv_builder_new ();
   names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  add_names (names, ds_analysis_get_dim (analysis, tensor, axis, NULL));
+  add_names (names, text);
   all = ds_algebra_get_definitions (ds_analysis_lock (analysis));
 
   /* A definition uses only the names before it. */

@@ -140,7 +140,9 @@ on_typed (DsEditPopover *self)
 {
   if (self->prompt.analysis == NULL)
     return;
-  show_message (self, ds_prompt_get_hint (&self->prompt), FALSE);
+
+  g_autofree char *hint = ds_prompt_dup_hint (&self->prompt);
+  show_message (self, hint, FALSE);
   show_offers (self);
 }
 

@@ -1,6 +1,8 @@
 /* What makes sense to ask about a dim or a tensor, and the edit that an answer stands for. */
 #include "dialogs/prompt.h"
 
+#include "series.h"
+
 #include <glib/gi18n.h>
 
 #define MAX_SOURCES 6
@@ -55,6 +57,21 @@ ds_prompt_for_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis)
   return prompt;
 }
 
+/* The inputs whose shape an answer changes, or NULL if it makes another kind of edit. */
+static GPtrArray *
+list_resized (const DsPrompt *prompt)
+{
+  GPtrArray *inputs;
+
+  if (prompt->mode != DS_PROMPT_FIXED && (prompt->mode != DS_PROMPT_TENSOR || prompt->kind != DS_EDIT_SHAPE))
+    return NULL;
+  if (!prompt->is_alone)
+    return ds_find_series (prompt->analysis, prompt->tensor);
+  inputs = g_ptr_array_new ();
+  g_ptr_array_add (inputs, (gpointer) prompt->tensor);
+  return inputs;
+}
+
 /* Wording */
 
 static const char *
@@ -78,8 +95,8 @@ ds_prompt_dup_title (const DsPrompt *prompt)
     }
 }
 
-const char *
-ds_prompt_get_hint (const DsPrompt *prompt)
+static const char *
+get_hint (const DsPrompt *prompt)
 {
   switch (prompt->mode)
     {
@@ -88,7 +105,7 @@ ds_prompt_get_hint (const DsPrompt *prompt)
                  ? _ ("This size does not follow from the input dims. Type a name for it.")
                  : _ ("Type a size to pin it, or a name to rename it.");
     case DS_PROMPT_FIXED:
-      return _ ("Type a name to make it dynamic, or another size.");
+      return _ ("Type a name to make it dynamic, or another size. The model follows.");
     case DS_PROMPT_DERIVED:
       return _ ("The model decides this size. Type a name for it.");
     default:
@@ -96,7 +113,20 @@ ds_prompt_get_hint (const DsPrompt *prompt)
     }
 }
 
-/* The shape in brackets, with `replacement` at `axis` unless that is -1. */
+char *
+ds_prompt_dup_hint (const DsPrompt *prompt)
+{
+  g_autoptr (GPtrArray) inputs = list_resized (prompt);
+
+  if (inputs == NULL || inputs->len == 1)
+    return g_strdup (get_hint (prompt));
+
+  g_autofree char *series = ds_series_format_name (inputs);
+  /* Translators: a hint, a number, and names such as "past.0.key … past.79.value". */
+  return g_strdup_printf (ngettext ("%s This changes %u input: %s.", "%s This changes all %u inputs: %s.", inputs->len), get_hint (prompt), inputs->len, series);
+}
+
+/* The shape in brackets or, unless `axis` is -1, one that says nothing but `replacement` at that axis. */
 static char *
 format_shape (const DsPrompt *prompt, int axis, const char *replacement)
 {
@@ -104,7 +134,7 @@ format_shape (const DsPrompt *prompt, int axis, const char *replacement)
 
   for (int i = 0; i < ds_analysis_get_rank (prompt->analysis, prompt->tensor); i++)
     g_string_append_printf (text, "%s%s", i > 0 ? ", " : "",
-                            i == axis ? replacement
+                            axis >= 0 ? (i == axis ? replacement : "?")
                                       : ds_analysis_get_dim (prompt->analysis, prompt->tensor, i, NULL));
   return g_string_free (g_string_append_c (text, ']'), FALSE);
 }
@@ -155,6 +185,16 @@ offer_tensor_edit (GArray *offers, const DsPrompt *prompt, DsEditKind kind)
   DsOffer offer = { g_strdup (ds_edit_kind_get_text (kind, DS_EDIT_TEXT_INVITATION)), NULL,
                     ds_prompt_for_tensor (prompt->analysis, prompt->tensor, kind) };
 
+  offer.next.is_alone = prompt->is_alone;
+  g_array_append_val (offers, offer);
+}
+
+static void
+offer_input_alone (GArray *offers, const DsPrompt *prompt)
+{
+  DsOffer offer = { g_strdup_printf (_ ("Change Only %s"), ds_tensor_get_name (prompt->tensor)), NULL, *prompt };
+
+  offer.next.is_alone = TRUE;
   g_array_append_val (offers, offer);
 }
 
@@ -226,6 +266,7 @@ ds_prompt_list_offers (const DsPrompt *prompt)
 {
   static const DsEditKind kinds[] = { DS_EDIT_SHAPE, DS_EDIT_VALUE, DS_EDIT_DECLARE };
   GArray *offers = offers_new ();
+  g_autoptr (GPtrArray) inputs = list_resized (prompt);
 
   if (prompt->mode == DS_PROMPT_EDIT)
     return offers;
@@ -237,6 +278,8 @@ ds_prompt_list_offers (const DsPrompt *prompt)
     offer_answer (offers, _ ("Make It Dynamic as “batch”"), "batch");
   if (prompt->mode == DS_PROMPT_DERIVED)
     offer_sources (offers, prompt);
+  if (inputs != NULL && inputs->len > 1)
+    offer_input_alone (offers, prompt);
 
   for (guint i = 0; i < G_N_ELEMENTS (kinds); i++)
     if ((prompt->mode != DS_PROMPT_TENSOR || prompt->kind != kinds[i])
@@ -279,34 +322,31 @@ static char *
 spell_edit (const DsPrompt *prompt, const char *answer, DsEditKind *kind)
 {
   const char *tensor = prompt->tensor ? ds_tensor_get_name (prompt->tensor) : NULL;
-  g_autofree char *shape = NULL;
 
   *kind = prompt->kind;
   if (prompt->mode == DS_PROMPT_EDIT)
     return g_strdup (answer);
   if (prompt->mode == DS_PROMPT_TENSOR)
-    return g_strconcat (tensor, *kind == DS_EDIT_SHAPE ? ":" : "=", answer, NULL);
+    return g_strconcat (tensor, "=", answer, NULL);
 
-  if (!looks_like_size (answer))
-    {
-      *kind = prompt->mode == DS_PROMPT_FIXED ? DS_EDIT_DYNAMIC : DS_EDIT_NAME;
-      return g_strdup_printf ("%s:%d=%s", tensor, prompt->axis, answer);
-    }
-  if (prompt->mode != DS_PROMPT_FIXED)
-    return NULL;
-
-  *kind = DS_EDIT_SHAPE;
-  shape = format_shape (prompt, prompt->axis, answer);
-  return g_strconcat (tensor, ":", shape, NULL);
+  *kind = DS_EDIT_NAME;
+  return looks_like_size (answer) ? NULL : g_strdup_printf ("%s:%d=%s", tensor, prompt->axis, answer);
 }
 
 gboolean
 ds_prompt_answer (const DsPrompt *prompt, DsDocument *document, const char *answer,
                   GAsyncReadyCallback callback, gpointer data, GError **error)
 {
+  g_autoptr (GPtrArray) inputs = list_resized (prompt);
   g_autofree char *text = NULL;
   DsEditKind kind;
 
+  if (inputs != NULL)
+    {
+      text = prompt->mode == DS_PROMPT_FIXED ? format_shape (prompt, prompt->axis, answer) : g_strdup (answer);
+      ds_document_resize (document, inputs, text, callback, data);
+      return TRUE;
+    }
   if (prompt->mode == DS_PROMPT_SYMBOL && (!is_inner (prompt->symbol) || looks_like_size (answer)))
     {
       const char *name = ds_symbol_get_name (prompt->symbol);

@@ -6,7 +6,7 @@
 typedef enum
 {
   DS_PROMPT_SYMBOL,  /* a dim that is one symbol: a size pins it, a name renames it */
-  DS_PROMPT_FIXED,   /* a fixed dim of an input: a name makes it dynamic, a size replaces it */
+  DS_PROMPT_FIXED,   /* a fixed dim of an input: a name makes it dynamic, a size frees and pins it */
   DS_PROMPT_DERIVED, /* a dim that follows from others: it takes only a name */
   DS_PROMPT_TENSOR,  /* a tensor's shape, value or type, according to `kind` */
   DS_PROMPT_EDIT,    /* the whole text of an edit of `kind` */
@@ -21,6 +21,7 @@ typedef struct
   int axis;
   const DsSymbol *symbol;
   DsEditKind kind;
+  gboolean is_alone; /* the answer is for this input only, and not for its whole series */
 } DsPrompt;
 
 /* One click instead of typing: it gives an answer, or else leads to the `next` prompt. */
@@ -39,7 +40,7 @@ gboolean ds_prompt_suits_tensor (const DsAnalysis *analysis, const DsTensor *ten
 DsPrompt ds_prompt_for_tensor (const DsAnalysis *analysis, const DsTensor *tensor, DsEditKind kind);
 
 char *ds_prompt_dup_title (const DsPrompt *prompt);
-const char *ds_prompt_get_hint (const DsPrompt *prompt);
+char *ds_prompt_dup_hint (const DsPrompt *prompt);
 
 /* What the entry starts with. */
 char *ds_prompt_dup_text (const DsPrompt *prompt);

@@ -48,12 +48,24 @@ count_errors (const DsAnalysis *analysis)
   return errors;
 }
 
-/* Names the change of status that most changed tensors had, or else their number, and then the conflicts. */
+static guint
+count_open_decisions (const DsAnalysis *analysis)
+{
+  guint count, n_open = 0;
+  const DsDecision *const *decisions = ds_analysis_get_decisions (analysis, &count);
+
+  for (guint i = 0; i < count; i++)
+    n_open += ds_decision_get_state (decisions[i]) == DS_DECISION_OPEN;
+  return n_open;
+}
+
+/* Names the change of status that most changed tensors had, or else their number. Errors matter more. */
 static char *
-summarize (const guint *became, guint changed, guint conflicts)
+summarize (const guint *became, guint changed, const DsAnalysis *after)
 {
   DsStatus commonest = DS_STATUS_STATIC;
   g_autofree char *changes = NULL;
+  guint n_errors = count_errors (after), n_conflicting = ds_analysis_count (after, DS_STATUS_CONFLICT);
 
   for (DsStatus status = DS_STATUS_SYMBOLIC; status < DS_STATUS_CONFLICT; status++)
     if (became[status] > became[commonest])
@@ -66,10 +78,12 @@ summarize (const guint *became, guint changed, guint conflicts)
   else
     changes = g_strdup (_ ("No shape changed"));
 
-  if (conflicts == 0)
+  if (n_errors == 0)
     return g_steal_pointer (&changes);
-  /* Translators: %s is a phrase such as "214 tensors became static". */
-  return g_strdup_printf (ngettext ("%s, %u conflict", "%s, %u conflicts", conflicts), changes, conflicts);
+
+  g_autofree char *errors = g_strdup_printf (ngettext ("%u error", "%u errors", n_errors), n_errors);
+  /* Translators: %s is a phrase such as "1 error". */
+  return g_strdup_printf (ngettext ("%s, with %u tensor in conflict", "%s, with %u tensors in conflict", n_conflicting), errors, n_conflicting);
 }
 
 DsChange *
@@ -95,7 +109,8 @@ ds_change_new (const DsAnalysis *before, const DsAnalysis *after)
       g_ptr_array_add (change->tensors, (gpointer) tensors[i]);
     }
 
-  change->summary = summarize (became, change->tensors->len, count_errors (after));
+  change->summary = summarize (became, change->tensors->len, after);
+  change->opens_decisions = count_open_decisions (after) > count_open_decisions (before);
   return change;
 }
 

@@ -6,7 +6,8 @@
 typedef struct
 {
   GPtrArray *tensors; /* of the later analysis, whose shape or status changed */
-  char *summary;      /* such as "214 tensors became static, 1 conflict" */
+  char *summary;      /* such as "214 tensors became static" */
+  gboolean opens_decisions;
 } DsChange;
 
 DsChange *ds_change_new (const DsAnalysis *before, const DsAnalysis *after);

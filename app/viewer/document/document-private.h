@@ -15,6 +15,8 @@ struct _DsDocument
   DsAnalysis *analysis;
   DsHistory *history;
   char *saved_arguments; /* the edits as last exported or saved */
+  char *export_path;     /* of the last export, if any */
+  DsExportFlags export_flags;
 
   DsSizes *example;
   DsSizeSpace *size_space;
@@ -54,6 +56,8 @@ struct DsRequest
   guint index;
   guint flags;
   gboolean is_step;
+  GPtrArray *inputs; /* of DsTensor */
+  DsModel *owner;    /* of the inputs */
 
   /* The document's state when the request starts, which the work may replace. */
   DsModel *model;

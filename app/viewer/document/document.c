@@ -24,6 +24,8 @@ request_clear (gpointer data)
   g_free (request->path);
   g_free (request->name);
   g_free (request->text);
+  g_clear_pointer (&request->inputs, g_ptr_array_unref);
+  g_clear_pointer (&request->owner, ds_model_unref);
   g_clear_pointer (&request->change, ds_change_free);
   g_clear_pointer (&request->example, ds_sizes_free);
   g_clear_pointer (&request->analysis, ds_analysis_unref);
@@ -253,6 +255,13 @@ ds_document_get_activity (DsDocument *self)
   return get_running (self) ? _ (get_running (self)->activity) : NULL;
 }
 
+const char *
+ds_document_get_last_export (DsDocument *self, DsExportFlags *flags)
+{
+  *flags = self->export_path ? self->export_flags : DS_EXPORT_DEFAULT;
+  return self->export_path;
+}
+
 gboolean
 ds_document_is_writing (DsDocument *self)
 {
@@ -302,6 +311,7 @@ ds_document_finalize (GObject *object)
   g_clear_pointer (&self->model, ds_model_unref);
   ds_history_free (self->history);
   g_free (self->saved_arguments);
+  g_free (self->export_path);
   g_free (self->path);
   g_free (self->name);
   G_OBJECT_CLASS (ds_document_parent_class)->finalize (object);

@@ -54,6 +54,9 @@ DsModel *ds_document_get_model (DsDocument *self);
 /* Whether the model came from a regular file, which can be read again. */
 gboolean ds_document_has_file (DsDocument *self);
 
+/* The path of the last export of this model, or NULL. */
+const char *ds_document_get_last_export (DsDocument *self, DsExportFlags *flags);
+
 /* Whether a file is being written. */
 gboolean ds_document_is_writing (DsDocument *self);
 
@@ -70,6 +73,9 @@ void ds_document_edit (DsDocument *self, DsEditKind kind, const char *text, GAsy
 /* Pins or renames a symbol, in place of an earlier pin. A NULL `value` only removes that pin. */
 void ds_document_set_symbol (DsDocument *self, const char *name, const char *value,
                              GAsyncReadyCallback callback, gpointer data);
+
+/* Gives inputs of the current analysis a shape, as ds_edits_add_resize() does. */
+void ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsyncReadyCallback callback, gpointer data);
 
 /* Pins a symbol. A run of steps of one symbol is undone at once. */
 void ds_document_step_symbol (DsDocument *self, const char *name, gint64 value);

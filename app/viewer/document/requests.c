@@ -79,6 +79,8 @@ commit_reload (DsDocument *self, DsRequest *request)
 {
   gboolean is_again = g_strcmp0 (self->path, request->path) == 0;
 
+  if (!is_again)
+    g_clear_pointer (&self->export_path, g_free);
   g_clear_pointer (&self->model, ds_model_unref);
   self->model = ds_model_ref (request->model);
   ds_document_set_source (self, g_steal_pointer (&request->path), request->is_regular_file);
@@ -176,15 +178,49 @@ remove_pins (DsEdits *edits, const char *name)
 }
 
 static gboolean
+is_pinned (const DsAnalysis *analysis, const char *name)
+{
+  guint count;
+  const DsSymbol *const *symbols = ds_analysis_get_symbols (analysis, &count);
+
+  for (guint i = 0; i < count; i++)
+    if (g_str_equal (ds_symbol_get_name (symbols[i]), name))
+      return ds_symbol_get_status (symbols[i]) == DS_STATUS_STATIC;
+  return FALSE;
+}
+
+static gboolean
 set_symbol (DsRequest *request, GCancellable *cancellable, GError **error)
 {
-  g_autofree char *text = NULL;
+  g_autoptr (DsAnalysis) before = ds_analysis_ref (request->analysis);
+  g_autofree char *text = g_strconcat (request->name, "=", request->text ? request->text : request->name, NULL);
 
   remove_pins (request->edits, request->name);
   if (request->text == NULL)
-    return reanalyze (request, cancellable, error);
-  text = g_strconcat (request->name, "=", request->text, NULL);
+    {
+      if (!reanalyze (request, cancellable, error))
+        return FALSE;
+      if (!is_pinned (request->analysis, request->name))
+        return TRUE;
+
+      /* A pin that came with a whole shape ends when the symbol is set to itself. */
+      g_clear_pointer (&request->change, ds_change_free);
+      ds_analysis_unref (request->analysis);
+      request->analysis = g_steal_pointer (&before);
+    }
   return try_edit (request, DS_EDIT_SET, text, cancellable, error);
+}
+
+static gboolean
+resize (DsRequest *request, GCancellable *cancellable, GError **error)
+{
+  int index = (int) ds_edits_get_count (request->edits);
+
+  if (ds_edits_add_resize (request->edits, request->analysis, (const DsTensor *const *) request->inputs->pdata, request->inputs->len, request->text, error)
+      && reanalyze (request, cancellable, error))
+    return TRUE;
+  drop_edit_from_error (error, index);
+  return FALSE;
 }
 
 static gboolean
@@ -233,6 +269,7 @@ static const DsRequestType add_type = { INFERRING, N_ ("Could Not Make the Edit"
                                         commit_edit };
 static const DsRequestType set_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, set_symbol,
                                         commit_edit };
+static const DsRequestType resize_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, resize, commit_edit };
 static const DsRequestType remove_type = { INFERRING, N_ ("Could Not Remove the Edit"), FALSE, remove_edit,
                                            commit_edit };
 static const DsRequestType load_type = { INFERRING, N_ ("Could Not Load the Edits"), FALSE, load_edits,
@@ -252,6 +289,15 @@ ds_document_set_symbol (DsDocument *self, const char *name, const char *value, G
                         gpointer data)
 {
   DsRequest request = { &set_type, .name = g_strdup (name), .text = g_strdup (value) };
+
+  ds_document_submit (self, request, callback, data);
+}
+
+void
+ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsyncReadyCallback callback, gpointer data)
+{
+  DsRequest request = { &resize_type, .text = g_strdup (shape), .inputs = g_ptr_array_ref (inputs),
+                        .owner = ds_model_ref (ds_analysis_get_model (self->analysis)) };
 
   ds_document_submit (self, request, callback, data);
 }
@@ -363,10 +409,19 @@ commit_saved (DsDocument *self, DsRequest *request)
   commit_written (self, request);
 }
 
+static void
+commit_exported (DsDocument *self, DsRequest *request)
+{
+  g_free (self->export_path);
+  self->export_path = g_strdup (request->path);
+  self->export_flags = request->flags;
+  commit_saved (self, request);
+}
+
 static const DsRequestType save_type = { N_ ("Saving the edits…"), N_ ("Could Not Save the Edits"), TRUE,
                                          save_edits, commit_saved };
 static const DsRequestType export_type = { N_ ("Exporting the model…"), N_ ("Could Not Export the Model"),
-                                           TRUE, export_model, commit_saved };
+                                           TRUE, export_model, commit_exported };
 static const DsRequestType extract_type = { N_ ("Saving the reproducer…"),
                                             N_ ("Could Not Save the Reproducer"), TRUE, extract_node,
                                             commit_written };

@@ -1,10 +1,13 @@
 /* The sections that the inspector shows for a model, a graph, a node, a tensor or a collapsed box. */
 #include "panels/details.h"
 
-#include "layout/operands.h"
 #include "layout/outline.h"
+#include "panels/conditions.h"
+#include "panels/node-notes.h"
+#include "panels/operator-counts.h"
 #include "panels/rows.h"
 #include "panels/values-card.h"
+#include "series.h"
 #include "widgets/section.h"
 #include "widgets/shape-view.h"
 #include "widgets/text.h"
@@ -13,33 +16,22 @@
 
 #define INDENT 10
 #define MAX_INDENTS 4
+#define MAX_SHORT_CONTENTS 60
 
-/* The data of a section whose rows stand for things of an analysis. */
-typedef struct
+static DsSection *
+add_folded (GtkBox *box, const char *title, const char *name)
 {
-  const DsAnalysis *analysis;
-  GPtrArray *items;
-  const DsNode *node; /* if they are its inputs */
-} Listing;
+  DsSection *section = ds_box_add_section (box, title);
 
-static void
-listing_free (gpointer data)
-{
-  g_ptr_array_unref (((Listing *) data)->items);
-  g_free (data);
-}
-
-static void
-fill_section (DsSection *section, Listing listing, DsRowFunc make_row)
-{
-  ds_section_fill (section, listing.items->len, make_row, g_memdup2 (&listing, sizeof listing), listing_free);
+  g_object_set (section, "fold", name, NULL);
+  return section;
 }
 
 /* Takes over `items`. */
 static void
 add_listing (GtkBox *box, const char *title, const DsAnalysis *analysis, GPtrArray *items, DsRowFunc make_row)
 {
-  fill_section (ds_box_add_section (box, title), (Listing){ analysis, items }, make_row);
+  ds_section_fill_listing (ds_box_add_section (box, title), (DsListing){ analysis, items }, make_row);
 }
 
 static GPtrArray *
@@ -55,30 +47,47 @@ copy_pointers (gconstpointer pointers, guint count)
 static GtkWidget *
 make_tensor_row (gpointer data, guint index)
 {
-  Listing *listing = data;
+  DsListing *listing = data;
 
   return ds_tensor_row_new (listing->analysis, listing->items->pdata[index], NULL);
 }
 
 static GtkWidget *
-make_operand_row (gpointer data, guint index)
+make_series_row (gpointer data, guint index)
 {
-  Listing *listing = data;
-  g_autofree char *operand = listing->items->len > 1 ? ds_operand_get_name (listing->node, index) : NULL;
+  DsListing *listing = data;
 
-  return ds_tensor_row_new (listing->analysis, listing->items->pdata[index], operand);
+  return ds_series_row_new (listing->analysis, listing->items->pdata[index]);
+}
+
+static GtkWidget *
+make_input_row (gpointer data, guint index)
+{
+  DsListing *listing = data;
+  g_autofree char *port = ds_node_format_input_name (listing->node, index);
+
+  return ds_tensor_row_new (listing->analysis, listing->items->pdata[index], port);
+}
+
+static GtkWidget *
+make_output_row (gpointer data, guint index)
+{
+  DsListing *listing = data;
+  g_autofree char *port = ds_node_format_output_name (listing->node, index);
+
+  return ds_tensor_row_new (listing->analysis, listing->items->pdata[index], port);
 }
 
 static GtkWidget *
 make_node_row (gpointer data, guint index)
 {
-  return ds_node_row_new (((Listing *) data)->items->pdata[index]);
+  return ds_node_row_new (((DsListing *) data)->items->pdata[index]);
 }
 
 static GtkWidget *
 make_problem_row (gpointer data, guint index)
 {
-  Listing *listing = data;
+  DsListing *listing = data;
 
   return ds_problem_row_new (listing->analysis, GPOINTER_TO_UINT (listing->items->pdata[index]));
 }
@@ -86,7 +95,7 @@ make_problem_row (gpointer data, guint index)
 static GtkWidget *
 make_subgraph_row (gpointer data, guint index)
 {
-  Listing *listing = data;
+  DsListing *listing = data;
   const DsGraph *graph = listing->items->pdata[index];
   const char *note = ds_analysis_is_live (listing->analysis, graph) ? NULL : _ ("Never runs");
   GtkWidget *row = ds_row_new (NULL, gtk_image_new_from_icon_name ("go-next-symbolic"),
@@ -141,23 +150,56 @@ add_problems (GtkBox *box, const DsAnalysis *analysis, gboolean (*concerns) (con
   add_listing (box, NULL, analysis, indices, make_problem_row);
 }
 
-void
-ds_add_graph_details (GtkBox *box, const DsAnalysis *analysis, const DsGraph *graph)
+static void
+add_series (GtkBox *box, const char *title, const DsAnalysis *analysis, gconstpointer tensors, guint count)
+{
+  add_listing (box, title, analysis, ds_list_series (analysis, tensors, count), make_series_row);
+}
+
+/* Takes over `inputs`. */
+static void
+add_defaults (GtkBox *box, const DsAnalysis *analysis, GPtrArray *inputs)
+{
+  DsSection *section = add_folded (box, _ ("Inputs with Defaults"), "defaults");
+  g_autofree char *count = g_strdup_printf ("%'u", inputs->len);
+  gboolean can_override = FALSE;
+
+  for (guint i = 0; i < inputs->len; i++)
+    can_override |= ds_tensor_get_role (inputs->pdata[i]) == DS_ROLE_DEFAULT;
+  g_object_set (section, "summary", count, NULL);
+  ds_section_fill_listing (section, (DsListing){ analysis, inputs }, make_tensor_row);
+  if (can_override)
+    ds_section_append (section, g_object_new (GTK_TYPE_BUTTON, "label", ds_edit_kind_get_text (DS_EDIT_FREEZE_DEFAULTS, DS_EDIT_TEXT_INVITATION),
+                                              "action-target", g_variant_new ("(us)", DS_EDIT_FREEZE_DEFAULTS, ""), "action-name", "win.edit", NULL));
+}
+
+static void
+add_inputs_and_outputs (GtkBox *box, const DsAnalysis *analysis, const DsGraph *graph)
 {
   guint count;
   const DsTensor *const *inputs = ds_graph_get_inputs (graph, &count);
   const DsTensor *const *outputs;
-  GPtrArray *fed = g_ptr_array_new ();
+  g_autoptr (GPtrArray) fed = g_ptr_array_new ();
   GPtrArray *defaults = g_ptr_array_new ();
 
   /* Old exporters list every weight as an input, which would bury the real ones. */
   for (guint i = 0; i < count; i++)
     g_ptr_array_add (ds_tensor_get_role (inputs[i]) == DS_ROLE_INPUT ? fed : defaults, (gpointer) inputs[i]);
 
-  add_listing (box, _ ("Inputs"), analysis, fed, make_tensor_row);
+  add_series (box, _ ("Inputs"), analysis, fed->pdata, fed->len);
+  add_defaults (box, analysis, defaults);
   outputs = ds_graph_get_outputs (graph, &count);
-  add_tensors (box, _ ("Outputs"), analysis, outputs, count);
-  add_listing (box, _ ("Inputs with Defaults"), analysis, defaults, make_tensor_row);
+  add_series (box, _ ("Outputs"), analysis, outputs, count);
+}
+
+void
+ds_add_graph_details (GtkBox *box, const DsAnalysis *analysis, const DsGraph *graph)
+{
+  guint count;
+  const DsNode *const *nodes = ds_graph_get_nodes (graph, &count);
+
+  add_inputs_and_outputs (box, analysis, graph);
+  ds_add_operator_counts (box, nodes, count);
 }
 
 void
@@ -165,12 +207,12 @@ ds_add_model_details (GtkBox *box, const DsAnalysis *analysis)
 {
   const DsModel *model = ds_analysis_get_model (analysis);
   guint count;
+  const DsNode *const *nodes = ds_model_get_nodes (model, &count);
 
-  ds_add_graph_details (box, analysis, ds_model_get_graph (model));
-  ds_analysis_get_requirements (analysis, &count);
-  ds_section_fill (ds_box_add_section (box, _ ("Requirements")), count, ds_requirement_row_new,
-                   (gpointer) analysis, NULL);
-  ds_section_fill_pairs (ds_box_add_section (box, _ ("Properties")), ds_model_list_properties (model));
+  add_inputs_and_outputs (box, analysis, ds_model_get_graph (model));
+  ds_section_fill_conditions (ds_box_add_section (box, _ ("Requirements")), analysis, DS_LIST_REQUIREMENTS);
+  ds_add_operator_counts (box, nodes, count);
+  ds_section_fill_pairs (add_folded (box, _ ("Properties"), "properties"), ds_model_list_properties (model));
 }
 
 void
@@ -180,16 +222,18 @@ ds_add_node_details (GtkBox *box, const DsAnalysis *analysis, const DsNode *node
   const DsGraph *const *subgraphs = ds_node_get_subgraphs (node, &count);
   const DsTensor *const *tensors;
 
+  ds_add_operator_summary (box, node);
   add_problems (box, analysis, arises_at, node);
   add_listing (box, _ ("Subgraphs"), analysis, copy_pointers (subgraphs, count), make_subgraph_row);
-  ds_section_fill_pairs (ds_box_add_section (box, _ ("Attributes")), ds_node_list_attributes (node));
   tensors = ds_node_get_inputs (node, &count);
-  fill_section (ds_box_add_section (box, _ ("Inputs")),
-                (Listing){ analysis, copy_pointers (tensors, count), node }, make_operand_row);
+  ds_section_fill_listing (ds_box_add_section (box, _ ("Inputs")),
+                (DsListing){ analysis, copy_pointers (tensors, count), node }, make_input_row);
   tensors = ds_node_get_captures (node, &count);
   add_tensors (box, _ ("Used by the Subgraphs"), analysis, tensors, count);
   tensors = ds_node_get_outputs (node, &count);
-  add_tensors (box, _ ("Outputs"), analysis, tensors, count);
+  ds_section_fill_listing (ds_box_add_section (box, _ ("Outputs")), (DsListing){ analysis, copy_pointers (tensors, count), node }, make_output_row);
+  ds_add_attributes (box, node);
+  ds_add_annotations (box, node);
 }
 
 /* Collapsed boxes */
@@ -255,6 +299,14 @@ list_leaving (GPtrArray *nodes, GHashTable *members)
   return leaving;
 }
 
+/* Takes over `tensors`. */
+static void
+add_crossing (GtkBox *box, const char *title, const DsAnalysis *analysis, GPtrArray *tensors)
+{
+  add_series (box, title, analysis, tensors->pdata, tensors->len);
+  g_ptr_array_unref (tensors);
+}
+
 void
 ds_add_group_details (GtkBox *box, const DsAnalysis *analysis, GPtrArray *nodes)
 {
@@ -263,9 +315,10 @@ ds_add_group_details (GtkBox *box, const DsAnalysis *analysis, GPtrArray *nodes)
   for (guint i = 0; i < nodes->len; i++)
     g_hash_table_add (members, nodes->pdata[i]);
   add_problems (box, analysis, arises_among, members);
-  add_listing (box, _ ("Inputs"), analysis, list_entering (nodes, members), make_tensor_row);
-  add_listing (box, _ ("Outputs"), analysis, list_leaving (nodes, members), make_tensor_row);
-  add_listing (box, _ ("Nodes"), analysis, g_ptr_array_ref (nodes), make_node_row);
+  add_crossing (box, _ ("Inputs"), analysis, list_entering (nodes, members));
+  add_crossing (box, _ ("Outputs"), analysis, list_leaving (nodes, members));
+  ds_add_operator_counts (box, (const DsNode *const *) nodes->pdata, nodes->len);
+  ds_section_fill_listing (add_folded (box, _ ("Nodes"), "nodes"), (DsListing){ analysis, g_ptr_array_ref (nodes) }, make_node_row);
 }
 
 /* Tensors */
@@ -278,13 +331,15 @@ list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
   gint64 bytes = ds_analysis_get_byte_size (analysis, tensor);
   g_autofree char *size = bytes >= 0 ? g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS) : NULL;
   gboolean live = ds_analysis_is_live (analysis, ds_tensor_get_graph (tensor));
+  gboolean is_constant = ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT;
 
+  if (!is_constant || !live)
   g_strv_builder_add_many (
       facts, _ ("Status"),
       live ? ds_status_get_label (ds_analysis_get_status (analysis, tensor)) : _ ("Never runs"), NULL);
   if (size != NULL)
     g_strv_builder_add_many (facts, _ ("Size"), size, NULL);
-  if (contents != NULL)
+  if (contents != NULL && (!is_constant || strlen (contents) <= MAX_SHORT_CONTENTS))
     g_strv_builder_add_many (facts, _ ("Contents"), contents, NULL);
   return g_strv_builder_end (facts);
 }
@@ -304,7 +359,7 @@ add_values (GtkBox *box, const DsAnalysis *analysis, const DsTensor *tensor)
 static GtkWidget *
 make_step_row (gpointer data, guint index)
 {
-  const DsStep *step = ((Listing *) data)->items->pdata[index];
+  const DsStep *step = ((DsListing *) data)->items->pdata[index];
   guint count;
   const DsTensor *const *path = ds_step_get_path (step, &count);
   GtkWidget *text = ds_paragraph_new (ds_step_get_text (step), "step");
@@ -350,8 +405,8 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   ds_section_fill_pairs (ds_box_add_section (box, NULL), list_tensor_facts (analysis, tensor));
   if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT || ds_tensor_get_role (tensor) == DS_ROLE_DEFAULT)
     add_values (box, analysis, tensor);
-  ds_section_fill_pairs (ds_box_add_section (box, _ ("Names of Long Formulas")),
-                         ds_list_definitions_in (analysis, shape));
+  ds_section_fill_definitions (ds_box_add_section (box, _ ("Names of Long Formulas")),
+                         ds_analysis_list_definitions_in (analysis, shape));
   if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
     add_traces (box, analysis, tensor);
   add_listing (box, _ ("Produced By"), analysis, copy_pointers (&producer, producer != NULL), make_node_row);

@@ -47,26 +47,48 @@ run_job (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
                          (GDestroyNotify) g_array_unref);
 }
 
+/* Takes over `matches`. */
 static void
-on_job_done (GObject *source, GAsyncResult *result, gpointer data)
+publish (DsMatches *self, DsAnalysis *analysis, GArray *matches)
 {
-  DsMatches *self = DS_MATCHES (source);
-  Job *job = g_task_get_task_data (G_TASK (result));
+  g_autoptr (DsAnalysis) earlier = self->analysis;
   guint before = self->matches->len;
-  guint kept;
-
-  if (G_TASK (result) != self->latest)
-    return;
+  guint kept = MIN (before, matches->len);
 
   self->latest = NULL;
   g_array_unref (self->matches);
-  self->matches = g_task_propagate_pointer (G_TASK (result), NULL);
-  g_clear_pointer (&self->analysis, ds_analysis_unref);
-  self->analysis = ds_analysis_ref (job->analysis);
+  self->matches = matches;
+  self->analysis = ds_analysis_ref (analysis);
 
-  kept = MIN (before, self->matches->len);
-  g_list_model_items_changed (G_LIST_MODEL (self), kept, before - kept, self->matches->len - kept);
+  g_list_model_items_changed (G_LIST_MODEL (self), kept, before - kept, matches->len - kept);
   g_signal_emit_by_name (self, "updated");
+}
+
+static void
+on_job_done (GObject *source, GAsyncResult *result, gpointer data)
+{
+  Job *job = g_task_get_task_data (G_TASK (result));
+
+  if (G_TASK (result) == DS_MATCHES (source)->latest)
+    publish (DS_MATCHES (source), job->analysis, g_task_propagate_pointer (G_TASK (result), NULL));
+}
+
+void
+ds_matches_set (DsMatches *self, DsAnalysis *analysis, const GArray *list)
+{
+  const DsModel *model = ds_analysis_get_model (analysis);
+  GArray *matches = g_array_new (FALSE, FALSE, sizeof (DsMatch));
+
+  for (guint i = 0; i < list->len; i++)
+    {
+      DsMatch match = g_array_index (list, DsMatch, i);
+
+      match.node = match.node ? ds_model_map_node (model, match.node) : NULL;
+      match.tensor = match.tensor ? ds_model_map_tensor (model, match.tensor) : NULL;
+      if (match.node != NULL || match.tensor != NULL)
+        g_array_append_val (matches, match);
+    }
+  publish (self, analysis, matches);
 }
 
 void
@@ -120,7 +142,7 @@ fill_cell (GtkListItem *item)
   const DsMatch *match = ds_matches_get (cells->matches, gtk_list_item_get_position (item));
 
   if (match != NULL && gtk_list_item_get_child (item) != NULL)
-    cells->type->fill (gtk_list_item_get_child (item), cells->column, cells->matches->analysis, match);
+    cells->type->fill (gtk_list_item_get_child (item), cells->column, cells->matches, gtk_list_item_get_position (item));
 }
 
 static void

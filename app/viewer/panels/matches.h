@@ -13,6 +13,9 @@ G_DECLARE_FINAL_TYPE (DsMatches, ds_matches, DS, MATCHES, GObject)
 
 /* Runs the query on a thread, in place of any that is still running. */
 void ds_matches_search (DsMatches *self, DsAnalysis *analysis, const DsQuery *query);
+
+/* Shows those of the DsMatch in `list` that the model of `analysis` has, in place of a search. */
+void ds_matches_set (DsMatches *self, DsAnalysis *analysis, const GArray *list);
 gboolean ds_matches_is_searching (DsMatches *self);
 
 /* The analysis that the matches belong to. */
@@ -27,7 +30,7 @@ void ds_matches_show (DsMatches *self, guint position, GtkWidget *widget);
 typedef struct
 {
   GtkWidget *(*make) (int column);
-  void (*fill) (GtkWidget *cell, int column, const DsAnalysis *analysis, const DsMatch *match);
+  void (*fill) (GtkWidget *cell, int column, DsMatches *matches, guint position);
 } DsCellType;
 
 GtkListItemFactory *ds_matches_new_factory (DsMatches *self, const DsCellType *type, int column);

@@ -28,6 +28,12 @@ ds_panel_get_analysis (gpointer self)
   return ((DsPanelPrivate *) ds_panel_get_instance_private (self))->analysis;
 }
 
+gboolean
+ds_panel_is_stale (gpointer self)
+{
+  return ((DsPanelPrivate *) ds_panel_get_instance_private (self))->stale;
+}
+
 /* The way down from `root` to the widget that has the focus, as the index of each child. It is empty if the
  * focus is elsewhere. */
 static GArray *

@@ -25,3 +25,6 @@ DsDocument *ds_panel_get_document (gpointer self);
 DsAnalysis *ds_panel_get_analysis (gpointer self);
 
 void ds_panel_queue_refresh (gpointer self);
+
+/* Whether a refresh is due. */
+gboolean ds_panel_is_stale (gpointer self);

@@ -36,3 +36,6 @@ G_DECLARE_FINAL_TYPE (DsSearchPanel, ds_search_panel, DS, SEARCH_PANEL, DsPanel)
 
 /* Takes the focus, and searches for `text` unless it is NULL. */
 void ds_search_panel_start (DsSearchPanel *self, const char *text);
+
+/* Shows an array of DsMatch, of the current analysis, until the user types. */
+void ds_search_panel_list (DsSearchPanel *self, const char *title, GArray *matches);

@@ -6,9 +6,8 @@
 
 /* `tensor` is NULL for an omitted input or output. `operand` is what its node calls it, or NULL. */
 GtkWidget *ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor, const char *operand);
+
+/* For a GPtrArray of ds_list_series(). */
+GtkWidget *ds_series_row_new (const DsAnalysis *analysis, const GPtrArray *series);
 GtkWidget *ds_node_row_new (const DsNode *node);
 GtkWidget *ds_problem_row_new (const DsAnalysis *analysis, guint index);
-
-/* Each is a DsRowFunc. */
-GtkWidget *ds_requirement_row_new (gpointer analysis, guint index);
-GtkWidget *ds_assumption_row_new (gpointer analysis, guint index);

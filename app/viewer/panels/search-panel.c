@@ -6,6 +6,9 @@
 
 #include <glib/gi18n.h>
 
+/* In characters, of what comes before and after the word that tells a name from its neighbours. */
+#define MAX_CONTEXT 56
+
 struct _DsSearchPanel
 {
   DsPanel parent_instance;
@@ -18,6 +21,11 @@ struct _DsSearchPanel
   GtkListView *list;
 
   gboolean wants_first; /* Enter came before the results */
+
+  /* What is shown in place of a search, if anything. */
+  char *list_title;
+  GArray *listed;
+  DsAnalysis *listed_in;
 };
 
 G_DEFINE_FINAL_TYPE (DsSearchPanel, ds_search_panel, DS_TYPE_PANEL)
@@ -29,9 +37,9 @@ count_matches (DsSearchPanel *self)
 }
 
 static gboolean
-has_text (DsSearchPanel *self)
+has_query (DsSearchPanel *self)
 {
-  return *gtk_editable_get_text (self->entry) != '\0';
+  return self->listed != NULL || *gtk_editable_get_text (self->entry) != '\0';
 }
 
 static void
@@ -41,7 +49,7 @@ step (DsSearchPanel *self, gboolean forward)
   guint position = gtk_single_selection_get_selected (self->selection);
 
   self->wants_first = ds_matches_is_searching (self->matches);
-  if (self->wants_first || count == 0 || !has_text (self))
+  if (self->wants_first || count == 0 || !has_query (self))
     return;
 
   if (position >= count)
@@ -89,9 +97,10 @@ on_matches_updated (DsSearchPanel *self)
 {
   guint count = count_matches (self);
   g_autofree char *text = g_strdup_printf (ngettext ("%u match", "%u matches", count), count);
+  g_autofree char *caption = self->listed ? g_strdup_printf ("%s · %u", self->list_title, count) : NULL;
 
-  ds_label_set_text (self->count, has_text (self) ? text : _ ("By name, operator, type, symbol or status"));
-  gtk_widget_set_visible (self->results, has_text (self) && count > 0);
+  ds_label_set_text (self->count, caption ? caption : has_query (self) ? text : _ ("By name, operator, type, symbol or status"));
+  gtk_widget_set_visible (self->results, has_query (self) && count > 0);
   gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
   if (count > 0)
     gtk_widget_activate_action (GTK_WIDGET (self->list), "list.scroll-to-item", "u", 0);
@@ -106,8 +115,35 @@ ds_search_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   g_autofree char *text = g_strdup (gtk_editable_get_text (self->entry));
 
   self->wants_first = FALSE;
+  if (self->listed != NULL)
+    ds_matches_set (self->matches, analysis, self->listed);
+  else
   ds_matches_search (self->matches, analysis,
                      &(DsQuery){ text, .include_nodes = TRUE, .order = DS_N_COLUMNS });
+}
+
+static void
+forget_list (DsSearchPanel *self)
+{
+  g_clear_pointer (&self->list_title, g_free);
+  g_clear_pointer (&self->listed, g_array_unref);
+  g_clear_pointer (&self->listed_in, ds_analysis_unref);
+}
+
+static void
+on_typed (DsSearchPanel *self)
+{
+  forget_list (self);
+  ds_panel_queue_refresh (self);
+}
+
+void
+ds_search_panel_list (DsSearchPanel *self, const char *title, GArray *matches)
+{
+  on_typed (self);
+  self->list_title = g_strdup (title);
+  self->listed = g_array_ref (matches);
+  self->listed_in = ds_analysis_ref (ds_document_get_analysis (ds_panel_get_document (self)));
 }
 
 void
@@ -125,30 +161,83 @@ close_search (GtkWidget *widget, const char *action, GVariant *target)
 {
   gtk_widget_activate_action (widget, "win.focus-graph", NULL);
   gtk_widget_hide (widget);
+  on_typed (DS_SEARCH_PANEL (widget));
 }
 
 static GtkWidget *
 make_cell (int column)
 {
   GtkWidget *cell = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
-  GtkWidget *name = ds_paragraph_new (NULL, NULL);
 
-  g_object_set (name, "lines", 2, "ellipsize", PANGO_ELLIPSIZE_MIDDLE, NULL);
-  gtk_box_append (GTK_BOX (cell), name);
+  gtk_box_append (GTK_BOX (cell), ds_paragraph_new (NULL, NULL));
   gtk_box_append (GTK_BOX (cell), ds_line_new (NULL, "caption dim-label"));
   return cell;
 }
 
-static void
-fill_cell (GtkWidget *cell, int column, const DsAnalysis *analysis, const DsMatch *match)
+static const char *
+get_name (const DsMatch *match)
 {
-  const DsNode *node = match->node;
-  g_autofree char *detail =
-      node ? g_strdup (ds_node_get_op (node)) : ds_format_type (analysis, match->tensor);
+  return match == NULL ? "" : match->node ? ds_node_get_name (match->node) : ds_tensor_get_name (match->tensor);
+}
 
-  ds_label_set_text (gtk_widget_get_first_child (cell),
-                     node ? ds_node_get_name (node) : ds_tensor_get_name (match->tensor));
+static gboolean
+is_in_word (char c)
+{
+  return g_ascii_isalnum (c) || (guchar) c >= 0x80;
+}
+
+/* Shows `name` with the first word in which it differs from `other` in bold, and cuts it elsewhere if it must. */
+static void
+show_name (GtkWidget *label, const char *name, const char *other)
+{
+  const char *start = name, *end;
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (PangoAttrList) attributes = pango_attr_list_new ();
+  PangoAttribute *bold = pango_attr_weight_new (PANGO_WEIGHT_BOLD);
+
+  while (*start != '\0' && *start == other[start - name])
+    start++;
+  for (end = start; is_in_word (*end);)
+    end++;
+  while (start > name && is_in_word (start[-1]))
+    start--;
+
+  if (g_utf8_strlen (name, start - name) > MAX_CONTEXT)
+    {
+      name = g_utf8_offset_to_pointer (start, -MAX_CONTEXT / 2);
+      g_string_append (text, "…");
+    }
+  bold->start_index = text->len + (start - name);
+  bold->end_index = g_string_append_len (text, name, end - name)->len;
+  if (g_utf8_strlen (end, -1) > MAX_CONTEXT)
+    {
+      end = g_utf8_offset_to_pointer (end + strlen (end), -MAX_CONTEXT / 2);
+      g_string_append (text, "…");
+    }
+  ds_label_set_text (label, g_string_append (text, end)->str);
+
+  /* A name that shares nothing stands out by itself. */
+  bold->end_index = start > name ? bold->end_index : 0;
+  pango_attr_list_insert (attributes, bold);
+  pango_attr_list_insert (attributes, pango_attr_insert_hyphens_new (FALSE));
+  gtk_label_set_attributes (GTK_LABEL (label), attributes);
+}
+
+static void
+fill_cell (GtkWidget *cell, int column, DsMatches *matches, guint position)
+{
+  const DsMatch *match = ds_matches_get (matches, position);
+  g_autofree char *detail = match->node ? g_strdup (ds_node_get_op (match->node)) : ds_format_type (ds_matches_get_analysis (matches), match->tensor);
+
+  show_name (gtk_widget_get_first_child (cell), get_name (match), get_name (ds_matches_get (matches, position > 0 ? position - 1 : 1)));
   ds_label_set_text (gtk_widget_get_last_child (cell), detail);
+}
+
+static void
+ds_search_panel_finalize (GObject *object)
+{
+  forget_list (DS_SEARCH_PANEL (object));
+  G_OBJECT_CLASS (ds_search_panel_parent_class)->finalize (object);
 }
 
 static void
@@ -156,6 +245,7 @@ ds_search_panel_class_init (DsSearchPanelClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
+  G_OBJECT_CLASS (klass)->finalize = ds_search_panel_finalize;
   DS_PANEL_CLASS (klass)->refresh = ds_search_panel_refresh;
   gtk_widget_class_install_action (widget_class, "search.close", NULL, close_search);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "search.close", NULL);
@@ -168,7 +258,7 @@ ds_search_panel_class_init (DsSearchPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DsSearchPanel, count);
   gtk_widget_class_bind_template_child (widget_class, DsSearchPanel, results);
   gtk_widget_class_bind_template_child (widget_class, DsSearchPanel, list);
-  gtk_widget_class_bind_template_callback (widget_class, ds_panel_queue_refresh);
+  gtk_widget_class_bind_template_callback (widget_class, on_typed);
   gtk_widget_class_bind_template_callback (widget_class, show_next);
   gtk_widget_class_bind_template_callback (widget_class, show_previous);
   gtk_widget_class_bind_template_callback (widget_class, on_entry_key);

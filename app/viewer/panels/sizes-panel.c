@@ -1,9 +1,10 @@
 /* The sizes that a model takes: its symbols, what they must satisfy, and the short names of long formulas. */
 #include "panels/panels.h"
 
-#include "panels/rows.h"
+#include "panels/conditions.h"
 #include "panels/symbol-row.h"
-#include "widgets/section.h"
+
+#include <glib/gi18n.h>
 
 struct _DsSizesPanel
 {
@@ -12,6 +13,7 @@ struct _DsSizesPanel
   DsSection *inputs;
   DsSection *requirements;
   DsSection *assumptions;
+  DsSection *routine;
   GtkWidget *assume_button;
   DsSection *inner;
   DsSection *definitions;
@@ -19,6 +21,7 @@ struct _DsSizesPanel
 
   const DsSymbol *const *symbols;
   guint n_inputs;
+  gulong sizes_handler;
 };
 
 G_DEFINE_FINAL_TYPE (DsSizesPanel, ds_sizes_panel, DS_TYPE_PANEL)
@@ -54,12 +57,34 @@ refresh_inputs (DsSizesPanel *self, guint count)
 }
 
 static void
+on_sizes_changed (DsSizesPanel *self)
+{
+  if (ds_panel_is_stale (self) || !gtk_widget_get_mapped (GTK_WIDGET (self)))
+    ds_panel_queue_refresh (self);
+  else
+    refresh_inputs (self, self->n_inputs);
+}
+
+static void
+refresh_conditions (DsSizesPanel *self, const DsAnalysis *analysis)
+{
+  guint count = ds_section_fill_conditions (self->routine, analysis, DS_LIST_ROUTINE);
+  g_autofree char *title = g_strdup_printf (ngettext ("%u condition against empty or huge sizes", "%u conditions against empty or huge sizes", count), count);
+
+  g_object_set (self->routine, "title", title, NULL);
+  ds_section_fill_conditions (self->requirements, analysis, DS_LIST_REQUIREMENTS);
+  ds_section_fill_conditions (self->assumptions, analysis, DS_LIST_ASSUMPTIONS);
+}
+
+static void
 ds_sizes_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
 {
   DsSizesPanel *self = DS_SIZES_PANEL (panel);
   guint count;
   guint n_inputs = 0;
 
+  if (self->sizes_handler == 0)
+    self->sizes_handler = g_signal_connect_object (ds_panel_get_document (self), "sizes-changed", G_CALLBACK (on_sizes_changed), self, G_CONNECT_SWAPPED);
   self->symbols = ds_analysis_get_symbols (analysis, &count);
   while (n_inputs < count && ds_symbol_is_input (self->symbols[n_inputs]))
     n_inputs++;
@@ -67,11 +92,8 @@ ds_sizes_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   ds_section_fill (self->inner, count - n_inputs, make_inner_row, self, NULL);
   gtk_widget_set_visible (self->empty, count == 0);
   gtk_widget_set_visible (self->assume_button, count > 0);
-  ds_analysis_get_requirements (analysis, &count);
-  ds_section_fill (self->requirements, count, ds_requirement_row_new, analysis, NULL);
-  ds_analysis_get_assumptions (analysis, &count);
-  ds_section_fill (self->assumptions, count, ds_assumption_row_new, analysis, NULL);
-  ds_section_fill_pairs (self->definitions, ds_analysis_list_definitions (analysis));
+  refresh_conditions (self, analysis);
+  ds_section_fill_definitions (self->definitions, ds_analysis_list_definitions (analysis));
 }
 
 static void
@@ -85,6 +107,7 @@ ds_sizes_panel_class_init (DsSizesPanelClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, inputs);
   gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, requirements);
   gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, assumptions);
+  gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, routine);
   gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, assume_button);
   gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, inner);
   gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, definitions);

@@ -1,12 +1,13 @@
-/* A symbol with its origin and bounds and, for an input dim, a value to step. */
+/* A symbol with its origin and the sizes that it may have. An input dim has a number to step, which is an example
+ * until it is pinned. */
 #include "panels/symbol-row.h"
 
 #include "widgets/text.h"
 
 #include <glib/gi18n.h>
 
-/* The spin button's value while its symbol is not pinned, which shows as no text. */
-#define FREE (-1)
+/* A spin button holds a double. */
+#define LARGEST_SIZE (G_GINT64_CONSTANT (1) << 53)
 
 struct _DsSymbolRow
 {
@@ -16,14 +17,22 @@ struct _DsSymbolRow
   GtkWidget *origin;
   GtkWidget *bounds;
   GtkSpinButton *value;
+  GtkToggleButton *pin;
 
   DsDocument *document;
   char *name;
-  gint64 first_step; /* the smallest useful size */
+  gint64 size; /* that the spin button had last */
+  gboolean is_typed;
   gboolean updating;
 };
 
 G_DEFINE_FINAL_TYPE (DsSymbolRow, ds_symbol_row, GTK_TYPE_LIST_BOX_ROW)
+
+typedef struct
+{
+  gint64 least, most, step;
+  gboolean has_gaps;
+} Range;
 
 gboolean
 ds_symbol_is_input (const DsSymbol *symbol)
@@ -31,63 +40,171 @@ ds_symbol_is_input (const DsSymbol *symbol)
   return ds_symbol_get_status (symbol) <= DS_STATUS_SYMBOLIC;
 }
 
+/* The sizes of the pinned symbols but this one. */
+static DsSizes *
+list_other_pins (DsSymbolRow *self)
+{
+  DsSizes *pins = ds_sizes_new ();
+  guint count;
+  const DsSymbol *const *symbols = ds_analysis_get_symbols (ds_document_get_analysis (self->document), &count);
+  gint64 least, most;
+
+  for (guint i = 0; i < count && ds_symbol_is_input (symbols[i]); i++)
+    if (ds_symbol_get_status (symbols[i]) == DS_STATUS_STATIC)
+      {
+        ds_symbol_get_bounds (symbols[i], &least, &most);
+        ds_sizes_set (pins, ds_symbol_get_name (symbols[i]), least);
+      }
+  ds_sizes_set (pins, self->name, -1);
+  return pins;
+}
+
+/* Stepping */
+
+static void
+show_size (DsSymbolRow *self, gint64 size, gint64 least, gint64 most)
+{
+  self->updating = TRUE;
+  self->size = size;
+  g_object_set (gtk_spin_button_get_adjustment (self->value), "lower", (double) MIN (least, size), "upper",
+                (double) MAX (MIN (most, LARGEST_SIZE), size), NULL);
+  gtk_spin_button_set_value (self->value, (double) size);
+  self->updating = FALSE;
+}
+
+/* The buttons stop at the ends of the range, but any size can be typed, to see what goes wrong at it. */
 static int
 read_value (DsSymbolRow *self, double *value)
 {
   g_autofree char *text = g_strstrip (g_strdup (gtk_editable_get_text (GTK_EDITABLE (self->value))));
-  guint64 number;
+  gint64 number;
 
-  if (*text == '\0')
-    *value = FREE;
-  else if (g_ascii_string_to_unsigned (text, 10, 0, G_MAXINT64, &number, NULL))
-    *value = (double) number;
-  else
-    return GTK_INPUT_ERROR;
+  if (!g_ascii_string_to_signed (text, 10, 0, LARGEST_SIZE, &number, NULL))
+    number = self->size;
+  self->is_typed = number != self->size;
+  if (self->is_typed)
+    g_object_set (gtk_spin_button_get_adjustment (self->value), "lower", 0.0, "upper", (double) LARGEST_SIZE, NULL);
+  *value = (double) number;
   return TRUE;
 }
 
-static gboolean
-write_value (DsSymbolRow *self)
+/* The first accepted size at or beyond `size`, as seen from the last one. */
+static gint64
+land_step (DsSymbolRow *self, gint64 size)
 {
-  if (gtk_spin_button_get_value (self->value) != FREE)
-    return FALSE;
-  gtk_editable_set_text (GTK_EDITABLE (self->value), "");
-  return TRUE;
+  DsSizeSpace *space = ds_document_get_size_space (self->document);
+  g_autoptr (DsSizes) pins = list_other_pins (self);
+  int direction = size > self->size ? 1 : -1;
+  gint64 next = space ? ds_size_space_find_next (space, pins, self->name, size - direction, direction) : size;
+
+  return next >= 0 ? next : self->size;
 }
 
 static void
 on_value_changed (DsSymbolRow *self)
 {
-  gint64 value = (gint64) gtk_spin_button_get_value (self->value);
+  gint64 size = (gint64) gtk_spin_button_get_value (self->value);
 
-  if (self->updating)
+  if (self->updating || size == self->size)
     return;
-  if (value == FREE)
-    ds_document_set_symbol (self->document, self->name, NULL, NULL, NULL);
+  if (!self->is_typed)
+    size = land_step (self, size);
+  self->is_typed = FALSE;
+  show_size (self, size, 0, LARGEST_SIZE);
+  if (gtk_toggle_button_get_active (self->pin))
+    ds_document_step_symbol (self->document, self->name, size);
   else
-    ds_document_step_symbol (self->document, self->name, value);
+    ds_document_set_example (self->document, self->name, size);
 }
 
-/* The first step away from a free symbol lands on a size that can work, and not on 0. */
 static void
-update_step (DsSymbolRow *self)
+on_pin_toggled (DsSymbolRow *self)
 {
-  double step = gtk_spin_button_get_value (self->value) == FREE ? (double) self->first_step - FREE : 1;
+  g_autofree char *size = g_strdup_printf ("%" G_GINT64_FORMAT, self->size);
 
-  gtk_spin_button_set_increments (self->value, step, MAX (step, 16));
+  if (!self->updating)
+    ds_document_set_symbol (self->document, self->name, gtk_toggle_button_get_active (self->pin) ? size : NULL, NULL, NULL);
+}
+
+/* Wording */
+
+static char *
+describe_ends (long long least, long long most)
+{
+  if (least == most)
+    return g_strdup_printf (_ ("Only %'lld"), least);
+  if (most < G_MAXINT64)
+    return g_strdup_printf (_ ("From %'lld to %'lld"), least, most);
+  return least > 0 ? g_strdup_printf (_ ("At least %'lld"), least) : g_strdup (_ ("Any size"));
 }
 
 static char *
-describe_bounds (const DsSymbol *symbol)
+describe_range (Range range)
 {
-  gint64 least, most;
+  g_autofree char *ends = describe_ends (range.least, range.most);
 
-  ds_symbol_get_bounds (symbol, &least, &most);
-  if (ds_symbol_get_status (symbol) == DS_STATUS_STATIC)
-    return g_strdup (_ ("Pinned"));
-  if (most < G_MAXINT64)
-    return g_strdup_printf (_ ("From %lld to %lld"), (long long) least, (long long) most);
-  return least > 0 ? g_strdup_printf (_ ("At least %lld"), (long long) least) : g_strdup (_ ("Any size"));
+  if (range.step <= 1 || range.least == range.most)
+    return g_steal_pointer (&ends);
+  /* Translators: in this and the next few, %s is a phrase such as "From 8 to 512". */
+  return g_strdup_printf (range.least % range.step == 0 ? _ ("%s, a multiple of %lld") : _ ("%s, in steps of %lld"), ends, (long long) range.step);
+}
+
+static gboolean
+find_range (DsSymbolRow *self, const DsSizes *others, Range *range)
+{
+  return ds_size_space_get_range (ds_document_get_size_space (self->document), others, self->name, &range->least, &range->most, &range->step, &range->has_gaps);
+}
+
+/* Whether the other dims, at their examples, rule out sizes that people would try. */
+static gboolean
+is_tied (DsSymbolRow *self, Range range)
+{
+  const DsSizes *example = ds_document_get_example (self->document);
+  g_autoptr (DsSizes) others = example ? ds_sizes_copy (example) : ds_sizes_new ();
+  Range here;
+
+  ds_sizes_set (others, self->name, -1);
+  return find_range (self, others, &here)
+         && (here.least != range.least || here.step != range.step || here.has_gaps != range.has_gaps || here.most < range.most / 2);
+}
+
+static char *
+describe_accepted (DsSymbolRow *self, Range *range)
+{
+  g_autoptr (DsSizes) pins = list_other_pins (self);
+  g_autofree char *text = NULL;
+
+  if (ds_document_get_size_space (self->document) == NULL)
+    return g_strdup ("…");
+  if (!find_range (self, pins, range))
+    return g_strdup (_ ("No size was found that works"));
+
+  text = describe_range (*range);
+  if (is_tied (self, *range))
+    return g_strdup_printf (_ ("%s, as the other dims allow"), text);
+  return range->has_gaps ? g_strdup_printf (_ ("%s, with gaps"), text) : g_steal_pointer (&text);
+}
+
+static void
+update_stepper (DsSymbolRow *self, gboolean is_pinned, gint64 pinned_size)
+{
+  const DsSizes *example = ds_document_get_example (self->document);
+  gint64 size = is_pinned ? pinned_size : example ? ds_sizes_get (example, self->name) : -1;
+  Range range = { 0, G_MAXINT64 };
+  g_autofree char *accepted = describe_accepted (self, &range);
+  g_autofree char *action = g_strdup_printf (is_pinned ? _ ("Unpin %s") : _ ("Pin %s"), self->name);
+
+  ds_label_set_text (self->bounds, accepted);
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->pin), action);
+  ds_set_accessible_name (self->pin, action);
+  ds_set_accessible_name (self->value, self->name);
+
+  /* While steps still wait for their turn, the controls are ahead of the analysis. */
+  if (ds_document_get_activity (self->document) != NULL && gtk_widget_get_parent (GTK_WIDGET (self)) != NULL)
+    return;
+  self->updating = TRUE;
+  gtk_toggle_button_set_active (self->pin, is_pinned);
+  show_size (self, size >= 0 ? size : MAX (range.least, 1), range.least, range.most);
 }
 
 void
@@ -96,31 +213,23 @@ ds_symbol_row_update (DsSymbolRow *self, const DsSymbol *symbol)
   int axis;
   const DsTensor *tensor = ds_symbol_get_origin (symbol, &axis);
   g_autofree char *origin = g_strdup_printf (_ ("Axis %d of %s"), axis, ds_tensor_get_name (tensor));
-  g_autofree char *bounds = describe_bounds (symbol);
-  gboolean pinned = ds_symbol_get_status (symbol) == DS_STATUS_STATIC;
+  g_autofree char *ends = NULL;
   gint64 least, most;
 
   g_free (self->name);
   self->name = g_strdup (ds_symbol_get_name (symbol));
   ds_label_set_text (self->title, self->name);
   ds_label_set_text (self->origin, origin);
-  ds_label_set_text (self->bounds, bounds);
   ds_set_accessible_name (self, self->name);
-  ds_set_accessible_name (self->value, self->name);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self), "(ui)", ds_tensor_get_id (tensor), axis);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (self), "win.show-dim");
   gtk_widget_set_visible (GTK_WIDGET (self->value), ds_symbol_is_input (symbol));
 
   ds_symbol_get_bounds (symbol, &least, &most);
-  if (!pinned)
-    self->first_step = MAX (least, 1);
-
-  /* While steps still wait for their turn, the spin button is ahead of the analysis. */
-  self->updating = TRUE;
-  if (ds_document_get_activity (self->document) == NULL || !gtk_widget_get_parent (GTK_WIDGET (self)))
-    gtk_spin_button_set_value (self->value, pinned ? (double) least : FREE);
-  self->updating = FALSE;
-  update_step (self);
+  if (ds_symbol_is_input (symbol))
+    update_stepper (self, ds_symbol_get_status (symbol) == DS_STATUS_STATIC, least);
+  else
+    ds_label_set_text (self->bounds, ends = describe_ends (least, most));
 }
 
 GtkWidget *
@@ -150,19 +259,14 @@ ds_symbol_row_class_init (DsSymbolRowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DsSymbolRow, origin);
   gtk_widget_class_bind_template_child (widget_class, DsSymbolRow, bounds);
   gtk_widget_class_bind_template_child (widget_class, DsSymbolRow, value);
+  gtk_widget_class_bind_template_child (widget_class, DsSymbolRow, pin);
   gtk_widget_class_bind_template_callback (widget_class, read_value);
-  gtk_widget_class_bind_template_callback (widget_class, write_value);
+  gtk_widget_class_bind_template_callback (widget_class, on_pin_toggled);
   gtk_widget_class_bind_template_callback (widget_class, on_value_changed);
-  gtk_widget_class_bind_template_callback (widget_class, update_step);
 }
 
 static void
 ds_symbol_row_init (DsSymbolRow *self)
 {
-  GtkEditable *text;
-
-  self->first_step = 1;
   gtk_widget_init_template (GTK_WIDGET (self));
-  text = gtk_editable_get_delegate (GTK_EDITABLE (self->value));
-  gtk_text_set_placeholder_text (GTK_TEXT (text), C_ ("size of a symbol", "Any"));
 }

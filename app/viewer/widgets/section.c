@@ -96,6 +96,19 @@ ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data
   gtk_widget_set_visible (GTK_WIDGET (self), count > 0 || self->has_extras);
 }
 
+static void
+listing_free (gpointer listing)
+{
+  g_ptr_array_unref (((DsListing *) listing)->items);
+  g_free (listing);
+}
+
+void
+ds_section_fill_listing (DsSection *self, DsListing listing, DsRowFunc make_row)
+{
+  ds_section_fill (self, listing.items->len, make_row, g_memdup2 (&listing, sizeof listing), listing_free);
+}
+
 void
 ds_section_append (DsSection *self, GtkWidget *child)
 {
@@ -137,13 +150,12 @@ ds_section_open (DsSection *self)
     gtk_expander_set_expanded (GTK_EXPANDER (gtk_widget_get_first_child (GTK_WIDGET (self))), TRUE);
 }
 
-static GtkWidget *
-make_pair_row (gpointer data, guint index)
+GtkWidget *
+ds_pair_row_new (const char *name, const char *text, const char *style)
 {
-  char **pair = (char **) data + (gsize) 2 * index;
-  GtkWidget *label = ds_line_new (pair[0], "dim-label");
-  GtkWidget *value = ds_paragraph_new (pair[1], NULL);
-  gboolean fits_one_line = strlen (pair[0]) + strlen (pair[1]) < 36 && strchr (pair[1], '\n') == NULL;
+  GtkWidget *label = ds_line_new (name, "dim-label");
+  GtkWidget *value = ds_paragraph_new (text, style);
+  gboolean fits_one_line = strlen (name) + strlen (text) < 36 && strchr (text, '\n') == NULL;
 
   gtk_label_set_selectable (GTK_LABEL (value), TRUE);
   if (!fits_one_line)
@@ -151,6 +163,14 @@ make_pair_row (gpointer data, guint index)
 
   gtk_label_set_xalign (GTK_LABEL (value), 1);
   return ds_row_new (label, NULL, value, NULL);
+}
+
+static GtkWidget *
+make_pair_row (gpointer data, guint index)
+{
+  char **pair = (char **) data + (gsize) 2 * index;
+
+  return ds_pair_row_new (pair[0], pair[1], NULL);
 }
 
 void
@@ -278,7 +298,7 @@ ds_section_set_property (GObject *object, guint id, const GValue *value, GParamS
   const char *text = g_value_get_string (value);
 
   if (id == PROP_FOLD)
-    make_foldable (self, text);
+    make_foldable (self, text ? text : "");
   else
     ds_label_set_text (id == PROP_TITLE     ? self->title
                        : id == PROP_SUMMARY ? self->summary

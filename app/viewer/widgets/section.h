@@ -1,6 +1,7 @@
 /* A heading over a list of rows. A long list starts short and grows on request, so that it costs little. */
 #pragma once
 
+#include <dimscope/dimscope.h>
 #include <gtk/gtk.h>
 
 #define DS_TYPE_SECTION (ds_section_get_type ())
@@ -29,6 +30,17 @@ void ds_section_open (DsSection *self);
 void ds_section_fill (DsSection *self, guint count, DsRowFunc make_row, gpointer data,
                       GDestroyNotify destroy);
 
+/* The data of a section whose rows stand for things of an analysis. */
+typedef struct
+{
+  const DsAnalysis *analysis;
+  GPtrArray *items;
+  const DsNode *node; /* if they are its inputs or outputs */
+} DsListing;
+
+/* Fills it with a row for each of the items, which it takes over. `make_row` gets the listing. */
+void ds_section_fill_listing (DsSection *self, DsListing listing, DsRowFunc make_row);
+
 /* Fills it with labels and their values, in turn, and takes over `pairs`. */
 void ds_section_fill_pairs (DsSection *self, char **pairs);
 
@@ -43,6 +55,9 @@ void ds_section_show_rows (DsSection *self, guint count);
 
 /* A row of `prefix`, then `body` in a column, then `suffix`. The ends may be NULL, and NULL ends `body`. */
 GtkWidget *ds_row_new (GtkWidget *prefix, GtkWidget *suffix, GtkWidget *body, ...) G_GNUC_NULL_TERMINATED;
+
+/* A label and its value, which has the CSS classes of `style`. */
+GtkWidget *ds_pair_row_new (const char *name, const char *text, const char *style);
 
 /* Makes a click on `row` activate `action` with `target`. */
 GtkWidget *ds_row_link (GtkWidget *row, const char *action, GVariant *target);

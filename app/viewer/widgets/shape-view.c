@@ -109,7 +109,7 @@ static void
 add_dim (GtkWidget *self, const DsTensor *tensor, int axis, const char *text, DsStatus status)
 {
   static const char *const styles[] = { "static", "symbolic", "data-dependent", "unknown", "unknown" };
-  GtkWidget *label = ds_paragraph_new (text, NULL);
+  GtkWidget *label = ds_formula_label_new (text, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, NULL);
   g_autofree char *name =
       axis < 0 ? g_strdup (_ ("Unknown rank")) : g_strdup_printf (_ ("Axis %d: %s"), axis, text);

@@ -68,6 +68,16 @@ ds_paragraph_new (const char *text, const char *style)
 }
 
 GtkWidget *
+ds_formula_label_new (const char *formula, const char *style)
+{
+  g_autofree char *typeset = ds_formula_typeset (formula);
+  GtkWidget *label = ds_paragraph_new (typeset, style);
+
+  g_object_set_data_full (G_OBJECT (label), WHOLE_TEXT, g_strdup (formula), g_free);
+  return label;
+}
+
+GtkWidget *
 ds_line_new (const char *text, const char *style)
 {
   GtkLabel *label = label_new (text, style);
@@ -184,22 +194,3 @@ ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor)
   return g_strconcat (type ? type : "", shape, NULL);
 }
 
-char **
-ds_list_definitions_in (const DsAnalysis *analysis, const char *formula)
-{
-  g_auto (GStrv) all = ds_analysis_list_definitions (analysis);
-  g_autoptr (GStrvBuilder) used = g_strv_builder_new ();
-  g_autoptr (GString) text = g_string_new (formula);
-
-  for (guint i = g_strv_length (all); i >= 2; i -= 2)
-    {
-      g_autofree char *name = g_regex_escape_string (all[i - 2], -1);
-      g_autofree char *word = g_strconcat ("\\b", name, "\\b", NULL);
-
-      if (!g_regex_match_simple (word, text->str, 0, 0))
-        continue;
-      g_strv_builder_add_many (used, all[i - 2], all[i - 1], NULL);
-      g_string_append_printf (text, " %s", all[i - 1]);
-    }
-  return g_strv_builder_end (used);
-}

@@ -14,6 +14,9 @@ void ds_label_set_text (GtkWidget *label, const char *text);
 GtkWidget *ds_paragraph_new (const char *text, const char *style);
 GtkWidget *ds_line_new (const char *text, const char *style);
 
+/* A label that wraps, and shows `formula` as people write it. What is copied keeps the grammar of the files. */
+GtkWidget *ds_formula_label_new (const char *formula, const char *style);
+
 /* A flat button whose tooltip is also its accessible name. */
 GtkWidget *ds_icon_button_new (const char *icon, const char *name);
 
@@ -30,6 +33,3 @@ const char *ds_status_get_label (DsStatus status);
 
 /* Such as "float[batch, 768]". */
 char *ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor);
-
-/* The short names that occur in `formula`, or in each other, and what they stand for, in turn. */
-char **ds_list_definitions_in (const DsAnalysis *analysis, const char *formula);

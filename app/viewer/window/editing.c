@@ -127,20 +127,39 @@ redo (GSimpleAction *action, GVariant *target, gpointer self)
 }
 
 static void
+append_argument (GString *command, const char *argument)
+{
+  g_autofree char *quoted = ds_quote_argument (argument);
+
+  g_string_append_printf (command, " %s", quoted);
+}
+
+/* With the options and the output of the last export. */
+static void
 copy_command (GSimpleAction *action, GVariant *target, gpointer data)
 {
+  static const struct
+  {
+    DsExportFlags flag;
+    const char *option;
+  } options[] = { { DS_EXPORT_FOLD, "--fold" }, { DS_EXPORT_SIMPLIFY, "--simplify" }, { DS_EXPORT_CLEAR, "--clear" } };
   DsWindow *self = data;
-  gboolean has_file = ds_document_has_file (self->document);
-  g_autofree char *path =
-      has_file ? g_canonicalize_filename (ds_document_get_path (self->document), NULL) : NULL;
-  g_autofree char *model = ds_quote_argument (has_file ? path : "model.onnx");
-  g_autofree char *name = ds_window_suggest_name (self, "-edited.onnx");
-  g_autofree char *output = ds_quote_argument (name);
+  g_autofree char *path = ds_document_has_file (self->document) ? g_canonicalize_filename (ds_document_get_path (self->document), NULL) : NULL;
   g_autofree char *edits = ds_edits_to_arguments (ds_document_get_edits (self->document));
-  g_autofree char *command =
-      g_strconcat ("dimscope-cli infer ", model, *edits ? " " : "", edits, " -o ", output, NULL);
+  g_autofree char *suggested = ds_window_suggest_name (self, "-edited.onnx");
+  g_autoptr (GString) command = g_string_new ("dimscope-cli infer");
+  DsExportFlags flags;
+  const char *output = ds_document_get_last_export (self->document, &flags);
 
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command);
+  append_argument (command, path ? path : "model.onnx");
+  g_string_append_printf (command, "%s%s", *edits ? " " : "", edits);
+  for (guint i = 0; i < G_N_ELEMENTS (options); i++)
+    if (flags & options[i].flag)
+      append_argument (command, options[i].option);
+  append_argument (command, "-o");
+  append_argument (command, output ? output : suggested);
+
+  gdk_clipboard_set_text (gtk_widget_get_clipboard (GTK_WIDGET (self)), command->str);
   ds_window_show_toast (self, _ ("Copied the command"), FALSE);
 }
 
@@ -155,6 +174,8 @@ on_document_changed (DsWindow *self, DsDocumentEvent event, const DsChange *chan
     }
   ds_canvas_set_changed (self->canvas, (const DsTensor **) change->tensors->pdata, change->tensors->len);
   ds_window_show_toast (self, change->summary, event == DS_DOCUMENT_EDITED);
+  if (event == DS_DOCUMENT_EDITED && change->opens_decisions)
+    g_action_group_activate_action (G_ACTION_GROUP (self), "show-page", g_variant_new_string ("problems"));
 }
 
 /* The marks of the last edit stay until its toast is gone and the user turns to something else. */

@@ -5,6 +5,7 @@
  *   comparing.c    opening a comparison
  *   editing.c      the edit popover, undo and redo
  *   navigation.c   going to things in the graph, and back
+ *   listing.c      lists of nodes or tensors for the search pane
  *   view.c         zoom, grouping, the sidebar, the table, search and the context menu */
 #pragma once
 
@@ -63,6 +64,7 @@ void ds_window_set_up_files (DsWindow *self);
 void ds_window_set_up_comparing (DsWindow *self);
 void ds_window_set_up_editing (DsWindow *self);
 void ds_window_set_up_navigation (DsWindow *self);
+void ds_window_set_up_listing (DsWindow *self);
 void ds_window_set_up_view (DsWindow *self);
 
 /* Enables the actions that apply now. */

@@ -427,6 +427,7 @@ ds_window_init (DsWindow *self)
   ds_window_set_up_comparing (self);
   ds_window_set_up_editing (self);
   ds_window_set_up_navigation (self);
+  ds_window_set_up_listing (self);
   ds_window_set_up_view (self);
   ds_window_update_actions (self);
 }

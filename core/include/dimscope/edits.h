@@ -103,6 +103,19 @@ DS_PUBLIC void ds_edits_free (DsEdits *edits);
 DS_PUBLIC gboolean ds_edits_add (DsEdits *edits, DsEditKind kind, const char *text, GError **error);
 
 /**
+ * ds_edits_add_resize:
+ * @analysis: of the model with @edits
+ * @inputs: (array length=count): inputs of the model
+ * @shape: such as "[batch, 3, 256, ?]", where "?" leaves an axis alone
+ *
+ * Appends the edits that give each of @inputs that shape, with a model that still works. Unlike a
+ * %DS_EDIT_SHAPE edit, it frees each fixed axis that changes, and pins it again if it is to be a number.
+ *
+ * Returns: %FALSE with @error set, and nothing appended, if @shape is malformed
+ */
+DS_PUBLIC gboolean ds_edits_add_resize (DsEdits *edits, const DsAnalysis *analysis, const DsTensor *const *inputs, guint count, const char *shape, GError **error);
+
+/**
  * ds_edits_remove:
  *
  * Removes one edit.

@@ -74,6 +74,13 @@ DS_PUBLIC const DsTensor *ds_problem_get_tensor (const DsProblem *problem);
 DS_PUBLIC const char *ds_problem_get_message (const DsProblem *problem);
 
 /**
+ * ds_problem_format_summary:
+ *
+ * Returns: (transfer full): the cause in one short sentence, which calls the node by its operator
+ */
+DS_PUBLIC char *ds_problem_format_summary (const DsProblem *problem);
+
+/**
  * ds_problem_get_advice:
  *
  * Returns: (transfer none) (nullable): a sentence with the way out, in the command line's terms
@@ -127,6 +134,13 @@ DS_PUBLIC const char *ds_condition_get_expression (const DsCondition *condition)
  * Returns: (transfer none) (nullable): the node that needs it, or %NULL if the user stated it
  */
 DS_PUBLIC const DsNode *ds_condition_get_node (const DsCondition *condition);
+
+/**
+ * ds_condition_is_routine:
+ *
+ * Returns: whether a node's condition only rules out empty or huge sizes, as "height >= 1" does
+ */
+DS_PUBLIC gboolean ds_condition_is_routine (const DsCondition *condition);
 
 /**
  * ds_analysis_get_symbols:

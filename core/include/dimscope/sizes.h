@@ -95,12 +95,12 @@ DS_PUBLIC char *ds_sizes_to_string (const DsSizes *sizes);
 DS_PUBLIC DsDimKind ds_analysis_get_dim_kind (const DsAnalysis *analysis, const DsTensor *tensor, int axis);
 
 /**
- * ds_analysis_list_dim_definitions:
+ * ds_analysis_list_definitions_in:
+ * @text: a dim, a shape, a condition or a message
  *
- * Returns: (transfer full): those pairs of ds_analysis_list_definitions() that it takes to read one dim
+ * Returns: (transfer full): those pairs of ds_analysis_list_definitions() that it takes to read @text
  */
-DS_PUBLIC char **ds_analysis_list_dim_definitions (const DsAnalysis *analysis, const DsTensor *tensor,
-                                                   int axis);
+DS_PUBLIC char **ds_analysis_list_definitions_in (const DsAnalysis *analysis, const char *text);
 
 /**
  * ds_analysis_evaluate_dim:
