@@ -349,6 +349,7 @@ ds_section_init (DsSection *self)
   GtkGesture *click = gtk_gesture_click_new ();
 
   self->title = ds_line_new (NULL, "heading");
+  gtk_label_set_max_width_chars (GTK_LABEL (self->title), -1);
   self->summary = ds_line_new (NULL, "dim-label numeric");
   g_object_set (self->summary, "hexpand", TRUE, "xalign", 1.0, NULL);
   self->heading = g_object_new (GTK_TYPE_BOX, "spacing", 12, "visible", FALSE, NULL);

@@ -126,19 +126,6 @@ TEST (undo_and_redo_walk_through_the_edits)
   expect_edits (s, "--set H=4");
 }
 
-TEST (stepping_a_symbol_is_one_edit)
-{
-  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
-
-  click ("Sizes");
-  expect_shown ("Axis 2 of x");
-  click_widget (find_type (find_type (s->window, GTK_TYPE_SPIN_BUTTON), GTK_TYPE_TEXT));
-  press ("Up Up Up");
-  expect_shape (s, "y", "[3, 3*H]");
-  click ("Undo");
-  expect_edits (s, "");
-}
-
 TEST (the_copied_command_makes_the_same_model)
 {
   g_autoptr (Scenario) s = open_sketch ("input \"it's\": float[\"a b\",3]; y = Relu(\"it's\");");
@@ -146,10 +133,16 @@ TEST (the_copied_command_makes_the_same_model)
 
   click_dim (s, "it's", 0);
   enter ("4");
-  export_as (s, "out.onnx");
+  click ("Export");
+  click_widget (find_type (get_top_window (), GTK_TYPE_SWITCH));
+  click ("Export…");
+  choose_file (s->shell->folder, "my out.onnx");
+  expect_shown ("Saved “*”");
   click ("Edits");
   click ("Copy as Command");
   command = read_clipboard ();
+  expect_text (command, " --fold ");
+  run (s->shell, 0, "mv 'my out.onnx' first.onnx");
   run (s->shell, 0, command);
-  run (s->shell, 0, "cmp out.onnx m-edited.onnx");
+  run (s->shell, 0, "cmp first.onnx 'my out.onnx'");
 }

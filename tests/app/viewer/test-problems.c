@@ -22,10 +22,11 @@ TEST (the_tutorial_leads_to_a_model_that_is_wholly_known)
   enter ("225");
   g_assert_cmpuint (ds_analysis_count (get_analysis (s), DS_STATUS_CONFLICT), >, 0);
   press ("F8");
+  click ("Explanation");
   expect_shown ("*height=224 or height=226*");
   press ("ctrl+z");
   click ("Sizes");
-  expect_shown ("height % 2 == 0");
+  expect_shown ("height mod 2 = 0");
   click_dim (s, "photo", 2);
   enter ("224");
   expect_shape (s, "features", "[batch, 16, 112, width//2]");
@@ -42,7 +43,7 @@ TEST (a_conflict_is_fixed_by_its_button)
 
   click_dim (s, "x", 1);
   enter ("5");
-  expect_shown ("*, 1 conflict");
+  expect_shown ("1 error, with 1 tensor in conflict");
 
   click ("Export");
   expect_shown ("The Model Cannot Run");
@@ -51,7 +52,10 @@ TEST (a_conflict_is_fixed_by_its_button)
   press ("Escape");
 
   click ("Problems");
-  click ("/y cannot run*");
+  g_assert_null (find_text ("The inputs of this MatMul*"));
+  click ("Explanation");
+  expect_shown ("The inputs of this MatMul*");
+  click ("MatMul cannot run*");
   expect_selected (s, "/y");
   click ("Set K=4");
   expect_shown ("No Problems");
@@ -88,8 +92,7 @@ TEST (a_requirement_leads_to_its_node)
   g_autoptr (Scenario) s = open_corpus ("models/bert");
 
   click ("Sizes");
-  expect_shown ("Assumptions");
-  click ("seq <= 512");
+  click ("seq ≤ 512");
   g_assert_true (is_lit (s, "input_ids"));
   g_assert_false (is_lit (s, "attention_mask"));
   g_assert_nonnull (ds_canvas_get_selected_node (get_canvas (s)));

@@ -10,6 +10,7 @@ test_programs += {
     'test-kinds.c',
     'test-mentions.c',
     'test-passes.c',
+    'test-resize.c',
     'test-syntax.c',
   ),
 }
