@@ -51,7 +51,8 @@ run_explain (Request *request, char **arguments, GError **error)
 {
   g_autofree char *values_path = NULL;
   const GOptionEntry entries[] = {
-    { "save-values", 0, 0, G_OPTION_ARG_FILENAME, &values_path, N_ ("Write a constant's values for NumPy"), N_ ("FILE.npy") },
+    { "save-values", 0, 0, G_OPTION_ARG_FILENAME, &values_path, N_ ("Write a constant's values for NumPy"),
+      N_ ("FILE.npy") },
     G_OPTION_ENTRY_NULL,
   };
   g_autofree char *name = NULL;

@@ -193,7 +193,8 @@ append_inputs_and_outputs (GString *out, const DsAnalysis *analysis)
 
 /* Returns how many it left out. */
 static guint
-append_condition_list (GString *out, const char *title, const DsCondition *const *conditions, guint count, gboolean whole)
+append_condition_list (GString *out, const char *title, const DsCondition *const *conditions, guint count,
+                       gboolean whole)
 {
   g_autoptr (GPtrArray) table = g_ptr_array_new_with_free_func (g_free);
 
@@ -218,16 +219,19 @@ append_conditions (GString *out, const DsAnalysis *analysis, gboolean whole)
   guint n_requirements, n_assumptions;
   const DsCondition *const *requirements = ds_analysis_get_requirements (analysis, &n_requirements);
   const DsCondition *const *assumptions = ds_analysis_get_assumptions (analysis, &n_assumptions);
-  guint n_left = append_condition_list (out, _ ("Requirements (the model runs only if these hold)"), requirements,
-                         n_requirements, whole);
+  guint n_left = append_condition_list (out, _ ("Requirements (the model runs only if these hold)"),
+                                        requirements, n_requirements, whole);
 
   n_left += append_condition_list (out, _ ("Assumptions (the formulas take these for granted)"), assumptions,
-                         n_assumptions, whole);
+                                   n_assumptions, whole);
   if (n_left == 0)
     return;
   g_string_append_c (out, '\n');
-  append_line (out, ngettext ("%u condition only rules out empty or huge sizes; dimscope-cli explain lists it.",
-                              "%u conditions only rule out empty or huge sizes; dimscope-cli explain lists them.", n_left), n_left);
+  append_line (out,
+               ngettext ("%u condition only rules out empty or huge sizes; dimscope-cli explain lists it.",
+                         "%u conditions only rule out empty or huge sizes; dimscope-cli explain lists them.",
+                         n_left),
+               n_left);
 }
 
 void
@@ -278,7 +282,8 @@ void
 append_problem (GString *out, const DsProblem *problem, gboolean strict)
 {
   g_autofree char *description = describe_problem (problem);
-  g_autofree char *source = ds_problem_get_node (problem) != NULL ? ds_node_format_source (ds_problem_get_node (problem)) : NULL;
+  g_autofree char *source =
+      ds_problem_get_node (problem) != NULL ? ds_node_format_source (ds_problem_get_node (problem)) : NULL;
   /* Translators: %s is a place in a program, such as "net.py:12 in forward". */
   g_autofree char *origin = source != NULL ? g_strdup_printf (_ ("The node comes from %s"), source) : NULL;
   g_autofree char *text = g_strjoin ("\n", description, origin, NULL);
@@ -297,7 +302,8 @@ is_data_note (const DsProblem *problem)
 {
   DsCause cause = ds_problem_get_cause (problem);
 
-  return ds_problem_get_severity (problem) == DS_SEVERITY_NOTE && (cause == DS_CAUSE_DATA || cause == DS_CAUSE_VARYING);
+  return ds_problem_get_severity (problem) == DS_SEVERITY_NOTE
+         && (cause == DS_CAUSE_DATA || cause == DS_CAUSE_VARYING);
 }
 
 void
@@ -318,8 +324,11 @@ append_worst_problems (GString *out, const DsAnalysis *analysis, DsSeverity mild
         n_left++;
     }
   if (n_data_notes > MAX_DATA_NOTES)
-    append_line (out, ngettext ("note: A size depends on the data at %u place; dimscope-cli explain lists it.",
-                                "note: Sizes depend on the data at %u places; dimscope-cli explain lists them.", n_data_notes), n_data_notes);
+    append_line (out,
+                 ngettext ("note: A size depends on the data at %u place; dimscope-cli explain lists it.",
+                           "note: Sizes depend on the data at %u places; dimscope-cli explain lists them.",
+                           n_data_notes),
+                 n_data_notes);
   if (n_left > 0)
     append_line (out,
                  ngettext ("… and %u more problem; dimscope-cli explain lists all.",

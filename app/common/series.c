@@ -104,7 +104,9 @@ ds_find_series (const DsAnalysis *analysis, const DsTensor *tensor)
 {
   const DsGraph *graph = ds_tensor_get_graph (tensor);
   guint count;
-  const DsTensor *const *tensors = ds_tensor_get_producer (tensor) == NULL ? ds_graph_get_inputs (graph, &count) : ds_graph_get_outputs (graph, &count);
+  const DsTensor *const *tensors = ds_tensor_get_producer (tensor) == NULL
+                                       ? ds_graph_get_inputs (graph, &count)
+                                       : ds_graph_get_outputs (graph, &count);
   g_autoptr (GPtrArray) list = ds_list_series (analysis, tensors, count);
   GPtrArray *alone;
 
@@ -119,5 +121,6 @@ ds_find_series (const DsAnalysis *analysis, const DsTensor *tensor)
 char *
 ds_series_format_name (const GPtrArray *series)
 {
-  return g_strjoin (" … ", ds_tensor_get_name (series->pdata[0]), series->len > 1 ? ds_tensor_get_name (series->pdata[series->len - 1]) : NULL, NULL);
+  return g_strjoin (" … ", ds_tensor_get_name (series->pdata[0]),
+                    series->len > 1 ? ds_tensor_get_name (series->pdata[series->len - 1]) : NULL, NULL);
 }

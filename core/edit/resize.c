@@ -15,7 +15,10 @@ typedef struct
 static GString *
 start_clause (GString *text, const char *target)
 {
-  const char *quote = strpbrk (target, ",='\"()[]* ") == NULL ? "" : strchr (target, '\'') == NULL ? "'" : strchr (target, '"') == NULL ? "\"" : "";
+  const char *quote = strpbrk (target, ",='\"()[]* ") == NULL ? ""
+                      : strchr (target, '\'') == NULL         ? "'"
+                      : strchr (target, '"') == NULL          ? "\""
+                                                              : "";
 
   g_string_append_printf (text, "%s%s%s%s", text->len > 0 ? "," : "", quote, target, quote);
   return text;
@@ -25,10 +28,12 @@ start_clause (GString *text, const char *target)
 static const char *
 make_name (Plan *plan, const DsTensor *input, int axis)
 {
-  char *stem = g_strcanon (ds_arena_strdup (plan->arena, input->name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+  char *stem =
+      g_strcanon (ds_arena_strdup (plan->arena, input->name), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
   const char *name = "batch";
 
-  if (axis > 0 || ds_analysis_get_rank (plan->analysis, input) < 2 || g_hash_table_contains (plan->taken, name))
+  if (axis > 0 || ds_analysis_get_rank (plan->analysis, input) < 2
+      || g_hash_table_contains (plan->taken, name))
     name = ds_arena_printf (plan->arena, "%s%s_%d", g_ascii_isalpha (*stem) ? "" : "input_", stem, axis);
   while (!g_hash_table_add (plan->taken, (gpointer) name))
     name = ds_arena_printf (plan->arena, "%s_", name);
@@ -96,9 +101,11 @@ add_unless_empty (DsEdits *edits, DsEditKind kind, const GString *text, GError *
 }
 
 gboolean
-ds_edits_add_resize (DsEdits *edits, const DsAnalysis *analysis, const DsTensor *const *inputs, guint count, const char *shape, GError **error)
+ds_edits_add_resize (DsEdits *edits, const DsAnalysis *analysis, const DsTensor *const *inputs, guint count,
+                     const char *shape, GError **error)
 {
-  g_return_val_if_fail (edits != NULL && analysis != NULL && (inputs != NULL || count == 0) && shape != NULL, FALSE);
+  g_return_val_if_fail (edits != NULL && analysis != NULL && (inputs != NULL || count == 0) && shape != NULL,
+                        FALSE);
 
   g_autoptr (DsArena) arena = ds_arena_new ();
   g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
@@ -125,7 +132,8 @@ ds_edits_add_resize (DsEdits *edits, const DsAnalysis *analysis, const DsTensor 
       plan_input (&plan, input != NULL ? input : inputs[i], &wish, shape);
     }
 
-  if (add_unless_empty (edits, DS_EDIT_DYNAMIC, dynamic, error) && add_unless_empty (edits, DS_EDIT_SET, pins, error)
+  if (add_unless_empty (edits, DS_EDIT_DYNAMIC, dynamic, error)
+      && add_unless_empty (edits, DS_EDIT_SET, pins, error)
       && add_unless_empty (edits, DS_EDIT_SHAPE, shapes, error))
     return TRUE;
   while (ds_edits_get_count (edits) > before)

@@ -14,7 +14,8 @@ ds_is_routine (DsExpr condition)
   if (atom != NULL && atom->kind == DS_ATOM_AND)
     return ds_is_routine (atom->args[0]) && ds_is_routine (atom->args[1]);
 
-  /* The condition is that `slack` is not negative or, for a size that must not be 0, that it is at least 1. */
+  /* The condition is that `slack` is not negative or, for a size that must not be 0, that it is at least 1.
+   */
   DsExpr slack = DS_UNKNOWN;
   if (atom != NULL && atom->kind == DS_ATOM_NONNEGATIVE)
     slack = atom->args[0];

@@ -87,7 +87,8 @@ char *
 ds_format_place (const DsNode *node)
 {
   /* Translators: a node, and the subgraph or function call that holds it. */
-  return node->graph->owner ? g_strdup_printf (_ ("%s in %s"), node->name, node->graph->name) : g_strdup (node->name);
+  return node->graph->owner ? g_strdup_printf (_ ("%s in %s"), node->name, node->graph->name)
+                            : g_strdup (node->name);
 }
 
 const char *

@@ -31,13 +31,20 @@ ds_analysis_get_dim_kind (const DsAnalysis *analysis, const DsTensor *tensor, in
   return DS_DIM_FORMULA;
 }
 
+/* A short name is an identifier, so it stands out as a word in any text. */
 static void
-add_names (GHashTable *names, const char *formula)
+add_names (GHashTable *names, const char *text)
 {
-  g_autofree char **list = ds_formula_list_names (formula);
+  while (*text != '\0')
+    {
+      const char *end = text;
 
-  for (char **name = list; *name != NULL; name++)
-    g_hash_table_add (names, *name);
+      while (g_ascii_isalnum (*end) || *end == '_' || (guchar) *end >= 0x80)
+        end++;
+      if (end > text)
+        g_hash_table_add (names, g_strndup (text, end - text));
+      text = *end != '\0' ? end + 1 : end;
+    }
 }
 
 char **

@@ -163,8 +163,8 @@ complete_on_tab (DsEditPopover *self, guint key)
   return GDK_EVENT_STOP;
 }
 
-/* In a pattern such as "y=float[n,4]", the part to correct is between the last brackets, and in one such as
- * "y:0=n" it follows the sign. */
+/* In a pattern such as "y=TYPE[...]", the part to fill in follows the sign. In "float[n, 4]" or "x:[...]", it
+ * is between the last brackets. */
 static void
 select_part_to_replace (GtkEditable *entry)
 {
@@ -172,7 +172,7 @@ select_part_to_replace (GtkEditable *entry)
   const char *bracket = g_str_has_suffix (text, "]") ? strrchr (text, '[') : NULL;
   const char *sign = strrchr (text, '=');
 
-  if (bracket == NULL)
+  if (bracket == NULL || sign != NULL)
     gtk_editable_select_region (entry, sign ? (int) g_utf8_pointer_to_offset (text, sign) + 1 : 0, -1);
   else
     gtk_editable_select_region (entry, (int) g_utf8_pointer_to_offset (text, bracket) + 1,

@@ -123,7 +123,9 @@ ds_prompt_dup_hint (const DsPrompt *prompt)
 
   g_autofree char *series = ds_series_format_name (inputs);
   /* Translators: a hint, a number, and names such as "past.0.key … past.79.value". */
-  return g_strdup_printf (ngettext ("%s This changes %u input: %s.", "%s This changes all %u inputs: %s.", inputs->len), get_hint (prompt), inputs->len, series);
+  return g_strdup_printf (
+      ngettext ("%s This changes %u input: %s.", "%s This changes all %u inputs: %s.", inputs->len),
+      get_hint (prompt), inputs->len, series);
 }
 
 /* The shape in brackets or, unless `axis` is -1, one that says nothing but `replacement` at that axis. */
@@ -192,7 +194,8 @@ offer_tensor_edit (GArray *offers, const DsPrompt *prompt, DsEditKind kind)
 static void
 offer_input_alone (GArray *offers, const DsPrompt *prompt)
 {
-  DsOffer offer = { g_strdup_printf (_ ("Change Only %s"), ds_tensor_get_name (prompt->tensor)), NULL, *prompt };
+  DsOffer offer = { g_strdup_printf (_ ("Change Only %s"), ds_tensor_get_name (prompt->tensor)), NULL,
+                    *prompt };
 
   offer.next.is_alone = TRUE;
   g_array_append_val (offers, offer);
@@ -343,7 +346,8 @@ ds_prompt_answer (const DsPrompt *prompt, DsDocument *document, const char *answ
 
   if (inputs != NULL)
     {
-      text = prompt->mode == DS_PROMPT_FIXED ? format_shape (prompt, prompt->axis, answer) : g_strdup (answer);
+      text =
+          prompt->mode == DS_PROMPT_FIXED ? format_shape (prompt, prompt->axis, answer) : g_strdup (answer);
       ds_document_resize (document, inputs, text, callback, data);
       return TRUE;
     }

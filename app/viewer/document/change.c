@@ -83,7 +83,9 @@ summarize (const guint *became, guint changed, const DsAnalysis *after)
 
   g_autofree char *errors = g_strdup_printf (ngettext ("%u error", "%u errors", n_errors), n_errors);
   /* Translators: %s is a phrase such as "1 error". */
-  return g_strdup_printf (ngettext ("%s, with %u tensor in conflict", "%s, with %u tensors in conflict", n_conflicting), errors, n_conflicting);
+  return g_strdup_printf (
+      ngettext ("%s, with %u tensor in conflict", "%s, with %u tensors in conflict", n_conflicting), errors,
+      n_conflicting);
 }
 
 DsChange *

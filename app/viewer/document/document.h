@@ -75,7 +75,8 @@ void ds_document_set_symbol (DsDocument *self, const char *name, const char *val
                              GAsyncReadyCallback callback, gpointer data);
 
 /* Gives inputs of the current analysis a shape, as ds_edits_add_resize() does. */
-void ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsyncReadyCallback callback, gpointer data);
+void ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsyncReadyCallback callback,
+                         gpointer data);
 
 /* Pins a symbol. A run of steps of one symbol is undone at once. */
 void ds_document_step_symbol (DsDocument *self, const char *name, gint64 value);

@@ -193,7 +193,8 @@ static gboolean
 set_symbol (DsRequest *request, GCancellable *cancellable, GError **error)
 {
   g_autoptr (DsAnalysis) before = ds_analysis_ref (request->analysis);
-  g_autofree char *text = g_strconcat (request->name, "=", request->text ? request->text : request->name, NULL);
+  g_autofree char *text =
+      g_strconcat (request->name, "=", request->text ? request->text : request->name, NULL);
 
   remove_pins (request->edits, request->name);
   if (request->text == NULL)
@@ -216,7 +217,9 @@ resize (DsRequest *request, GCancellable *cancellable, GError **error)
 {
   int index = (int) ds_edits_get_count (request->edits);
 
-  if (ds_edits_add_resize (request->edits, request->analysis, (const DsTensor *const *) request->inputs->pdata, request->inputs->len, request->text, error)
+  if (ds_edits_add_resize (request->edits, request->analysis,
+                           (const DsTensor *const *) request->inputs->pdata, request->inputs->len,
+                           request->text, error)
       && reanalyze (request, cancellable, error))
     return TRUE;
   drop_edit_from_error (error, index);
@@ -269,7 +272,8 @@ static const DsRequestType add_type = { INFERRING, N_ ("Could Not Make the Edit"
                                         commit_edit };
 static const DsRequestType set_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, set_symbol,
                                         commit_edit };
-static const DsRequestType resize_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, resize, commit_edit };
+static const DsRequestType resize_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, resize,
+                                           commit_edit };
 static const DsRequestType remove_type = { INFERRING, N_ ("Could Not Remove the Edit"), FALSE, remove_edit,
                                            commit_edit };
 static const DsRequestType load_type = { INFERRING, N_ ("Could Not Load the Edits"), FALSE, load_edits,
@@ -294,7 +298,8 @@ ds_document_set_symbol (DsDocument *self, const char *name, const char *value, G
 }
 
 void
-ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsyncReadyCallback callback, gpointer data)
+ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsyncReadyCallback callback,
+                    gpointer data)
 {
   DsRequest request = { &resize_type, .text = g_strdup (shape), .inputs = g_ptr_array_ref (inputs),
                         .owner = ds_model_ref (ds_analysis_get_model (self->analysis)) };

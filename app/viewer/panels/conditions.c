@@ -27,7 +27,8 @@ make_row (gpointer data, guint index)
   const DsCondition *condition = listing->items->pdata[index];
   const DsNode *node = ds_condition_get_node (condition);
   const char *expression = ds_condition_get_expression (condition);
-  GtkWidget *row = ds_row_new (NULL, NULL, ds_formula_label_new (expression, NULL), definitions_new (listing->analysis, expression),
+  GtkWidget *row = ds_row_new (
+      NULL, NULL, ds_formula_label_new (expression, NULL), definitions_new (listing->analysis, expression),
       ds_line_new (node ? ds_node_get_name (node) : _ ("Stated by an edit"), "caption dim-label"), NULL);
 
   return node ? ds_row_link (row, "win.show-requirement", g_variant_new_uint32 (ds_node_get_id (node))) : row;
@@ -41,7 +42,9 @@ ds_section_fill_conditions (DsSection *section, const DsAnalysis *analysis, DsCo
   for (DsConditionList kind = DS_LIST_REQUIREMENTS; kind <= DS_LIST_ASSUMPTIONS; kind++)
     {
       guint count;
-      const DsCondition *const *conditions = kind == DS_LIST_REQUIREMENTS ? ds_analysis_get_requirements (analysis, &count) : ds_analysis_get_assumptions (analysis, &count);
+      const DsCondition *const *conditions = kind == DS_LIST_REQUIREMENTS
+                                                 ? ds_analysis_get_requirements (analysis, &count)
+                                                 : ds_analysis_get_assumptions (analysis, &count);
 
       for (guint i = 0; i < count; i++)
         if (list == (ds_condition_is_routine (conditions[i]) ? DS_LIST_ROUTINE : kind))
@@ -56,11 +59,13 @@ make_definition_row (gpointer definitions, guint index)
 {
   char **pair = (char **) definitions + (gsize) 2 * index;
 
-  return ds_row_new (NULL, NULL, ds_line_new (pair[0], "dim-label"), ds_formula_label_new (pair[1], NULL), NULL);
+  return ds_row_new (NULL, NULL, ds_line_new (pair[0], "dim-label"), ds_formula_label_new (pair[1], NULL),
+                     NULL);
 }
 
 void
 ds_section_fill_definitions (DsSection *section, char **definitions)
 {
-  ds_section_fill (section, g_strv_length (definitions) / 2, make_definition_row, definitions, (GDestroyNotify) g_strfreev);
+  ds_section_fill (section, g_strv_length (definitions) / 2, make_definition_row, definitions,
+                   (GDestroyNotify) g_strfreev);
 }

@@ -169,8 +169,11 @@ add_defaults (GtkBox *box, const DsAnalysis *analysis, GPtrArray *inputs)
   g_object_set (section, "summary", count, NULL);
   ds_section_fill_listing (section, (DsListing){ analysis, inputs }, make_tensor_row);
   if (can_override)
-    ds_section_append (section, g_object_new (GTK_TYPE_BUTTON, "label", ds_edit_kind_get_text (DS_EDIT_FREEZE_DEFAULTS, DS_EDIT_TEXT_INVITATION),
-                                              "action-target", g_variant_new ("(us)", DS_EDIT_FREEZE_DEFAULTS, ""), "action-name", "win.edit", NULL));
+    ds_section_append (section,
+                       g_object_new (GTK_TYPE_BUTTON, "label",
+                                     ds_edit_kind_get_text (DS_EDIT_FREEZE_DEFAULTS, DS_EDIT_TEXT_INVITATION),
+                                     "action-target", g_variant_new ("(us)", DS_EDIT_FREEZE_DEFAULTS, ""),
+                                     "action-name", "win.edit", NULL));
 }
 
 static void
@@ -227,11 +230,12 @@ ds_add_node_details (GtkBox *box, const DsAnalysis *analysis, const DsNode *node
   add_listing (box, _ ("Subgraphs"), analysis, copy_pointers (subgraphs, count), make_subgraph_row);
   tensors = ds_node_get_inputs (node, &count);
   ds_section_fill_listing (ds_box_add_section (box, _ ("Inputs")),
-                (DsListing){ analysis, copy_pointers (tensors, count), node }, make_input_row);
+                           (DsListing){ analysis, copy_pointers (tensors, count), node }, make_input_row);
   tensors = ds_node_get_captures (node, &count);
   add_tensors (box, _ ("Used by the Subgraphs"), analysis, tensors, count);
   tensors = ds_node_get_outputs (node, &count);
-  ds_section_fill_listing (ds_box_add_section (box, _ ("Outputs")), (DsListing){ analysis, copy_pointers (tensors, count), node }, make_output_row);
+  ds_section_fill_listing (ds_box_add_section (box, _ ("Outputs")),
+                           (DsListing){ analysis, copy_pointers (tensors, count), node }, make_output_row);
   ds_add_attributes (box, node);
   ds_add_annotations (box, node);
 }
@@ -318,7 +322,8 @@ ds_add_group_details (GtkBox *box, const DsAnalysis *analysis, GPtrArray *nodes)
   add_crossing (box, _ ("Inputs"), analysis, list_entering (nodes, members));
   add_crossing (box, _ ("Outputs"), analysis, list_leaving (nodes, members));
   ds_add_operator_counts (box, (const DsNode *const *) nodes->pdata, nodes->len);
-  ds_section_fill_listing (add_folded (box, _ ("Nodes"), "nodes"), (DsListing){ analysis, g_ptr_array_ref (nodes) }, make_node_row);
+  ds_section_fill_listing (add_folded (box, _ ("Nodes"), "nodes"),
+                           (DsListing){ analysis, g_ptr_array_ref (nodes) }, make_node_row);
 }
 
 /* Tensors */
@@ -334,9 +339,9 @@ list_tensor_facts (const DsAnalysis *analysis, const DsTensor *tensor)
   gboolean is_constant = ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT;
 
   if (!is_constant || !live)
-  g_strv_builder_add_many (
-      facts, _ ("Status"),
-      live ? ds_status_get_label (ds_analysis_get_status (analysis, tensor)) : _ ("Never runs"), NULL);
+    g_strv_builder_add_many (
+        facts, _ ("Status"),
+        live ? ds_status_get_label (ds_analysis_get_status (analysis, tensor)) : _ ("Never runs"), NULL);
   if (size != NULL)
     g_strv_builder_add_many (facts, _ ("Size"), size, NULL);
   if (contents != NULL && (!is_constant || strlen (contents) <= MAX_SHORT_CONTENTS))
@@ -406,7 +411,7 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT || ds_tensor_get_role (tensor) == DS_ROLE_DEFAULT)
     add_values (box, analysis, tensor);
   ds_section_fill_definitions (ds_box_add_section (box, _ ("Names of Long Formulas")),
-                         ds_analysis_list_definitions_in (analysis, shape));
+                               ds_analysis_list_definitions_in (analysis, shape));
   if (ds_tensor_get_role (tensor) == DS_ROLE_COMPUTED)
     add_traces (box, analysis, tensor);
   add_listing (box, _ ("Produced By"), analysis, copy_pointers (&producer, producer != NULL), make_node_row);

@@ -71,7 +71,8 @@ ds_legend_init (DsLegend *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
 
-  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", _ ("Tensors"), "css-classes", (const char *[]){ "dim-label", "unit", NULL }, NULL));
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", _ ("Tensors"), "css-classes",
+                                               (const char *[]){ "dim-label", "unit", NULL }, NULL));
   for (DsStatus status = 0; status < N_STATUSES; status++)
     {
       self->counts[status] = gtk_label_new (NULL);

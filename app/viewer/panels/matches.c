@@ -142,7 +142,8 @@ fill_cell (GtkListItem *item)
   const DsMatch *match = ds_matches_get (cells->matches, gtk_list_item_get_position (item));
 
   if (match != NULL && gtk_list_item_get_child (item) != NULL)
-    cells->type->fill (gtk_list_item_get_child (item), cells->column, cells->matches, gtk_list_item_get_position (item));
+    cells->type->fill (gtk_list_item_get_child (item), cells->column, cells->matches,
+                       gtk_list_item_get_position (item));
 }
 
 static void

@@ -18,7 +18,8 @@ ds_add_operator_summary (GtkBox *box, const DsNode *node)
   column = gtk_box_new (GTK_ORIENTATION_VERTICAL, 0);
   gtk_box_append (GTK_BOX (column), ds_paragraph_new (summary, NULL));
   if (uri != NULL)
-    gtk_box_append (GTK_BOX (column), g_object_new (GTK_TYPE_LINK_BUTTON, "uri", uri, "label", _ ("Specification"), "halign", GTK_ALIGN_START, NULL));
+    gtk_box_append (GTK_BOX (column), g_object_new (GTK_TYPE_LINK_BUTTON, "uri", uri, "label",
+                                                    _ ("Specification"), "halign", GTK_ALIGN_START, NULL));
   gtk_box_append (box, column);
 }
 
@@ -43,7 +44,8 @@ make_attribute_row (gpointer data, guint index)
 {
   const Attributes *attributes = data;
   gboolean is_default = index >= attributes->n_given;
-  char **pair = is_default ? attributes->defaults + (gsize) 2 * (index - attributes->n_given) : attributes->given + (gsize) 2 * index;
+  char **pair = is_default ? attributes->defaults + (gsize) 2 * (index - attributes->n_given)
+                           : attributes->given + (gsize) 2 * index;
   /* Translators: the value of an attribute that the node leaves out. */
   g_autofree char *value = is_default ? g_strdup_printf (_ ("%s (default)"), pair[1]) : NULL;
 
@@ -58,8 +60,9 @@ ds_add_attributes (GtkBox *box, const DsNode *node)
   attributes->given = ds_node_list_attributes (node);
   attributes->defaults = ds_node_list_defaults (node);
   attributes->n_given = g_strv_length (attributes->given) / 2;
-  ds_section_fill (ds_box_add_section (box, _ ("Attributes")), attributes->n_given + g_strv_length (attributes->defaults) / 2,
-                   make_attribute_row, attributes, attributes_free);
+  ds_section_fill (ds_box_add_section (box, _ ("Attributes")),
+                   attributes->n_given + g_strv_length (attributes->defaults) / 2, make_attribute_row,
+                   attributes, attributes_free);
 }
 
 static GtkWidget *
@@ -67,7 +70,8 @@ make_source_row (gpointer source, guint index)
 {
   g_auto (GStrv) lines = g_strsplit (source, "\n", 2);
 
-  return ds_row_new (NULL, NULL, ds_paragraph_new (lines[0], NULL), ds_paragraph_new (lines[1], "caption monospace"), NULL);
+  return ds_row_new (NULL, NULL, ds_paragraph_new (lines[0], NULL),
+                     ds_paragraph_new (lines[1], "caption monospace"), NULL);
 }
 
 /* Exporters put whole stack traces in both, so they stay folded. */

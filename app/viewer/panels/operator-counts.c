@@ -15,7 +15,8 @@ typedef struct
 gboolean
 ds_nodes_share_operator (gconstpointer node, gconstpointer other)
 {
-  return g_str_equal (ds_node_get_op (node), ds_node_get_op (other)) && g_str_equal (ds_node_get_domain (node), ds_node_get_domain (other));
+  return g_str_equal (ds_node_get_op (node), ds_node_get_op (other))
+         && g_str_equal (ds_node_get_domain (node), ds_node_get_domain (other));
 }
 
 static guint
@@ -29,7 +30,8 @@ compare_tallies (gconstpointer a, gconstpointer b)
 {
   const Tally *one = *(const Tally *const *) a, *other = *(const Tally *const *) b;
 
-  return one->count != other->count ? (one->count > other->count ? -1 : 1) : strcmp (ds_node_get_op (one->first), ds_node_get_op (other->first));
+  return one->count != other->count ? (one->count > other->count ? -1 : 1)
+                                    : strcmp (ds_node_get_op (one->first), ds_node_get_op (other->first));
 }
 
 static GtkWidget *
@@ -37,7 +39,8 @@ make_row (gpointer tallies, guint index)
 {
   const Tally *tally = g_ptr_array_index ((GPtrArray *) tallies, index);
   g_autofree char *count = g_strdup_printf ("%'u", tally->count);
-  GtkWidget *row = ds_row_new (NULL, ds_line_new (count, "numeric dim-label"), ds_line_new (ds_node_get_op (tally->first), NULL),
+  GtkWidget *row = ds_row_new (NULL, ds_line_new (count, "numeric dim-label"),
+                               ds_line_new (ds_node_get_op (tally->first), NULL),
                                ds_line_new (ds_node_get_domain (tally->first), "caption dim-label"), NULL);
 
   return ds_row_link (row, "win.list-operator", g_variant_new_uint32 (ds_node_get_id (tally->first)));

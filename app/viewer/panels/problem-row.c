@@ -75,7 +75,8 @@ describe_place (const DsProblem *problem)
   if (count == 0)
     return g_strdup (node ? ds_node_get_name (node) : NULL);
 
-  g_autofree char *reach = g_strdup_printf (ngettext ("Affects %u tensor", "Affects %u tensors", count), count);
+  g_autofree char *reach =
+      g_strdup_printf (ngettext ("Affects %u tensor", "Affects %u tensors", count), count);
   return g_strjoin (" · ", reach, node ? ds_node_get_name (node) : NULL, NULL);
 }
 
@@ -94,7 +95,8 @@ static GtkWidget *
 explanation_new (const DsProblem *problem)
 {
   g_auto (GStrv) lines = g_strsplit (ds_problem_get_message (problem), "\n", -1);
-  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6, "margin-top", 4, "visible", FALSE, NULL);
+  GtkWidget *box = g_object_new (GTK_TYPE_BOX, "orientation", GTK_ORIENTATION_VERTICAL, "spacing", 6,
+                                 "margin-top", 4, "visible", FALSE, NULL);
 
   for (char **line = lines; *line != NULL; line++)
     gtk_box_append (GTK_BOX (box), ds_paragraph_new (*line, "caption"));
@@ -105,14 +107,16 @@ explanation_new (const DsProblem *problem)
 static void
 turn_arrow (GtkToggleButton *toggle)
 {
-  gtk_button_set_icon_name (GTK_BUTTON (toggle), gtk_toggle_button_get_active (toggle) ? "pan-up-symbolic" : "pan-down-symbolic");
+  gtk_button_set_icon_name (GTK_BUTTON (toggle),
+                            gtk_toggle_button_get_active (toggle) ? "pan-up-symbolic" : "pan-down-symbolic");
 }
 
 static GtkWidget *
 toggle_new (GtkWidget *explanation)
 {
-  GtkWidget *toggle = g_object_new (GTK_TYPE_TOGGLE_BUTTON, "has-frame", FALSE, "tooltip-text", _ ("Explanation"), "hexpand", TRUE,
-                                    "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_END, NULL);
+  GtkWidget *toggle =
+      g_object_new (GTK_TYPE_TOGGLE_BUTTON, "has-frame", FALSE, "tooltip-text", _ ("Explanation"), "hexpand",
+                    TRUE, "halign", GTK_ALIGN_END, "valign", GTK_ALIGN_END, NULL);
 
   gtk_widget_add_css_class (toggle, "small");
   ds_name_controls_by_tooltips (toggle);
@@ -141,7 +145,8 @@ ds_problem_row_new (const DsAnalysis *analysis, guint index)
   g_object_set (whereabouts, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", -1, NULL);
   gtk_box_append (GTK_BOX (last_line), fix ? fix : whereabouts);
   gtk_box_append (GTK_BOX (last_line), toggle_new (explanation));
-  row = ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL, headline, ds_line_new (source, "caption"),
-                    fix ? whereabouts : ds_line_new (NULL, NULL), last_line, explanation, NULL);
+  row = ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL, headline,
+                    ds_line_new (source, "caption"), fix ? whereabouts : ds_line_new (NULL, NULL), last_line,
+                    explanation, NULL);
   return ds_row_link (row, "win.show-problem", g_variant_new_uint32 (index));
 }

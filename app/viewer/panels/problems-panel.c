@@ -78,7 +78,8 @@ ds_problems_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   g_autofree char *n_notes = NULL;
 
   for (guint i = 0; i < count; i++)
-    g_ptr_array_add (ds_problem_get_severity (problems[i]) == DS_SEVERITY_NOTE ? notes : serious, GUINT_TO_POINTER (i));
+    g_ptr_array_add (ds_problem_get_severity (problems[i]) == DS_SEVERITY_NOTE ? notes : serious,
+                     GUINT_TO_POINTER (i));
   ds_section_fill_listing (self->problems, (DsListing){ analysis, serious }, make_row);
   ds_section_fill_listing (self->notes, (DsListing){ analysis, notes }, make_row);
 

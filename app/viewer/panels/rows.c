@@ -63,7 +63,8 @@ ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor, const cha
     return ds_row_new (NULL, NULL, title_new (operand, _ ("Omitted"), "dim-label"), NULL);
 
   contents = describe_contents (analysis, tensor);
-  row = ds_row_new (NULL, status_swatch_new (analysis, tensor), title_new (operand, ds_tensor_get_name (tensor), NULL),
+  row = ds_row_new (NULL, status_swatch_new (analysis, tensor),
+                    title_new (operand, ds_tensor_get_name (tensor), NULL),
                     ds_shape_view_new (analysis, tensor), ds_line_new (contents, "caption dim-label"), NULL);
   return ds_row_link (row, "win.show-tensor", g_variant_new_uint32 (ds_tensor_get_id (tensor)));
 }
@@ -78,7 +79,8 @@ ds_series_row_new (const DsAnalysis *analysis, const GPtrArray *series)
 
   g_autofree char *name = ds_series_format_name (series);
   g_autofree char *count = g_strdup_printf ("×%u", series->len);
-  GtkWidget *row = ds_row_new (NULL, status_swatch_new (analysis, first), title_new (count, name, NULL), ds_shape_view_new (analysis, first), NULL);
+  GtkWidget *row = ds_row_new (NULL, status_swatch_new (analysis, first), title_new (count, name, NULL),
+                               ds_shape_view_new (analysis, first), NULL);
   GVariantBuilder ids = G_VARIANT_BUILDER_INIT (G_VARIANT_TYPE ("au"));
 
   for (guint i = 0; i < series->len; i++)

@@ -99,7 +99,9 @@ on_matches_updated (DsSearchPanel *self)
   g_autofree char *text = g_strdup_printf (ngettext ("%u match", "%u matches", count), count);
   g_autofree char *caption = self->listed ? g_strdup_printf ("%s · %u", self->list_title, count) : NULL;
 
-  ds_label_set_text (self->count, caption ? caption : has_query (self) ? text : _ ("By name, operator, type, symbol or status"));
+  ds_label_set_text (self->count, caption            ? caption
+                                  : has_query (self) ? text
+                                                     : _ ("By name, operator, type, symbol or status"));
   gtk_widget_set_visible (self->results, has_query (self) && count > 0);
   gtk_single_selection_set_selected (self->selection, GTK_INVALID_LIST_POSITION);
   if (count > 0)
@@ -118,8 +120,8 @@ ds_search_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   if (self->listed != NULL)
     ds_matches_set (self->matches, analysis, self->listed);
   else
-  ds_matches_search (self->matches, analysis,
-                     &(DsQuery){ text, .include_nodes = TRUE, .order = DS_N_COLUMNS });
+    ds_matches_search (self->matches, analysis,
+                       &(DsQuery){ text, .include_nodes = TRUE, .order = DS_N_COLUMNS });
 }
 
 static void
@@ -177,7 +179,9 @@ make_cell (int column)
 static const char *
 get_name (const DsMatch *match)
 {
-  return match == NULL ? "" : match->node ? ds_node_get_name (match->node) : ds_tensor_get_name (match->tensor);
+  return match == NULL ? ""
+         : match->node ? ds_node_get_name (match->node)
+                       : ds_tensor_get_name (match->tensor);
 }
 
 static gboolean
@@ -186,7 +190,8 @@ is_in_word (char c)
   return g_ascii_isalnum (c) || (guchar) c >= 0x80;
 }
 
-/* Shows `name` with the first word in which it differs from `other` in bold, and cuts it elsewhere if it must. */
+/* Shows `name` with the first word in which it differs from `other` in bold, and cuts it elsewhere if it
+ * must. */
 static void
 show_name (GtkWidget *label, const char *name, const char *other)
 {
@@ -227,9 +232,11 @@ static void
 fill_cell (GtkWidget *cell, int column, DsMatches *matches, guint position)
 {
   const DsMatch *match = ds_matches_get (matches, position);
-  g_autofree char *detail = match->node ? g_strdup (ds_node_get_op (match->node)) : ds_format_type (ds_matches_get_analysis (matches), match->tensor);
+  g_autofree char *detail = match->node ? g_strdup (ds_node_get_op (match->node))
+                                        : ds_format_type (ds_matches_get_analysis (matches), match->tensor);
 
-  show_name (gtk_widget_get_first_child (cell), get_name (match), get_name (ds_matches_get (matches, position > 0 ? position - 1 : 1)));
+  show_name (gtk_widget_get_first_child (cell), get_name (match),
+             get_name (ds_matches_get (matches, position > 0 ? position - 1 : 1)));
   ds_label_set_text (gtk_widget_get_last_child (cell), detail);
 }
 

@@ -69,7 +69,9 @@ static void
 refresh_conditions (DsSizesPanel *self, const DsAnalysis *analysis)
 {
   guint count = ds_section_fill_conditions (self->routine, analysis, DS_LIST_ROUTINE);
-  g_autofree char *title = g_strdup_printf (ngettext ("%u condition against empty or huge sizes", "%u conditions against empty or huge sizes", count), count);
+  g_autofree char *title = g_strdup_printf (ngettext ("%u condition against empty or huge sizes",
+                                                      "%u conditions against empty or huge sizes", count),
+                                            count);
 
   g_object_set (self->routine, "title", title, NULL);
   ds_section_fill_conditions (self->requirements, analysis, DS_LIST_REQUIREMENTS);
@@ -84,7 +86,8 @@ ds_sizes_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   guint n_inputs = 0;
 
   if (self->sizes_handler == 0)
-    self->sizes_handler = g_signal_connect_object (ds_panel_get_document (self), "sizes-changed", G_CALLBACK (on_sizes_changed), self, G_CONNECT_SWAPPED);
+    self->sizes_handler = g_signal_connect_object (ds_panel_get_document (self), "sizes-changed",
+                                                   G_CALLBACK (on_sizes_changed), self, G_CONNECT_SWAPPED);
   self->symbols = ds_analysis_get_symbols (analysis, &count);
   while (n_inputs < count && ds_symbol_is_input (self->symbols[n_inputs]))
     n_inputs++;

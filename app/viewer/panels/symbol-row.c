@@ -1,5 +1,5 @@
-/* A symbol with its origin and the sizes that it may have. An input dim has a number to step, which is an example
- * until it is pinned. */
+/* A symbol with its origin and the sizes that it may have. An input dim has a number to step, which is an
+ * example until it is pinned. */
 #include "panels/symbol-row.h"
 
 #include "widgets/text.h"
@@ -46,7 +46,8 @@ list_other_pins (DsSymbolRow *self)
 {
   DsSizes *pins = ds_sizes_new ();
   guint count;
-  const DsSymbol *const *symbols = ds_analysis_get_symbols (ds_document_get_analysis (self->document), &count);
+  const DsSymbol *const *symbols =
+      ds_analysis_get_symbols (ds_document_get_analysis (self->document), &count);
   gint64 least, most;
 
   for (guint i = 0; i < count && ds_symbol_is_input (symbols[i]); i++)
@@ -83,7 +84,8 @@ read_value (DsSymbolRow *self, double *value)
     number = self->size;
   self->is_typed = number != self->size;
   if (self->is_typed)
-    g_object_set (gtk_spin_button_get_adjustment (self->value), "lower", 0.0, "upper", (double) LARGEST_SIZE, NULL);
+    g_object_set (gtk_spin_button_get_adjustment (self->value), "lower", 0.0, "upper", (double) LARGEST_SIZE,
+                  NULL);
   *value = (double) number;
   return TRUE;
 }
@@ -123,7 +125,8 @@ on_pin_toggled (DsSymbolRow *self)
   g_autofree char *size = g_strdup_printf ("%" G_GINT64_FORMAT, self->size);
 
   if (!self->updating)
-    ds_document_set_symbol (self->document, self->name, gtk_toggle_button_get_active (self->pin) ? size : NULL, NULL, NULL);
+    ds_document_set_symbol (self->document, self->name,
+                            gtk_toggle_button_get_active (self->pin) ? size : NULL, NULL, NULL);
 }
 
 /* Wording */
@@ -146,13 +149,16 @@ describe_range (Range range)
   if (range.step <= 1 || range.least == range.most)
     return g_steal_pointer (&ends);
   /* Translators: in this and the next few, %s is a phrase such as "From 8 to 512". */
-  return g_strdup_printf (range.least % range.step == 0 ? _ ("%s, a multiple of %lld") : _ ("%s, in steps of %lld"), ends, (long long) range.step);
+  return g_strdup_printf (range.least % range.step == 0 ? _ ("%s, a multiple of %lld")
+                                                        : _ ("%s, in steps of %lld"),
+                          ends, (long long) range.step);
 }
 
 static gboolean
 find_range (DsSymbolRow *self, const DsSizes *others, Range *range)
 {
-  return ds_size_space_get_range (ds_document_get_size_space (self->document), others, self->name, &range->least, &range->most, &range->step, &range->has_gaps);
+  return ds_size_space_get_range (ds_document_get_size_space (self->document), others, self->name,
+                                  &range->least, &range->most, &range->step, &range->has_gaps);
 }
 
 /* Whether the other dims, at their examples, rule out sizes that people would try. */
@@ -165,7 +171,8 @@ is_tied (DsSymbolRow *self, Range range)
 
   ds_sizes_set (others, self->name, -1);
   return find_range (self, others, &here)
-         && (here.least != range.least || here.step != range.step || here.has_gaps != range.has_gaps || here.most < range.most / 2);
+         && (here.least != range.least || here.step != range.step || here.has_gaps != range.has_gaps
+             || here.most < range.most / 2);
 }
 
 static char *

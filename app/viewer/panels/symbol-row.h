@@ -1,5 +1,5 @@
-/* A symbol with its origin and the sizes that it may have. An input dim has a number to step, which is an example
- * until it is pinned. */
+/* A symbol with its origin and the sizes that it may have. An input dim has a number to step, which is an
+ * example until it is pinned. */
 #pragma once
 
 #include "document/document.h"

@@ -127,7 +127,8 @@ make_cell (int column)
 static void
 fill_cell (GtkWidget *cell, int column, DsMatches *matches, guint position)
 {
-  g_autofree char *text = ds_format_cell (ds_matches_get_analysis (matches), ds_matches_get (matches, position)->tensor, column);
+  g_autofree char *text =
+      ds_format_cell (ds_matches_get_analysis (matches), ds_matches_get (matches, position)->tensor, column);
   g_autofree char *shown = ds_shorten (text);
 
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), g_strdelimit (shown, "\t\r\n", ' '));

@@ -193,4 +193,3 @@ ds_format_type (const DsAnalysis *analysis, const DsTensor *tensor)
 
   return g_strconcat (type ? type : "", shape, NULL);
 }
-

@@ -14,7 +14,8 @@ void ds_label_set_text (GtkWidget *label, const char *text);
 GtkWidget *ds_paragraph_new (const char *text, const char *style);
 GtkWidget *ds_line_new (const char *text, const char *style);
 
-/* A label that wraps, and shows `formula` as people write it. What is copied keeps the grammar of the files. */
+/* A label that wraps, and shows `formula` as people write it. What is copied keeps the grammar of the files.
+ */
 GtkWidget *ds_formula_label_new (const char *formula, const char *style);
 
 /* A flat button whose tooltip is also its accessible name. */

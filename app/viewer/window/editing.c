@@ -142,9 +142,13 @@ copy_command (GSimpleAction *action, GVariant *target, gpointer data)
   {
     DsExportFlags flag;
     const char *option;
-  } options[] = { { DS_EXPORT_FOLD, "--fold" }, { DS_EXPORT_SIMPLIFY, "--simplify" }, { DS_EXPORT_CLEAR, "--clear" } };
+  } options[] = { { DS_EXPORT_FOLD, "--fold" },
+                  { DS_EXPORT_SIMPLIFY, "--simplify" },
+                  { DS_EXPORT_CLEAR, "--clear" } };
   DsWindow *self = data;
-  g_autofree char *path = ds_document_has_file (self->document) ? g_canonicalize_filename (ds_document_get_path (self->document), NULL) : NULL;
+  g_autofree char *path = ds_document_has_file (self->document)
+                              ? g_canonicalize_filename (ds_document_get_path (self->document), NULL)
+                              : NULL;
   g_autofree char *edits = ds_edits_to_arguments (ds_document_get_edits (self->document));
   g_autofree char *suggested = ds_window_suggest_name (self, "-edited.onnx");
   g_autoptr (GString) command = g_string_new ("dimscope-cli infer");

@@ -20,14 +20,17 @@ list_operator (GSimpleAction *action, GVariant *target, gpointer data)
   DsWindow *self = data;
   const DsNode *sample = ds_window_find_node (self, g_variant_get_uint32 (target));
   const DsGraph *graph = ds_canvas_get_graph (self->canvas);
-  const char *place = ds_graph_get_owner (graph) ? ds_graph_get_name (graph) : ds_document_get_name (self->document);
+  const char *place =
+      ds_graph_get_owner (graph) ? ds_graph_get_name (graph) : ds_document_get_name (self->document);
   g_autoptr (GPtrArray) group = ds_canvas_list_selected_group (self->canvas, &place);
   g_autoptr (GArray) matches = g_array_new (FALSE, FALSE, sizeof (DsMatch));
   g_autofree char *title = NULL;
   guint count = group ? group->len : 0;
-  const DsNode *const *nodes = group ? (const DsNode *const *) group->pdata
-                               : ds_graph_get_owner (graph) ? ds_graph_get_nodes (graph, &count)
-                               : ds_model_get_nodes (ds_analysis_get_model (ds_document_get_analysis (self->document)), &count);
+  const DsNode *const *nodes =
+      group ? (const DsNode *const *) group->pdata
+      : ds_graph_get_owner (graph)
+          ? ds_graph_get_nodes (graph, &count)
+          : ds_model_get_nodes (ds_analysis_get_model (ds_document_get_analysis (self->document)), &count);
 
   if (sample == NULL)
     return;

@@ -113,7 +113,9 @@ DS_PUBLIC gboolean ds_edits_add (DsEdits *edits, DsEditKind kind, const char *te
  *
  * Returns: %FALSE with @error set, and nothing appended, if @shape is malformed
  */
-DS_PUBLIC gboolean ds_edits_add_resize (DsEdits *edits, const DsAnalysis *analysis, const DsTensor *const *inputs, guint count, const char *shape, GError **error);
+DS_PUBLIC gboolean ds_edits_add_resize (DsEdits *edits, const DsAnalysis *analysis,
+                                        const DsTensor *const *inputs, guint count, const char *shape,
+                                        GError **error);
 
 /**
  * ds_edits_remove:

@@ -19,7 +19,9 @@ TEST (report_is_short_for_many_inputs)
 
   run (shell, 0,
        "dimscope-cli infer \"$CORPUS\"/models/llama-32.onnx >report && test $(wc -l <report) -lt 60");
-  run (shell, 0, "grep 'more; --json lists all' report");
+  run (shell, 0, "grep -F 'past.0.key … past.31.value (×64)' report");
+  run (shell, 1, "dimscope-cli infer \"$CORPUS\"/models/llama-32.onnx --require static");
+  expect_text (shell->err, "more; --json lists all");
 }
 
 TEST (report_defines_the_short_names_it_uses)

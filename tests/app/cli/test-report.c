@@ -18,7 +18,8 @@ TEST (routine_conditions_are_counted)
 
 TEST (many_notes_are_one_line)
 {
-  g_autoptr (Shell) shell = shell_new ("input x: float[N]; y = Concat<axis=1>(NonZero(x), NonZero(Neg(x)), NonZero(Abs(x)), NonZero(Relu(x)));");
+  g_autoptr (Shell) shell = shell_new (
+      "input x: float[N]; y = Concat<axis=1>(NonZero(x), NonZero(Neg(x)), NonZero(Abs(x)), NonZero(Relu(x)));");
 
   run (shell, 0, "dimscope-cli infer m.onnx");
   expect_text (shell->err, "at 4 places");
@@ -28,8 +29,9 @@ TEST (many_notes_are_one_line)
 
 TEST (only_inputs_of_one_shape_share_a_row)
 {
-  g_autoptr (Shell) shell = shell_new ("input h: float[N]; input \"h.1\": float[N]; input \"h.2\": float[M]; input \"h.3\": float[N];"
-                                       "input \"h.10\": float[N]; input a1: float[N]; input a2: float[N]; Relu(h)");
+  g_autoptr (Shell) shell = shell_new (
+      "input h: float[N]; input \"h.1\": float[N]; input \"h.2\": float[M]; input \"h.3\": float[N];"
+      "input \"h.10\": float[N]; input a1: float[N]; input a2: float[N]; Relu(h)");
 
   run (shell, 0, "dimscope-cli infer m.onnx");
   expect_text (shell->out, "  h … h.10 (×4)  float[N]\n  h.2            float[M]\n  a1 ");
@@ -37,7 +39,8 @@ TEST (only_inputs_of_one_shape_share_a_row)
 
 TEST (explain_measures_a_constant)
 {
-  g_autoptr (Shell) shell = shell_new ("const w: int8[4] = {-3,0,0,7}; const far: float[9] = external; y = Relu(w);");
+  g_autoptr (Shell) shell =
+      shell_new ("const w: int8[4] = {-3,0,0,7}; const far: float[9] = external; y = Relu(w);");
 
   run (shell, 0, "dimscope-cli explain m.onnx w");
   expect_text (shell->out, "Mean                1\n");

@@ -3,15 +3,16 @@
 
 #include "widgets/value-grid.h"
 
-#define CACHE_MODEL                                                                                          \
-  "input \"past.0.key\": float[1,2]; input \"past.0.value\": float[1,2]; input \"past.1.key\": float[1,2];"  \
-  "input \"past.1.value\": float[1,2]; input other: float[1,2]; output y; output z; z = Relu(other);"        \
+#define CACHE_MODEL                                                                                             \
+  "input \"past.0.key\": float[1,2]; input \"past.0.value\": float[1,2]; input \"past.1.key\": float[1,2];"     \
+  "input \"past.1.value\": float[1,2]; input other: float[1,2]; output y; output z; z = Relu(other);"           \
   "a = Relu(\"past.0.key\"); b = Relu(\"past.0.value\"); c = Relu(\"past.1.key\"); d = Relu(\"past.1.value\");" \
   "y = SequenceConstruct(a, b, c, d);"
 
 TEST (a_constant_shows_its_statistics_and_its_values)
 {
-  g_autoptr (Scenario) s = open_sketch ("const w: float[2,2,3] = {0,1,2,3,4,5,6,7,8,9,10,-0.5}; input x: float[3]; y = Add(x, w);");
+  g_autoptr (Scenario) s = open_sketch (
+      "const w: float[2,2,3] = {0,1,2,3,4,5,6,7,8,9,10,-0.5}; input x: float[3]; y = Add(x, w);");
 
   click_node (s, "/y", GDK_BUTTON_PRIMARY);
   click ("w");
@@ -44,7 +45,8 @@ TEST (a_constant_shows_its_statistics_and_its_values)
 
 TEST (a_huge_constant_is_read_only_where_it_is_seen)
 {
-  g_autoptr (Scenario) s = open_sketch ("const w: sparse(float[1000000,1000000]) = {7} at {999999999999}; y = Identity(w);");
+  g_autoptr (Scenario) s =
+      open_sketch ("const w: sparse(float[1000000,1000000]) = {7} at {999999999999}; y = Identity(w);");
 
   press ("ctrl+f");
   enter ("w");
@@ -65,7 +67,8 @@ TEST (absent_values_say_so)
 
 TEST (a_node_has_named_ports_defaults_and_a_specification)
 {
-  g_autoptr (Scenario) s = open_sketch ("input x: float[N,4]; const w: float[4,2]; y = Gemm<alpha=2.0>(x, w);");
+  g_autoptr (Scenario) s =
+      open_sketch ("input x: float[N,4]; const w: float[4,2]; y = Gemm<alpha=2.0>(x, w);");
 
   click_node (s, "/y", GDK_BUTTON_PRIMARY);
   expect_shown (ds_node_get_summary (get_node (s, "/y")));
@@ -90,8 +93,9 @@ TEST (an_operator_count_lists_its_nodes)
 
 TEST (a_collapsed_box_counts_its_own_operators)
 {
-  g_autoptr (Scenario) s = open_sketch ("input x: float[N]; \"/block/Relu\": a = Relu(x); \"/block/Neg\": b = Neg(a);"
-                                        "\"/block/Relu_1\": c = Relu(b); \"/block/Abs\": d = Abs(c); \"/Relu\": y = Relu(d);");
+  g_autoptr (Scenario) s =
+      open_sketch ("input x: float[N]; \"/block/Relu\": a = Relu(x); \"/block/Neg\": b = Neg(a);"
+                   "\"/block/Relu_1\": c = Relu(b); \"/block/Abs\": d = Abs(c); \"/Relu\": y = Relu(d);");
 
   ds_canvas_set_grouping (get_canvas (s), DS_GROUPING_COLLAPSED);
   settle ();
@@ -127,11 +131,14 @@ TEST (indexed_inputs_are_one_row_and_take_one_edit)
 TEST (search_rows_show_the_part_that_differs)
 {
   g_autofree char *scope = g_strnfill (150, 'a');
-  g_autofree char *sketch = g_strdup_printf ("input x: float[N]; \"/%s/layer.1/%s\": a = Relu(x); \"/%s/layer.2/%s\": y = Relu(a);", scope, scope, scope, scope);
+  g_autofree char *sketch =
+      g_strdup_printf ("input x: float[N]; \"/%s/layer.1/%s\": a = Relu(x); \"/%s/layer.2/%s\": y = Relu(a);",
+                       scope, scope, scope, scope);
   g_autoptr (Scenario) s = open_sketch (sketch);
 
   press ("ctrl+f");
   type ("relu");
   expect_shown ("…*layer.1…*");
-  g_assert_false (pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (expect_shown ("…*layer.2…*")))));
+  g_assert_false (
+      pango_layout_is_ellipsized (gtk_label_get_layout (GTK_LABEL (expect_shown ("…*layer.2…*")))));
 }

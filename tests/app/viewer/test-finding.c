@@ -66,7 +66,7 @@ TEST (a_scope_collapses_and_expands)
   g_assert_false (is_own_box (s, "/block/Relu"));
   expect_shown ("4 nodes");
   click ("Copy Details");
-  expect_clipboard ("*Inputs\nx\t*\nOutputs\nd\t*\nNodes\n*");
+  expect_clipboard ("*Inputs\nx\t*\nOutputs\nd\t*\nOperators\n4 nodes*");
   click_node (s, "/block/Relu", GDK_BUTTON_PRIMARY);
   press ("Return");
   g_assert_true (is_own_box (s, "/block/Relu"));

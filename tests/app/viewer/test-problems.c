@@ -14,7 +14,7 @@ TEST (the_tutorial_leads_to_a_model_that_is_wholly_known)
   press ("F8");
   expect_selected (s, "/AdaptivePool");
   click ("Declare the Type…");
-  enter ("batch,16,4,4");
+  enter ("float[batch,16,4,4]");
   expect_shown ("No Problems");
   expect_shape (s, "species", "[batch, 10]");
 

@@ -99,7 +99,8 @@ TEST (a_new_size_frees_and_pins_a_fixed_axis)
 
 TEST (a_size_that_the_weights_fix_is_refused_with_the_reason)
 {
-  g_autoptr (Scenario) s = open_sketch ("input x: float[1,4]; const w: float[4,2] = {1,2,3,4,5,6,7,8}; y = MatMul(x, w);");
+  g_autoptr (Scenario) s =
+      open_sketch ("input x: float[1,4]; const w: float[4,2] = {1,2,3,4,5,6,7,8}; y = MatMul(x, w);");
 
   click_dim (s, "x", 1);
   enter ("5");

@@ -97,7 +97,8 @@ TEST (a_dim_lists_the_definitions_that_it_needs)
                "output y; output z;",
                NULL);
   const DsTensor *z = ds_model_find_tensor (ds_analysis_get_model (analysis), "z", NULL);
-  g_auto (GStrv) pairs = ds_analysis_list_definitions_in (analysis, ds_analysis_get_dim (analysis, z, 0, NULL));
+  g_auto (GStrv) pairs =
+      ds_analysis_list_definitions_in (analysis, ds_analysis_get_dim (analysis, z, 0, NULL));
 
   g_assert_cmpuint (g_strv_length (pairs), ==, 2);
   g_assert_cmpstr (pairs[1], ==, "c d");
