@@ -11,6 +11,7 @@ subdir('edit')
 subdir('export')
 subdir('measure')
 subdir('compare/diff')
+subdir('compare/run')
 
 core_lib = static_library('dimscope-core', core_sources,
   include_directories: [config_inc, public_inc, core_inc],

@@ -6,6 +6,7 @@
 ExitStatus run_infer (Request *request, char **arguments, GError **error);
 ExitStatus run_explain (Request *request, char **arguments, GError **error);
 ExitStatus run_extract (Request *request, char **arguments, GError **error);
+ExitStatus run_verify (Request *request, char **arguments, GError **error);
 ExitStatus run_diff (Request *request, char **arguments, GError **error);
 
 /* The flags of ONNX Runtime's scripts, in scripts.c. */

@@ -6,12 +6,13 @@
 #include "operator-counts.h"
 #include "options.h"
 #include "report.h"
+#include "verify-report.h"
 
 #include <glib/gi18n.h>
 
 static gboolean
 print_report (const InferOptions *options, const DsAnalysis *analysis, const DsAnalysis *simplified,
-              const GPtrArray *unmet, GError **error)
+              const GPtrArray *unmet, const DsVerdict *verdict, GError **error)
 {
   g_autoptr (GString) report = g_string_new (NULL);
 
@@ -23,6 +24,10 @@ print_report (const InferOptions *options, const DsAnalysis *analysis, const DsA
       if (simplified != NULL)
         append_operator_counts (report, ds_analysis_get_model (analysis), ds_analysis_get_model (simplified));
     }
+  if (verdict != NULL && options->json)
+    insert_verify_json (report, verdict);
+  else if (verdict != NULL)
+    append_verify_report (report, verdict, NULL);
   return print_result (report, error);
 }
 
@@ -42,10 +47,27 @@ print_problems (const InferOptions *options, const DsAnalysis *analysis, const G
   print_messages (messages);
 }
 
+static DsExportFlags
+get_flags (const InferOptions *options)
+{
+  return (options->fold ? DS_EXPORT_FOLD : 0) | (options->clear ? DS_EXPORT_CLEAR : 0);
+}
+
+static DsVerdict *
+verify_result (const InferOptions *options, DsAnalysis *analysis, GError **error)
+{
+  g_autoptr (DsRunner) runner = run_options_make_runner (&options->run, analysis, NULL, error);
+  DsExportFlags flags = get_flags (options) | (options->simplify ? DS_EXPORT_SIMPLIFY : 0);
+  DsVerdict *verdict = runner != NULL ? ds_runner_check_export (runner, analysis, flags, NULL, error) : NULL;
+
+  advise_on_run (*error);
+  return verdict;
+}
+
 static gboolean
 write_model (const InferOptions *options, const DsAnalysis *analysis, GError **error)
 {
-  DsExportFlags flags = (options->fold ? DS_EXPORT_FOLD : 0) | (options->clear ? DS_EXPORT_CLEAR : 0);
+  DsExportFlags flags = get_flags (options);
   g_auto (GStrv) warnings = NULL;
   gboolean written =
       options->external
@@ -83,7 +105,7 @@ check_clear (const InferOptions *options)
 }
 
 static ExitStatus
-judge_and_write (const InferOptions *options, const DsAnalysis *analysis, GError **error)
+judge_and_write (const InferOptions *options, DsAnalysis *analysis, GError **error)
 {
   g_autoptr (GPtrArray) unmet =
       options->has_level ? ds_analysis_list_below (analysis, options->level) : g_ptr_array_new ();
@@ -93,16 +115,22 @@ judge_and_write (const InferOptions *options, const DsAnalysis *analysis, GError
   if (is_met && options->simplify && (simplified = ds_analysis_simplify (analysis, NULL, error)) == NULL)
     return EXIT_TROUBLE;
 
+  g_autoptr (DsVerdict) verdict = is_met && options->verify ? verify_result (options, analysis, error) : NULL;
+
   /* The model is written last, since any failure must leave the output as it was. */
-  if (!print_report (options, analysis, simplified, unmet, error))
+  if (!print_report (options, analysis, simplified, unmet, verdict, *error == NULL ? error : NULL))
     return EXIT_TROUBLE;
   print_problems (options, analysis, unmet);
+
+  ExitStatus verified = verdict != NULL ? conclude_verdict (verdict, options->json) : EXIT_DONE;
+  if (*error != NULL || verified != EXIT_DONE)
+    return verified;
   if (!is_met || !check_clear (options))
     return EXIT_NOT_MET;
   if (options->output != NULL)
     return write_model (options, simplified != NULL ? simplified : analysis, error) ? EXIT_DONE
                                                                                     : EXIT_TROUBLE;
-  if (options->fold || options->clear)
+  if ((options->fold || options->clear) && !options->verify)
     print_remark (_ ("--fold and --clear change the written model, and no -o was given."));
   return EXIT_DONE;
 }
@@ -133,6 +161,7 @@ infer_model (const Request *request, InferOptions *options, GError **error)
 void
 infer_options_clear (InferOptions *options)
 {
+  run_options_clear (&options->run);
   g_free (options->output);
   g_free (options->external_location);
 }
@@ -168,6 +197,8 @@ run_infer (Request *request, char **arguments, GError **error)
       N_ ("Replace constant shape arithmetic by its values") },
     { "simplify", 0, 0, G_OPTION_ARG_NONE, &options.simplify,
       N_ ("Make every rewrite that keeps the results at all sizes") },
+    { "verify", 0, 0, G_OPTION_ARG_NONE, &options.verify, N_ ("Run the result beside the original before it is written") },
+    RUN_OPTION_ENTRIES (&options.run),
     { "clear", 0, 0, G_OPTION_ARG_NONE, &options.clear, N_ ("Write the model without value_info") },
     CALLBACK_OPTION ("require", on_require, N_ ("Fail unless all is ranked, symbolic or static"),
                      N_ ("LEVEL")),
@@ -179,5 +210,7 @@ run_infer (Request *request, char **arguments, GError **error)
   request->options = &options;
   gboolean parsed = request_parse (request, arguments, entries, NULL, error);
   request->options = NULL;
+  if (parsed && !options.verify && run_options_are_given (&options.run))
+    parsed = refuse_usage (error, _ ("--at, --feed, --random-weights, --atol, --rtol and --timeout need --verify."));
   return parsed ? infer_model (request, &options, error) : EXIT_TROUBLE;
 }

@@ -1,12 +1,14 @@
 /* The work of infer, which the forms of ONNX Runtime's scripts share. */
 #pragma once
 
-#include "request.h"
+#include "run-options.h"
 
 typedef struct
 {
   char *output;
   gboolean fold, simplify, clear, strict, json;
+  gboolean verify;
+  RunOptions run;
   gboolean quiet; /* no report */
   gboolean has_level;
   DsLevel level;

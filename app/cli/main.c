@@ -10,7 +10,7 @@
 #include <signal.h>
 
 static const Command commands[] = {
-  { "infer", "MODEL", "[-o OUT] [--fold | --simplify] [--clear] [--require LEVEL] [--strict] [--json]",
+  { "infer", "MODEL", "[-o OUT] [--fold | --simplify] [--verify] [--clear] [--require LEVEL] [--strict] [--json]",
     N_ ("Infer every shape, and report on the model."), TRUE, run_infer },
 
   { "explain", "MODEL [TENSOR]", "", N_ ("Tell how each dim of a tensor arose, or list all the problems."),
@@ -18,6 +18,9 @@ static const Command commands[] = {
 
   { "extract", "MODEL --node NAME -o OUT", "[--anonymize]",
     N_ ("Write a small model, without weights, that shows the problem at one node."), TRUE, run_extract },
+
+  { "verify", "MODEL [OTHER]", "[--at SIZES]... [--feed INPUT=FILE.npy]... [--random-weights] [--json]",
+    N_ ("Run a model to check its shapes, or two models to compare their outputs."), FALSE, run_verify },
 
   { "diff", "MODEL OTHER", "[--json]", N_ ("List what differs between two models, without running them."),
     FALSE, run_diff },

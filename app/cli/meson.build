@@ -14,7 +14,10 @@ cli_sources = files(
   'output.c',
   'report.c',
   'request.c',
+  'run-options.c',
   'scripts.c',
+  'verify-report.c',
+  'verify.c',
 )
 
 # The Python package gives the same reports.

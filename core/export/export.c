@@ -1,13 +1,14 @@
 /* Export: fold, annotate, save. */
+#include "export/export.h"
+
 #include "export/annotate.h"
 #include "export/save.h"
 #include "infer/decision.h"
 #include "model/external.h"
 #include "rewrite/fold.h"
 
-/* Gives the model to write in `proto`, which lives as long as `arena` and the returned analysis do. */
-static DsAnalysis *
-prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena, const Onnx__ModelProto **proto,
+DsAnalysis *
+ds_export_prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena, const Onnx__ModelProto **proto,
          GCancellable *cancellable, GError **error)
 {
   DsAnalysis *folded = (flags & DS_EXPORT_SIMPLIFY) != 0
@@ -29,7 +30,7 @@ export_model (const DsAnalysis *analysis, const char *path, DsExportFlags flags,
   g_autoptr (DsArena) arena = ds_arena_new ();
   g_autoptr (GStrvBuilder) sentences = g_strv_builder_new ();
   const Onnx__ModelProto *proto;
-  g_autoptr (DsAnalysis) final = prepare (analysis, flags, arena, &proto, cancellable, error);
+  g_autoptr (DsAnalysis) final = ds_export_prepare (analysis, flags, arena, &proto, cancellable, error);
 
   if (final == NULL
       || !ds_save (ds_analysis_get_model (final), proto, path, relocation, sentences, cancellable, error))
@@ -55,7 +56,7 @@ ds_analysis_export_to_bytes (const DsAnalysis *analysis, DsExportFlags flags, GC
 
   g_autoptr (DsArena) arena = ds_arena_new ();
   const Onnx__ModelProto *proto;
-  g_autoptr (DsAnalysis) final = prepare (analysis, flags, arena, &proto, cancellable, error);
+  g_autoptr (DsAnalysis) final = ds_export_prepare (analysis, flags, arena, &proto, cancellable, error);
 
   return final != NULL ? ds_save_to_bytes (ds_analysis_get_model (final), proto, cancellable, error) : NULL;
 }

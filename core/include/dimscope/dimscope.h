@@ -18,3 +18,4 @@
 #include <dimscope/operators.h>
 #include <dimscope/sizes.h>
 #include <dimscope/types.h>
+#include <dimscope/verify.h>

@@ -31,6 +31,9 @@ typedef enum
   DS_ERROR_REFUSED,     /* an edit is well formed, but the model cannot run with it */
   DS_ERROR_CHANGED,     /* the model's file changed since it was opened */
   DS_ERROR_EXPORT,      /* writing would lose or overwrite data */
+  DS_ERROR_NO_RUNTIME,  /* there is no ONNX Runtime to run a model in */
+  DS_ERROR_NO_WEIGHTS,  /* a model cannot be run, since its external data is absent */
+  DS_ERROR_RUN,         /* the runtime crashed, hung or ran out of memory, or a run lacks inputs that fit */
 } DsError;
 
 /**

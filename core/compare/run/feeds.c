@@ -1,0 +1,315 @@
+/* The contents of the inputs: the user's own, or seeded ones that mean something. */
+#include "compare/run/meaning.h"
+
+#include "base/i18n.h"
+#include "base/limits.h"
+#include "base/nearest.h"
+#include "compare/run/noise.h"
+#include "model/numbers.h"
+
+#include <math.h>
+
+enum
+{
+  N_MEMBERS = 3,  /* of a sequence */
+  FREE_SIZE = 3,  /* of a dim that nothing decides */
+  FEW = 3,        /* integers that mean nothing known go up to this */
+  PENALTY = -10000,
+};
+
+/* The user's files. */
+
+static const DsTensor *
+get_lead (const DsInput *input, int *side)
+{
+  *side = input->tensors[DS_SIDE_MODEL] != NULL ? DS_SIDE_MODEL : DS_SIDE_OTHER;
+  return input->tensors[*side];
+}
+
+static DsInput *
+find_input (DsJob *job, const char *name, const char *file, GError **error)
+{
+  DsNearest nearest = { name };
+  DsInput *only = NULL;
+  guint n_needed = 0;
+
+  for (guint i = 0; i < job->inputs->len; i++)
+    {
+      DsInput *input = ds_job_input (job, i);
+
+      for (int side = DS_SIDE_MODEL; side <= DS_SIDE_OTHER && !input->is_constant; side++)
+        if (input->tensors[side] != NULL && g_str_equal (input->tensors[side]->name, name))
+          return input;
+        else if (input->tensors[side] != NULL)
+          ds_nearest_offer (&nearest, input->tensors[side]->name);
+      if (!input->is_constant && !ds_input_has_default (input) && n_needed++ == 0)
+        only = input;
+    }
+  if (*name == '\0' && n_needed == 1)
+    return only;
+  if (*name == '\0')
+    g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("Say which input %s is for, as in INPUT=FILE."), file);
+  else if (nearest.best != NULL)
+    g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s is for “%s”, which is no input. The nearest is “%s”."), file,
+                 ds_quote_line (job->arena, name), ds_quote_line (job->arena, nearest.best));
+  else
+    g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s cannot be fed, since the model has no inputs."), file);
+  return NULL;
+}
+
+static gboolean
+fits_fixed_dims (const DsAnalysis *analysis, const DsTensor *tensor, const DsSample *sample)
+{
+  int rank = ds_analysis_get_rank (analysis, tensor);
+
+  for (int axis = 0; axis < rank && rank == sample->rank; axis++)
+    {
+      gint64 size;
+
+      ds_analysis_get_dim (analysis, tensor, axis, &size);
+      if (size >= 0 && size != sample->dims[axis])
+        return FALSE;
+    }
+  return rank < 0 || rank == sample->rank;
+}
+
+static gboolean
+give (DsJob *job, const char *name, DsSample *sample, const char *file, GError **error)
+{
+  DsInput *input = find_input (job, name, file, error);
+  int side;
+
+  if (input == NULL)
+    return FALSE;
+
+  const DsTensor *tensor = get_lead (input, &side);
+  const DsAnalysis *analysis = job->subjects[side].analysis;
+  const DsValue *value = ds_analysis_get_value (analysis, tensor);
+  gboolean fits = fits_fixed_dims (analysis, tensor, sample)
+                  || (job->opened->len > 0 && input->tensors[DS_SIDE_OTHER] != NULL
+                      && fits_fixed_dims (job->subjects[DS_SIDE_OTHER].analysis, input->tensors[DS_SIDE_OTHER], sample));
+
+  ds_sample_unref (input->given);
+  input->given = NULL;
+  if (fits && sample->raw != NULL && value->kind != DS_KIND_SEQUENCE)
+    input->given = ds_sample_convert (sample, value->elem != DS_ELEM_UNKNOWN ? ds_sample_carrier (value->elem) : sample->elem);
+  if (input->given != NULL)
+    return TRUE;
+
+  g_autofree char *found = ds_sample_format_shape (sample);
+  g_autofree char *wanted = ds_analysis_format_shape (analysis, tensor);
+  const char *type = ds_analysis_get_type_name (analysis, tensor);
+
+  g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s holds %s%s, which does not fit the input %s: that is %s%s."), file,
+               ds_elem_name (sample->elem), found, ds_quote_line (job->arena, tensor->name), type != NULL ? type : "",
+               wanted);
+  return FALSE;
+}
+
+static gboolean
+read_feed (DsJob *job, const DsFeed *feed, GError **error)
+{
+  g_autofree char *file = g_filename_display_name (feed->path);
+  g_autoptr (DsSource) source = ds_source_open (feed->path, NULL, NULL, error);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (GHashTable) arrays = source != NULL ? ds_runtime_read (job->runtime, feed->path, &failure) : NULL;
+
+  if (ds_is_refusal (failure))
+    g_set_error (error, DS_ERROR, DS_ERROR_RUN,
+                 _ ("%s is no .npy or .npz file of plain arrays, as numpy.save() and numpy.savez() write them."), file);
+  else if (failure != NULL)
+    g_propagate_error (error, g_steal_pointer (&failure));
+  if (arrays == NULL)
+    return FALSE;
+
+  g_autoptr (GList) names = g_list_sort (g_hash_table_get_keys (arrays), (GCompareFunc) strcmp);
+  const char *wanted = feed->input != NULL && g_hash_table_size (arrays) == 1 ? names->data : feed->input;
+
+  if (names == NULL || (wanted != NULL && !g_hash_table_contains (arrays, wanted)))
+    {
+      g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s holds no array that is named after the input."), file);
+      return FALSE;
+    }
+  if (wanted != NULL)
+    return give (job, feed->input, g_hash_table_lookup (arrays, wanted), file, error);
+  for (const GList *name = names; name != NULL; name = name->next)
+    if (!give (job, name->data, g_hash_table_lookup (arrays, name->data), file, error))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ds_job_read_feeds (DsJob *job, GError **error)
+{
+  for (guint i = 0; i < job->runner->feeds->len; i++)
+    if (!read_feed (job, job->runner->feeds->pdata[i], error))
+      return FALSE;
+  return TRUE;
+}
+
+/* Seeded contents. */
+
+typedef struct
+{
+  DsMeaning meaning;
+  DsNoise noise;
+  gboolean is_odd; /* runs take turns between signed and positive reals, and between true and false */
+  gint64 n_on;     /* in the current row of a mask */
+} Maker;
+
+/* Rows end in a little padding, as a tokenizer's do. Fused attention takes no other mask. */
+static gboolean
+make_flag (Maker *maker, const DsSample *sample, gint64 index)
+{
+  gint64 length = sample->rank > 0 ? sample->dims[sample->rank - 1] : 1;
+
+  if (sample->count == 1 && sample->elem == DS_ELEM_BOOL && sample->rank < 2)
+    return !maker->is_odd;
+  if (index % length == 0)
+    maker->n_on = length - (index == 0 ? length / 4 : ds_noise_below (&maker->noise, length / 4 + 1));
+  return index % length < maker->n_on;
+}
+
+static double
+make_number (Maker *maker, const DsSample *sample, gint64 index)
+{
+  gint64 number = maker->meaning.number;
+
+  switch (maker->meaning.kind)
+    {
+    case DS_MEANING_EXACT:
+      return (double) number;
+    case DS_MEANING_INDEX:
+      return (double) ds_noise_below (&maker->noise, number);
+    case DS_MEANING_LENGTH:
+      return (double) (number - (index > 0 ? ds_noise_below (&maker->noise, (number + 1) / 2) : 0));
+    case DS_MEANING_MASK:
+      return make_flag (maker, sample, index);
+    case DS_MEANING_PENALTY:
+      return make_flag (maker, sample, index) ? 0 : PENALTY;
+    default:
+      break;
+    }
+  if (!ds_elem_is_float (sample->elem))
+    return (double) (ds_elem_bits (sample->elem) == 8 ? ds_noise_below (&maker->noise, 256)
+                                                      : 1 + ds_noise_below (&maker->noise, FEW));
+  if (maker->meaning.kind == DS_MEANING_POSITIVE || sample->count == 1)
+    return 0.5 + ds_noise_real (&maker->noise);
+  if (maker->is_odd)
+    return ds_noise_real (&maker->noise);
+
+  /* A bell of deviation 1, which reaches the bends of activations. */
+  return 2 * (ds_noise_real (&maker->noise) + ds_noise_real (&maker->noise) + ds_noise_real (&maker->noise)) - 3;
+}
+
+static void
+fill_with_words (Maker *maker, DsSample *sample)
+{
+  static const char *const words[] = { "the", "red", "cat", "sat on", "A mat", "blue", "7", "café" };
+  GString *raw = g_string_new (NULL);
+
+  for (gint64 i = 0; i < sample->count; i++)
+    g_string_append_c (g_string_append (raw, words[ds_noise_below (&maker->noise, G_N_ELEMENTS (words))]), '\0');
+  sample->size = raw->len;
+  sample->raw = (guint8 *) g_string_free (raw, FALSE);
+}
+
+static DsSample *
+make_tensor (Maker *maker, DsElem elem, int rank, const gint64 *dims, GError **error)
+{
+  g_autoptr (DsSample) sample = ds_sample_new (ds_sample_carrier (elem), rank, dims);
+  gsize size;
+
+  if (elem == DS_ELEM_STRING)
+    {
+      fill_with_words (maker, sample);
+      return g_steal_pointer (&sample);
+    }
+  if (!ds_sample_allocate (sample, g_size_checked_mul (&size, sample->count, ds_elem_bits (sample->elem) / 8) ? size : G_MAXSSIZE, error))
+    return NULL;
+  for (gint64 i = 0; i < sample->count && ds_elem_is_plain (sample->elem); i++)
+    {
+      double number = make_number (maker, sample, i);
+
+      ds_number_store (ds_elem_is_float (sample->elem) ? (DsNumber){ .real = number } : (DsNumber){ .integer = (gint64) number },
+                       sample->elem, sample->raw, i);
+    }
+  return g_steal_pointer (&sample);
+}
+
+static DsSample *
+make_sequence (Maker *maker, DsElem elem, int rank, const gint64 *dims, GError **error)
+{
+  g_autoptr (DsSample) sequence = ds_sample_new_sequence ();
+
+  while (sequence->members->len < N_MEMBERS)
+    {
+      DsSample *member = make_tensor (maker, elem, rank, dims, error);
+
+      if (member == NULL)
+        return NULL;
+      g_ptr_array_add (sequence->members, member);
+    }
+  return g_steal_pointer (&sequence);
+}
+
+/* The other model decides where the first lacks the input, its size or its rank. */
+static int
+choose_side (const DsJob *job, const DsRunPlan *plan, const DsInput *input)
+{
+  const DsTensor *first = input->tensors[DS_SIDE_MODEL];
+
+  if (input->tensors[DS_SIDE_OTHER] == NULL)
+    return DS_SIDE_MODEL;
+  return first == NULL || plan->n_samples != 1 || ds_analysis_get_rank (job->subjects[DS_SIDE_MODEL].analysis, first) < 0
+             ? DS_SIDE_OTHER
+             : DS_SIDE_MODEL;
+}
+
+static gboolean
+make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean all_new, DsSample **sample,
+            GError **error)
+{
+  const DsInput *input = ds_job_input (job, index);
+  int side = choose_side (job, plan, input);
+  const DsSubject *subject = &job->subjects[side];
+  const DsTensor *tensor = input->tensors[side];
+  const DsValue *value = ds_analysis_get_value (subject->analysis, tensor), *inner = ds_value_innermost (value);
+  int rank = inner->shape.rank;
+  gint64 dims[DS_MAX_RANK];
+
+  for (int axis = 0; axis < rank; axis++)
+    if ((dims[axis] = ds_subject_get_dim (subject, tensor, axis, plan->sizes[side])) < 0)
+      dims[axis] = FREE_SIZE;
+  if (input->given != NULL && (input->is_constant || rank < 0 || (!all_new && ds_sample_has_dims (input->given, rank, dims))))
+    return (*sample = ds_sample_ref (input->given)) != NULL;
+  if (ds_input_has_default (input) || (ds_input_is_cut (input) && plan->n_samples > 0))
+    return TRUE;
+  if (rank < 0 || inner->elem == DS_ELEM_UNKNOWN || value->kind == DS_KIND_MAP)
+    {
+      g_set_error (error, DS_ERROR, DS_ERROR_RUN,
+                   _ ("The input %s is no tensor of a known type and rank, so its contents must be given."),
+                   ds_quote_line (job->arena, tensor->name));
+      return FALSE;
+    }
+
+  Maker maker = { ds_subject_find_meaning (subject, tensor, plan->sizes[side]), ds_noise_new (seed, index), seed % 2 != 0 };
+  *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, inner->elem, rank, dims, error);
+  return *sample != NULL;
+}
+
+GPtrArray *
+ds_job_make_inputs (DsJob *job, const DsRunPlan *plan, guint seed, gboolean all_new, GError **error)
+{
+  g_autoptr (GPtrArray) samples = g_ptr_array_new_with_free_func (ds_sample_unref);
+
+  for (guint i = 0; i < job->inputs->len; i++)
+    {
+      DsSample *sample = NULL;
+
+      if (!make_input (job, plan, i, seed, all_new, &sample, error))
+        return NULL;
+      g_ptr_array_add (samples, sample);
+    }
+  return g_steal_pointer (&samples);
+}
