@@ -197,7 +197,8 @@ run_infer (Request *request, char **arguments, GError **error)
       N_ ("Replace constant shape arithmetic by its values") },
     { "simplify", 0, 0, G_OPTION_ARG_NONE, &options.simplify,
       N_ ("Make every rewrite that keeps the results at all sizes") },
-    { "verify", 0, 0, G_OPTION_ARG_NONE, &options.verify, N_ ("Run the result beside the original before it is written") },
+    { "verify", 0, 0, G_OPTION_ARG_NONE, &options.verify,
+      N_ ("Run the result beside the original before it is written") },
     RUN_OPTION_ENTRIES (&options.run),
     { "clear", 0, 0, G_OPTION_ARG_NONE, &options.clear, N_ ("Write the model without value_info") },
     CALLBACK_OPTION ("require", on_require, N_ ("Fail unless all is ranked, symbolic or static"),
@@ -211,6 +212,7 @@ run_infer (Request *request, char **arguments, GError **error)
   gboolean parsed = request_parse (request, arguments, entries, NULL, error);
   request->options = NULL;
   if (parsed && !options.verify && run_options_are_given (&options.run))
-    parsed = refuse_usage (error, _ ("--at, --feed, --random-weights, --atol, --rtol and --timeout need --verify."));
+    parsed = refuse_usage (error,
+                           _ ("--at, --feed, --random-weights, --atol, --rtol and --timeout need --verify."));
   return parsed ? infer_model (request, &options, error) : EXIT_TROUBLE;
 }

@@ -10,7 +10,8 @@
 #include <signal.h>
 
 static const Command commands[] = {
-  { "infer", "MODEL", "[-o OUT] [--fold | --simplify] [--verify] [--clear] [--require LEVEL] [--strict] [--json]",
+  { "infer", "MODEL",
+    "[-o OUT] [--fold | --simplify] [--verify] [--clear] [--require LEVEL] [--strict] [--json]",
     N_ ("Infer every shape, and report on the model."), TRUE, run_infer },
 
   { "explain", "MODEL [TENSOR]", "", N_ ("Tell how each dim of a tensor arose, or list all the problems."),

@@ -19,8 +19,8 @@ run_options_clear (RunOptions *options)
 gboolean
 run_options_are_given (const RunOptions *options)
 {
-  return options->sizes != NULL || options->feeds != NULL || options->random_weights || options->absolute != NULL
-         || options->relative != NULL || options->timeout != NULL;
+  return options->sizes != NULL || options->feeds != NULL || options->random_weights
+         || options->absolute != NULL || options->relative != NULL || options->timeout != NULL;
 }
 
 /* -1 if there is no `text`. */
@@ -31,11 +31,13 @@ parse_amount (const char *flag, const char *text, double *amount, GError **error
 
   *amount = text != NULL ? g_ascii_strtod (text, &end) : -1;
   return text == NULL || (end > text && *end == '\0' && isfinite (*amount) && *amount >= 0)
-         || refuse_usage (error, _ ("%s takes a number that is 0 or more, such as 0.5, not “%s”."), flag, text);
+         || refuse_usage (error, _ ("%s takes a number that is 0 or more, such as 0.5, not “%s”."), flag,
+                          text);
 }
 
 static gboolean
-add_sizes (DsRunner *runner, const char *text, const DsAnalysis *analysis, const DsAnalysis *other, GError **error)
+add_sizes (DsRunner *runner, const char *text, const DsAnalysis *analysis, const DsAnalysis *other,
+           GError **error)
 {
   if (!check_name (text, error))
     return FALSE;
@@ -56,7 +58,8 @@ add_feed (DsRunner *runner, const char *text, GError **error)
 {
   const char *sign = g_file_test (text, G_FILE_TEST_EXISTS) ? NULL : strchr (text, '=');
 
-  for (const char *later = sign; later != NULL && !g_file_test (sign + 1, G_FILE_TEST_EXISTS); later = strchr (later + 1, '='))
+  for (const char *later = sign; later != NULL && !g_file_test (sign + 1, G_FILE_TEST_EXISTS);
+       later = strchr (later + 1, '='))
     if (g_file_test (later + 1, G_FILE_TEST_EXISTS))
       sign = later;
 
@@ -68,9 +71,11 @@ add_feed (DsRunner *runner, const char *text, GError **error)
 }
 
 DsRunner *
-run_options_make_runner (const RunOptions *options, const DsAnalysis *analysis, const DsAnalysis *other, GError **error)
+run_options_make_runner (const RunOptions *options, const DsAnalysis *analysis, const DsAnalysis *other,
+                         GError **error)
 {
-  g_autoptr (DsRunner) runner = ds_runner_new (NULL, options->random_weights ? DS_RUNNER_RANDOM_WEIGHTS : DS_RUNNER_DEFAULT);
+  g_autoptr (DsRunner) runner =
+      ds_runner_new (NULL, options->random_weights ? DS_RUNNER_RANDOM_WEIGHTS : DS_RUNNER_DEFAULT);
   double absolute, relative, timeout;
 
   if (!parse_amount ("--atol", options->absolute, &absolute, error)
@@ -96,7 +101,8 @@ advise_on_run (GError *error)
     return;
 
   g_autofree char *message = error->message;
-  error->message = g_strjoin (" ", message, _ ("Put it beside the model, or pass --random-weights to run with stand-ins."), NULL);
+  error->message = g_strjoin (
+      " ", message, _ ("Put it beside the model, or pass --random-weights to run with stand-ins."), NULL);
 }
 
 ExitStatus
@@ -113,5 +119,7 @@ conclude_verdict (const DsVerdict *verdict, gboolean is_json)
   if (outcome == DS_OUTCOME_UNPROVED)
     append_line (messages, _ ("note: %s"), _ ("--feed gives the model real inputs, and --at other sizes."));
   print_messages (messages);
-  return outcome == DS_OUTCOME_PASSED ? EXIT_DONE : outcome == DS_OUTCOME_FAILED ? EXIT_NOT_MET : EXIT_TROUBLE;
+  return outcome == DS_OUTCOME_PASSED   ? EXIT_DONE
+         : outcome == DS_OUTCOME_FAILED ? EXIT_NOT_MET
+                                        : EXIT_TROUBLE;
 }

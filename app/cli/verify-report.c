@@ -22,7 +22,8 @@ static const char *const outcome_names[] = {
 static const DsTensor *
 get_either (const DsReading *reading)
 {
-  return ds_reading_get_other_tensor (reading) != NULL ? ds_reading_get_other_tensor (reading) : ds_reading_get_tensor (reading);
+  return ds_reading_get_other_tensor (reading) != NULL ? ds_reading_get_other_tensor (reading)
+                                                       : ds_reading_get_tensor (reading);
 }
 
 /* The readings that offer a declaration. */
@@ -50,7 +51,8 @@ append_padded (GString *out, const char *text, glong width)
 {
   g_autofree char *printable = make_printable (text);
 
-  g_string_append_printf (out, "  %s%*s", printable, (int) MAX (width - g_utf8_strlen (printable, -1), 0), "");
+  g_string_append_printf (out, "  %s%*s", printable, (int) MAX (width - g_utf8_strlen (printable, -1), 0),
+                          "");
 }
 
 static void
@@ -74,7 +76,8 @@ compare_errors (gconstpointer a, gconstpointer b)
 {
   const DsReading *first = *(const DsReading *const *) a, *second = *(const DsReading *const *) b;
   int differs = (ds_reading_get_difference (second) != NULL) - (ds_reading_get_difference (first) != NULL);
-  double one = ds_reading_get_figure (first, DS_FIGURE_ABSOLUTE_ERROR), two = ds_reading_get_figure (second, DS_FIGURE_ABSOLUTE_ERROR);
+  double one = ds_reading_get_figure (first, DS_FIGURE_ABSOLUTE_ERROR),
+         two = ds_reading_get_figure (second, DS_FIGURE_ABSOLUTE_ERROR);
 
   return differs != 0 ? differs : (two > one) - (two < one);
 }
@@ -123,10 +126,13 @@ append_outputs (GString *out, const GPtrArray *readings)
         append_line (out, "%s", ds_reading_get_difference (reading));
       else
         append_line (out, _ ("absolute %-9.3g relative %-9.3g cosine %.6f"), absolute,
-                     ds_reading_get_figure (reading, DS_FIGURE_RELATIVE_ERROR), ds_reading_get_figure (reading, DS_FIGURE_COSINE));
+                     ds_reading_get_figure (reading, DS_FIGURE_RELATIVE_ERROR),
+                     ds_reading_get_figure (reading, DS_FIGURE_COSINE));
     }
   if (n_more > 0)
-    append_line (g_string_append (out, "  "), ngettext ("… and %u more; --json lists all.", "… and %u more; --json lists all.", n_more), n_more);
+    append_line (g_string_append (out, "  "),
+                 ngettext ("… and %u more; --json lists all.", "… and %u more; --json lists all.", n_more),
+                 n_more);
 }
 
 void
@@ -143,7 +149,8 @@ append_verify_report (GString *out, const DsVerdict *verdict, const DsModel *che
   append_runs (out, runs, count);
   append_outputs (out, worst);
   if (observed->len > 0)
-    append_line (g_string_append_c (out, '\n'), "%s", _ ("Unknown tensors, as observed in these runs and not proved"));
+    append_line (g_string_append_c (out, '\n'), "%s",
+                 _ ("Unknown tensors, as observed in these runs and not proved"));
   for (guint i = 0; i < observed->len; i++)
     {
       g_autofree char *argument = ds_quote_argument (ds_reading_get_declaration (observed->pdata[i]));
@@ -160,13 +167,16 @@ append_figure (GString *out, const char *name, const DsReading *reading, DsFigur
   double figure = ds_reading_get_figure (reading, which);
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_string_append_printf (out, ", \"%s\": %s", name, isfinite (figure) ? g_ascii_formatd (text, sizeof text, "%.9g", figure) : "null");
+  g_string_append_printf (out, ", \"%s\": %s", name,
+                          isfinite (figure) ? g_ascii_formatd (text, sizeof text, "%.9g", figure) : "null");
 }
 
 static const char *
 name_node (const DsTensor *tensor)
 {
-  return tensor != NULL && ds_tensor_get_producer (tensor) != NULL ? ds_node_get_name (ds_tensor_get_producer (tensor)) : "";
+  return tensor != NULL && ds_tensor_get_producer (tensor) != NULL
+             ? ds_node_get_name (ds_tensor_get_producer (tensor))
+             : "";
 }
 
 /* A tensor that only the other model computes goes by that one's names. */

@@ -22,7 +22,8 @@ verify (const RunOptions *options, DsAnalysis *analysis, DsAnalysis *other, gboo
     }
 
   g_autoptr (GString) report = g_string_new (NULL);
-  (json ? append_verify_json : append_verify_report) (report, verdict, other == NULL ? ds_analysis_get_model (analysis) : NULL);
+  (json ? append_verify_json
+        : append_verify_report) (report, verdict, other == NULL ? ds_analysis_get_model (analysis) : NULL);
   return print_result (report, error) ? conclude_verdict (verdict, json) : EXIT_TROUBLE;
 }
 
@@ -42,7 +43,8 @@ run_verify (Request *request, char **arguments, GError **error)
     return EXIT_TROUBLE;
 
   g_autoptr (DsAnalysis) analysis = request_analyze (request, request->model, error);
-  g_autoptr (DsAnalysis) other = analysis != NULL && other_path != NULL ? request_analyze (request, other_path, error) : NULL;
+  g_autoptr (DsAnalysis) other =
+      analysis != NULL && other_path != NULL ? request_analyze (request, other_path, error) : NULL;
 
   return *error == NULL ? verify (&options, analysis, other, json, error) : EXIT_TROUBLE;
 }

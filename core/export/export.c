@@ -8,8 +8,8 @@
 #include "rewrite/fold.h"
 
 DsAnalysis *
-ds_export_prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena, const Onnx__ModelProto **proto,
-         GCancellable *cancellable, GError **error)
+ds_export_prepare (const DsAnalysis *analysis, DsExportFlags flags, DsArena *arena,
+                   const Onnx__ModelProto **proto, GCancellable *cancellable, GError **error)
 {
   DsAnalysis *folded = (flags & DS_EXPORT_SIMPLIFY) != 0
                            ? ds_analysis_simplify (analysis, cancellable, error)

@@ -13,8 +13,8 @@ try_plan (DsJob *job, DsRunPlan *plan, const GPtrArray *outputs, gboolean *any_n
     return FALSE;
   ds_job_report (job, _ ("Running the model"));
 
-  g_autoptr (GHashTable) results =
-      ds_job_run (job, &(DsProbe){ DS_SIDE_MODEL, outputs, .is_bare = TRUE }, plan, plan->inputs, 0, &failure);
+  g_autoptr (GHashTable) results = ds_job_run (job, &(DsProbe){ DS_SIDE_MODEL, outputs, .is_bare = TRUE },
+                                               plan, plan->inputs, 0, &failure);
   if (results == NULL)
     return ds_job_bear_refusal (job, DS_SIDE_MODEL, plan, failure, error);
   plan->is_done = TRUE;
@@ -31,7 +31,9 @@ note_stale_declarations (DsJob *job)
 
   for (guint i = 0; i < count; i++)
     if (ds_problem_get_cause (problems[i]) == DS_CAUSE_STALE_DECLARATION)
-      ds_verdict_note (job->verdict, _ ("The file declares other shapes than these for some tensors. An export replaces them."));
+      ds_verdict_note (
+          job->verdict,
+          _ ("The file declares other shapes than these for some tensors. An export replaces them."));
 }
 
 static gboolean
@@ -45,7 +47,8 @@ check (DsJob *job, GError **error)
   for (guint i = 0; i < graph->n_outputs; i++)
     g_ptr_array_add (outputs, (gpointer) graph->outputs[i]);
   for (guint i = 0; i < job->plans->len; i++)
-    if (!ds_job_skips (job, job->plans->pdata[i]) && !try_plan (job, job->plans->pdata[i], outputs, &any_numbers, error))
+    if (!ds_job_skips (job, job->plans->pdata[i])
+        && !try_plan (job, job->plans->pdata[i], outputs, &any_numbers, error))
       return FALSE;
   if (!ds_job_check_claims (job, DS_SIDE_MODEL, &n_tensors, error))
     return FALSE;
@@ -59,7 +62,8 @@ check (DsJob *job, GError **error)
                                     "The types and shapes of %u tensors hold in every run.", n_tensors),
                        n_tensors);
   else
-    ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED, _ ("The shapes hold, but the outputs are all NaN or infinite."));
+    ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED,
+                       _ ("The shapes hold, but the outputs are all NaN or infinite."));
   return TRUE;
 }
 

@@ -85,7 +85,8 @@ matches (const Judge *judge, const DsTensor *tensor, const DsSample *sample, gbo
         all = holds (judge, ds_simplify (value->container->length), sample->members->len, binds);
 
       /* A map comes as the list of its values. */
-      for (guint i = 0; i < sample->members->len && value->container != NULL && value->container->element == inner; i++)
+      for (guint i = 0;
+           i < sample->members->len && value->container != NULL && value->container->element == inner; i++)
         all &= matches (judge, tensor, sample->members->pdata[i], binds);
       return all && value->kind != DS_KIND_TENSOR;
     }
@@ -94,8 +95,11 @@ matches (const Judge *judge, const DsTensor *tensor, const DsSample *sample, gbo
   if (inner->shape.rank >= 0 && inner->shape.rank != sample->rank)
     return FALSE;
   for (int axis = 0; axis < inner->shape.rank; axis++)
-    all &= holds (judge, ds_analysis_get_final_dim (judge->analysis, tensor, axis), sample->dims[axis], binds);
-  return all && (inner->elem == DS_ELEM_UNKNOWN || sample->elem == DS_ELEM_UNKNOWN || ds_sample_carrier (inner->elem) == sample->elem);
+    all &=
+        holds (judge, ds_analysis_get_final_dim (judge->analysis, tensor, axis), sample->dims[axis], binds);
+  return all
+         && (inner->elem == DS_ELEM_UNKNOWN || sample->elem == DS_ELEM_UNKNOWN
+             || ds_sample_carrier (inner->elem) == sample->elem);
 }
 
 static const char *
@@ -149,8 +153,9 @@ find_false_claim (const Checker *checker, const Sighting *sighting, const DsCond
 
       if (matches (&judge, tensor, sample, binds) || binds)
         continue;
-      reading = checker->side == DS_SIDE_MODEL ? ds_reading_new (verdict, tensor, NULL)
-                                               : ds_reading_new (verdict, checker->job->partners[tensor->id], tensor);
+      reading = checker->side == DS_SIDE_MODEL
+                    ? ds_reading_new (verdict, tensor, NULL)
+                    : ds_reading_new (verdict, checker->job->partners[tensor->id], tensor);
       reading->difference = describe_mismatch (&judge, tensor, sample);
     }
   *broken = reading != NULL ? find_broken_assumption (&judge) : NULL;
@@ -172,7 +177,8 @@ judge_sighting (Checker *checker, const Sighting *sighting)
   DsRun *run = ds_job_add_run (job, sighting->plan, FALSE);
   if (broken != NULL)
     {
-      run->message = ds_arena_printf (job->verdict->arena, _ ("The claims assume %s, which does not hold."), broken->text);
+      run->message = ds_arena_printf (job->verdict->arena, _ ("The claims assume %s, which does not hold."),
+                                      broken->text);
       sighting->plan->is_done = FALSE;
       return;
     }
@@ -186,8 +192,8 @@ judge_sighting (Checker *checker, const Sighting *sighting)
   job->verdict->node = tensor->producer;
   ds_verdict_settle (job->verdict, DS_OUTCOME_FAILED, _ ("A claim is false at %s."), run->title);
   ds_verdict_add_detail (job->verdict, _ ("The first tensor that differs is %s, at %s (%s)."),
-                         ds_quote_line (job->arena, tensor->name), ds_quote_line (job->arena, tensor->producer->name),
-                         tensor->producer->op);
+                         ds_quote_line (job->arena, tensor->name),
+                         ds_quote_line (job->arena, tensor->producer->name), tensor->producer->op);
   ds_verdict_add_detail (job->verdict, "%s", reading->difference);
 }
 
@@ -196,7 +202,8 @@ judge_sighting (Checker *checker, const Sighting *sighting)
 static DsSample *
 keep_shape (const DsSample *sample)
 {
-  DsSample *shape = sample->members != NULL ? ds_sample_new_sequence () : ds_sample_new (sample->elem, sample->rank, sample->dims);
+  DsSample *shape = sample->members != NULL ? ds_sample_new_sequence ()
+                                            : ds_sample_new (sample->elem, sample->rank, sample->dims);
 
   for (guint i = 0; sample->members != NULL && i < sample->members->len; i++)
     g_ptr_array_add (shape->members, keep_shape (sample->members->pdata[i]));
@@ -208,7 +215,8 @@ look (Checker *checker, Sighting *sighting, const GPtrArray *tensors, gboolean m
 {
   DsJob *job = checker->job;
   DsProbe probe = { checker->side, tensors, .is_bare = TRUE, .is_pruned = TRUE, .shapes_only = !measures };
-  g_autoptr (GHashTable) samples = ds_job_run (job, &probe, sighting->plan, sighting->plan->inputs, 0, &sighting->refusal);
+  g_autoptr (GHashTable) samples =
+      ds_job_run (job, &probe, sighting->plan, sighting->plan->inputs, 0, &sighting->refusal);
 
   if (samples == NULL && !ds_is_refusal (sighting->refusal))
     {
@@ -240,7 +248,8 @@ look_at_all (Checker *checker, GError **error)
       for (guint i = 0; i < checker->sightings->len; i++)
         {
           const DsSizes *sizes = g_array_index (checker->sightings, Sighting, i).plan->sizes[checker->side];
-          g_autoptr (GPtrArray) fitting = ds_subject_take_fitting (subject, checker->tensors, &(guint){ start }, sizes);
+          g_autoptr (GPtrArray) fitting =
+              ds_subject_take_fitting (subject, checker->tensors, &(guint){ start }, sizes);
 
           if (some == NULL || fitting->len < some->len)
             {
@@ -278,13 +287,15 @@ list_tensors (Checker *checker)
           g_ptr_array_add (checker->tensors, (gpointer) tensor);
       }
   for (guint i = 0; i < subject->model->n_tensors; i++)
-    n_inside += subject->model->tensors[i]->role == DS_ROLE_COMPUTED && subject->model->tensors[i]->graph != graph
+    n_inside += subject->model->tensors[i]->role == DS_ROLE_COMPUTED
+                && subject->model->tensors[i]->graph != graph
                 && ds_analysis_is_live (subject->analysis, subject->model->tensors[i]->graph);
   if (n_inside > 0)
-    ds_verdict_note (checker->job->verdict,
-                     ds_ngettext ("Not checked: the shape of %u tensor inside a branch, a loop or a function.",
-                                  "Not checked: the shapes of %u tensors inside branches, loops and functions.", n_inside),
-                     n_inside);
+    ds_verdict_note (
+        checker->job->verdict,
+        ds_ngettext ("Not checked: the shape of %u tensor inside a branch, a loop or a function.",
+                     "Not checked: the shapes of %u tensors inside branches, loops and functions.", n_inside),
+        n_inside);
 }
 
 static void
@@ -313,8 +324,9 @@ ds_job_check_claims (DsJob *job, int side, guint *n_tensors, GError **error)
   list_tensors (&checker);
   for (guint i = 0; i < job->plans->len; i++)
     if (((const DsRunPlan *) job->plans->pdata[i])->is_done)
-      g_array_append_vals (checker.sightings,
-                           &(Sighting){ job->plans->pdata[i], g_hash_table_new_full (NULL, NULL, NULL, ds_sample_unref) }, 1);
+      g_array_append_vals (
+          checker.sightings,
+          &(Sighting){ job->plans->pdata[i], g_hash_table_new_full (NULL, NULL, NULL, ds_sample_unref) }, 1);
   if (!look_at_all (&checker, error))
     return FALSE;
   for (guint i = 0; i < checker.sightings->len; i++)

@@ -13,7 +13,7 @@ typedef struct
 {
   DsJob *job;
   GPtrArray *fetched[2];
-  gboolean *is_telling; /* by output: it was seen to follow the inputs */
+  gboolean *is_telling;  /* by output: it was seen to follow the inputs */
   gboolean *has_numbers; /* by output: it was not all NaN */
   guint n_runs;
 } Comparison;
@@ -53,7 +53,9 @@ comparison_init (Comparison *comparison, DsJob *job)
     }
   for (guint i = 0; i < job->outputs->len; i++)
     {
-      comparison->is_telling[i] = !has_inputs || is_made_of_sizes (&job->subjects[DS_SIDE_MODEL], get_output (job, i).tensors[DS_SIDE_MODEL]);
+      comparison->is_telling[i] =
+          !has_inputs
+          || is_made_of_sizes (&job->subjects[DS_SIDE_MODEL], get_output (job, i).tensors[DS_SIDE_MODEL]);
       for (int side = DS_SIDE_MODEL; side <= DS_SIDE_OTHER; side++)
         if (get_output (job, i).tensors[side] != NULL)
           g_ptr_array_add (comparison->fetched[side], (gpointer) get_output (job, i).tensors[side]);
@@ -83,12 +85,14 @@ hand_over_cuts (DsJob *job, DsRunPlan *plan)
       if (!ds_input_is_cut (input))
         continue;
       for (guint k = 0; k < plan->expected->len; k++)
-        g_ptr_array_add (parts, g_hash_table_lookup (plan->expected->pdata[k], input->tensors[DS_SIDE_MODEL]));
+        g_ptr_array_add (parts,
+                         g_hash_table_lookup (plan->expected->pdata[k], input->tensors[DS_SIDE_MODEL]));
 
       DsSample *single = parts->pdata[0], *joined = NULL;
       for (int axis = 0; axis < single->rank && parts->len > 1 && joined == NULL; axis++)
-        if (single->dims[axis] != ds_subject_get_dim (&job->subjects[DS_SIDE_OTHER], input->tensors[DS_SIDE_OTHER], axis,
-                                                      plan->sizes[DS_SIDE_OTHER]))
+        if (single->dims[axis]
+            != ds_subject_get_dim (&job->subjects[DS_SIDE_OTHER], input->tensors[DS_SIDE_OTHER], axis,
+                                   plan->sizes[DS_SIDE_OTHER]))
           joined = ds_sample_join ((DsSample **) parts->pdata, parts->len, axis, single->dims[axis]);
       ds_sample_unref (plan->inputs->pdata[i]);
       plan->inputs->pdata[i] = joined != NULL ? joined : ds_sample_ref (single);
@@ -129,7 +133,8 @@ try_other_inputs (Comparison *comparison, const DsRunPlan *plan, const DsProbe *
       /* To run on some inputs and not on others is to depend on them too. */
       if (results != NULL)
         ds_job_measure_error (job, &reading, &before, 1, g_hash_table_lookup (results, output), FALSE);
-      comparison->is_telling[i] |= (results == NULL || reading.difference != NULL) && !ds_sample_is_void (before);
+      comparison->is_telling[i] |=
+          (results == NULL || reading.difference != NULL) && !ds_sample_is_void (before);
     }
   return TRUE;
 }
@@ -166,11 +171,15 @@ settle_difference (DsJob *job, const DsReading *reading)
   job->verdict->node = node;
   if (node != NULL)
     ds_verdict_add_detail (job->verdict, _ ("The first tensor that differs is %s, at %s (%s)."),
-                           ds_quote_line (job->arena, tensor->name), ds_quote_line (job->arena, node->name), node->op);
+                           ds_quote_line (job->arena, tensor->name), ds_quote_line (job->arena, node->name),
+                           node->op);
   else
-    ds_verdict_add_detail (job->verdict, _ ("The first tensor that differs is %s."), ds_quote_line (job->arena, tensor->name));
+    ds_verdict_add_detail (job->verdict, _ ("The first tensor that differs is %s."),
+                           ds_quote_line (job->arena, tensor->name));
   ds_verdict_add_detail (job->verdict, "%s",
-                         reading->difference != NULL ? reading->difference : _ ("It is still within the tolerance there, and the error grows."));
+                         reading->difference != NULL
+                             ? reading->difference
+                             : _ ("It is still within the tolerance there, and the error grows."));
 }
 
 static gboolean
@@ -194,8 +203,9 @@ explain_outputs (DsJob *job, const DsRunPlan *plan, const DsRun *run, GError **e
   for (guint i = 0; i < run->outputs->len; i++)
     ds_verdict_keep (job->verdict, run->outputs->pdata[i]);
   ds_verdict_settle (job->verdict, DS_OUTCOME_FAILED,
-                     plan->n_samples > 1 ? _ ("At %s, the batch does not give the outputs of its single samples.")
-                                         : _ ("The outputs differ at %s."),
+                     plan->n_samples > 1
+                         ? _ ("At %s, the batch does not give the outputs of its single samples.")
+                         : _ ("The outputs differ at %s."),
                      run->title);
   settle_difference (job, first != NULL ? first : output);
   return TRUE;
@@ -210,7 +220,8 @@ explain_refusal (DsJob *job, const DsRunPlan *plan, const DsRun *run, const GErr
   const DsReading *first = NULL;
 
   ds_verdict_settle (job->verdict, DS_OUTCOME_FAILED,
-                     job->edited != NULL ? _ ("The result does not run at %s.") : _ ("The other model does not run at %s."),
+                     job->edited != NULL ? _ ("The result does not run at %s.")
+                                         : _ ("The other model does not run at %s."),
                      run->title);
   if (culprit != NULL && plan->n_samples > 0 && !ds_job_read_tensors (job, plan, FALSE, culprit, error))
     return FALSE;
@@ -220,7 +231,8 @@ explain_refusal (DsJob *job, const DsRunPlan *plan, const DsRun *run, const GErr
   first = ds_job_find_first_difference (job, ends);
   if (first == NULL && culprit != NULL && culprit->n_outputs > 0 && culprit->outputs[0] != NULL)
     {
-      DsReading *reading = ds_reading_new (job->verdict, job->partners[culprit->outputs[0]->id], culprit->outputs[0]);
+      DsReading *reading =
+          ds_reading_new (job->verdict, job->partners[culprit->outputs[0]->id], culprit->outputs[0]);
 
       reading->difference = run->message;
       first = reading;
@@ -243,8 +255,10 @@ judge_outputs (DsJob *job, const DsRunPlan *plan, DsRun *run, const GPtrArray *e
 
       if (plan->n_samples > 1 && !ds_job_can_stack (job, output.tensors))
         {
-          ds_verdict_note (job->verdict, _ ("Not checked: the values of %s in a batch, which cannot be split into samples."),
-                           output.tensors[DS_SIDE_OTHER]->name);
+          ds_verdict_note (
+              job->verdict,
+              _ ("Not checked: the values of %s in a batch, which cannot be split into samples."),
+              output.tensors[DS_SIDE_OTHER]->name);
           continue;
         }
 
@@ -255,20 +269,24 @@ judge_outputs (DsJob *job, const DsRunPlan *plan, DsRun *run, const GPtrArray *e
     }
   run->message = run->outcome == DS_OUTCOME_FAILED ? _ ("different")
                  : plan->n_samples == 0            ? _ ("runs; the original has no such size")
-                 : plan->n_samples == 1            ? _ ("equal")
-                                                   : ds_arena_printf (job->verdict->arena, _ ("equal to %u single runs"), plan->n_samples);
+                 : plan->n_samples == 1
+                     ? _ ("equal")
+                     : ds_arena_printf (job->verdict->arena, _ ("equal to %u single runs"), plan->n_samples);
 }
 
-/* The runtime's own rewrites may round otherwise, as they do in quantized models. They do so in the original too. */
+/* The runtime's own rewrites may round otherwise, as they do in quantized models. They do so in the original
+ * too. */
 static gboolean
-judge_like_with_like (Comparison *comparison, const DsRunPlan *plan, DsRun *run, GHashTable *actual, GError **error)
+judge_like_with_like (Comparison *comparison, const DsRunPlan *plan, DsRun *run, GHashTable *actual,
+                      GError **error)
 {
   DsJob *job = comparison->job;
   g_autoptr (GPtrArray) expected = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
   g_autoptr (GError) failure = NULL;
 
   job->subjects[DS_SIDE_MODEL].is_bare = FALSE;
-  gboolean ran = ds_job_run_samples (job, &(DsProbe){ DS_SIDE_MODEL, comparison->fetched[DS_SIDE_MODEL], TRUE }, plan, expected, &failure);
+  gboolean ran = ds_job_run_samples (
+      job, &(DsProbe){ DS_SIDE_MODEL, comparison->fetched[DS_SIDE_MODEL], TRUE }, plan, expected, &failure);
   job->subjects[DS_SIDE_MODEL].is_bare = TRUE;
 
   if (ran && actual != NULL)
@@ -276,7 +294,8 @@ judge_like_with_like (Comparison *comparison, const DsRunPlan *plan, DsRun *run,
   if (ds_is_refusal (failure) && actual == NULL)
     {
       run->outcome = DS_OUTCOME_UNPROVED;
-      ds_verdict_note (job->verdict, _ ("Not checked: optimized runs, in which ONNX Runtime declines the original too."));
+      ds_verdict_note (job->verdict,
+                       _ ("Not checked: optimized runs, in which ONNX Runtime declines the original too."));
     }
   if (ran || ds_is_refusal (failure))
     return TRUE;
@@ -291,10 +310,13 @@ run_other (Comparison *comparison, const DsRunPlan *plan, gboolean optimize, GEr
   DsRun *run = ds_job_add_run (job, plan, optimize);
   g_autoptr (GError) failure = NULL;
 
-  ds_job_report (job, job->edited != NULL ? _ ("Running the result at %s") : _ ("Running the other model at %s"), run->title);
+  ds_job_report (job,
+                 job->edited != NULL ? _ ("Running the result at %s") : _ ("Running the other model at %s"),
+                 run->title);
 
-  g_autoptr (GHashTable) actual = ds_job_run (job, &(DsProbe){ DS_SIDE_OTHER, comparison->fetched[DS_SIDE_OTHER], optimize },
-                                              plan, plan->inputs, 0, &failure);
+  g_autoptr (GHashTable) actual =
+      ds_job_run (job, &(DsProbe){ DS_SIDE_OTHER, comparison->fetched[DS_SIDE_OTHER], optimize }, plan,
+                  plan->inputs, 0, &failure);
   if (actual == NULL && !ds_is_refusal (failure))
     {
       g_propagate_error (error, g_steal_pointer (&failure));
@@ -304,12 +326,14 @@ run_other (Comparison *comparison, const DsRunPlan *plan, gboolean optimize, GEr
     judge_outputs (job, plan, run, plan->expected, actual);
   else
     ds_run_set_refused (job->verdict, run, DS_OUTCOME_FAILED, failure);
-  if (run->outcome == DS_OUTCOME_FAILED && optimize && !judge_like_with_like (comparison, plan, run, actual, error))
+  if (run->outcome == DS_OUTCOME_FAILED && optimize
+      && !judge_like_with_like (comparison, plan, run, actual, error))
     return FALSE;
   comparison->n_runs += run->outcome == DS_OUTCOME_PASSED;
   if (run->outcome != DS_OUTCOME_FAILED || job->verdict->message != NULL)
     return TRUE;
-  return actual != NULL ? explain_outputs (job, plan, run, error) : explain_refusal (job, plan, run, failure, error);
+  return actual != NULL ? explain_outputs (job, plan, run, error)
+                        : explain_refusal (job, plan, run, failure, error);
 }
 
 /* The verdict. */
@@ -336,19 +360,25 @@ settle_equal (const Comparison *comparison)
                      ds_verdict_list_names (job->verdict, deaf_outputs));
 
   if (void_outputs->len == job->outputs->len)
-    ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED, _ ("Nothing is proved: the outputs are all NaN or infinite."));
+    ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED,
+                       _ ("Nothing is proved: the outputs are all NaN or infinite."));
   else if (void_outputs->len + deaf_outputs->len == job->outputs->len)
-    ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED, _ ("Nothing is proved: the outputs do not depend on the inputs."));
+    ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED,
+                       _ ("Nothing is proved: the outputs do not depend on the inputs."));
   else if (!any_compared)
     {
       ds_verdict_settle (job->verdict, DS_OUTCOME_PASSED, _ ("The result runs, with the claimed shapes."));
-      ds_verdict_note (job->verdict, _ ("Not checked: the values, since the original does not take the result’s sizes."));
+      ds_verdict_note (job->verdict,
+                       _ ("Not checked: the values, since the original does not take the result’s sizes."));
     }
   else
     ds_verdict_settle (job->verdict, DS_OUTCOME_PASSED,
                        job->edited != NULL
-                           ? ds_ngettext ("The result agrees with the original in %u run.", "The result agrees with the original in %u runs.", comparison->n_runs)
-                           : ds_ngettext ("The outputs are equal in %u run.", "The outputs are equal in %u runs.", comparison->n_runs),
+                           ? ds_ngettext ("The result agrees with the original in %u run.",
+                                          "The result agrees with the original in %u runs.",
+                                          comparison->n_runs)
+                           : ds_ngettext ("The outputs are equal in %u run.",
+                                          "The outputs are equal in %u runs.", comparison->n_runs),
                        comparison->n_runs);
 }
 
@@ -358,7 +388,8 @@ run_all_other (Comparison *comparison, gboolean optimize, GError **error)
   const GPtrArray *plans = comparison->job->plans;
 
   for (guint i = 0; i < plans->len; i++)
-    if (((const DsRunPlan *) plans->pdata[i])->is_done && !run_other (comparison, plans->pdata[i], optimize, error))
+    if (((const DsRunPlan *) plans->pdata[i])->is_done
+        && !run_other (comparison, plans->pdata[i], optimize, error))
       return FALSE;
   return TRUE;
 }
@@ -380,7 +411,8 @@ compare (DsJob *job, GError **error)
   comparison_init (&comparison, job);
   if (comparison.fetched[DS_SIDE_OTHER]->len == 0)
     {
-      ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED, _ ("Nothing is proved: there are no outputs to compare."));
+      ds_verdict_settle (job->verdict, DS_OUTCOME_UNPROVED,
+                         _ ("Nothing is proved: there are no outputs to compare."));
       return TRUE;
     }
   for (guint i = 0; i < job->plans->len; i++)
@@ -392,7 +424,8 @@ compare (DsJob *job, GError **error)
     return TRUE;
   if (job->edited != NULL && !run_all_other (&comparison, TRUE, error))
     return FALSE;
-  if (job->edited != NULL && job->verdict->message == NULL && !ds_job_check_claims (job, DS_SIDE_OTHER, NULL, error))
+  if (job->edited != NULL && job->verdict->message == NULL
+      && !ds_job_check_claims (job, DS_SIDE_OTHER, NULL, error))
     return FALSE;
   if (job->verdict->message != NULL)
     return TRUE;
@@ -426,7 +459,8 @@ note_open_decisions (DsJob *job)
 
   for (guint i = 0; i < count; i++)
     if (ds_decision_get_state (decisions[i]) == DS_DECISION_OPEN)
-      ds_verdict_note (job->verdict, _ ("Not checked: the open decision %s, which only shows at other sizes."),
+      ds_verdict_note (job->verdict,
+                       _ ("Not checked: the open decision %s, which only shows at other sizes."),
                        ds_decision_get_id (decisions[i]));
 }
 
@@ -440,7 +474,9 @@ ds_runner_check_export (const DsRunner *runner, DsAnalysis *analysis, DsExportFl
   const Onnx__ModelProto *proto;
   g_autoptr (DsAnalysis) result = ds_export_prepare (analysis, flags, arena, &proto, cancellable, error);
   g_autoptr (DsAnalysis) original =
-      result != NULL ? ds_analysis_new (ds_model_get_root (ds_analysis_get_model (analysis)), NULL, cancellable, error) : NULL;
+      result != NULL
+          ? ds_analysis_new (ds_model_get_root (ds_analysis_get_model (analysis)), NULL, cancellable, error)
+          : NULL;
 
   if (original == NULL)
     return NULL;

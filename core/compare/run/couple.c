@@ -74,7 +74,8 @@ add_input (DsJob *job, const DsTensor *first, const DsTensor *other)
   DsInput input = { { first, other } };
 
   for (guint i = 0; i < job->inputs->len; i++)
-    if (ds_job_input (job, i)->tensors[DS_SIDE_MODEL] == first && ds_job_input (job, i)->tensors[DS_SIDE_OTHER] == other)
+    if (ds_job_input (job, i)->tensors[DS_SIDE_MODEL] == first
+        && ds_job_input (job, i)->tensors[DS_SIDE_OTHER] == other)
       return;
   input.given = find_constant (job, first, other);
   input.is_constant = input.given != NULL;
@@ -109,8 +110,8 @@ list_inputs (DsJob *job, int side)
 static int *
 pair_ends (const GPtrArray *ends, const GPtrArray *others)
 {
-  return ds_pair_ends ((const DsTensor *const *) ends->pdata, ends->len, (const DsTensor *const *) others->pdata,
-                       others->len);
+  return ds_pair_ends ((const DsTensor *const *) ends->pdata, ends->len,
+                       (const DsTensor *const *) others->pdata, others->len);
 }
 
 static void
@@ -166,8 +167,8 @@ couple_outputs (DsJob *job)
       g_array_append_vals (job->outputs, &(DsCouple){ { first->outputs[i] } }, 1);
 }
 
-/* Nothing in a model says which axis holds the samples, so this goes by what the user called it and else by the
- * custom: first, and 1 in a static export. */
+/* Nothing in a model says which axis holds the samples, so this goes by what the user called it and else by
+ * the custom: first, and 1 in a static export. */
 static gboolean
 is_batch (const char *symbol, int axis, gint64 size)
 {
@@ -191,8 +192,8 @@ find_opened_axes (DsJob *job, const DsInput *input)
       ds_analysis_get_dim (first->analysis, input->tensors[DS_SIDE_MODEL], axis, &old);
       ds_analysis_get_dim (other->analysis, input->tensors[DS_SIDE_OTHER], axis, &size);
       if (old >= 0 && (size != old || (symbol != NULL && !was_named)))
-        g_array_append_vals (job->opened, &(DsOpenedAxis){ input, axis, old, symbol, is_batch (symbol, axis, old) },
-                             1);
+        g_array_append_vals (job->opened,
+                             &(DsOpenedAxis){ input, axis, old, symbol, is_batch (symbol, axis, old) }, 1);
     }
 }
 

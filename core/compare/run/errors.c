@@ -93,11 +93,13 @@ static void
 add_numbers (Tally *tally, const DsSample *expected, const DsSample *actual)
 {
   double relative = tally->runner->relative >= 0 ? tally->runner->relative : tally->usual;
-  double absolute = tally->runner->absolute >= 0 ? tally->runner->absolute : relative * find_typical_magnitude (expected);
+  double absolute =
+      tally->runner->absolute >= 0 ? tally->runner->absolute : relative * find_typical_magnitude (expected);
   double first[DS_SAMPLE_BLOCK], other[DS_SAMPLE_BLOCK];
   gsize count;
 
-  for (gint64 at = 0; (count = MIN (ds_sample_read (expected, at, first), ds_sample_read (actual, at, other))) > 0;
+  for (gint64 at = 0;
+       (count = MIN (ds_sample_read (expected, at, first), ds_sample_read (actual, at, other))) > 0;
        at += DS_SAMPLE_BLOCK)
     for (gsize i = 0; i < count; i++)
       add_pair (tally, first[i], other[i], absolute, relative);
@@ -129,10 +131,11 @@ add_samples (Tally *tally, const DsSample *expected, const DsSample *actual)
 
   /* A tolerance of the user's own says that only the values matter, as after a conversion to float16. */
   if (expected->elem != actual->elem && !has_own_tolerance (tally->runner))
-    tally->mismatch = ds_arena_printf (tally->arena, _ ("Its type is %s, instead of %s."), ds_elem_name (actual->elem),
-                                       ds_elem_name (expected->elem));
+    tally->mismatch = ds_arena_printf (tally->arena, _ ("Its type is %s, instead of %s."),
+                                       ds_elem_name (actual->elem), ds_elem_name (expected->elem));
   if (expected->elem == actual->elem && expected->size == actual->size
-      && (expected->raw == NULL || actual->raw == NULL || memcmp (expected->raw, actual->raw, expected->size) == 0))
+      && (expected->raw == NULL || actual->raw == NULL
+          || memcmp (expected->raw, actual->raw, expected->size) == 0))
     return;
 
   double before = tally->absolute;
@@ -193,7 +196,9 @@ ds_job_measure_error (DsJob *job, DsReading *reading, DsSample *const *expected,
   for (int side = DS_SIDE_MODEL; side <= DS_SIDE_OTHER; side++)
     if (reading->tensors[side] != NULL)
       {
-        DsElem elem = ds_value_innermost (ds_analysis_get_value (job->subjects[side].analysis, reading->tensors[side]))->elem;
+        DsElem elem =
+            ds_value_innermost (ds_analysis_get_value (job->subjects[side].analysis, reading->tensors[side]))
+                ->elem;
 
         tally.usual = MAX (tally.usual, get_usual_tolerance (elem != DS_ELEM_UNKNOWN ? elem : actual->elem));
       }
@@ -208,27 +213,32 @@ ds_job_measure_error (DsJob *job, DsReading *reading, DsSample *const *expected,
   reading->shape = ds_arena_strdup (tally.arena, shape);
   reading->figures[DS_FIGURE_ABSOLUTE_ERROR] = tally.absolute;
   reading->figures[DS_FIGURE_RELATIVE_ERROR] = tally.relative;
-  reading->figures[DS_FIGURE_COSINE] = tally.absolute == 0 ? 1 : tally.product / sqrt (tally.squares[0]) / sqrt (tally.squares[1]);
+  reading->figures[DS_FIGURE_COSINE] =
+      tally.absolute == 0 ? 1 : tally.product / sqrt (tally.squares[0]) / sqrt (tally.squares[1]);
   if (isinf (reading->figures[DS_FIGURE_COSINE]))
     reading->figures[DS_FIGURE_COSINE] = NAN;
   reading->difference = tally.mismatch;
   if (tally.mismatch == NULL && isinf (tally.absolute))
     reading->difference = _ ("It has a NaN or an infinity in one model where it has none in the other.");
   else if (tally.mismatch == NULL && tally.excess > 1)
-    reading->difference = ds_arena_printf (tally.arena, _ ("Its elements differ in %lld of %lld places, by up to %.3g."),
-                                           (long long) tally.n_apart, (long long) tally.count, tally.absolute);
+    reading->difference =
+        ds_arena_printf (tally.arena, _ ("Its elements differ in %lld of %lld places, by up to %.3g."),
+                         (long long) tally.n_apart, (long long) tally.count, tally.absolute);
 }
 
 DsReading *
-ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual, gboolean is_optimized)
+ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual,
+                    gboolean is_optimized)
 {
-  DsReading *reading = ds_reading_new (job->verdict, couple.tensors[DS_SIDE_MODEL], couple.tensors[DS_SIDE_OTHER]);
+  DsReading *reading =
+      ds_reading_new (job->verdict, couple.tensors[DS_SIDE_MODEL], couple.tensors[DS_SIDE_OTHER]);
   g_autofree DsSample **singles = g_new (DsSample *, expected->len);
 
   for (guint i = 0; i < expected->len; i++)
     singles[i] = g_hash_table_lookup (expected->pdata[i], couple.tensors[DS_SIDE_MODEL]);
   if (couple.tensors[DS_SIDE_OTHER] != NULL)
-    ds_job_measure_error (job, reading, singles, expected->len, g_hash_table_lookup (actual, couple.tensors[DS_SIDE_OTHER]), is_optimized);
+    ds_job_measure_error (job, reading, singles, expected->len,
+                          g_hash_table_lookup (actual, couple.tensors[DS_SIDE_OTHER]), is_optimized);
   else
     reading->difference = _ ("The other model has no such output.");
   return reading;
@@ -241,6 +251,8 @@ ds_job_can_stack (const DsJob *job, const DsTensor *const *tensors)
   const DsSubject *other = &job->subjects[DS_SIDE_OTHER];
   const DsValue *value = ds_analysis_get_value (other->analysis, tensors[DS_SIDE_OTHER]);
 
-  return value->container == NULL && ds_analysis_get_status (other->analysis, tensors[DS_SIDE_OTHER]) != DS_STATUS_DATA_DEPENDENT
-         && (other->follows_data[tensors[DS_SIDE_OTHER]->id] || (ds_elem_is_float (value->elem) && value->items == NULL));
+  return value->container == NULL
+         && ds_analysis_get_status (other->analysis, tensors[DS_SIDE_OTHER]) != DS_STATUS_DATA_DEPENDENT
+         && (other->follows_data[tensors[DS_SIDE_OTHER]->id]
+             || (ds_elem_is_float (value->elem) && value->items == NULL));
 }

@@ -11,9 +11,9 @@
 
 enum
 {
-  N_MEMBERS = 3,  /* of a sequence */
-  FREE_SIZE = 3,  /* of a dim that nothing decides */
-  FEW = 3,        /* integers that mean nothing known go up to this */
+  N_MEMBERS = 3, /* of a sequence */
+  FREE_SIZE = 3, /* of a dim that nothing decides */
+  FEW = 3,       /* integers that mean nothing known go up to this */
   PENALTY = -10000,
 };
 
@@ -50,8 +50,8 @@ find_input (DsJob *job, const char *name, const char *file, GError **error)
   if (*name == '\0')
     g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("Say which input %s is for, as in INPUT=FILE."), file);
   else if (nearest.best != NULL)
-    g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s is for “%s”, which is no input. The nearest is “%s”."), file,
-                 ds_quote_line (job->arena, name), ds_quote_line (job->arena, nearest.best));
+    g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s is for “%s”, which is no input. The nearest is “%s”."),
+                 file, ds_quote_line (job->arena, name), ds_quote_line (job->arena, nearest.best));
   else
     g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s cannot be fed, since the model has no inputs."), file);
   return NULL;
@@ -85,14 +85,16 @@ give (DsJob *job, const char *name, DsSample *sample, const char *file, GError *
   const DsTensor *tensor = get_lead (input, &side);
   const DsAnalysis *analysis = job->subjects[side].analysis;
   const DsValue *value = ds_analysis_get_value (analysis, tensor);
-  gboolean fits = fits_fixed_dims (analysis, tensor, sample)
-                  || (job->opened->len > 0 && input->tensors[DS_SIDE_OTHER] != NULL
-                      && fits_fixed_dims (job->subjects[DS_SIDE_OTHER].analysis, input->tensors[DS_SIDE_OTHER], sample));
+  gboolean fits =
+      fits_fixed_dims (analysis, tensor, sample)
+      || (job->opened->len > 0 && input->tensors[DS_SIDE_OTHER] != NULL
+          && fits_fixed_dims (job->subjects[DS_SIDE_OTHER].analysis, input->tensors[DS_SIDE_OTHER], sample));
 
   ds_sample_unref (input->given);
   input->given = NULL;
   if (fits && sample->raw != NULL && value->kind != DS_KIND_SEQUENCE)
-    input->given = ds_sample_convert (sample, value->elem != DS_ELEM_UNKNOWN ? ds_sample_carrier (value->elem) : sample->elem);
+    input->given = ds_sample_convert (sample, value->elem != DS_ELEM_UNKNOWN ? ds_sample_carrier (value->elem)
+                                                                             : sample->elem);
   if (input->given != NULL)
     return TRUE;
 
@@ -100,9 +102,10 @@ give (DsJob *job, const char *name, DsSample *sample, const char *file, GError *
   g_autofree char *wanted = ds_analysis_format_shape (analysis, tensor);
   const char *type = ds_analysis_get_type_name (analysis, tensor);
 
-  g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s holds %s%s, which does not fit the input %s: that is %s%s."), file,
-               ds_elem_name (sample->elem), found, ds_quote_line (job->arena, tensor->name), type != NULL ? type : "",
-               wanted);
+  g_set_error (error, DS_ERROR, DS_ERROR_RUN,
+               _ ("%s holds %s%s, which does not fit the input %s: that is %s%s."), file,
+               ds_elem_name (sample->elem), found, ds_quote_line (job->arena, tensor->name),
+               type != NULL ? type : "", wanted);
   return FALSE;
 }
 
@@ -112,11 +115,14 @@ read_feed (DsJob *job, const DsFeed *feed, GError **error)
   g_autofree char *file = g_filename_display_name (feed->path);
   g_autoptr (DsSource) source = ds_source_open (feed->path, NULL, NULL, error);
   g_autoptr (GError) failure = NULL;
-  g_autoptr (GHashTable) arrays = source != NULL ? ds_runtime_read (job->runtime, feed->path, &failure) : NULL;
+  g_autoptr (GHashTable) arrays =
+      source != NULL ? ds_runtime_read (job->runtime, feed->path, &failure) : NULL;
 
   if (ds_is_refusal (failure))
-    g_set_error (error, DS_ERROR, DS_ERROR_RUN,
-                 _ ("%s is no .npy or .npz file of plain arrays, as numpy.save() and numpy.savez() write them."), file);
+    g_set_error (
+        error, DS_ERROR, DS_ERROR_RUN,
+        _ ("%s is no .npy or .npz file of plain arrays, as numpy.save() and numpy.savez() write them."),
+        file);
   else if (failure != NULL)
     g_propagate_error (error, g_steal_pointer (&failure));
   if (arrays == NULL)
@@ -127,7 +133,8 @@ read_feed (DsJob *job, const DsFeed *feed, GError **error)
 
   if (names == NULL || (wanted != NULL && !g_hash_table_contains (arrays, wanted)))
     {
-      g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s holds no array that is named after the input."), file);
+      g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s holds no array that is named after the input."),
+                   file);
       return FALSE;
     }
   if (wanted != NULL)
@@ -199,7 +206,8 @@ make_number (Maker *maker, const DsSample *sample, gint64 index)
     return ds_noise_real (&maker->noise);
 
   /* A bell of deviation 1, which reaches the bends of activations. */
-  return 2 * (ds_noise_real (&maker->noise) + ds_noise_real (&maker->noise) + ds_noise_real (&maker->noise)) - 3;
+  return 2 * (ds_noise_real (&maker->noise) + ds_noise_real (&maker->noise) + ds_noise_real (&maker->noise))
+         - 3;
 }
 
 static void
@@ -209,7 +217,8 @@ fill_with_words (Maker *maker, DsSample *sample)
   GString *raw = g_string_new (NULL);
 
   for (gint64 i = 0; i < sample->count; i++)
-    g_string_append_c (g_string_append (raw, words[ds_noise_below (&maker->noise, G_N_ELEMENTS (words))]), '\0');
+    g_string_append_c (g_string_append (raw, words[ds_noise_below (&maker->noise, G_N_ELEMENTS (words))]),
+                       '\0');
   sample->size = raw->len;
   sample->raw = (guint8 *) g_string_free (raw, FALSE);
 }
@@ -225,13 +234,17 @@ make_tensor (Maker *maker, DsElem elem, int rank, const gint64 *dims, GError **e
       fill_with_words (maker, sample);
       return g_steal_pointer (&sample);
     }
-  if (!ds_sample_allocate (sample, g_size_checked_mul (&size, sample->count, ds_elem_bits (sample->elem) / 8) ? size : G_MAXSSIZE, error))
+  if (!ds_sample_allocate (
+          sample,
+          g_size_checked_mul (&size, sample->count, ds_elem_bits (sample->elem) / 8) ? size : G_MAXSSIZE,
+          error))
     return NULL;
   for (gint64 i = 0; i < sample->count && ds_elem_is_plain (sample->elem); i++)
     {
       double number = make_number (maker, sample, i);
 
-      ds_number_store (ds_elem_is_float (sample->elem) ? (DsNumber){ .real = number } : (DsNumber){ .integer = (gint64) number },
+      ds_number_store (ds_elem_is_float (sample->elem) ? (DsNumber){ .real = number }
+                                                       : (DsNumber){ .integer = (gint64) number },
                        sample->elem, sample->raw, i);
     }
   return g_steal_pointer (&sample);
@@ -261,7 +274,8 @@ choose_side (const DsJob *job, const DsRunPlan *plan, const DsInput *input)
 
   if (input->tensors[DS_SIDE_OTHER] == NULL)
     return DS_SIDE_MODEL;
-  return first == NULL || plan->n_samples != 1 || ds_analysis_get_rank (job->subjects[DS_SIDE_MODEL].analysis, first) < 0
+  return first == NULL || plan->n_samples != 1
+                 || ds_analysis_get_rank (job->subjects[DS_SIDE_MODEL].analysis, first) < 0
              ? DS_SIDE_OTHER
              : DS_SIDE_MODEL;
 }
@@ -274,14 +288,16 @@ make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean
   int side = choose_side (job, plan, input);
   const DsSubject *subject = &job->subjects[side];
   const DsTensor *tensor = input->tensors[side];
-  const DsValue *value = ds_analysis_get_value (subject->analysis, tensor), *inner = ds_value_innermost (value);
+  const DsValue *value = ds_analysis_get_value (subject->analysis, tensor),
+                *inner = ds_value_innermost (value);
   int rank = inner->shape.rank;
   gint64 dims[DS_MAX_RANK];
 
   for (int axis = 0; axis < rank; axis++)
     if ((dims[axis] = ds_subject_get_dim (subject, tensor, axis, plan->sizes[side])) < 0)
       dims[axis] = FREE_SIZE;
-  if (input->given != NULL && (input->is_constant || rank < 0 || (!all_new && ds_sample_has_dims (input->given, rank, dims))))
+  if (input->given != NULL
+      && (input->is_constant || rank < 0 || (!all_new && ds_sample_has_dims (input->given, rank, dims))))
     return (*sample = ds_sample_ref (input->given)) != NULL;
   if (ds_input_has_default (input) || (ds_input_is_cut (input) && plan->n_samples > 0))
     return TRUE;
@@ -293,8 +309,10 @@ make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean
       return FALSE;
     }
 
-  Maker maker = { ds_subject_find_meaning (subject, tensor, plan->sizes[side]), ds_noise_new (seed, index), seed % 2 != 0 };
-  *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, inner->elem, rank, dims, error);
+  Maker maker = { ds_subject_find_meaning (subject, tensor, plan->sizes[side]), ds_noise_new (seed, index),
+                  seed % 2 != 0 };
+  *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, inner->elem, rank, dims,
+                                                                             error);
   return *sample != NULL;
 }
 

@@ -1,5 +1,5 @@
-/* Sizes that suit two models at once. They name their symbols as they like, so the inputs' axes tie them: each
- * model in turn moves to the nearest sizes that it accepts, and hands them over. */
+/* Sizes that suit two models at once. They name their symbols as they like, so the inputs' axes tie them:
+ * each model in turn moves to the nearest sizes that it accepts, and hands them over. */
 #include "compare/run/job.h"
 
 #include "base/i18n.h"
@@ -48,7 +48,8 @@ ds_subject_find_symbol (const DsSubject *subject, const DsTensor *tensor, int ax
 {
   const DsSymbol *symbol = find_any_symbol (subject, tensor, axis);
 
-  return symbol != NULL && ds_symbol_get_status (symbol) == DS_STATUS_SYMBOLIC ? ds_symbol_get_name (symbol) : NULL;
+  return symbol != NULL && ds_symbol_get_status (symbol) == DS_STATUS_SYMBOLIC ? ds_symbol_get_name (symbol)
+                                                                               : NULL;
 }
 
 gint64
@@ -175,8 +176,8 @@ ds_job_count_samples (const DsJob *job, DsRunPlan *plan)
   for (guint i = 0; i < job->opened->len; i++)
     {
       const DsOpenedAxis *opened = &g_array_index (job->opened, DsOpenedAxis, i);
-      gint64 size = ds_subject_get_dim (&job->subjects[DS_SIDE_OTHER], opened->input->tensors[DS_SIDE_OTHER], opened->axis,
-                                        plan->sizes[DS_SIDE_OTHER]);
+      gint64 size = ds_subject_get_dim (&job->subjects[DS_SIDE_OTHER], opened->input->tensors[DS_SIDE_OTHER],
+                                        opened->axis, plan->sizes[DS_SIDE_OTHER]);
 
       if (!opened->is_batch || opened->size == 0)
         {
@@ -215,10 +216,12 @@ static gboolean
 has_symbol (const DsSubject *subject, const char *name)
 {
   guint count = 0;
-  const DsSymbol *const *symbols = subject->analysis != NULL ? ds_analysis_get_symbols (subject->analysis, &count) : NULL;
+  const DsSymbol *const *symbols =
+      subject->analysis != NULL ? ds_analysis_get_symbols (subject->analysis, &count) : NULL;
 
   for (guint i = 0; i < count; i++)
-    if (ds_symbol_get_status (symbols[i]) <= DS_STATUS_SYMBOLIC && g_str_equal (ds_symbol_get_name (symbols[i]), name))
+    if (ds_symbol_get_status (symbols[i]) <= DS_STATUS_SYMBOLIC
+        && g_str_equal (ds_symbol_get_name (symbols[i]), name))
       return TRUE;
   return FALSE;
 }
@@ -229,7 +232,9 @@ find_side (const DsJob *job, const char *name)
 {
   int side = job->edited != NULL ? DS_SIDE_OTHER : DS_SIDE_MODEL;
 
-  return has_symbol (&job->subjects[side], name) ? side : has_symbol (&job->subjects[!side], name) ? !side : -1;
+  return has_symbol (&job->subjects[side], name)    ? side
+         : has_symbol (&job->subjects[!side], name) ? !side
+                                                    : -1;
 }
 
 gboolean

@@ -151,8 +151,10 @@ ds_job_skips (const DsJob *job, const DsRunPlan *plan)
 DsRun *
 ds_job_add_run (DsJob *job, const DsRunPlan *plan, gboolean is_optimized)
 {
-  const char *kinds[2][2] = { { NULL, _ ("optimized") }, { _ ("other inputs"), _ ("other inputs, optimized") } };
-  DsRun *run = ds_verdict_add_run (job->verdict, ds_job_merge_sizes (job, plan), kinds[plan->is_repeat][is_optimized]);
+  const char *kinds[2][2] = { { NULL, _ ("optimized") },
+                              { _ ("other inputs"), _ ("other inputs, optimized") } };
+  DsRun *run =
+      ds_verdict_add_run (job->verdict, ds_job_merge_sizes (job, plan), kinds[plan->is_repeat][is_optimized]);
 
   run->is_optimized = is_optimized;
   return run;
@@ -197,11 +199,12 @@ ds_job_settle_refusals (DsJob *job)
     return FALSE;
   if (any_done && !any_owed)
     {
-      ds_verdict_note (verdict,
-                       ds_ngettext ("%u run is left out, since the model does not run on its sizes or inputs.",
-                                    "%u runs are left out, since the model does not run on their sizes or inputs.",
-                                    n_refused),
-                       n_refused);
+      ds_verdict_note (
+          verdict,
+          ds_ngettext ("%u run is left out, since the model does not run on its sizes or inputs.",
+                       "%u runs are left out, since the model does not run on their sizes or inputs.",
+                       n_refused),
+          n_refused);
       verdict->node = NULL;
       return FALSE;
     }

@@ -67,11 +67,11 @@ typedef struct
 typedef struct
 {
   DsSizes *sizes[2];
-  guint n_samples;     /* runs of the first model that it is compared with: 0 if that lacks such sizes */
-  gboolean is_asked;   /* the user gave the sizes */
-  gboolean is_spare;   /* only for when the model declines all the others */
-  gboolean is_done;    /* the first model ran, or had no need to */
-  gboolean is_repeat;  /* at the sizes of the plan before */
+  guint n_samples;    /* runs of the first model that it is compared with: 0 if that lacks such sizes */
+  gboolean is_asked;  /* the user gave the sizes */
+  gboolean is_spare;  /* only for when the model declines all the others */
+  gboolean is_done;   /* the first model ran, or had no need to */
+  gboolean is_repeat; /* at the sizes of the plan before */
   guint seed;
   GPtrArray *inputs;   /* a DsSample or NULL for each DsInput, with all the samples of a batch */
   GPtrArray *expected; /* for each sample, what ds_job_run() gave for the first model's outputs */
@@ -152,8 +152,10 @@ void ds_job_report (DsJob *job, const char *format, ...) G_GNUC_PRINTF (2, 3);
 gboolean ds_job_skips (const DsJob *job, const DsRunPlan *plan);
 DsRun *ds_job_add_run (DsJob *job, const DsRunPlan *plan, gboolean is_optimized);
 
-/* Records that the model on `side` declined to run, which proves nothing. Any other `failure` is passed on. */
-gboolean ds_job_bear_refusal (DsJob *job, int side, const DsRunPlan *plan, const GError *failure, GError **error);
+/* Records that the model on `side` declined to run, which proves nothing. Any other `failure` is passed on.
+ */
+gboolean ds_job_bear_refusal (DsJob *job, int side, const DsRunPlan *plan, const GError *failure,
+                              GError **error);
 
 /* Settles a verdict for which no run could be judged, or which the user's sizes were wanted for. */
 gboolean ds_job_settle_refusals (DsJob *job);
@@ -201,7 +203,8 @@ gboolean ds_job_plan (DsJob *job, GError **error);
 gboolean ds_job_read_feeds (DsJob *job, GError **error);
 
 /* A sample for each input. With `all_new`, the user's are left out. */
-GPtrArray *ds_job_make_inputs (DsJob *job, const DsRunPlan *plan, guint seed, gboolean all_new, GError **error);
+GPtrArray *ds_job_make_inputs (DsJob *job, const DsRunPlan *plan, guint seed, gboolean all_new,
+                               GError **error);
 
 /* stage.c: what the runtime is given. */
 typedef struct
@@ -209,25 +212,26 @@ typedef struct
   int side;
   const GPtrArray *tensors; /* to fetch, of the main graph */
   gboolean optimize;
-  gboolean is_bare;      /* with no declared shapes, even if the subject has them */
-  gboolean is_pruned;    /* with only the nodes that lead to `tensors` */
+  gboolean is_bare;   /* with no declared shapes, even if the subject has them */
+  gboolean is_pruned; /* with only the nodes that lead to `tensors` */
   gboolean shapes_only;
 } DsProbe;
 
-/* Runs the model on one sample of `inputs`, if it is the first, or on all of them. Gives a table of DsTensor ->
- * DsSample. */
+/* Runs the model on one sample of `inputs`, if it is the first, or on all of them. Gives a table of DsTensor
+ * -> DsSample. */
 GHashTable *ds_job_run (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, const GPtrArray *inputs,
                         guint sample, GError **error);
 
 /* Runs the first model on each sample of the plan, and appends those tables to `results`. */
-gboolean ds_job_run_samples (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, GPtrArray *results, GError **error);
+gboolean ds_job_run_samples (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, GPtrArray *results,
+                             GError **error);
 
 /* Whether the runtime can hand the tensor over. */
 gboolean ds_subject_can_probe (const DsSubject *subject, const DsTensor *tensor);
 
 /* Those of `tensors`, from `start` on, that fit in memory together; at least one. Moves `start` past them. */
 GPtrArray *ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *tensors, guint *start,
-                                const DsSizes *sizes);
+                                    const DsSizes *sizes);
 
 /* The node that the runtime's message names, or NULL. */
 const DsNode *ds_subject_find_culprit (const DsSubject *subject, const GError *refusal);
@@ -237,14 +241,17 @@ gboolean ds_job_check_claims (DsJob *job, int side, guint *n_tensors, GError **e
 
 /* observe.c: the readings of one model. For each of `plans`, `tables` has one of DsTensor -> DsSample. */
 void ds_job_observe (DsJob *job, const DsTensor *tensor, const DsSample *sample);
-void ds_job_record_shapes (DsJob *job, const GPtrArray *tensors, const GPtrArray *plans, const GPtrArray *tables);
+void ds_job_record_shapes (DsJob *job, const GPtrArray *tensors, const GPtrArray *plans,
+                           const GPtrArray *tables);
 
-/* errors.c: fills in the errors and the difference. With several `expected`, `actual` should be their batch. */
+/* errors.c: fills in the errors and the difference. With several `expected`, `actual` should be their batch.
+ */
 void ds_job_measure_error (DsJob *job, DsReading *reading, DsSample *const *expected, guint n_expected,
                            const DsSample *actual, gboolean is_optimized);
 
 /* Likewise, from the results of ds_job_run_samples() and ds_job_run(). */
-DsReading *ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual, gboolean is_optimized);
+DsReading *ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual,
+                               gboolean is_optimized);
 
 /* Whether the samples of a batch can be told apart in these tensors. */
 gboolean ds_job_can_stack (const DsJob *job, const DsTensor *const *tensors);

@@ -43,12 +43,14 @@ are_unlike_constants (const DsJob *job, const DsTensor *first, const DsTensor *o
 }
 
 static void
-offer (const DsJob *job, const DsRunPlan *plan, const DsTensor *other, const gboolean *is_blocked, GPtrArray *list)
+offer (const DsJob *job, const DsRunPlan *plan, const DsTensor *other, const gboolean *is_blocked,
+       GPtrArray *list)
 {
   const DsTensor *first = other != NULL ? job->partners[other->id] : NULL;
 
   if (first != NULL && !is_blocked[other->id] && (first->producer != NULL || other->producer != NULL)
-      && !are_unlike_constants (job, first, other) && ds_subject_can_probe (&job->subjects[DS_SIDE_MODEL], first)
+      && !are_unlike_constants (job, first, other)
+      && ds_subject_can_probe (&job->subjects[DS_SIDE_MODEL], first)
       && ds_subject_can_probe (&job->subjects[DS_SIDE_OTHER], other)
       && (plan->n_samples == 1 || ds_job_can_stack (job, (const DsTensor *[]){ first, other })))
     g_ptr_array_add (list, (gpointer) other);
@@ -75,17 +77,19 @@ read_some (DsJob *job, const DsRunPlan *plan, gboolean optimize, const GPtrArray
 {
   g_autoptr (GPtrArray) firsts = g_ptr_array_new ();
   g_autoptr (GPtrArray) expected = g_ptr_array_new_with_free_func ((GDestroyNotify) g_hash_table_unref);
-  g_autoptr (GHashTable) actual =
-      ds_job_run (job, &(DsProbe){ DS_SIDE_OTHER, others, optimize, .is_pruned = TRUE }, plan, plan->inputs, 0, error);
+  g_autoptr (GHashTable) actual = ds_job_run (
+      job, &(DsProbe){ DS_SIDE_OTHER, others, optimize, .is_pruned = TRUE }, plan, plan->inputs, 0, error);
 
   for (guint i = 0; i < others->len; i++)
     g_ptr_array_add (firsts, (gpointer) job->partners[ds_tensor_get_id (others->pdata[i])]);
   if (actual == NULL
-      || !ds_job_run_samples (job, &(DsProbe){ DS_SIDE_MODEL, firsts, .is_pruned = TRUE }, plan, expected, error))
+      || !ds_job_run_samples (job, &(DsProbe){ DS_SIDE_MODEL, firsts, .is_pruned = TRUE }, plan, expected,
+                              error))
     return FALSE;
   for (guint i = 0; i < others->len; i++)
-    ds_verdict_keep (job->verdict, ds_job_read_couple (job, (DsCouple){ { firsts->pdata[i], others->pdata[i] } },
-                                                       expected, actual, optimize));
+    ds_verdict_keep (job->verdict,
+                     ds_job_read_couple (job, (DsCouple){ { firsts->pdata[i], others->pdata[i] } }, expected,
+                                         actual, optimize));
   return TRUE;
 }
 
@@ -107,7 +111,8 @@ read_all (DsJob *job, const DsRunPlan *plan, gboolean optimize, const gboolean *
 }
 
 gboolean
-ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit, GError **error)
+ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit,
+                     GError **error)
 {
   const DsSubject *other = &job->subjects[DS_SIDE_OTHER];
   g_autofree gboolean *is_blocked = g_new0 (gboolean, other->model->n_tensors + 1);
@@ -185,7 +190,8 @@ ds_job_find_first_difference (const DsJob *job, const GPtrArray *ends)
     {
       const DsReading *reading = find_reading (job, model->tensors[i]);
 
-      if (is_suspect[i] && model->tensors[i]->producer == NULL && reading != NULL && reading->difference != NULL)
+      if (is_suspect[i] && model->tensors[i]->producer == NULL && reading != NULL
+          && reading->difference != NULL)
         return reading;
     }
   while (first != NULL && step_back (job, first) != NULL)

@@ -1,7 +1,6 @@
 /* Follows an input through the nodes that only move its elements, to those that give them a meaning. */
 #include "compare/run/meaning.h"
 
-
 enum
 {
   MOST_STEPS = 12,
@@ -48,7 +47,8 @@ typedef struct
 static void
 offer (Search *search, DsMeaningKind kind, gint64 number)
 {
-  if (number >= 0 && (kind > search->meaning.kind || (kind == search->meaning.kind && number < search->meaning.number)))
+  if (number >= 0
+      && (kind > search->meaning.kind || (kind == search->meaning.kind && number < search->meaning.number)))
     search->meaning = (DsMeaning){ kind, number };
 }
 
@@ -64,8 +64,8 @@ get_dim (const Search *search, const DsTensor *tensor, gint64 axis)
 {
   if (tensor == NULL || axis < -get_rank (search, tensor) || axis >= get_rank (search, tensor))
     return -1;
-  return ds_subject_get_dim (search->subject, tensor, (int) (axis < 0 ? axis + get_rank (search, tensor) : axis),
-                             search->sizes);
+  return ds_subject_get_dim (search->subject, tensor,
+                             (int) (axis < 0 ? axis + get_rank (search, tensor) : axis), search->sizes);
 }
 
 static gint64
@@ -87,7 +87,8 @@ get_scalar (const Search *search, const DsTensor *tensor)
 {
   const DsValue *value = get_value (search, tensor);
 
-  return value->items != NULL && ds_shape_count_items (value->shape) == 1 ? evaluate (search, value->items[0]) : -1;
+  return value->items != NULL && ds_shape_count_items (value->shape) == 1 ? evaluate (search, value->items[0])
+                                                                          : -1;
 }
 
 static gint64
@@ -119,7 +120,8 @@ look_up_ports (Search *search, const DsNode *node, const DsTensor *tensor)
     }
   if (ds_node_get_input_named (node, "indices") == tensor)
     offer (search, DS_MEANING_INDEX, get_scalar (search, ds_node_get_input_named (node, "depth")));
-  if (ds_node_get_input_named (node, "mask") == tensor || ds_node_get_input_named (node, "condition") == tensor)
+  if (ds_node_get_input_named (node, "mask") == tensor
+      || ds_node_get_input_named (node, "condition") == tensor)
     offer (search, DS_MEANING_MASK, 0);
 }
 
@@ -180,7 +182,8 @@ follow (Search *search, const DsTensor *tensor, guint n_steps)
     for (guint k = 0; k < tensor->consumers[i]->n_inputs; k++)
       {
         const DsNode *node = tensor->consumers[i];
-        gboolean moves = ds_node_get_family (node) == DS_FAMILY_SHAPE || ACTS_AS (node, "Cast", "CastLike", "Identity");
+        gboolean moves =
+            ds_node_get_family (node) == DS_FAMILY_SHAPE || ACTS_AS (node, "Cast", "CastLike", "Identity");
 
         if (node->inputs[k] != tensor || ds_node_has_trait (node, DS_TRAIT_READS_SHAPE))
           continue;
@@ -212,7 +215,8 @@ static gboolean
 is_added (const DsTensor *input)
 {
   for (guint i = 0; i < input->n_consumers; i++)
-    if (!ds_node_acts_as (input->consumers[i], "Add") && ds_node_get_input_named (input->consumers[i], "attn_mask") != input)
+    if (!ds_node_acts_as (input->consumers[i], "Add")
+        && ds_node_get_input_named (input->consumers[i], "attn_mask") != input)
       return FALSE;
   return TRUE;
 }
@@ -226,7 +230,8 @@ look_at_name (Search *search)
 
   if (g_regex_match_simple ("mask", input->name, G_REGEX_CASELESS, 0) || elem == DS_ELEM_BOOL)
     offer (search, ds_elem_is_float (elem) && is_added (input) ? DS_MEANING_PENALTY : DS_MEANING_MASK, 0);
-  else if (search->meaning.kind == DS_MEANING_NONE && ds_elem_is_integer (elem) && get_rank (search, input) <= 1
+  else if (search->meaning.kind == DS_MEANING_NONE && ds_elem_is_integer (elem)
+           && get_rank (search, input) <= 1
            && g_regex_match_simple ("len(gth)?s?(_|$)", input->name, G_REGEX_CASELESS, 0))
     offer (search, DS_MEANING_LENGTH, find_longest_axis (search));
 }

@@ -51,7 +51,9 @@ ds_job_observe (DsJob *job, const DsTensor *tensor, const DsSample *sample)
   const DsNode *node = tensor->producer;
   if (spread.n_nans > 0
       || (spread.n_infinities > 0 && job->subjects[DS_SIDE_MODEL].follows_data[tensor->id]
-          && (node == NULL || (ds_node_get_input_named (node, "condition") == NULL && !has_infinite_source (job->verdict, node)))))
+          && (node == NULL
+              || (ds_node_get_input_named (node, "condition") == NULL
+                  && !has_infinite_source (job->verdict, node)))))
     job->verdict->first_nonfinite = reading;
 }
 
@@ -76,7 +78,8 @@ follows (const Observer *observer, const DsTensor *tensor, int axis, const DsTen
 }
 
 static const char *
-find_like_dim (const Observer *observer, const DsTensor *tensor, int axis, const DsTensor *const *models, guint count)
+find_like_dim (const Observer *observer, const DsTensor *tensor, int axis, const DsTensor *const *models,
+               guint count)
 {
   for (guint i = 0; i < count; i++)
     for (int k = 0; models[i] != NULL && k < ds_analysis_get_rank (observer->analysis, models[i]); k++)
@@ -90,7 +93,8 @@ static void
 append_dim (GString *text, const Observer *observer, const DsTensor *tensor, int axis)
 {
   const DsGraph *graph = tensor->graph;
-  const char *like = find_like_dim (observer, tensor, axis, tensor->producer->inputs, tensor->producer->n_inputs);
+  const char *like =
+      find_like_dim (observer, tensor, axis, tensor->producer->inputs, tensor->producer->n_inputs);
   gint64 size = get_seen (observer, 0, tensor)->dims[axis];
   gboolean varies = FALSE;
 

@@ -72,7 +72,8 @@ add_new_sizes (DsJob *job)
 
   for (guint i = 0; i < suggestions->len; i++)
     {
-      g_autoptr (DsSizes) sizes = ds_size_space_choose_example (job->subjects[DS_SIDE_OTHER].space, suggestions->pdata[i]);
+      g_autoptr (DsSizes) sizes =
+          ds_size_space_choose_example (job->subjects[DS_SIDE_OTHER].space, suggestions->pdata[i]);
       DsRunPlan *plan = sizes != NULL ? ds_run_plan_new (NULL, sizes) : NULL;
 
       if (plan == NULL)
@@ -166,7 +167,9 @@ find_stuck_axis (DsJob *job, const DsOpenedAxis *opened)
     return FALSE;
 
   const DsNode *node = ds_condition_get_node (broken);
-  const DsTensor *output = node->n_outputs > 0 && node->outputs[0] != NULL ? node->outputs[0] : opened->input->tensors[DS_SIDE_OTHER];
+  const DsTensor *output = node->n_outputs > 0 && node->outputs[0] != NULL
+                               ? node->outputs[0]
+                               : opened->input->tensors[DS_SIDE_OTHER];
   DsReading *reading = ds_reading_new (job->verdict, job->partners[output->id], output);
 
   reading->difference = ds_arena_printf (job->verdict->arena, _ ("%s (%s) needs %s."), node->name, node->op,
@@ -177,7 +180,8 @@ find_stuck_axis (DsJob *job, const DsOpenedAxis *opened)
                      _ ("%s is not free: the result runs only at the old size, %lld."), opened->symbol,
                      (long long) opened->size);
   ds_verdict_add_detail (job->verdict, "%s", reading->difference);
-  ds_verdict_add_detail (job->verdict, _ ("--dynamic %s:%d=%s rewrites the constants that hold the old size."),
+  ds_verdict_add_detail (job->verdict,
+                         _ ("--dynamic %s:%d=%s rewrites the constants that hold the old size."),
                          opened->input->tensors[DS_SIDE_OTHER]->name, opened->axis, opened->symbol);
   return TRUE;
 }

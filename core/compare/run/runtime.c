@@ -84,7 +84,8 @@ fail_channel (DsRuntime *runtime, const GError *cause, GError **error)
     {
       g_set_error (error, DS_ERROR, DS_ERROR_RUN,
                    ds_ngettext ("ONNX Runtime gave no answer in %u second, and was stopped.",
-                                "ONNX Runtime gave no answer in %u seconds, and was stopped.", runtime->timeout),
+                                "ONNX Runtime gave no answer in %u seconds, and was stopped.",
+                                runtime->timeout),
                    runtime->timeout);
       return FALSE;
     }
@@ -100,8 +101,10 @@ fail_channel (DsRuntime *runtime, const GError *cause, GError **error)
   g_autofree char *end = describe_end (runtime);
   if (runtime->version == NULL)
     return fail_absent (runtime->python, end, error);
-  if (g_subprocess_get_if_signaled (runtime->process) && g_subprocess_get_term_sig (runtime->process) == SIGKILL)
-    g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("ONNX Runtime was killed, most likely as memory ran out."));
+  if (g_subprocess_get_if_signaled (runtime->process)
+      && g_subprocess_get_term_sig (runtime->process) == SIGKILL)
+    g_set_error (error, DS_ERROR, DS_ERROR_RUN,
+                 _ ("ONNX Runtime was killed, most likely as memory ran out."));
   else
     g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("ONNX Runtime crashed: %s."), end);
   return FALSE;

@@ -63,14 +63,16 @@ ds_sample_allocate (DsSample *sample, gsize size, GError **error)
     return TRUE;
 
   g_autofree char *shape = ds_sample_format_shape (sample);
-  g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("There is not enough memory for a tensor of shape %s."), shape);
+  g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("There is not enough memory for a tensor of shape %s."),
+               shape);
   return FALSE;
 }
 
 DsElem
 ds_sample_carrier (DsElem elem)
 {
-  return elem == DS_ELEM_UNKNOWN || elem == DS_ELEM_STRING || ds_npy_type (elem) != NULL ? elem : DS_ELEM_FLOAT;
+  return elem == DS_ELEM_UNKNOWN || elem == DS_ELEM_STRING || ds_npy_type (elem) != NULL ? elem
+                                                                                         : DS_ELEM_FLOAT;
 }
 
 gboolean

@@ -1,4 +1,5 @@
-/* Suggests the sizes at which faults show: all different, 1, an empty cache, and both sides of each rounding. */
+/* Suggests the sizes at which faults show: all different, 1, an empty cache, and both sides of each rounding.
+ */
 #include "compare/run/meaning.h"
 
 #include "measure/space.h"
@@ -63,7 +64,9 @@ is_cache (const DsAnalysis *analysis, const DsSymbol *symbol)
         {
           int past = MAX (ds_node_find_input (node, "past_key"), ds_node_find_input (node, "past"));
           gboolean takes_past = past >= 0 && (guint) past < node->n_inputs && node->inputs[past] == input;
-          DsExpr grown = node->outputs[k] != NULL ? ds_analysis_get_final_dim (analysis, node->outputs[k], symbol->axis) : DS_UNKNOWN;
+          DsExpr grown = node->outputs[k] != NULL
+                             ? ds_analysis_get_final_dim (analysis, node->outputs[k], symbol->axis)
+                             : DS_UNKNOWN;
 
           if (takes_past ? symbol->axis == ds_analysis_get_rank (analysis, input) - 2
                          : ds_node_acts_as (node, "Concat") && !ds_is_unknown (grown)
@@ -79,7 +82,8 @@ add_formula (Picker *picker, GHashTable *seen, DsArena *arena, DsExpr size)
 {
   guint count = 0;
 
-  if (ds_is_unknown (size) || ds_symbol_kinds (size) != DS_SYMBOL_INPUT || g_hash_table_contains (seen, &size))
+  if (ds_is_unknown (size) || ds_symbol_kinds (size) != DS_SYMBOL_INPUT
+      || g_hash_table_contains (seen, &size))
     return;
   g_hash_table_add (seen, ds_arena_copy (arena, &size, sizeof size));
 
@@ -129,8 +133,8 @@ evaluate (gint64 *point, const Dim *dim, guint formula, gint64 size)
   return value;
 }
 
-/* The smallest odd size at which no dim that grows with it has shrunk to 1, where it would broadcast. `far` has
- * every dim at its reach. */
+/* The smallest odd size at which no dim that grows with it has shrunk to 1, where it would broadcast. `far`
+ * has every dim at its reach. */
 static gint64
 find_roomy_size (gint64 *far, const Dim *dim)
 {
@@ -157,7 +161,8 @@ is_taken (const Picker *picker, const gint64 *point, gint64 size)
   return FALSE;
 }
 
-/* Takes the first size from `wish` on that is accepted beside those so far and, if it can, differs from them. */
+/* Takes the first size from `wish` on that is accepted beside those so far and, if it can, differs from them.
+ */
 static void
 place (const Picker *picker, gint64 *point, const Dim *dim, gint64 wish)
 {
@@ -173,7 +178,8 @@ place (const Picker *picker, gint64 *point, const Dim *dim, gint64 wish)
   point[dim->input->number] = size >= 0 ? size : wish;
 }
 
-/* Where the mask's sum tells attention the total length, no shape shows that it must be the past and the new. */
+/* Where the mask's sum tells attention the total length, no shape shows that it must be the past and the new.
+ */
 static void
 count_total (const Picker *picker, gint64 *point)
 {
@@ -195,7 +201,8 @@ count_total (const Picker *picker, gint64 *point)
     {
       const DsSymbol *symbol = get_dim (picker, i)->input->symbol;
 
-      if (symbol->axis == 1 && !ds_same (symbol->size, length) && strstr (symbol->tensor->name, "mask") != NULL)
+      if (symbol->axis == 1 && !ds_same (symbol->size, length)
+          && strstr (symbol->tensor->name, "mask") != NULL)
         point[get_dim (picker, i)->input->number] = size;
     }
 }
@@ -221,7 +228,8 @@ choose_usual (Picker *picker)
   g_autofree gint64 *wishes = g_new (gint64, picker->dims->len + 1);
 
   for (guint i = 0; i < picker->dims->len; i++)
-    far[get_dim (picker, i)->input->number] = MIN (get_dim (picker, i)->input->symbol->least, G_MAXINT32) + get_dim (picker, i)->reach;
+    far[get_dim (picker, i)->input->number] =
+        MIN (get_dim (picker, i)->input->symbol->least, G_MAXINT32) + get_dim (picker, i)->reach;
   for (guint i = 0; i < picker->dims->len; i++)
     wishes[i] = get_dim (picker, i)->roomy = find_roomy_size (far, get_dim (picker, i));
   picker->point = make_point (picker, wishes);
@@ -330,7 +338,8 @@ suggest_all (Picker *picker, GPtrArray *suggestions)
         {
           const GArray *picks = get_dim (picker, i)->picks;
 
-          wishes[i] = picks->len > 0 ? g_array_index (picks, gint64, (run + i) % picks->len) : get_dim (picker, i)->roomy - 1;
+          wishes[i] = picks->len > 0 ? g_array_index (picks, gint64, (run + i) % picks->len)
+                                     : get_dim (picker, i)->roomy - 1;
         }
       suggest (picker, wishes, suggestions);
     }
@@ -353,7 +362,8 @@ ds_subject_suggest_sizes (const DsSubject *subject)
   return suggestions;
 }
 
-/* What inference cannot see, as behind an operator without a rule, mostly wants one sample and round sizes. */
+/* What inference cannot see, as behind an operator without a rule, mostly wants one sample and round sizes.
+ */
 GPtrArray *
 ds_subject_suggest_spare_sizes (const DsSubject *subject, const DsSizes *usual)
 {
@@ -367,7 +377,8 @@ ds_subject_suggest_spare_sizes (const DsSubject *subject, const DsSizes *usual)
       for (guint i = 0; i < subject->space->dims->len; i++)
         {
           const DsSymbol *symbol = g_array_index (subject->space->dims, DsInputDim, i).symbol;
-          gboolean is_leading = symbol->axis == 0 && ds_analysis_get_rank (subject->analysis, symbol->tensor) > 1;
+          gboolean is_leading =
+              symbol->axis == 0 && ds_analysis_get_rank (subject->analysis, symbol->tensor) > 1;
 
           ds_sizes_set (sizes, symbol->name, is_leading ? 1 : round_sizes[k]);
         }

@@ -33,7 +33,8 @@ name_carrier (DsArena *arena, const DsSubject *subject, const DsTensor *tensor, 
 {
   DsElem elem = get_elem (subject, tensor);
 
-  return ds_sample_carrier (elem) == elem ? (char *) tensor->name : ds_arena_printf (arena, "dimscope.%s.%u", use, tensor->id);
+  return ds_sample_carrier (elem) == elem ? (char *) tensor->name
+                                          : ds_arena_printf (arena, "dimscope.%s.%u", use, tensor->id);
 }
 
 static const DsNode *
@@ -73,12 +74,14 @@ static Onnx__NodeProto *
 stage_node (Stage *stage, const Onnx__NodeProto *old)
 {
   const DsNode *node = find_node (stage->subject, old);
-  Onnx__NodeProto *proto = ds_build_copy (
-      stage->arena, ds_visit_messages (stage->arena, old, &onnx__graph_proto__descriptor, stage_graph, stage));
+  Onnx__NodeProto *proto =
+      ds_build_copy (stage->arena, ds_visit_messages (stage->arena, old, &onnx__graph_proto__descriptor,
+                                                      stage_graph, stage));
 
   if (node != NULL && (proto->name == NULL || *proto->name == '\0'))
     proto->name = (char *) node->name;
-  if (node != NULL && ds_node_has_trait (node, DS_TRAIT_RANDOM) && ds_node_find_attribute (node, "seed") == NULL)
+  if (node != NULL && ds_node_has_trait (node, DS_TRAIT_RANDOM)
+      && ds_node_find_attribute (node, "seed") == NULL)
     set_seed (stage->arena, proto, node);
   return proto;
 }
@@ -98,7 +101,8 @@ forget_shapes (DsArena *arena, Onnx__ValueInfoProto **values, gsize count)
   Onnx__ValueInfoProto **copies = ds_arena_array (arena, Onnx__ValueInfoProto *, count + 1);
 
   for (gsize i = 0; i < count; i++)
-    copies[i] = (gpointer) ds_visit_messages (arena, values[i], &onnx__type_proto__tensor__descriptor, forget_shape, arena);
+    copies[i] = (gpointer) ds_visit_messages (arena, values[i], &onnx__type_proto__tensor__descriptor,
+                                              forget_shape, arena);
   return copies;
 }
 
@@ -151,7 +155,8 @@ prune (const DsSubject *subject, Onnx__GraphProto *proto, const GPtrArray *tenso
 static void
 add_cast (DsArena *arena, Onnx__GraphProto *graph, const char *from, const char *to, DsElem elem)
 {
-  Onnx__NodeProto *cast = ds_build_node (arena, "Cast", ds_arena_printf (arena, "dimscope.cast.%s", to), 1, &from, 1, &to);
+  Onnx__NodeProto *cast =
+      ds_build_node (arena, "Cast", ds_arena_printf (arena, "dimscope.cast.%s", to), 1, &from, 1, &to);
 
   ds_build_set_int (arena, cast, "to", elem);
   ds_build_append (arena, graph, node, cast);
@@ -167,7 +172,8 @@ stage_inputs (Stage *stage, Onnx__GraphProto *graph)
     {
       const char *name = graph->input[i]->name;
       const DsTensor *input = name != NULL ? g_hash_table_lookup (stage->subject->by_name, name) : NULL;
-      const DsValue *value = input != NULL ? ds_analysis_get_value (stage->subject->analysis, input) : &ds_value_unknown;
+      const DsValue *value =
+          input != NULL ? ds_analysis_get_value (stage->subject->analysis, input) : &ds_value_unknown;
 
       if (value->kind != DS_KIND_TENSOR || input->role != DS_ROLE_INPUT)
         continue;
@@ -186,7 +192,8 @@ stage_inputs (Stage *stage, Onnx__GraphProto *graph)
     }
 }
 
-/* The runtime lays out its buffers by which tensors are outputs, so the model's own stay unless it is pruned. */
+/* The runtime lays out its buffers by which tensors are outputs, so the model's own stay unless it is pruned.
+ */
 static void
 stage_outputs (Stage *stage, Onnx__GraphProto *graph, const DsProbe *probe)
 {
@@ -195,7 +202,9 @@ stage_outputs (Stage *stage, Onnx__GraphProto *graph, const DsProbe *probe)
 
   for (gsize i = 0; i < graph->n_output && !probe->is_pruned; i++)
     if (graph->output[i]->name != NULL && g_hash_table_add (names, graph->output[i]->name))
-      g_ptr_array_add (outputs, stage->is_bare ? ds_build_value_info (stage->arena, graph->output[i]->name, NULL) : graph->output[i]);
+      g_ptr_array_add (outputs, stage->is_bare
+                                    ? ds_build_value_info (stage->arena, graph->output[i]->name, NULL)
+                                    : graph->output[i]);
   for (guint i = 0; i < probe->tensors->len; i++)
     {
       const DsTensor *tensor = probe->tensors->pdata[i];
@@ -224,7 +233,8 @@ load (DsJob *job, const DsProbe *probe, GError **error)
   const DsSubject *subject = &job->subjects[probe->side];
   g_autoptr (DsArena) arena = ds_arena_new ();
   Stage stage = { arena, subject, probe->is_bare || subject->is_bare };
-  Onnx__ModelProto *proto = ds_build_copy (arena, ds_visit_weights (arena, subject->proto, stand_in, subject->stand_ins));
+  Onnx__ModelProto *proto =
+      ds_build_copy (arena, ds_visit_weights (arena, subject->proto, stand_in, subject->stand_ins));
 
   proto->graph = (gpointer) stage_graph (proto->graph, &stage);
   if (probe->is_pruned)
@@ -232,10 +242,12 @@ load (DsJob *job, const DsProbe *probe, GError **error)
   stage_inputs (&stage, proto->graph);
   stage_outputs (&stage, proto->graph, probe);
 
-  const char *folder = ds_runtime_get_folder (job->runtime), *origin = ds_source_get_path (subject->model->source);
+  const char *folder = ds_runtime_get_folder (job->runtime),
+             *origin = ds_source_get_path (subject->model->source);
   g_autofree char *path = g_build_filename (folder, "model.onnx", NULL);
-  g_autofree char *data_folder =
-      origin != NULL && g_hash_table_size (subject->stand_ins) == 0 ? g_path_get_dirname (origin) : g_strdup (folder);
+  g_autofree char *data_folder = origin != NULL && g_hash_table_size (subject->stand_ins) == 0
+                                     ? g_path_get_dirname (origin)
+                                     : g_strdup (folder);
   g_autoptr (DsContent) content = ds_encode_model (arena, subject->model, proto);
 
   return ds_content_write (content, path, job->cancellable, error)
@@ -279,7 +291,8 @@ take_sample (const DsJob *job, const DsRunPlan *plan, const DsInput *input, DsSa
 }
 
 static GHashTable *
-gather_feeds (DsJob *job, int side, const DsRunPlan *plan, const GPtrArray *inputs, guint index, DsArena *arena)
+gather_feeds (DsJob *job, int side, const DsRunPlan *plan, const GPtrArray *inputs, guint index,
+              DsArena *arena)
 {
   const DsSubject *subject = &job->subjects[side];
   GHashTable *feeds = ds_samples_new ();
@@ -292,8 +305,9 @@ gather_feeds (DsJob *job, int side, const DsRunPlan *plan, const GPtrArray *inpu
       if (tensor == NULL || inputs->pdata[i] == NULL || (side == DS_SIDE_MODEL && ds_input_is_cut (input)))
         continue;
 
-      g_autoptr (DsSample) sample =
-          side == DS_SIDE_MODEL ? take_sample (job, plan, input, inputs->pdata[i], index) : ds_sample_ref (inputs->pdata[i]);
+      g_autoptr (DsSample) sample = side == DS_SIDE_MODEL
+                                        ? take_sample (job, plan, input, inputs->pdata[i], index)
+                                        : ds_sample_ref (inputs->pdata[i]);
       DsSample *converted = ds_sample_convert (sample, ds_sample_carrier (get_elem (subject, tensor)));
 
       g_hash_table_insert (feeds, g_strdup (name_carrier (arena, subject, tensor, "feed")),
@@ -311,7 +325,8 @@ ds_job_run (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, const GPtrA
   g_autoptr (GPtrArray) names = g_ptr_array_new ();
 
   for (guint i = 0; i < probe->tensors->len; i++)
-    g_ptr_array_add (names, name_carrier (arena, &job->subjects[probe->side], probe->tensors->pdata[i], "probe"));
+    g_ptr_array_add (names,
+                     name_carrier (arena, &job->subjects[probe->side], probe->tensors->pdata[i], "probe"));
   if (!ensure_loaded (job, probe, error))
     return NULL;
 
@@ -325,13 +340,15 @@ ds_job_run (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, const GPtrA
       DsSample *result = g_hash_table_lookup (results, names->pdata[i]);
 
       g_hash_table_insert (samples, probe->tensors->pdata[i],
-                           result != NULL ? ds_sample_ref (result) : ds_sample_new (DS_ELEM_UNKNOWN, -1, NULL));
+                           result != NULL ? ds_sample_ref (result)
+                                          : ds_sample_new (DS_ELEM_UNKNOWN, -1, NULL));
     }
   return samples;
 }
 
 gboolean
-ds_job_run_samples (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, GPtrArray *results, GError **error)
+ds_job_run_samples (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, GPtrArray *results,
+                    GError **error)
 {
   for (guint i = 0; i < plan->n_samples; i++)
     {
@@ -352,8 +369,9 @@ ds_subject_can_probe (const DsSubject *subject, const DsTensor *tensor)
 {
   DsKind kind = ds_analysis_get_value (subject->analysis, tensor)->kind;
 
-  return tensor->graph->owner == NULL && tensor->role != DS_ROLE_UNDEFINED && tensor->sparse_initializer == NULL
-         && kind != DS_KIND_OPTIONAL && kind != DS_KIND_SPARSE && kind != DS_KIND_MAP;
+  return tensor->graph->owner == NULL && tensor->role != DS_ROLE_UNDEFINED
+         && tensor->sparse_initializer == NULL && kind != DS_KIND_OPTIONAL && kind != DS_KIND_SPARSE
+         && kind != DS_KIND_MAP;
 }
 
 static gint64
@@ -374,7 +392,8 @@ estimate_bytes (const DsSubject *subject, const DsTensor *tensor, const DsSizes 
 }
 
 GPtrArray *
-ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *tensors, guint *start, const DsSizes *sizes)
+ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *tensors, guint *start,
+                         const DsSizes *sizes)
 {
   GPtrArray *some = g_ptr_array_new ();
 
@@ -394,7 +413,8 @@ ds_subject_find_culprit (const DsSubject *subject, const GError *refusal)
   const DsNode *culprit = NULL;
 
   /* A message from inside a subgraph names its owners first. */
-  for (g_regex_match (regex, refusal->message, 0, &match); g_match_info_matches (match); g_match_info_next (match, NULL))
+  for (g_regex_match (regex, refusal->message, 0, &match); g_match_info_matches (match);
+       g_match_info_next (match, NULL))
     {
       g_autofree char *name = g_match_info_fetch (match, g_match_info_get_match_count (match) - 1);
       const DsNode *node = ds_model_find_node (subject->model, name, NULL);

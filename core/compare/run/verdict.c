@@ -90,7 +90,8 @@ ds_verdict_add_run (DsVerdict *verdict, DsSizes *sizes, const char *kind)
   g_autofree char *text = ds_sizes_to_string (sizes);
   const char *title = *text != '\0' ? text : _ ("the fixed sizes");
 
-  *run = (DsRun){ .outcome = DS_OUTCOME_UNPROVED, .message = "", .sizes = sizes, .outputs = g_ptr_array_new () };
+  *run =
+      (DsRun){ .outcome = DS_OUTCOME_UNPROVED, .message = "", .sizes = sizes, .outputs = g_ptr_array_new () };
   run->title = kind != NULL ? ds_arena_printf (verdict->arena, "%s (%s)", title, kind)
                             : ds_arena_strdup (verdict->arena, title);
   g_ptr_array_add (verdict->runs, run);
@@ -133,8 +134,8 @@ ds_verdict_list_names (DsVerdict *verdict, const GPtrArray *tensors)
     g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", ds_tensor_get_name (tensors->pdata[i]));
   if (n_more == 0)
     return ds_arena_strdup (verdict->arena, names->str);
-  return ds_arena_printf (verdict->arena, ds_ngettext ("%s and %u more", "%s and %u more", n_more), names->str,
-                          n_more);
+  return ds_arena_printf (verdict->arena, ds_ngettext ("%s and %u more", "%s and %u more", n_more),
+                          names->str, n_more);
 }
 
 DsVerdict *

@@ -88,8 +88,8 @@ find_absent (Stock *stock, const DsSubject *subject, GError **error)
 static void
 stock_init (Stock *stock, const DsSubject *subject, DsArena *arena)
 {
-  *stock = (Stock){ g_ptr_array_new (), g_hash_table_new (g_str_hash, g_str_equal), g_hash_table_new (NULL, NULL),
-                    g_hash_table_new (g_str_hash, g_str_equal) };
+  *stock = (Stock){ g_ptr_array_new (), g_hash_table_new (g_str_hash, g_str_equal),
+                    g_hash_table_new (NULL, NULL), g_hash_table_new (g_str_hash, g_str_equal) };
   if (subject->analysis == NULL)
     return;
   ds_visit_weights (NULL, subject->proto, list_weight, stock->weights);
@@ -152,7 +152,8 @@ count_summed (const Onnx__TensorProto *weight, const DsNode *node)
     return 2;
   if (node != NULL
       && (ds_node_acts_as (node, "MatMul")
-          || (ds_node_acts_as (node, "Gemm") && !ds_operation_int (&(DsOperation){ node, ds_find_operator (node) }, "transB"))))
+          || (ds_node_acts_as (node, "Gemm")
+              && !ds_operation_int (&(DsOperation){ node, ds_find_operator (node) }, "transB"))))
     return weight->dims[weight->n_dims - 2];
   if (node != NULL && ds_node_get_input_named (node, "R") != NULL)
     return weight->dims[weight->n_dims - 1];
@@ -174,8 +175,8 @@ make_recipe (const Onnx__TensorProto *weight, const DsTensor *tensor)
   return recipe;
 }
 
-/* Wide integers are sizes or places, for which only 0 is safe. Narrow types take any bits but the top one of an
- * exponent, which could make a NaN. */
+/* Wide integers are sizes or places, for which only 0 is safe. Narrow types take any bits but the top one of
+ * an exponent, which could make a NaN. */
 static gboolean
 make_noise (gconstpointer data, gint64 offset, gsize size, guint8 *block, GError **error)
 {
@@ -229,8 +230,9 @@ find_source (const Provider *provider, int *side, const Onnx__TensorProto *weigh
 
   if (*side == DS_SIDE_OTHER && tensor != NULL)
     {
-      const DsTensor *partners[] = { job->partners[tensor->id],
-                                     g_hash_table_lookup (job->subjects[DS_SIDE_MODEL].by_name, tensor->name) };
+      const DsTensor *partners[] = {
+        job->partners[tensor->id], g_hash_table_lookup (job->subjects[DS_SIDE_MODEL].by_name, tensor->name)
+      };
 
       for (guint i = 0; i < G_N_ELEMENTS (partners); i++)
         if (partners[i] != NULL && has_same_layout (partners[i]->initializer, weight))
@@ -263,12 +265,13 @@ add_stand_in (Provider *provider, int side, const Onnx__TensorProto *weight)
   recipe.seed = g_hash_table_size (provider->offsets);
   g_hash_table_insert (provider->offsets, (gpointer) source,
                        ds_arena_copy (arena, &provider->content->size, sizeof (gint64)));
-  ds_content_append (provider->content,
-                     (DsPiece){ ds_arena_copy (arena, &recipe, sizeof recipe), .size = size, .make = make_noise });
+  ds_content_append (provider->content, (DsPiece){ ds_arena_copy (arena, &recipe, sizeof recipe),
+                                                   .size = size, .make = make_noise });
   ds_content_append (provider->content, (DsPiece){ padding, .size = ALIGNMENT - size % ALIGNMENT });
 }
 
-/* The runtime looks for all data in one folder, so the files that are present get links beside the stand-ins. */
+/* The runtime looks for all data in one folder, so the files that are present get links beside the stand-ins.
+ */
 static const char *
 link_data_file (Provider *provider, int side, const char *location, GHashTable *links, GError **error)
 {
@@ -297,7 +300,8 @@ redirect (Provider *provider, int side, GError **error)
   for (guint i = 0; i < stock->weights->len; i++)
     {
       const Onnx__TensorProto *weight = stock->weights->pdata[i];
-      const gint64 *found = g_hash_table_lookup (provider->offsets, find_source (provider, &(int){ side }, weight));
+      const gint64 *found =
+          g_hash_table_lookup (provider->offsets, find_source (provider, &(int){ side }, weight));
       const char *location = found != NULL ? STAND_IN_FILE : ds_tensor_proto_location (weight);
       gint64 offset = found != NULL ? *found : 0, length;
 
@@ -325,11 +329,11 @@ provide (Provider *provider, GError **error)
 
   guint count = g_hash_table_size (provider->offsets);
   ds_verdict_note (job->verdict,
-                   job->partners != NULL
-                       ? ds_ngettext ("%u absent weight got a random stand-in, the same in both models.",
-                                      "%u absent weights got random stand-ins, the same in both models.", count)
-                       : ds_ngettext ("%u absent weight got a random stand-in.",
-                                      "%u absent weights got random stand-ins.", count),
+                   job->partners != NULL ? ds_ngettext (
+                       "%u absent weight got a random stand-in, the same in both models.",
+                       "%u absent weights got random stand-ins, the same in both models.", count)
+                                         : ds_ngettext ("%u absent weight got a random stand-in.",
+                                                        "%u absent weights got random stand-ins.", count),
                    count);
   return ds_content_write (provider->content, path, job->cancellable, error)
          && redirect (provider, DS_SIDE_MODEL, error) && redirect (provider, DS_SIDE_OTHER, error);

@@ -189,8 +189,8 @@ DS_PUBLIC DsVerdict *ds_runner_compare (const DsRunner *runner, DsAnalysis *anal
  *
  * Returns: (transfer full): the verdict, or %NULL with @error set
  */
-DS_PUBLIC DsVerdict *ds_runner_check_export (const DsRunner *runner, DsAnalysis *analysis, DsExportFlags flags,
-                                             GCancellable *cancellable, GError **error);
+DS_PUBLIC DsVerdict *ds_runner_check_export (const DsRunner *runner, DsAnalysis *analysis,
+                                             DsExportFlags flags, GCancellable *cancellable, GError **error);
 
 /**
  * ds_verdict_ref:
@@ -255,7 +255,8 @@ DS_PUBLIC const DsRun *const *ds_verdict_get_runs (const DsVerdict *verdict, gui
  * ds_verdict_get_first_difference:
  * @verdict: a verdict
  *
- * Returns: (transfer none) (nullable): the first tensor that differs from the other model's, or from its claim
+ * Returns: (transfer none) (nullable): the first tensor that differs from the other model's, or from its
+ * claim
  */
 DS_PUBLIC const DsReading *ds_verdict_get_first_difference (const DsVerdict *verdict);
 
