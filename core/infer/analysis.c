@@ -69,6 +69,12 @@ ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph)
   return analysis->reaches[graph->id] == DS_REACH_INVALID;
 }
 
+gboolean
+ds_analysis_has_failed (const DsAnalysis *analysis, const DsNode *node)
+{
+  return analysis->failures[node->id] != NULL;
+}
+
 const DsValue *
 ds_analysis_get_value (const DsAnalysis *analysis, const DsTensor *tensor)
 {

@@ -44,6 +44,7 @@ analysis_new (DsModel *model, DsPremises *premises, GCancellable *cancellable)
   analysis->slots = g_new0 (DsSlot, model->n_tensors);
   analysis->failures = g_new0 (DsProblem *, model->n_nodes);
   analysis->reaches = g_new0 (DsReach, model->n_graphs);
+  analysis->trips = g_hash_table_new (NULL, NULL);
   analysis->cancellable = cancellable;
   analysis->names = g_hash_table_new (g_str_hash, g_str_equal);
   analysis->bound = g_ptr_array_new ();
@@ -96,6 +97,7 @@ ds_analysis_unref (DsAnalysis *analysis)
   g_ptr_array_unref (analysis->bound);
   g_hash_table_unref (analysis->names);
   g_clear_error (&analysis->error);
+  g_hash_table_unref (analysis->trips);
   g_free (analysis->reaches);
   g_free (analysis->failures);
   g_free (analysis->slots);

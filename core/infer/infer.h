@@ -39,6 +39,7 @@ typedef struct
   gboolean freeze_defaults;
   gboolean ignore_declarations; /* all but those of the inputs, and of the outputs of nodes with no rule */
   gboolean portable_only;       /* leaves unknown all in which ONNX Runtime and the specification differ */
+  gboolean is_cautious; /* see DsGround; it believes no dim that the file declares of a computed tensor */
   GPtrArray *rewrites;          /* sentences for ds_analysis_get_rewrites() */
   DsIntercept intercept;
   gpointer intercept_data;
@@ -83,3 +84,9 @@ gboolean ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *grap
 void ds_analysis_set_status (DsAnalysis *analysis, const DsTensor *tensor, DsStatus status);
 void ds_analysis_drop_problems (DsAnalysis *analysis, gboolean (*is_at) (const DsNode *node, gpointer data),
                                 gpointer data);
+
+/* Whether the node was malformed, or could not run, the last time that the walk came to it. */
+gboolean ds_analysis_has_failed (const DsAnalysis *analysis, const DsNode *node);
+
+/* How often a Loop runs its body. DS_UNKNOWN unless that was the same each time that the walk came to it. */
+DsExpr ds_analysis_get_trips (const DsAnalysis *analysis, const DsNode *node);

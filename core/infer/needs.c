@@ -135,12 +135,29 @@ ds_rule_require (DsRule *rule, DsExpr condition, const char *what)
 }
 
 gboolean
+ds_rule_is_cautious (DsRule *rule)
+{
+  return rule->analysis->premises->is_cautious;
+}
+
+gboolean
 ds_rule_assume (DsRule *rule, DsExpr condition)
+{
+  return ds_rule_assume_on (rule, DS_GROUND_NONE, condition);
+}
+
+gboolean
+ds_rule_assume_on (DsRule *rule, DsGround ground, DsExpr condition)
 {
   DsCondition assumed = { condition, NULL, rule->node, TRUE };
 
   if (ds_is_int (condition) || ds_is_unknown (condition))
     return !ds_is (condition, 0);
+  if (ds_rule_is_cautious (rule) && ground != DS_GROUND_NOT_HUGE && !ds_proves (condition))
+    {
+      rule->has_assumed |= ground == DS_GROUND_NONE;
+      return ground != DS_GROUND_SHORTCUT;
+    }
   if (!may_learn (rule, condition) || ds_proves (condition))
     return TRUE;
   if (!ds_facts_add (rule->analysis->algebra, condition, DS_FACT_ASSUMED, rule->node))
@@ -157,7 +174,7 @@ ds_rule_equal_where (DsRule *rule, DsExpr is_checked, DsExpr a, DsExpr b, const 
   DsCondition assumed = { ds_or (equal, is_checked), NULL, rule->node, .backs_requirement = TRUE };
 
   if (ds_symbol_kinds (equal) != DS_SYMBOL_INPUT || ds_is_unknown (assumed.condition))
-    ds_rule_assume (rule, ds_is (is_checked, 1) ? is_checked : equal);
+    ds_rule_assume_on (rule, DS_GROUND_SPECIFIED, ds_is (is_checked, 1) ? is_checked : equal);
   else if (!ds_is_int (assumed.condition))
     g_array_append_val (rule->analysis->assumed, assumed);
   return ds_rule_equal (rule, a, b, what);
@@ -166,7 +183,7 @@ ds_rule_equal_where (DsRule *rule, DsExpr is_checked, DsExpr a, DsExpr b, const 
 DsExpr
 ds_rule_unround (DsRule *rule, DsExpr real)
 {
-  ds_rule_assume (rule, ds_real_is_exact (real));
+  ds_rule_assume_on (rule, DS_GROUND_NOT_HUGE, ds_real_is_exact (real));
   return ds_simplify (real);
 }
 

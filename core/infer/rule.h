@@ -94,6 +94,19 @@ void ds_rule_broadcast_to (DsRule *rule, DsShape from, DsShape to);
  * must then go on without it. */
 gboolean ds_rule_assume (DsRule *rule, DsExpr condition);
 
+/* A cautious analysis, on which rewrites rest, takes nothing for granted: a rule that assumes loses its shapes
+ * there, unless it gives one of these grounds. */
+typedef enum
+{
+  DS_GROUND_NONE,
+  DS_GROUND_SHORTCUT,  /* the rule also has a true answer without it, so a cautious analysis says FALSE */
+  DS_GROUND_SPECIFIED, /* where it fails, only ONNX Runtime departs from the rule, and not the specification */
+  DS_GROUND_NOT_HUGE,  /* it fails only for sizes in the millions */
+} DsGround;
+
+gboolean ds_rule_assume_on (DsRule *rule, DsGround ground, DsExpr condition);
+gboolean ds_rule_is_cautious (DsRule *rule);
+
 /* Like ds_rule_equal(), for what the specification asks and ONNX Runtime checks only where `is_checked`
  * holds. That the sizes agree elsewhere too is reported as an assumption. */
 DsExpr ds_rule_equal_where (DsRule *rule, DsExpr is_checked, DsExpr a, DsExpr b, const char *what);

@@ -81,6 +81,9 @@ const DsValue *ds_scope_keep_invariant (DsRule *rule, const DsScope *scope, cons
 const DsValue *ds_rule_choose (DsRule *rule, const DsExpr *condition, const DsValue *then,
                                const DsValue *otherwise);
 
+/* For ds_analysis_get_trips(). */
+void ds_rule_note_trips (DsRule *rule, DsExpr trips);
+
 /* Gathers what holds of a body's tensors on every trip, for a rule that runs it once for each. */
 typedef struct DsTrips DsTrips;
 

@@ -290,7 +290,7 @@ ds_fill_dims (DsRule *rule, const DsTensor *tensor, const DsValue *value, guint 
 
   if (premise)
     apply_premise (&filler, value, premise);
-  if (declared)
+  if (declared && !analysis->premises->is_cautious)
     apply_declaration (&filler, value, declared);
   if (analysis->bound->len > n_bound && !tensor->graph->owner)
     ds_apply_assumptions (analysis, FALSE);

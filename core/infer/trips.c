@@ -103,3 +103,23 @@ ds_trips_apply (DsTrips *trips)
         }
     }
 }
+
+void
+ds_rule_note_trips (DsRule *rule, DsExpr trips)
+{
+  DsAnalysis *analysis = rule->analysis;
+  DsExpr *earlier = g_hash_table_lookup (analysis->trips, rule->node);
+
+  if (earlier == NULL)
+    g_hash_table_insert (analysis->trips, (gpointer) rule->node, ds_arena_copy (analysis->arena, &trips, sizeof trips));
+  else if (!ds_same (*earlier, trips))
+    *earlier = DS_UNKNOWN;
+}
+
+DsExpr
+ds_analysis_get_trips (const DsAnalysis *analysis, const DsNode *node)
+{
+  const DsExpr *trips = g_hash_table_lookup (analysis->trips, node);
+
+  return trips != NULL ? *trips : DS_UNKNOWN;
+}

@@ -7,6 +7,18 @@ enum
   STEPS_BETWEEN_CANCEL_CHECKS = 256,
 };
 
+/* What the rule went on to require rests on its assumption too. */
+static void
+keep_only_types (DsRule *rule, guint facts)
+{
+  ds_facts_undo (rule->analysis->algebra, facts);
+  for (guint i = 0; i < rule->node->n_outputs; i++)
+    if (rule->outputs[i].value->kind == DS_KIND_TENSOR)
+      ds_rule_output (rule, (int) i, rule->outputs[i].value->elem, DS_UNRANKED);
+    else
+      rule->outputs[i].value = &ds_value_unknown;
+}
+
 void
 ds_run_rule (DsRule *rule)
 {
@@ -14,8 +26,13 @@ ds_run_rule (DsRule *rule)
     rule->outputs[i] = (DsOutput){ &ds_value_unknown, NULL };
   if (!rule->entry)
     return;
+
+  guint facts = ds_facts_mark (rule->analysis->algebra);
+
   ds_check_signature (rule);
   rule->entry->infer (rule);
+  if (rule->has_assumed)
+    keep_only_types (rule, facts);
   for (guint i = 0;
        rule->is_unportable && rule->analysis->premises->portable_only && i < rule->node->n_outputs; i++)
     ds_rule_output (rule, (int) i, rule->outputs[i].value->elem, DS_UNRANKED);

@@ -57,6 +57,7 @@ ds_loop_output_scanned (const DsLoop *loop, const DsValue *const *each, DsExpr t
 {
   DsRule *rule = loop->rule;
 
+  ds_rule_note_trips (rule, trips);
   for (int i = 0; i < loop->n_scanned; i++)
     {
       const DsTensor *result = loop->body->outputs[1 + loop->n_carried + i];

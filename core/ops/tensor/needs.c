@@ -174,7 +174,7 @@ ds_need_indices (DsRule *rule, const DsValue *indices, DsExpr size)
 
       if (ds_proves (ds_or (present, fits)))
         continue;
-      if (ds_symbol_kinds (dim) != DS_SYMBOL_INPUT || !ds_rule_assume (rule, present))
+      if (ds_symbol_kinds (dim) != DS_SYMBOL_INPUT || !ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, present))
         return;
     }
   need_index_range (rule, extremes.least, extremes.most, size);
@@ -205,7 +205,7 @@ ds_assume_not_empty (DsRule *rule, DsShape shape)
     return FALSE;
 
   for (int i = 0; i < shape.rank; i++)
-    if (!ds_is_int (shape.dims[i]) && !ds_rule_assume (rule, ds_le (ds_int (1), shape.dims[i])))
+    if (!ds_is_int (shape.dims[i]) && !ds_rule_assume_on (rule, DS_GROUND_SPECIFIED, ds_le (ds_int (1), shape.dims[i])))
       return FALSE;
   return TRUE;
 }

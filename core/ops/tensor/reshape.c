@@ -107,7 +107,7 @@ need_same_count (DsRule *rule, DsShape in, DsShape out)
     {
       DsExpr dim = counts.shared.dims[i];
 
-      if (ds_symbol_kinds (dim) == DS_SYMBOL_INPUT ? !ds_rule_assume (rule, ds_le (ds_int (1), dim))
+      if (ds_symbol_kinds (dim) == DS_SYMBOL_INPUT ? !ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, ds_le (ds_int (1), dim))
                                                    : !ds_proves_at_least (dim, 1))
         {
           counts.in = ds_mul (counts.in, dim);
@@ -158,9 +158,9 @@ resolve_zero (DsRule *rule, DsShape in, int axis, DsExpr size)
                : DS_UNKNOWN;
   if (ds_is (size, 0))
     return copy;
-  if (ds_proves (ds_or (positive, ds_eq (copy, ds_int (0)))) || ds_rule_assume (rule, positive))
+  if (ds_proves (ds_or (positive, ds_eq (copy, ds_int (0)))) || ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, positive))
     return size;
-  return copy;
+  return ds_rule_is_cautious (rule) ? ds_select (positive, size, copy) : copy;
 }
 
 /* The only axis of the target that may hold -1; or -1 if there are none or several. */
@@ -197,7 +197,7 @@ resolve_size (DsRule *rule, DsShape in, int axis, DsExpr size, gboolean beside_m
 {
   if (ds_is_int (size) || beside_minus_one)
     size = ds_need_size (rule, size);
-  else if (!ds_rule_assume (rule, ds_le (ds_int (0), size)))
+  else if (!ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, ds_le (ds_int (0), size)))
     return DS_UNKNOWN;
 
   if (ds_is_int (size) && size.constant > 0)

@@ -31,8 +31,8 @@ assume_within (DsRule *rule, DsExpr e, gint64 limit)
     return FALSE;
 
   ds_bounds (e, &least, &most);
-  return (most <= limit || ds_rule_assume (rule, ds_le (e, ds_int (limit))))
-         && (least >= -limit || ds_rule_assume (rule, ds_le (ds_int (-limit), e)));
+  return (most <= limit || ds_rule_assume_on (rule, DS_GROUND_NOT_HUGE, ds_le (e, ds_int (limit))))
+         && (least >= -limit || ds_rule_assume_on (rule, DS_GROUND_NOT_HUGE, ds_le (ds_int (-limit), e)));
 }
 
 static DsExpr
