@@ -8,8 +8,8 @@
 
 enum
 {
-  N_COLUMNS = 3,
-  COLUMN_WIDTH = 26,
+  N_COLUMNS = 2,
+  COLUMN_WIDTH = 34,
 };
 
 static gboolean

@@ -133,6 +133,22 @@ ds_build_set_ints (DsArena *arena, Onnx__NodeProto *node, const char *name, guin
 }
 
 void
+ds_build_set_string (DsArena *arena, Onnx__NodeProto *node, const char *name, const char *text)
+{
+  Onnx__AttributeProto *attribute =
+      set_new_attribute (arena, node, name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__STRING);
+
+  attribute->has_s = TRUE;
+  attribute->s = (ProtobufCBinaryData){ strlen (text), (guint8 *) ds_arena_strdup (arena, text) };
+}
+
+void
+ds_build_set_graph (DsArena *arena, Onnx__NodeProto *node, const char *name, Onnx__GraphProto *graph)
+{
+  set_new_attribute (arena, node, name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__GRAPH)->g = graph;
+}
+
+void
 ds_build_set_tensor (DsArena *arena, Onnx__NodeProto *node, const char *name, Onnx__TensorProto *tensor)
 {
   set_new_attribute (arena, node, name, ONNX__ATTRIBUTE_PROTO__ATTRIBUTE_TYPE__TENSOR)->t = tensor;

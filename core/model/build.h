@@ -37,6 +37,8 @@ void ds_build_set_attribute (DsArena *arena, Onnx__NodeProto *node, Onnx__Attrib
 void ds_build_set_int (DsArena *arena, Onnx__NodeProto *node, const char *name, gint64 value);
 void ds_build_set_ints (DsArena *arena, Onnx__NodeProto *node, const char *name, guint count,
                         const gint64 *values);
+void ds_build_set_string (DsArena *arena, Onnx__NodeProto *node, const char *name, const char *text);
+void ds_build_set_graph (DsArena *arena, Onnx__NodeProto *node, const char *name, Onnx__GraphProto *graph);
 void ds_build_set_tensor (DsArena *arena, Onnx__NodeProto *node, const char *name, Onnx__TensorProto *tensor);
 
 /* `node` is a copy of a node that holds `old` in an attribute, where it gets `graph` instead. */

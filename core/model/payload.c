@@ -181,3 +181,22 @@ ds_tensor_proto_find_stashed (const Onnx__TensorProto *tensor, gint64 *offset)
       }
   return FALSE;
 }
+
+gboolean
+ds_tensor_proto_stash (Onnx__TensorProto *tensor, DsArena *arena, DsSource *source, const guint8 *raw, GError **error)
+{
+  gint64 size = ds_tensor_proto_byte_size (tensor);
+  guint8 header[DS_WIRE_MAX_HEADER];
+  gsize header_size = ds_wire_write_varint (header, ds_wire_tag (DS_PAYLOAD_RAW, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED));
+
+  header_size += ds_wire_write_varint (header + header_size, size);
+
+  gint64 start = ds_source_extend (source, header, header_size, raw, size, error);
+  DsStash stash = { DS_PAYLOAD_RAW, 1, start, start + (gint64) header_size + size, size };
+  ProtobufCMessageUnknownField field = { DS_STASH_NUMBER, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED, sizeof stash,
+                                         ds_arena_copy (arena, &stash, sizeof stash) };
+
+  tensor->base.unknown_fields = ds_arena_copy (arena, &field, sizeof field);
+  tensor->base.n_unknown_fields = 1;
+  return start >= 0;
+}

@@ -24,3 +24,7 @@ gboolean ds_tensor_proto_has_right_length (const Onnx__TensorProto *tensor);
 
 /* Finds the place in the source file that holds exactly the raw form of a large constant, if one does. */
 gboolean ds_tensor_proto_find_stashed (const Onnx__TensorProto *tensor, gint64 *offset);
+
+/* Gives a tensor that has no elements these, in their raw form, without keeping them in memory. */
+gboolean ds_tensor_proto_stash (Onnx__TensorProto *tensor, DsArena *arena, DsSource *source, const guint8 *raw,
+                                GError **error);

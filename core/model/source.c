@@ -25,6 +25,7 @@ struct DsSource
   gint64 size;
   struct stat opened;
   GMutex lock;
+  DsSource *extension; /* grows under the lock */
   struct stat expected; /* at `path`, which differs from `opened` once we have exported over it */
 };
 
@@ -80,6 +81,7 @@ ds_source_free (DsSource *source)
 {
   if (source->fd >= 0)
     close (source->fd);
+  g_clear_pointer (&source->extension, ds_source_free);
   g_clear_pointer (&source->bytes, g_bytes_unref);
   g_mutex_clear (&source->lock);
   g_free (source->name);
@@ -127,16 +129,21 @@ copy_stream (DsSource *source, int stream, DsSourceScreen screen, GCancellable *
 }
 
 static gboolean
-spool (DsSource *source, DsSourceScreen screen, GCancellable *cancellable, GError **error)
+open_temporary (DsSource *source, GError **error)
 {
   g_autofree char *path = NULL;
-  int stream = source->fd;
 
   source->fd = g_file_open_tmp ("dimscope-XXXXXX", &path, error);
   if (path != NULL)
     g_unlink (path);
+  return source->fd >= 0;
+}
 
-  gboolean ok = source->fd >= 0 && copy_stream (source, stream, screen, cancellable, error);
+static gboolean
+spool (DsSource *source, DsSourceScreen screen, GCancellable *cancellable, GError **error)
+{
+  int stream = source->fd;
+  gboolean ok = open_temporary (source, error) && copy_stream (source, stream, screen, cancellable, error);
   close (stream);
   return ok;
 }
@@ -199,9 +206,43 @@ fail_changed (const DsSource *source, GError **error)
   return FALSE;
 }
 
+gint64
+ds_source_extend (DsSource *source, gconstpointer head, gsize head_size, gconstpointer data, gsize size, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&source->lock);
+
+  if (source->extension == NULL)
+    source->extension = source_new (g_filename_display_name (g_get_tmp_dir ()));
+
+  DsSource *extension = source->extension;
+  gint64 start = extension->size;
+
+  if (extension->fd < 0 && !open_temporary (extension, error))
+    return -1;
+  if (lseek (extension->fd, start, SEEK_SET) < 0 || !ds_write_all (extension->fd, head, head_size)
+      || !ds_write_all (extension->fd, data, size))
+    {
+      ds_fail_to_write (g_get_tmp_dir (), error);
+      return -1;
+    }
+  extension->size += (gint64) (head_size + size);
+  return source->size + start;
+}
+
+static gboolean
+read_extension (DsSource *source, gint64 offset, gpointer buffer, gsize length, GError **error)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&source->lock);
+
+  return source->extension != NULL ? ds_source_read (source->extension, offset, buffer, length, error)
+                                   : fail_changed (source, error);
+}
+
 gboolean
 ds_source_read (const DsSource *source, gint64 offset, gpointer buffer, gsize length, GError **error)
 {
+  if (offset >= source->size && length > 0)
+    return read_extension ((DsSource *) source, offset - source->size, buffer, length, error);
   if (offset > source->size || length > (gsize) (source->size - offset))
     return fail_changed (source, error);
   if (source->bytes != NULL && length > 0)

@@ -77,6 +77,8 @@ ds_rebuild_mark_used (DsRebuild *rebuild)
 
       for (guint i = 0; i < ds_rebuild_count_inputs (rebuild, node); i++)
         use (rebuild, ds_rebuild_get_input (rebuild, node, i), waiting);
+      if (ds_node_change (rebuild, node)->body != NULL)
+        enter_graph (rebuild, ds_node_change (rebuild, node)->body, waiting);
       for (guint i = 0; i < node->n_subgraphs; i++)
         if (node->subgraphs[i]->function == NULL)
           enter_graph (rebuild, node->subgraphs[i], waiting);

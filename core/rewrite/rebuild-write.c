@@ -115,6 +115,12 @@ write_value_info (Writer *writer, const DsGraph *graph)
 
 /* Constants. */
 
+gboolean
+ds_rebuild_takes_initializers (DsRebuild *rebuild, const DsGraph *graph)
+{
+  return graph->owner == NULL || rebuild->model->proto->ir_version >= FIRST_IR_WITH_PLAIN_INITIALIZERS;
+}
+
 static Onnx__ValueInfoProto *
 declare_constant (DsArena *arena, const Onnx__TensorProto *value)
 {
@@ -282,6 +288,32 @@ claim_original (Writer *writer, const DsNode *node, Onnx__NodeProto *proto)
   return original;
 }
 
+/* Identity nodes bind the body's inputs. The other branch never runs, and has only to give as many outputs. */
+static void
+write_pass (Writer *writer, Onnx__NodeProto *proto, const DsGraph *body)
+{
+  DsArena *arena = writer->arena;
+  Onnx__GraphProto *taken = ds_rebuild_write_graph (writer->rebuild, body);
+  Onnx__GraphProto *other = ds_build_message (arena, &onnx__graph_proto__descriptor);
+  g_autoptr (GPtrArray) nodes = g_ptr_array_new ();
+
+  for (guint i = 0; i < body->n_inputs; i++)
+    {
+      const char *name = get_name (writer, body->inputs[i]);
+
+      g_ptr_array_add (nodes, ds_build_node (arena, "Identity", "", 1, (const char **) &proto->input[i + 1], 1, &name));
+    }
+  for (gsize i = 0; i < taken->n_node; i++)
+    g_ptr_array_add (nodes, taken->node[i]);
+  ds_build_fill (arena, taken, node, nodes);
+  taken->n_input = 0;
+  for (guint i = 0; i < body->n_outputs; i++)
+    ds_build_append (arena, other, output, ds_build_value_info (arena, proto->input[0], NULL));
+  proto->n_input = 1;
+  ds_build_set_graph (arena, proto, "then_branch", taken);
+  ds_build_set_graph (arena, proto, "else_branch", other);
+}
+
 static void
 write_node (Writer *writer, const DsNode *node)
 {
@@ -301,6 +333,8 @@ write_node (Writer *writer, const DsNode *node)
     if (node->subgraphs[i]->proto != NULL)
       ds_build_replace_graph (writer->arena, proto, node->subgraphs[i]->proto,
                               ds_rebuild_write_graph (rebuild, node->subgraphs[i]));
+  if (change->body != NULL)
+    write_pass (writer, proto, change->body);
   g_hash_table_insert (rebuild->written, proto, (gpointer) claim_original (writer, node, proto));
   g_ptr_array_add (writer->nodes, proto);
 }

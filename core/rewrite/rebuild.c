@@ -319,23 +319,38 @@ add_output (DsRebuild *rebuild, const DsNode *user, DsNode *node, guint index)
   return output;
 }
 
-const DsTensor *
-ds_rebuild_add_node (DsRebuild *rebuild, const DsNode *user, const char *op, guint n_inputs,
-                     const DsTensor *const *inputs)
+const DsNode *
+ds_rebuild_add_wide_node (DsRebuild *rebuild, const DsNode *user, const char *op, guint n_inputs,
+                     const DsTensor *const *inputs, guint n_outputs)
 {
-  DsNode *node = add_node (rebuild, user, ds_build_node (rebuild->arena, op, "", 0, NULL, 0, NULL), 1);
+  DsNode *node = add_node (rebuild, user, ds_build_node (rebuild->arena, op, "", 0, NULL, 0, NULL), n_outputs);
 
   node->n_inputs = n_inputs;
   node->inputs = ds_arena_copy (rebuild->arena, inputs, n_inputs * sizeof (gpointer));
   rebuild->is_rewired = TRUE;
-  return add_output (rebuild, user, node, 0);
+  for (guint i = 0; i < n_outputs; i++)
+    add_output (rebuild, user, node, i);
+  return node;
+}
+
+const DsTensor *
+ds_rebuild_add_node (DsRebuild *rebuild, const DsNode *user, const char *op, guint n_inputs,
+                     const DsTensor *const *inputs)
+{
+  return ds_rebuild_add_wide_node (rebuild, user, op, n_inputs, inputs, 1)->outputs[0];
 }
 
 const DsNode *
 ds_rebuild_copy_node (DsRebuild *rebuild, const DsNode *node)
 {
+  return ds_rebuild_copy_node_to (rebuild, node, node);
+}
+
+const DsNode *
+ds_rebuild_copy_node_to (DsRebuild *rebuild, const DsNode *node, const DsNode *user)
+{
   Onnx__NodeProto *proto = ds_build_copy (rebuild->arena, ds_rebuild_edit_node (rebuild, node));
-  DsNode *copy = add_node (rebuild, node, proto, node->n_outputs);
+  DsNode *copy = add_node (rebuild, user, proto, node->n_outputs);
 
   ds_node_change (rebuild, copy)->original = node;
   for (guint i = ds_rebuild_count_inputs (rebuild, node); i-- > 0;)
@@ -344,6 +359,23 @@ ds_rebuild_copy_node (DsRebuild *rebuild, const DsNode *node)
     if (node->outputs[i] != NULL)
       add_output (rebuild, node, copy, i);
   return copy;
+}
+
+void
+ds_rebuild_succeed (DsRebuild *rebuild, const DsNode *node, const DsNode *heir)
+{
+  ds_node_change (rebuild, heir)->original = node;
+}
+
+const DsNode *
+ds_rebuild_add_pass (DsRebuild *rebuild, const DsGraph *body, const DsTensor *truth, const DsTensor *const *arguments)
+{
+  const DsNode *node = ds_rebuild_add_wide_node (rebuild, body->owner, "If", 1, &truth, body->n_outputs);
+
+  ds_node_change (rebuild, node)->body = body;
+  for (guint i = body->n_inputs; i-- > 0;)
+    ds_rebuild_set_input (rebuild, node, i + 1, arguments[i]);
+  return node;
 }
 
 /* Finishing. */

@@ -79,9 +79,27 @@ const DsTensor *ds_rebuild_add_ints (DsRebuild *rebuild, const DsNode *user, int
 const DsTensor *ds_rebuild_add_node (DsRebuild *rebuild, const DsNode *user, const char *op, guint n_inputs,
                                      const DsTensor *const *inputs);
 
+/* Likewise, with any number of outputs. */
+const DsNode *ds_rebuild_add_wide_node (DsRebuild *rebuild, const DsNode *user, const char *op, guint n_inputs,
+                                        const DsTensor *const *inputs, guint n_outputs);
+
 /* A twin of a node without subgraphs, as changed so far, with new outputs. It gets the node's name if the
  * node goes. To put nodes after an output, put them after the twin's, and replace the output by the last. */
 const DsNode *ds_rebuild_copy_node (DsRebuild *rebuild, const DsNode *node);
+
+/* Likewise, just before a later node of its graph. */
+const DsNode *ds_rebuild_copy_node_to (DsRebuild *rebuild, const DsNode *node, const DsNode *user);
+
+/* The new node `heir` gets the name of `node`, if that goes. */
+void ds_rebuild_succeed (DsRebuild *rebuild, const DsNode *node, const DsNode *heir);
+
+/* A new If, just before the owner of `body`, that runs a copy of `body` on `arguments` and has its outputs.
+ * `truth` must be a constant true. */
+const DsNode *ds_rebuild_add_pass (DsRebuild *rebuild, const DsGraph *body, const DsTensor *truth,
+                                   const DsTensor *const *arguments);
+
+/* FALSE where a new constant becomes a Constant node. */
+gboolean ds_rebuild_takes_initializers (DsRebuild *rebuild, const DsGraph *graph);
 
 typedef struct
 {

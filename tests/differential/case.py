@@ -45,13 +45,13 @@ class Case:
         used = {node.domain for node in walk(self.nodes)}
         return {"": self.opset} | {domain: version for domain, version in others.items() if domain in used}
 
-    def model(self):
-        """Every tensor is an output, and none declares its type."""
+    def model(self, outputs=None):
+        """Every tensor is an output unless some are named, and none declares its type."""
         inputs = [
             helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(i.dtype), i.dims)
             for name, i in self.inputs.items()
         ]
-        outputs = [onnx.ValueInfoProto(name=name) for name in self.outputs()]
+        outputs = [onnx.ValueInfoProto(name=name) for name in outputs or self.outputs()]
         constants = [numpy_helper.from_array(array, name) for name, array in self.constants.items()]
         graph = helper.make_graph(self.nodes, "case", inputs, outputs, constants)
         opsets = [helper.make_opsetid(*item) for item in self.opsets().items()]
@@ -91,21 +91,25 @@ def uses(nodes):
     return {name for node in walk(nodes) for name in node.input}
 
 
+def open_session(model):
+    options = onnxruntime.SessionOptions()
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
+    options.intra_op_num_threads = 1
+    options.log_severity_level = 4
+    options.enable_mem_pattern = False
+    options.enable_cpu_mem_arena = False
+    try:
+        return onnxruntime.InferenceSession(model, options, enable_fallback=False)
+    except Exception as error:
+        raise Rejected(error) from None
+
+
 class Session:
     """A case loaded into ONNX Runtime, with its optimiser off."""
 
     def __init__(self, case):
-        options = onnxruntime.SessionOptions()
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
-        options.enable_mem_pattern = False
-        options.enable_cpu_mem_arena = False
         self.case = case
-        try:
-            self.session = onnxruntime.InferenceSession(case.model(), options, enable_fallback=False)
-        except Exception as error:
-            raise Rejected(error) from None
+        self.session = open_session(case.model())
 
     def run(self, sizes, seed):
         """Return the value of each input and output by name."""

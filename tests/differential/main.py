@@ -30,6 +30,7 @@ TOTALS = (
     "runs outside the assumptions",
     "failing runs",
     "of them meet all requirements",
+    "nodes simplified away",
     "runtime crashes",
     "failures",
 )

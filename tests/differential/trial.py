@@ -9,6 +9,7 @@ import numpy as np
 from builder import SIZES, Builder
 from case import Rejected, Session, TooLarge, walk
 from judge import Fault, Refusal, Run, analyze, check_export, check_known, check_run, foresees
+from simplified import check_simplified
 from sketch import case_text
 
 OPSETS = (7, 8, 9, 10, 11, 11, 12, 13, 13, 14, 15, 16, 17, 17, 18, 18, 19, 20, 21, 21, 22, 23, 23, 24, 24, 25)
@@ -28,6 +29,7 @@ class View:
 
     pinned: Run | None = None
     hidden: dict = field(default_factory=dict)  # the dims that some inputs declare instead
+    has_constants: bool = False  # in place of its inputs
 
     def shown(self, case):
         inputs = {name: replace(i, dims=self.hidden.get(name, i.dims)) for name, i in case.inputs.items()}
@@ -124,6 +126,13 @@ class Judge:
             check_export(self.cli, case, view.flags(case), view.pinned.sizes if view.pinned else {})
         return n_checked
 
+    def simplify(self, case, runs, view):
+        """Return how many nodes --simplify removed."""
+        runs = [run for run in runs if not joins_unlike_parts(case, run)]
+        if view.pinned:
+            runs = [run for run in runs if run.sizes == view.pinned.sizes]
+        return check_simplified(self.cli, case, runs, view.flags(case), with_constants=view.has_constants)
+
 
 def shrink(judge, case, runs, view, fault):
     """Drop each node that the fault does not need."""
@@ -172,4 +181,11 @@ def try_seed(judge, generators, seed, least_size=0):
         if view == View():
             outcome.counts["runs outside the assumptions"] += len(runs) - n_checked
             count_refusals(judge, case, refusals, outcome)
+    for view in (View(), View(pinned=rng.choice(runs)), View(has_constants=True)):
+        try:
+            outcome.counts["nodes simplified away"] += (
+                0 if outcome.failure else judge.simplify(case, runs, view)
+            )
+        except Fault as fault:
+            outcome.failure = shrink(judge.simplify, case, runs, view, fault)
     return outcome

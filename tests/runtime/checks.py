@@ -5,7 +5,8 @@ import json
 
 import numpy as np
 import onnx
-from corpus import Failure, expect_same, find_difference, list_inputs, load, open_session, pin
+from corpus import Failure, expect_same, find_difference, is_valid, list_inputs, load, open_session, pin
+from simplified import check_simplified
 
 SAMPLES = 3
 ZERO_WEIGHTS_ONLY = {"maskrcnn"}  # on noise, it may find no box and then cannot run
@@ -55,14 +56,6 @@ def try_fold(subject, original, binding):
     if is_valid(subject.path):
         onnx.checker.check_model(static, full_check=True)
     return "equal"
-
-
-def is_valid(path):
-    try:
-        onnx.checker.check_model(path, full_check=True)
-    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
-        return False
-    return True
 
 
 def open_original(subject):
@@ -173,4 +166,9 @@ def check_dynamic(subject):
             yield title, functools.partial(try_freeing, subject, original, start, names)
 
 
-CHECKS = {"export": check_export, "fold": check_fold, "dynamic": check_dynamic}
+def check_simplify(subject):
+    if subject.name not in MISCOMPUTED:
+        yield from check_simplified(subject, open_original(subject))
+
+
+CHECKS = {"export": check_export, "fold": check_fold, "simplify": check_simplify, "dynamic": check_dynamic}

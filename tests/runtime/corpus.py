@@ -25,6 +25,14 @@ def load(path):
     return onnx.load(path, load_external_data=False)
 
 
+def is_valid(path):
+    try:
+        onnx.checker.check_model(path, full_check=True)
+    except (onnx.checker.ValidationError, onnx.shape_inference.InferenceError):
+        return False
+    return True
+
+
 def list_inputs(model):
     constants = {tensor.name for tensor in model.graph.initializer}
     return [value for value in model.graph.input if value.name not in constants]
@@ -69,7 +77,7 @@ class Subject:
                 data = self.given[value.name]
             elif "mask" in value.name:
                 data = rng.random(shape) < 0.8
-                data[..., 0] = True
+                data[..., :1] = True
             elif dtype.kind == "f":
                 data = rng.standard_normal(shape)
             else:

@@ -1,3 +1,17 @@
 core_sources += files(
+  'block.c',
+  'constants.c',
+  'control.c',
+  'folding.c',
+  'idle.c',
+  'kernels-elementwise.c',
+  'kernels-moving.c',
+  'kernels-reducing.c',
+  'layers.c',
+  'round.c',
   'simplify.c',
+  'shape-values.c',
+  'slices.c',
+  'twins.c',
+  'views.c',
 )

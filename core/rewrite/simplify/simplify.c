@@ -1,9 +1,210 @@
-/* Simplifies a model. */
+/* Simplifies a model: infers, rewrites each node that it can, and starts again until nothing changes. */
+#include "base/i18n.h"
 #include "rewrite/fold.h"
+#include "rewrite/premises.h"
+#include "rewrite/simplify/constants.h"
+
+enum
+{
+  MOST_ROUNDS = 64,
+};
+
+typedef struct
+{
+  GHashTable *rewrites; /* operator -> GArray of DsSimplification */
+  gint64 bytes_in_memory;
+  GCancellable *cancellable;
+} Job;
+
+static GHashTable *
+index_rewrites (void)
+{
+  const DsSimplificationRow *const tables[] = { ds_idle_rewrites, ds_layer_rewrites, ds_view_rewrites, ds_slice_rewrites,
+ ds_control_rewrites };
+  GHashTable *index = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_array_unref);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
+    for (const DsSimplificationRow *row = tables[i]; row->op != NULL; row++)
+      {
+        if (!g_hash_table_contains (index, row->op))
+          g_hash_table_insert (index, (gpointer) row->op, g_array_new (FALSE, FALSE, sizeof row->rewrite));
+        g_array_append_vals (g_hash_table_lookup (index, row->op), &row->rewrite, 1);
+      }
+  return index;
+}
+
+static gboolean
+rewrite_node (const Job *job, DsRound *round, const DsNode *node)
+{
+  const GArray *rewrites = *node->domain == '\0' ? g_hash_table_lookup (job->rewrites, node->op) : NULL;
+
+  if (ds_fold_constants (round, node) || ds_share_sizes (round, node))
+    return TRUE;
+  for (guint i = 0; rewrites != NULL && i < rewrites->len; i++)
+    if (g_array_index (rewrites, DsSimplification, i) (round, node))
+      return TRUE;
+  return ds_merge_twins (round, node);
+}
+
+static void walk_graph (const Job *job, DsRound *round, const DsGraph *graph);
+
+static void
+walk_subgraphs (const Job *job, DsRound *round, const DsNode *node)
+{
+  for (guint i = 0; i < node->n_subgraphs; i++)
+    if (ds_analysis_is_live (round->analysis, node->subgraphs[i]))
+      walk_graph (job, round, node->subgraphs[i]);
+}
+
+static void
+walk_node (const Job *job, DsRound *round, const DsNode *node)
+{
+  if (ds_node_is (node, "Constant"))
+    ds_note_constant_node (round, node);
+  else if (!round->is_touched[node->id] && ds_round_understands (round, node) && rewrite_node (job, round, node))
+    {
+      round->is_touched[node->id] = TRUE;
+      round->n_changes++;
+      for (guint i = 0; i < node->n_outputs; i++)
+        if (node->outputs[i] != NULL)
+          ds_round_notes (round, node->outputs[i])->is_computable = FALSE;
+    }
+  else
+    walk_subgraphs (job, round, node);
+  for (guint i = 0; i < node->n_outputs; i++)
+    if (node->outputs[i] != NULL)
+      ds_note_sizes (round, ds_round_resolve (round, node->outputs[i]));
+}
+
+static void
+walk_graph (const Job *job, DsRound *round, const DsGraph *graph)
+{
+  guint outer = round->undo->len;
+
+  for (guint i = 0; i < graph->n_inputs; i++)
+    if (graph->function != NULL)
+      {
+        const DsTensor *argument = ds_round_input (round, graph->owner, i);
+
+        ds_round_notes (round, graph->inputs[i])->alias = argument;
+      }
+    else if (graph->inputs[i]->role == DS_ROLE_INPUT)
+      ds_note_sizes (round, graph->inputs[i]);
+  ds_note_initializers (round, graph);
+  for (guint i = 0; i < graph->n_nodes && round->error == NULL; i++)
+    if (!g_cancellable_set_error_if_cancelled (job->cancellable, &round->error))
+      walk_node (job, round, graph->nodes[i]);
+  ds_round_forget (round, outer);
+}
+
+/* The next model, or the same if no rewrite applies. */
+static DsModel *
+run_round (Job *job, const DsAnalysis *analysis, GError **error)
+{
+  DsModel *model = ds_analysis_get_model (analysis);
+  g_autoptr (DsRebuild) rebuild = ds_rebuild_new (model);
+  g_autoptr (DsArena) arena = ds_arena_new ();
+  g_autoptr (GArray) notes = g_array_sized_new (FALSE, TRUE, sizeof (DsNotes), model->n_tensors);
+  g_autoptr (GPtrArray) undo = g_ptr_array_new ();
+  g_autoptr (GHashTable) twins = ds_twins_new ();
+  DsRound round = { analysis, model, rebuild, arena, notes, ds_arena_alloc (arena, model->n_nodes + 1),
+                    .undo = undo, twins, ds_constants_new (model, &job->bytes_in_memory), ds_shape_values_new () };
+
+  walk_graph (job, &round, model->graphs[0]);
+  ds_shape_values_free (round.shape_values);
+  ds_constants_free (round.constants);
+  if (round.error != NULL)
+    {
+      g_propagate_error (error, round.error);
+      return NULL;
+    }
+  return round.n_changes > 0 ? ds_rebuild_finish (rebuild, TRUE, NULL, error) : ds_model_ref (model);
+}
+
+static gboolean
+has_unused_parts (const DsModel *model)
+{
+  for (guint i = 0; i < model->n_nodes; i++)
+    {
+      const DsNode *node = model->nodes[i];
+      gboolean is_read = node->graph->in_function;
+
+      for (guint k = 0; k < node->n_outputs; k++)
+        is_read |= ds_tensor_is_read (node->outputs[k]);
+      if (!is_read)
+        return TRUE;
+    }
+  for (guint i = 0; i < model->n_tensors; i++)
+    if (model->tensors[i]->role == DS_ROLE_CONSTANT && model->tensors[i]->producer == NULL
+        && !ds_tensor_is_read (model->tensors[i]))
+      return TRUE;
+  return FALSE;
+}
+
+/* What an unused node requires of the sizes is no ground for a proof, since a runtime need not run it. */
+static DsModel *
+drop_unused_parts (DsModel *model, GError **error)
+{
+  if (!has_unused_parts (model))
+    return ds_model_ref (model);
+
+  g_autoptr (DsRebuild) rebuild = ds_rebuild_new (model);
+
+  return ds_rebuild_finish (rebuild, TRUE, NULL, error);
+}
+
+/* Takes `model`. */
+static DsModel *
+run_rounds (DsModel *model, const DsPremises *stated, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GHashTable) rewrites = index_rewrites ();
+  Job job = { rewrites, 0, cancellable };
+
+  for (int i = 0; i < MOST_ROUNDS && model != NULL; i++)
+    {
+      g_autoptr (DsModel) previous = model;
+      DsPremises *premises = ds_premises_carry (stated, previous);
+
+      premises->is_cautious = premises->ignore_declarations = TRUE;
+
+      g_autoptr (DsAnalysis) analysis = ds_infer (previous, premises, cancellable, error);
+
+      model = analysis != NULL ? run_round (&job, analysis, error) : NULL;
+      if (model == previous)
+        break;
+    }
+  return model;
+}
+
+static gboolean
+check_runs (const DsAnalysis *analysis, GError **error)
+{
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  if (count == 0 || ds_problem_get_severity (problems[0]) != DS_SEVERITY_ERROR)
+    return TRUE;
+  g_set_error (error, DS_ERROR, DS_ERROR_REFUSED, _ ("A model that cannot run cannot be simplified. %s"),
+               ds_problem_get_message (problems[0]));
+  return FALSE;
+}
 
 DsAnalysis *
 ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable, GError **error)
 {
   g_return_val_if_fail (analysis != NULL, NULL);
-  return ds_fold (analysis, TRUE, NULL, cancellable, error);
+
+  if (!check_runs (analysis, error) || !ds_source_check (ds_analysis_get_model (analysis)->source, error))
+    return NULL;
+
+  g_autoptr (DsAnalysis) edited = ds_fold (analysis, FALSE, NULL, cancellable, error);
+
+  if (edited == NULL)
+    return NULL;
+
+  const DsPremises *premises = ds_analysis_get_premises (edited);
+  g_autoptr (DsModel) model =
+      run_rounds (drop_unused_parts (ds_analysis_get_model (edited), error), premises, cancellable, error);
+
+  return model != NULL ? ds_infer (model, ds_premises_carry (premises, model), cancellable, error) : NULL;
 }

@@ -1,0 +1,364 @@
+/* Folds what scales, shifts or pads a layer into the layer itself. */
+#include "rewrite/simplify/constants.h"
+#include "rewrite/simplify/slices.h"
+
+#include <math.h>
+
+enum
+{
+  FIRST_OPSET_WITH_BROADCASTING = 7,
+};
+
+/* A Conv, a ConvTranspose or a Gemm, and what is to become of each channel of its output. */
+typedef struct
+{
+  const DsNode *node;
+  DsShape output;
+  gint64 n_channels;
+  double *scales, *shifts;
+} Layer;
+
+/* In 16 bits, rounding the new weights would cost accuracy. */
+static gboolean
+find_layer (DsRound *round, const DsNode *node, guint index, Layer *layer)
+{
+  static const char *const ops[] = { "Conv", "ConvTranspose", "Gemm" };
+  const DsValue *value = ds_round_value (round, node->inputs[index]);
+  DsExpr n_channels = ds_shape_dim (value->shape, 1);
+
+  layer->node = NULL;
+  for (gsize i = 0; i < G_N_ELEMENTS (ops) && layer->node == NULL; i++)
+    layer->node = ds_round_sole_producer (round, node, index, ops[i]);
+  if (layer->node == NULL || node->opset < FIRST_OPSET_WITH_BROADCASTING
+      || (value->elem != DS_ELEM_FLOAT && value->elem != DS_ELEM_DOUBLE) || !ds_is_int (n_channels)
+      || n_channels.constant < 1 || n_channels.constant > DS_MAX_GROWTH
+      || ds_round_notes (round, ds_round_input (round, layer->node, 1))->constant == NULL)
+    return FALSE;
+  layer->output = value->shape;
+  layer->n_channels = n_channels.constant;
+  return TRUE;
+}
+
+/* The channel of the output that an element of the weights serves. */
+static gint64
+find_channel (const Layer *layer, const DsBlock *weights, gint64 index, gint64 kernel_size, int channel_axis)
+{
+  gint64 row = index / kernel_size / weights->dims[1];
+
+  if (channel_axis == 0)
+    return row;
+
+  /* A transposed convolution has the channels of one group after another in its rows. */
+  gint64 rows_in_group = weights->dims[0] / (layer->n_channels / weights->dims[1]);
+
+  return row / rows_in_group * weights->dims[1] + index / kernel_size % weights->dims[1];
+}
+
+static gboolean
+store_finite (DsBlock *block, gint64 index, double real)
+{
+  ds_block_set (block, index, (DsNumber){ .real = real });
+  return isfinite (block->elem == DS_ELEM_FLOAT ? (float) real : real);
+}
+
+static gboolean
+scale_weights (DsRound *round, const Layer *layer, DsBlock *weights)
+{
+  const DsNode *node = layer->node;
+  int channel_axis = ds_node_is (node, "Gemm") ? ds_attribute_int (node, "transB", 0) == 0 : ds_node_is (node, "ConvTranspose");
+
+  if (!ds_read_constant (round, ds_round_input (round, node, 1), weights) || weights->rank < 2 || weights->count == 0
+      || ds_block_get_size (weights) - ds_count_freed_bytes (round, node, 1) > DS_MAX_GROWTH)
+    return FALSE;
+
+  gint64 kernel_size = ds_block_count (weights, 2, weights->rank);
+  gint64 n_groups = layer->n_channels / weights->dims[channel_axis];
+
+  if (n_groups * weights->dims[channel_axis] != layer->n_channels || weights->dims[0] % n_groups != 0)
+    return FALSE;
+  for (gint64 start = 0; start < weights->count; start += kernel_size)
+    {
+      double scale = layer->scales[find_channel (layer, weights, start, kernel_size, channel_axis)];
+
+      for (gint64 i = start; i < start + kernel_size; i++)
+        if (!store_finite (weights, i, ds_block_get (weights, i).real * scale))
+          return FALSE;
+    }
+  return TRUE;
+}
+
+/* Gemm's bias may be any matrix, but is taken only if it is one row. */
+static gboolean
+shift_bias (DsRound *round, const Layer *layer, DsBlock *bias)
+{
+  const DsTensor *old = ds_round_input (round, layer->node, 2);
+  double beta = ds_attribute_real (layer->node, "beta", 1);
+  g_auto (DsBlock) stored = { 0 };
+
+  if (old != NULL
+      && (!ds_read_constant (round, old, &stored)
+          || (stored.count != 1 && (stored.count != layer->n_channels || stored.dims[stored.rank - 1] != stored.count))))
+    return FALSE;
+  ds_block_init (bias, ds_round_value (round, layer->node->outputs[0])->elem, 1, &layer->n_channels);
+  for (gint64 i = 0; i < layer->n_channels; i++)
+    {
+      double before = old != NULL ? beta * ds_block_get_real (&stored, i % stored.count) : 0;
+
+      if (!store_finite (bias, i, before * layer->scales[i] + layer->shifts[i]))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+fold_into_layer (DsRound *round, const DsNode *node, const Layer *layer)
+{
+  g_auto (DsBlock) weights = { 0 };
+  g_auto (DsBlock) bias = { 0 };
+  gboolean scales = FALSE, has_bias = ds_round_input (round, layer->node, 2) != NULL;
+
+  for (gint64 i = 0; i < layer->n_channels; i++)
+    {
+      scales |= layer->scales[i] != 1;
+      has_bias |= layer->shifts[i] != 0;
+    }
+  if (!shift_bias (round, layer, &bias) || (scales && !scale_weights (round, layer, &weights)))
+    return FALSE;
+
+  const DsTensor *new_weights = scales ? ds_add_block (round, node, &weights) : ds_round_input (round, layer->node, 1);
+  const DsTensor *new_bias = has_bias ? ds_add_block (round, node, &bias) : NULL;
+  const DsNode *twin = ds_rebuild_copy_node_to (round->rebuild, layer->node, node);
+
+  ds_rebuild_set_inputs (round->rebuild, twin, has_bias ? 3 : 2,
+                         (const DsTensor *[]){ ds_round_input (round, layer->node, 0), new_weights, new_bias });
+  ds_rebuild_remove_attribute (round->rebuild, twin, "beta");
+  return ds_round_replace (round, node->outputs[0], twin->outputs[0]);
+}
+
+static double *
+start_channels (Layer *layer)
+{
+  layer->scales = g_new0 (double, 2 * layer->n_channels);
+  layer->shifts = layer->scales + layer->n_channels;
+  return layer->scales;
+}
+
+static gboolean
+fold_normalization (DsRound *round, const DsNode *node)
+{
+  DsBlock statistics[4] = { 0 }; /* scale, bias, mean and variance */
+  double epsilon = ds_attribute_real (node, "epsilon", 1e-5F);
+  Layer layer;
+
+  if (node->n_outputs != 1 || ds_attribute_int (node, "training_mode", 0) != 0
+      || ds_attribute_int (node, "spatial", 1) != 1 || !find_layer (round, node, 0, &layer))
+    return FALSE;
+
+  g_autofree double *channels = start_channels (&layer);
+  gboolean is_read = TRUE;
+
+  for (guint i = 0; i < G_N_ELEMENTS (statistics) && is_read; i++)
+    is_read = ds_read_constant (round, ds_round_input (round, node, i + 1), &statistics[i])
+              && statistics[i].count == layer.n_channels;
+  for (gint64 i = 0; i < layer.n_channels && is_read; i++)
+    {
+      channels[i] = ds_block_get_real (&statistics[0], i) / sqrt (ds_block_get_real (&statistics[3], i) + epsilon);
+      layer.shifts[i] = ds_block_get_real (&statistics[1], i) - ds_block_get_real (&statistics[2], i) * channels[i];
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (statistics); i++)
+    ds_block_clear (&statistics[i]);
+  return is_read && fold_into_layer (round, node, &layer);
+}
+
+/* Whether broadcasting gives one number to each channel, or one to all. */
+static gboolean
+is_by_channel (const Layer *layer, DsShape shape)
+{
+  for (int i = 0; i < shape.rank; i++)
+    if (!ds_is (shape.dims[i], 1) && !(i + layer->output.rank - shape.rank == 1 && ds_is (shape.dims[i], layer->n_channels)))
+      return FALSE;
+  return shape.rank >= 0 && shape.rank <= layer->output.rank;
+}
+
+static gboolean
+fold_operand (DsRound *round, const DsNode *node, guint index)
+{
+  gboolean divides = ds_node_is (node, "Div"), subtracts = ds_node_is (node, "Sub");
+  gboolean multiplies = divides || ds_node_is (node, "Mul");
+  g_auto (DsBlock) operand = { 0 };
+  Layer layer;
+
+  if ((divides && index == 0) || !find_layer (round, node, 1 - index, &layer)
+      || !is_by_channel (&layer, ds_round_shape (round, node->inputs[index]))
+      || !ds_read_constant (round, ds_round_input (round, node, index), &operand))
+    return FALSE;
+
+  g_autofree double *scales = start_channels (&layer);
+
+  for (gint64 i = 0; i < layer.n_channels; i++)
+    {
+      double number = ds_block_get_real (&operand, i % operand.count);
+
+      if (multiplies)
+        scales[i] = divides ? 1 / number : number;
+      else
+        {
+          scales[i] = subtracts && index == 0 ? -1 : 1;
+          layer.shifts[i] = subtracts && index == 1 ? -number : number;
+        }
+    }
+  return fold_into_layer (round, node, &layer);
+}
+
+static gboolean
+fold_arithmetic (DsRound *round, const DsNode *node)
+{
+  return fold_operand (round, node, 1) || fold_operand (round, node, 0);
+}
+
+/* A product with 1 / y is a quotient. */
+static gboolean
+divide_instead (DsRound *round, const DsNode *node)
+{
+  DsElem elem = ds_round_value (round, node->outputs[0])->elem;
+
+  for (guint i = 0; i < 2 && node->opset >= FIRST_OPSET_WITH_BROADCASTING && (elem == DS_ELEM_FLOAT || elem == DS_ELEM_DOUBLE); i++)
+    {
+      const DsNode *inverse = ds_round_sole_producer (round, node, i, "Div");
+      const DsValue *one = ds_round_value (round, inverse != NULL ? inverse->inputs[0] : NULL);
+
+      if (one->shape.rank != 0 || one->items == NULL || !ds_is (one->items[0], 1))
+        inverse = ds_round_sole_producer (round, node, i, "Reciprocal");
+      if (inverse != NULL)
+        return ds_round_replace_by_node (round, node, "Div", DS_TENSORS (ds_round_input (round, node, 1 - i),
+                                         ds_round_input (round, inverse, inverse->n_inputs - 1))) != NULL;
+    }
+  return FALSE;
+}
+
+static gboolean
+is_plain_gemm (const DsNode *gemm)
+{
+  return gemm->opset >= FIRST_OPSET_WITH_BROADCASTING && ds_attribute_int (gemm, "transA", 0) == 0
+         && ds_attribute_int (gemm, "transB", 0) == 0 && ds_attribute_real (gemm, "alpha", 1) == 1
+         && ds_attribute_real (gemm, "beta", 1) == 1;
+}
+
+/* A Gemm whose rows are first flattened and then restored is a MatMul. */
+static gboolean
+multiply_in_place (DsRound *round, const DsNode *node)
+{
+  const DsNode *gemm = ds_round_sole_producer (round, node, 0, "Gemm");
+  const DsNode *flatten = gemm != NULL && is_plain_gemm (gemm) ? ds_round_sole_producer (round, gemm, 0, "Reshape") : NULL;
+
+  if (flatten == NULL)
+    return FALSE;
+
+  const DsTensor *data = ds_round_input (round, flatten, 0), *bias = ds_round_input (round, gemm, 2);
+  DsShape in = ds_round_shape (round, data), out = ds_round_shape (round, node->outputs[0]);
+  DsShape weights = ds_round_shape (round, gemm->inputs[1]);
+  DsShape offsets = bias != NULL ? ds_round_shape (round, gemm->inputs[2]) : DS_SCALAR;
+
+  if (in.rank < 2 || in.rank != out.rank || weights.rank != 2 || offsets.rank < 0 || offsets.rank > 1
+      || !ds_shapes_are_equal (ds_shape_slice (in, 0, in.rank - 1), ds_shape_slice (out, 0, in.rank - 1))
+      || !ds_shapes_are_equal (DS_SHAPE (in.dims[in.rank - 1], out.dims[in.rank - 1]), weights))
+    return FALSE;
+
+  const DsTensor *product = ds_rebuild_add_node (round->rebuild, node, "MatMul", DS_TENSORS (data, ds_round_input (round, gemm, 1)));
+
+  ds_rebuild_succeed (round->rebuild, gemm, product->producer);
+  return ds_round_replace (round, node->outputs[0],
+                           bias != NULL ? ds_rebuild_add_node (round->rebuild, node, "Add", DS_TENSORS (product, bias)) : product);
+}
+
+/* Padding. */
+
+static gboolean
+pads_with_zeros (DsRound *round, const DsNode *pad)
+{
+  DsList value = ds_round_list (round, pad, "constant_value", 2);
+
+  return ds_attribute_is (pad, "mode", "constant", TRUE) && ds_attribute_real (pad, "value", 0) == 0
+         && (value.length == 0 || (value.length == 1 && ds_is (value.items[0], 0)));
+}
+
+static gint64
+get_item (DsList list, int index, gint64 fallback)
+{
+  return index < list.length ? list.items[index].constant : fallback;
+}
+
+/* Whether the padding is, at every size, what TensorFlow calls SAME. Runtimes lack that for dilated kernels, and
+ * differ where a kernel is below its stride. */
+static gboolean
+is_same_padding (DsRound *round, const DsNode *conv, DsShape in, const DsExpr *pads)
+{
+  DsShape weights = ds_round_shape (round, conv->inputs[1]);
+  DsList strides = ds_round_list (round, conv, "strides", G_MAXUINT);
+  DsList dilations = ds_round_list (round, conv, "dilations", G_MAXUINT);
+
+  for (int axis = 2; axis < in.rank; axis++)
+    {
+      DsExpr kernel = ds_shape_dim (weights, axis), stride = ds_int (get_item (strides, axis - 2, 1));
+      DsExpr reach = ds_add (ds_mul (ds_sub (ds_ceildiv (in.dims[axis], stride), ds_int (1)), stride), kernel);
+      DsExpr total = ds_sub (reach, in.dims[axis]), head = ds_floordiv (total, ds_int (2));
+
+      if (get_item (dilations, axis - 2, 1) != 1 || !ds_proves (ds_le (stride, kernel))
+          || !ds_proves (ds_le (ds_int (1), in.dims[axis])) || !ds_dims_are_equal (pads[axis], head)
+          || !ds_dims_are_equal (pads[in.rank + axis], ds_sub (total, head)))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+static gboolean
+fold_padding (DsRound *round, const DsNode *node)
+{
+  const DsNode *pad = ds_round_producer (round, ds_round_input (round, node, 0), "Pad");
+  DsShape in = ds_round_shape (round, pad != NULL ? pad->inputs[0] : NULL);
+  DsList own = ds_round_list (round, node, "pads", G_MAXUINT);
+  DsExpr pads[2 * DS_MAX_RANK];
+  gint64 numbers[2 * DS_MAX_RANK];
+  guint count = 0;
+  gboolean are_numbers = TRUE;
+
+  if (in.rank < 3 || !pads_with_zeros (round, pad) || !ds_read_pads (round, pad, in.rank, pads)
+      || !(ds_attribute_is (node, "auto_pad", "NOTSET", TRUE) || (ds_attribute_is (node, "auto_pad", "VALID", FALSE) && own.length == 0)))
+    return FALSE;
+  for (int i = 0; i < 2 * in.rank; i++)
+    if (i % in.rank >= 2)
+      {
+        /* What a Pad cuts off would come back in the place of the convolution's own padding. */
+        if (!ds_proves (ds_le (ds_int (0), pads[i])))
+          return FALSE;
+        pads[i] = ds_add (pads[i], ds_int (get_item (own, (int) count, 0)));
+        are_numbers &= ds_is_int (pads[i]);
+        numbers[count++] = pads[i].constant;
+      }
+    else if (!ds_is (pads[i], 0))
+      return FALSE;
+  if (!are_numbers && !is_same_padding (round, node, in, pads))
+    return FALSE;
+
+  DsArena *arena = ds_rebuild_arena (round->rebuild);
+
+  ds_rebuild_set_input (round->rebuild, node, 0, ds_round_input (round, pad, 0));
+  ds_rebuild_remove_attribute (round->rebuild, node, are_numbers ? "auto_pad" : "pads");
+  if (are_numbers)
+    ds_build_set_ints (arena, ds_rebuild_edit_node (round->rebuild, node), "pads", count, numbers);
+  else
+    ds_build_set_string (arena, ds_rebuild_edit_node (round->rebuild, node), "auto_pad", "SAME_UPPER");
+  return TRUE;
+}
+
+const DsSimplificationRow ds_layer_rewrites[] = {
+  { "Add", fold_arithmetic },
+  { "BatchNormalization", fold_normalization },
+  { "Conv", fold_padding },
+  { "Div", fold_arithmetic },
+  { "Mul", fold_arithmetic },
+  { "Mul", divide_instead },
+  { "Reshape", multiply_in_place },
+  { "Sub", fold_arithmetic },
+  { NULL },
+};
