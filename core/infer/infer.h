@@ -40,7 +40,7 @@ typedef struct
   gboolean ignore_declarations; /* all but those of the inputs, and of the outputs of nodes with no rule */
   gboolean portable_only;       /* leaves unknown all in which ONNX Runtime and the specification differ */
   gboolean is_cautious; /* see DsGround; it believes no dim that the file declares of a computed tensor */
-  GPtrArray *rewrites;          /* sentences for ds_analysis_get_rewrites() */
+  GPtrArray *rewrites;  /* sentences for ds_analysis_get_rewrites() */
   DsIntercept intercept;
   gpointer intercept_data;
 } DsPremises;

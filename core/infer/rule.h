@@ -94,13 +94,14 @@ void ds_rule_broadcast_to (DsRule *rule, DsShape from, DsShape to);
  * must then go on without it. */
 gboolean ds_rule_assume (DsRule *rule, DsExpr condition);
 
-/* A cautious analysis, on which rewrites rest, takes nothing for granted: a rule that assumes loses its shapes
- * there, unless it gives one of these grounds. */
+/* A cautious analysis, on which rewrites rest, takes nothing for granted: a rule that assumes loses its
+ * shapes there, unless it gives one of these grounds. */
 typedef enum
 {
   DS_GROUND_NONE,
   DS_GROUND_SHORTCUT,  /* the rule also has a true answer without it, so a cautious analysis says FALSE */
-  DS_GROUND_SPECIFIED, /* where it fails, only ONNX Runtime departs from the rule, and not the specification */
+  DS_GROUND_SPECIFIED, /* where it fails, only ONNX Runtime departs from the rule, and not the specification
+                        */
   DS_GROUND_NOT_HUGE,  /* it fails only for sizes in the millions */
 } DsGround;
 

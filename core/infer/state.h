@@ -71,7 +71,7 @@ struct DsAnalysis
   DsAlgebra *algebra;
   DsSlot *slots;        /* by tensor */
   DsProblem **failures; /* by node, from its latest run */
-  GHashTable *trips; /* DsNode -> DsExpr */
+  GHashTable *trips;    /* DsNode -> DsExpr */
   DsReach *reaches;     /* by graph */
 
   /* For the walk. */
@@ -116,7 +116,7 @@ struct DsRule
   DsProblem *failure;
   const DsTensor *unread; /* the first input whose contents the rule needed in vain */
   gboolean blames_data;
-  gboolean has_assumed; /* in a cautious analysis */
+  gboolean has_assumed;   /* in a cautious analysis */
   DsProblem *open_rank;   /* from ds_rule_blame_condition() */
   gboolean is_unportable; /* from ds_rule_portability() */
 };

@@ -111,7 +111,8 @@ ds_rule_note_trips (DsRule *rule, DsExpr trips)
   DsExpr *earlier = g_hash_table_lookup (analysis->trips, rule->node);
 
   if (earlier == NULL)
-    g_hash_table_insert (analysis->trips, (gpointer) rule->node, ds_arena_copy (analysis->arena, &trips, sizeof trips));
+    g_hash_table_insert (analysis->trips, (gpointer) rule->node,
+                         ds_arena_copy (analysis->arena, &trips, sizeof trips));
   else if (!ds_same (*earlier, trips))
     *earlier = DS_UNKNOWN;
 }

@@ -183,11 +183,13 @@ ds_tensor_proto_find_stashed (const Onnx__TensorProto *tensor, gint64 *offset)
 }
 
 gboolean
-ds_tensor_proto_stash (Onnx__TensorProto *tensor, DsArena *arena, DsSource *source, const guint8 *raw, GError **error)
+ds_tensor_proto_stash (Onnx__TensorProto *tensor, DsArena *arena, DsSource *source, const guint8 *raw,
+                       GError **error)
 {
   gint64 size = ds_tensor_proto_byte_size (tensor);
   guint8 header[DS_WIRE_MAX_HEADER];
-  gsize header_size = ds_wire_write_varint (header, ds_wire_tag (DS_PAYLOAD_RAW, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED));
+  gsize header_size =
+      ds_wire_write_varint (header, ds_wire_tag (DS_PAYLOAD_RAW, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED));
 
   header_size += ds_wire_write_varint (header + header_size, size);
 

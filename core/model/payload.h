@@ -26,5 +26,5 @@ gboolean ds_tensor_proto_has_right_length (const Onnx__TensorProto *tensor);
 gboolean ds_tensor_proto_find_stashed (const Onnx__TensorProto *tensor, gint64 *offset);
 
 /* Gives a tensor that has no elements these, in their raw form, without keeping them in memory. */
-gboolean ds_tensor_proto_stash (Onnx__TensorProto *tensor, DsArena *arena, DsSource *source, const guint8 *raw,
-                                GError **error);
+gboolean ds_tensor_proto_stash (Onnx__TensorProto *tensor, DsArena *arena, DsSource *source,
+                                const guint8 *raw, GError **error);

@@ -25,7 +25,7 @@ struct DsSource
   gint64 size;
   struct stat opened;
   GMutex lock;
-  DsSource *extension; /* grows under the lock */
+  DsSource *extension;  /* grows under the lock */
   struct stat expected; /* at `path`, which differs from `opened` once we have exported over it */
 };
 
@@ -207,7 +207,8 @@ fail_changed (const DsSource *source, GError **error)
 }
 
 gint64
-ds_source_extend (DsSource *source, gconstpointer head, gsize head_size, gconstpointer data, gsize size, GError **error)
+ds_source_extend (DsSource *source, gconstpointer head, gsize head_size, gconstpointer data, gsize size,
+                  GError **error)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&source->lock);
 

@@ -26,10 +26,10 @@ gint64 ds_source_get_size (const DsSource *source);
 gboolean ds_source_read (const DsSource *source, gint64 offset, gpointer buffer, gsize length,
                          GError **error);
 
-/* Lets reads go on past the end, into a temporary file, and adds `head` and `data` to that. Gives the offset at
- * which they can be read, or -1. Any thread may call it. */
-gint64 ds_source_extend (DsSource *source, gconstpointer head, gsize head_size, gconstpointer data, gsize size,
-                         GError **error);
+/* Lets reads go on past the end, into a temporary file, and adds `head` and `data` to that. Gives the offset
+ * at which they can be read, or -1. Any thread may call it. */
+gint64 ds_source_extend (DsSource *source, gconstpointer head, gsize head_size, gconstpointer data,
+                         gsize size, GError **error);
 
 /* Fails with DS_ERROR_CHANGED if someone else has written to the file, or replaced it. */
 gboolean ds_source_check (DsSource *source, GError **error);

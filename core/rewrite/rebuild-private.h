@@ -28,7 +28,7 @@ typedef struct
   const DsTensor **inputs; /* likewise */
   guint n_inputs;
   const DsGraph *inlined;
-  const DsGraph *body; /* of a new If: what it runs, on the inputs after its first */
+  const DsGraph *body;                   /* of a new If: what it runs, on the inputs after its first */
   DsAddition *additions, *last_addition; /* that come just before it */
   const DsNode *original;                /* of a new node: the one that it stands for, if that goes */
   gboolean is_needed;

@@ -288,7 +288,8 @@ claim_original (Writer *writer, const DsNode *node, Onnx__NodeProto *proto)
   return original;
 }
 
-/* Identity nodes bind the body's inputs. The other branch never runs, and has only to give as many outputs. */
+/* Identity nodes bind the body's inputs. The other branch never runs, and has only to give as many outputs.
+ */
 static void
 write_pass (Writer *writer, Onnx__NodeProto *proto, const DsGraph *body)
 {
@@ -301,7 +302,8 @@ write_pass (Writer *writer, Onnx__NodeProto *proto, const DsGraph *body)
     {
       const char *name = get_name (writer, body->inputs[i]);
 
-      g_ptr_array_add (nodes, ds_build_node (arena, "Identity", "", 1, (const char **) &proto->input[i + 1], 1, &name));
+      g_ptr_array_add (
+          nodes, ds_build_node (arena, "Identity", "", 1, (const char **) &proto->input[i + 1], 1, &name));
     }
   for (gsize i = 0; i < taken->n_node; i++)
     g_ptr_array_add (nodes, taken->node[i]);

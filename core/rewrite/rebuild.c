@@ -321,9 +321,10 @@ add_output (DsRebuild *rebuild, const DsNode *user, DsNode *node, guint index)
 
 const DsNode *
 ds_rebuild_add_wide_node (DsRebuild *rebuild, const DsNode *user, const char *op, guint n_inputs,
-                     const DsTensor *const *inputs, guint n_outputs)
+                          const DsTensor *const *inputs, guint n_outputs)
 {
-  DsNode *node = add_node (rebuild, user, ds_build_node (rebuild->arena, op, "", 0, NULL, 0, NULL), n_outputs);
+  DsNode *node =
+      add_node (rebuild, user, ds_build_node (rebuild->arena, op, "", 0, NULL, 0, NULL), n_outputs);
 
   node->n_inputs = n_inputs;
   node->inputs = ds_arena_copy (rebuild->arena, inputs, n_inputs * sizeof (gpointer));
@@ -368,7 +369,8 @@ ds_rebuild_succeed (DsRebuild *rebuild, const DsNode *node, const DsNode *heir)
 }
 
 const DsNode *
-ds_rebuild_add_pass (DsRebuild *rebuild, const DsGraph *body, const DsTensor *truth, const DsTensor *const *arguments)
+ds_rebuild_add_pass (DsRebuild *rebuild, const DsGraph *body, const DsTensor *truth,
+                     const DsTensor *const *arguments)
 {
   const DsNode *node = ds_rebuild_add_wide_node (rebuild, body->owner, "If", 1, &truth, body->n_outputs);
 

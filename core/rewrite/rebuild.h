@@ -80,8 +80,8 @@ const DsTensor *ds_rebuild_add_node (DsRebuild *rebuild, const DsNode *user, con
                                      const DsTensor *const *inputs);
 
 /* Likewise, with any number of outputs. */
-const DsNode *ds_rebuild_add_wide_node (DsRebuild *rebuild, const DsNode *user, const char *op, guint n_inputs,
-                                        const DsTensor *const *inputs, guint n_outputs);
+const DsNode *ds_rebuild_add_wide_node (DsRebuild *rebuild, const DsNode *user, const char *op,
+                                        guint n_inputs, const DsTensor *const *inputs, guint n_outputs);
 
 /* A twin of a node without subgraphs, as changed so far, with new outputs. It gets the node's name if the
  * node goes. To put nodes after an output, put them after the twin's, and replace the output by the last. */

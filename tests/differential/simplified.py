@@ -57,7 +57,7 @@ def show(value):
 
 
 def reduces_empty_tensor(case, run):
-    """ONNX Runtime then overlooks negative axes, and the batch dims of a product, against the specification."""
+    """ONNX Runtime then overlooks negative axes and a product's batch dims, against the specification."""
     has_empty = any(getattr(value, "size", 1) == 0 for value in run.values.values())
     return has_empty and any(
         node.op_type.startswith(("Reduce", "Arg", "MatMul")) for node in walk(case.nodes)
@@ -134,7 +134,7 @@ def check_outputs(cli, case, outputs, runs, flags):
 
 
 def check_simplified(cli, case, runs, flags, with_constants):
-    """With only its last tensors as outputs. Or else with the first run's inputs as constants, to be folded."""
+    """With only its last tensors as outputs, or else with the first run's inputs as constants."""
     if with_constants and runs:
         constants = case.constants | {name: runs[0].values[name] for name in case.inputs}
         folded = replace(case, inputs={}, constants=constants)

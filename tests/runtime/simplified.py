@@ -13,7 +13,7 @@ FEW = 8  # any symbol may go up to this, whatever was recorded
 
 
 def propose_sizes(bindings):
-    """The recorded sizes, each symbol at 0 and 1, and then others. Some keep the sums that the symbols obey."""
+    """The recorded sizes, each symbol at 0 and 1, and others, of which some keep the symbols' sums."""
     rng, first = random.Random(0), bindings[0]
     yield from bindings
     yield from (first | {name: size} for name in first for size in (0, 1))
@@ -27,7 +27,7 @@ def propose_sizes(bindings):
 
 
 def run_original(subject, original):
-    """Yields sizes, feeds and outputs. Sizes that break a requirement are not tried: some kernels crash on them."""
+    """Yields sizes, feeds and outputs. Some kernels crash on sizes that break a requirement."""
     conditions = json.loads(subject.infer(subject.path, "--json").stdout)["requirements"]
     limit = {name: max(FEW, *(binding[name] for binding in subject.bindings)) for name in subject.bindings[0]}
     seen, count = [], 0

@@ -26,7 +26,8 @@ is_within (DsShape part, DsShape whole)
 static DsShape
 batch_shape (DsRule *rule, DsShape a, DsShape b, DsExpr stored_rows)
 {
-  if (a.rank < b.rank || is_within (b, a) || ds_rule_assume_on (rule, DS_GROUND_SPECIFIED, ds_le (ds_int (1), stored_rows)))
+  if (a.rank < b.rank || is_within (b, a)
+      || ds_rule_assume_on (rule, DS_GROUND_SPECIFIED, ds_le (ds_int (1), stored_rows)))
     return ds_rule_broadcast (rule, a, b);
 
   ds_rule_portability (rule, N_ ("the second input has no rows, so its batch dims are ignored"));

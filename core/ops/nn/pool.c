@@ -9,7 +9,8 @@ count_whole_windows (DsRule *rule, DsExpr padded, DsWindowAxis axis)
 {
   DsExpr slack = ds_sub (padded, axis.span);
 
-  if (ds_is (axis.stride, 1) || ds_is_unknown (slack) || ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, ds_le (axis.span, padded)))
+  if (ds_is (axis.stride, 1) || ds_is_unknown (slack)
+      || ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, ds_le (axis.span, padded)))
     return ds_add (ds_floordiv (slack, axis.stride), ds_int (1));
 
   DsExpr count = ds_add (ds_truncdiv (slack, axis.stride), ds_int (1));

@@ -19,7 +19,8 @@ both_hold_elements (DsRule *rule, DsShape a, DsShape b, int axis)
       shared = ds_and (shared, ds_le (ds_int (1), a.dims[i]));
     else
       others = ds_and (others, ds_and (ds_le (ds_int (1), a.dims[i]), ds_le (ds_int (1), b.dims[i])));
-  return ds_proves (others) && ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, shared) ? ds_int (1) : ds_and (shared, others);
+  return ds_proves (others) && ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, shared) ? ds_int (1)
+                                                                                    : ds_and (shared, others);
 }
 
 /* ONNX Runtime does not compare the dims of an empty part, although the specification asks them to agree. */

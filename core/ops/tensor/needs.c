@@ -205,7 +205,8 @@ ds_assume_not_empty (DsRule *rule, DsShape shape)
     return FALSE;
 
   for (int i = 0; i < shape.rank; i++)
-    if (!ds_is_int (shape.dims[i]) && !ds_rule_assume_on (rule, DS_GROUND_SPECIFIED, ds_le (ds_int (1), shape.dims[i])))
+    if (!ds_is_int (shape.dims[i])
+        && !ds_rule_assume_on (rule, DS_GROUND_SPECIFIED, ds_le (ds_int (1), shape.dims[i])))
       return FALSE;
   return TRUE;
 }

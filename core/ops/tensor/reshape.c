@@ -107,8 +107,9 @@ need_same_count (DsRule *rule, DsShape in, DsShape out)
     {
       DsExpr dim = counts.shared.dims[i];
 
-      if (ds_symbol_kinds (dim) == DS_SYMBOL_INPUT ? !ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, ds_le (ds_int (1), dim))
-                                                   : !ds_proves_at_least (dim, 1))
+      if (ds_symbol_kinds (dim) == DS_SYMBOL_INPUT
+              ? !ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, ds_le (ds_int (1), dim))
+              : !ds_proves_at_least (dim, 1))
         {
           counts.in = ds_mul (counts.in, dim);
           counts.out = ds_mul (counts.out, dim);
@@ -158,7 +159,8 @@ resolve_zero (DsRule *rule, DsShape in, int axis, DsExpr size)
                : DS_UNKNOWN;
   if (ds_is (size, 0))
     return copy;
-  if (ds_proves (ds_or (positive, ds_eq (copy, ds_int (0)))) || ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, positive))
+  if (ds_proves (ds_or (positive, ds_eq (copy, ds_int (0))))
+      || ds_rule_assume_on (rule, DS_GROUND_SHORTCUT, positive))
     return size;
   return ds_rule_is_cautious (rule) ? ds_select (positive, size, copy) : copy;
 }

@@ -22,7 +22,8 @@ is_beyond (DsRule *rule, DsExpr bound, DsExpr dim)
     return FALSE;
   if (bound.constant <= -BEYOND_ANY_DIM || bound.constant >= BEYOND_ANY_DIM)
     return TRUE;
-  return ds_rule_assume_on (rule, DS_GROUND_NOT_HUGE, ds_lt (dim, ds_int (MIN (ABS (bound.constant), G_MAXINT32))));
+  return ds_rule_assume_on (rule, DS_GROUND_NOT_HUGE,
+                            ds_lt (dim, ds_int (MIN (ABS (bound.constant), G_MAXINT32))));
 }
 
 /* A start or an end, counted from the front and kept from `lowest` to `highest`. Of the two limits, only

@@ -42,7 +42,8 @@ read_range (const DsModel *model, const Onnx__TensorProto *proto, gint64 offset,
   return elements != NULL && ds_elements_read (elements, offset, size, raw, NULL);
 }
 
-/* Of a large constant, only the end is read, so weights that all differ stay on disk. FALSE if it cannot be. */
+/* Of a large constant, only the end is read, so weights that all differ stay on disk. FALSE if it cannot be.
+ */
 static gboolean
 set_hash (Stored *stored)
 {
@@ -92,7 +93,8 @@ have_same_elements (const DsModel *model, const Onnx__TensorProto *a, const Onnx
       gsize length = MIN (size - done, room);
 
       if (one == NULL || other == NULL || !ds_elements_read (one, done, length, raw, NULL)
-          || !ds_elements_read (other, done, length, raw + room, NULL) || memcmp (raw, raw + room, length) != 0)
+          || !ds_elements_read (other, done, length, raw + room, NULL)
+          || memcmp (raw, raw + room, length) != 0)
         return FALSE;
     }
   return TRUE;
@@ -103,7 +105,8 @@ are_equal (gconstpointer one, gconstpointer other)
 {
   const Stored *a = one, *b = other;
 
-  if (a->graph != b->graph || a->proto->data_type != b->proto->data_type || a->proto->n_dims != b->proto->n_dims)
+  if (a->graph != b->graph || a->proto->data_type != b->proto->data_type
+      || a->proto->n_dims != b->proto->n_dims)
     return FALSE;
   for (gsize i = 0; i < a->proto->n_dims; i++)
     if (a->proto->dims[i] != b->proto->dims[i])

@@ -13,7 +13,8 @@ static gboolean
 take_branch (DsRound *round, const DsNode *node)
 {
   for (guint i = 0; i < 2 && node->n_subgraphs == 2; i++)
-    if (ds_analysis_is_live (round->analysis, node->subgraphs[i]) && !ds_analysis_is_live (round->analysis, node->subgraphs[1 - i]))
+    if (ds_analysis_is_live (round->analysis, node->subgraphs[i])
+        && !ds_analysis_is_live (round->analysis, node->subgraphs[1 - i]))
       {
         ds_rebuild_inline (round->rebuild, node->subgraphs[i]);
         return TRUE;
@@ -43,9 +44,11 @@ add_axis (DsRound *round, const DsNode *user, const DsTensor *tensor, gint64 axi
 static void
 join (DsRound *round, const DsNode *user, const DsTensor *old, const GPtrArray *parts, gint64 axis)
 {
-  const DsTensor *whole = ds_rebuild_add_node (round->rebuild, user, "Concat", parts->len, (const DsTensor *const *) parts->pdata);
+  const DsTensor *whole = ds_rebuild_add_node (round->rebuild, user, "Concat", parts->len,
+                                               (const DsTensor *const *) parts->pdata);
 
-  ds_build_set_int (ds_rebuild_arena (round->rebuild), ds_rebuild_edit_node (round->rebuild, whole->producer), "axis", axis);
+  ds_build_set_int (ds_rebuild_arena (round->rebuild), ds_rebuild_edit_node (round->rebuild, whole->producer),
+                    "axis", axis);
   ds_round_replace (round, old, whole);
 }
 
@@ -78,7 +81,8 @@ unroll_loop (DsRound *round, const DsNode *node)
   DsExpr trips = ds_simplify (ds_analysis_get_trips (round->analysis, node));
 
   if (!ds_is_int (trips) || trips.constant < 1 || trips.constant > MOST_UNROLLED_TRIPS
-      || trips.constant * count_nodes (body) > MOST_UNROLLED_NODES || body->n_inputs != MAX (node->n_inputs, FIRST_CARRIED))
+      || trips.constant * count_nodes (body) > MOST_UNROLLED_NODES
+      || body->n_inputs != MAX (node->n_inputs, FIRST_CARRIED))
     return FALSE;
 
   guint n_carried = body->n_inputs - FIRST_CARRIED;
@@ -92,7 +96,8 @@ unroll_loop (DsRound *round, const DsNode *node)
     {
       arguments[0] = add_argument (round, node, 0, trip);
       arguments[1] = add_argument (round, node, 1, TRUE);
-      passes[trip] = ds_rebuild_add_pass (round->rebuild, body, add_scalar (round, node, DS_ELEM_BOOL, 0, TRUE), arguments);
+      passes[trip] = ds_rebuild_add_pass (round->rebuild, body,
+                                          add_scalar (round, node, DS_ELEM_BOOL, 0, TRUE), arguments);
       for (guint i = 0; i < n_carried; i++)
         arguments[FIRST_CARRIED + i] = passes[trip]->outputs[1 + i];
     }
@@ -118,8 +123,10 @@ find_limit (DsRound *round, const DsNode *loop, DsExpr trips)
 
   for (guint i = 0; limit == NULL && i < loop->n_captures + loop->n_inputs; i++)
     {
-      const DsValue *value = ds_round_value (round, i < loop->n_captures ? loop->captures[i] : loop->inputs[i - loop->n_captures]);
-      DsExpr bound = value->items != NULL && ds_shape_count_items (value->shape) == 1 ? value->items[0] : DS_UNKNOWN;
+      const DsValue *value = ds_round_value (
+          round, i < loop->n_captures ? loop->captures[i] : loop->inputs[i - loop->n_captures]);
+      DsExpr bound =
+          value->items != NULL && ds_shape_count_items (value->shape) == 1 ? value->items[0] : DS_UNKNOWN;
 
       if (ds_is_unknown (bound) || ds_is_int (bound) || !ds_is_whole (bound))
         continue;
@@ -128,11 +135,13 @@ find_limit (DsRound *round, const DsNode *loop, DsExpr trips)
       gint64 least, most;
 
       ds_bounds (ds_sub (trips, bound), &least, &most);
-      if (least == G_MININT64 || !ds_dims_are_equal (trips, ds_max (ds_add (bound, ds_int (least)), ds_int (0))))
+      if (least == G_MININT64
+          || !ds_dims_are_equal (trips, ds_max (ds_add (bound, ds_int (least)), ds_int (0))))
         continue;
       limit = ds_compute_size (round, loop, bound);
       if (limit != NULL && least != 0)
-        limit = ds_rebuild_add_node (round->rebuild, loop, "Add", DS_TENSORS (limit, add_scalar (round, loop, DS_ELEM_INT64, 0, least)));
+        limit = ds_rebuild_add_node (round->rebuild, loop, "Add",
+                                     DS_TENSORS (limit, add_scalar (round, loop, DS_ELEM_INT64, 0, least)));
     }
   return limit;
 }
@@ -154,18 +163,20 @@ count_loop (DsRound *round, const DsNode *node)
   const DsTensor *condition = body->outputs[0];
   const DsValue *value = ds_round_value (round, condition);
 
-  if (condition->producer == NULL || condition->graph != body || condition->n_consumers > 0 || condition->is_mentioned
-      || !is_output_once (body, condition) || value->shape.rank < 0 || value->shape.rank > 1
-      || (value->items != NULL && ds_proves (value->items[0])))
+  if (condition->producer == NULL || condition->graph != body || condition->n_consumers > 0
+      || condition->is_mentioned || !is_output_once (body, condition) || value->shape.rank < 0
+      || value->shape.rank > 1 || (value->items != NULL && ds_proves (value->items[0])))
     return FALSE;
 
-  const DsTensor *limit = find_limit (round, node, ds_simplify (ds_analysis_get_trips (round->analysis, node)));
+  const DsTensor *limit =
+      find_limit (round, node, ds_simplify (ds_analysis_get_trips (round->analysis, node)));
 
   if (limit == NULL)
     return FALSE;
   ds_rebuild_set_input (round->rebuild, node, 0, limit);
   ds_rebuild_set_input (round->rebuild, node, 1, add_argument (round, node, 1, TRUE));
-  ds_rebuild_replace (round->rebuild, condition, add_scalar (round, condition->producer, DS_ELEM_BOOL, value->shape.rank, TRUE));
+  ds_rebuild_replace (round->rebuild, condition,
+                      add_scalar (round, condition->producer, DS_ELEM_BOOL, value->shape.rank, TRUE));
   return TRUE;
 }
 
@@ -181,15 +192,20 @@ count_non_zero (DsRound *round, const DsNode *node)
   for (int i = 0; value->items != NULL && i < ds_shape_count_items (value->shape); i++)
     is_all_true &= ds_proves (ds_ne (value->items[i], ds_int (0)));
   if (value->items == NULL && value->extremes != NULL)
-    is_all_true = ds_proves (ds_or (ds_lt (ds_int (0), value->extremes->least), ds_lt (value->extremes->most, ds_int (0))));
+    is_all_true = ds_proves (
+        ds_or (ds_lt (ds_int (0), value->extremes->least), ds_lt (value->extremes->most, ds_int (0))));
 
-  const DsTensor *length = is_all_true && node->opset >= FIRST_OPSET_WITH_RANGE ? ds_compute_size (round, node, value->shape.dims[0]) : NULL;
+  const DsTensor *length = is_all_true && node->opset >= FIRST_OPSET_WITH_RANGE
+                               ? ds_compute_size (round, node, value->shape.dims[0])
+                               : NULL;
 
   if (length == NULL)
     return FALSE;
 
-  const DsTensor *range = ds_rebuild_add_node (round->rebuild, node, "Range",
-      DS_TENSORS (add_scalar (round, node, DS_ELEM_INT64, 0, 0), length, add_scalar (round, node, DS_ELEM_INT64, 0, 1)));
+  const DsTensor *range =
+      ds_rebuild_add_node (round->rebuild, node, "Range",
+                           DS_TENSORS (add_scalar (round, node, DS_ELEM_INT64, 0, 0), length,
+                                       add_scalar (round, node, DS_ELEM_INT64, 0, 1)));
 
   return ds_round_replace (round, node->outputs[0], add_axis (round, node, range, 0));
 }
@@ -203,8 +219,8 @@ list_members (DsRound *round, const DsTensor *sequence)
   g_autoptr (GPtrArray) members = g_ptr_array_new ();
   const DsNode *node;
 
-  while ((node = ds_round_producer (round, sequence, "SequenceInsert")) != NULL && ds_round_input (round, node, 2) == NULL
-         && members->len < DS_MAX_ITEMS)
+  while ((node = ds_round_producer (round, sequence, "SequenceInsert")) != NULL
+         && ds_round_input (round, node, 2) == NULL && members->len < DS_MAX_ITEMS)
     {
       g_ptr_array_insert (members, 0, (gpointer) ds_round_input (round, node, 1));
       sequence = ds_round_input (round, node, 0);
@@ -212,7 +228,9 @@ list_members (DsRound *round, const DsTensor *sequence)
   node = ds_round_producer (round, sequence, "SequenceConstruct");
   for (guint i = 0; node != NULL && i < node->n_inputs; i++)
     g_ptr_array_insert (members, (int) i, (gpointer) ds_round_input (round, node, i));
-  return node != NULL || ds_round_producer (round, sequence, "SequenceEmpty") != NULL ? g_steal_pointer (&members) : NULL;
+  return node != NULL || ds_round_producer (round, sequence, "SequenceEmpty") != NULL
+             ? g_steal_pointer (&members)
+             : NULL;
 }
 
 static gboolean
@@ -221,7 +239,8 @@ take_member (DsRound *round, const DsNode *node)
   g_autoptr (GPtrArray) members = list_members (round, ds_round_input (round, node, 0));
   DsList position = ds_round_list (round, node, "position", 1);
   int index = members != NULL && position.length == 1 && ds_list_is_ints (position)
-                  ? ds_axis_normalize (position.items[0].constant, (int) members->len) : -1;
+                  ? ds_axis_normalize (position.items[0].constant, (int) members->len)
+                  : -1;
 
   return index >= 0 && ds_round_replace (round, node->outputs[0], members->pdata[index]);
 }

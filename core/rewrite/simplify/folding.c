@@ -84,7 +84,8 @@ has_constant_inputs (DsRound *round, const DsNode *node)
     {
       const DsTensor *input = ds_round_input (round, node, i);
 
-      if (input != NULL && ds_round_notes (round, input)->constant == NULL && !ds_round_notes (round, input)->is_computable)
+      if (input != NULL && ds_round_notes (round, input)->constant == NULL
+          && !ds_round_notes (round, input)->is_computable)
         return FALSE;
     }
   return node->n_inputs > 0;
@@ -98,7 +99,8 @@ count_output_bytes (DsRound *round, const DsNode *node)
 
   for (guint i = 0; i < node->n_outputs; i++)
     {
-      gint64 size = node->outputs[i] != NULL ? ds_analysis_get_byte_size (round->analysis, node->outputs[i]) : -1;
+      gint64 size =
+          node->outputs[i] != NULL ? ds_analysis_get_byte_size (round->analysis, node->outputs[i]) : -1;
 
       if (size < 0 || size > DS_MAX_BLOCK_BYTES)
         return -1;
@@ -168,7 +170,8 @@ has_only_numbers (const DsValue *value)
   if (value->kind != DS_KIND_TENSOR || value->items == NULL || !ds_elem_is_plain (value->elem))
     return FALSE;
   for (int i = ds_shape_count_items (value->shape); i-- > 0;)
-    if (ds_elem_is_float (value->elem) ? !ds_to_double (value->items[i], &real) : !ds_is_int (value->items[i]))
+    if (ds_elem_is_float (value->elem) ? !ds_to_double (value->items[i], &real)
+                                       : !ds_is_int (value->items[i]))
       return FALSE;
   return TRUE;
 }
@@ -208,5 +211,6 @@ ds_fold_constants (DsRound *round, const DsNode *node)
   /* An Identity may be all that gives an output the value of an initializer. */
   if (ds_node_get_family (node) == DS_FAMILY_QUANTIZATION || ds_node_is (node, "Identity"))
     return FALSE;
-  return (has_constant_inputs (round, node) && fold_by_computing (round, node)) || fold_by_inference (round, node);
+  return (has_constant_inputs (round, node) && fold_by_computing (round, node))
+         || fold_by_inference (round, node);
 }

@@ -15,7 +15,8 @@ pass_on (DsRound *round, const DsNode *node, guint index)
 static gboolean
 keeps_shape_of (DsRound *round, const DsNode *node, guint index)
 {
-  return ds_shapes_are_equal (ds_round_shape (round, node->inputs[index]), ds_round_shape (round, node->outputs[0]));
+  return ds_shapes_are_equal (ds_round_shape (round, node->inputs[index]),
+                              ds_round_shape (round, node->outputs[0]));
 }
 
 static gboolean
@@ -85,7 +86,8 @@ is_all (DsRound *round, const DsNode *node, guint index, gint64 number)
   const DsValue *value = ds_round_value (round, node->inputs[index]);
 
   if (value->items == NULL)
-    return value->extremes != NULL && ds_is (value->extremes->least, number) && ds_is (value->extremes->most, number);
+    return value->extremes != NULL && ds_is (value->extremes->least, number)
+           && ds_is (value->extremes->most, number);
   for (int i = ds_shape_count_items (value->shape); i-- > 0;)
     if (!ds_is (value->items[i], number))
       return FALSE;
@@ -98,18 +100,22 @@ drop_dropout (DsRound *round, const DsNode *node)
   if ((node->n_outputs > 1 && ds_tensor_is_read (node->outputs[1]))
       || (node->opset < FIRST_OPSET_WITHOUT_IS_TEST && ds_attribute_int (node, "is_test", 0) == 0))
     return FALSE;
-  return (node->n_inputs < 3 || node->inputs[2] == NULL || is_all (round, node, 2, FALSE)) && drop (round, node);
+  return (node->n_inputs < 3 || node->inputs[2] == NULL || is_all (round, node, 2, FALSE))
+         && drop (round, node);
 }
 
-/* A bias or a scale for each channel stays even if it is neutral: runtimes look for it when they fuse a layer. */
+/* A bias or a scale for each channel stays even if it is neutral: runtimes look for it when they fuse a
+ * layer. */
 static gboolean
 drop_operand (DsRound *round, const DsNode *node, guint index, gint64 neutral)
 {
   const DsValue *value = ds_round_value (round, node->inputs[index]);
-  gboolean is_weight = ds_elem_is_float (value->elem) && value->shape.rank == 1 && !ds_is (value->shape.dims[0], 1);
+  gboolean is_weight =
+      ds_elem_is_float (value->elem) && value->shape.rank == 1 && !ds_is (value->shape.dims[0], 1);
 
   return !is_weight && is_all (round, node, index, neutral)
-         && (value->shape.rank == 0 || keeps_shape_of (round, node, 1 - index)) && pass_on (round, node, 1 - index);
+         && (value->shape.rank == 0 || keeps_shape_of (round, node, 1 - index))
+         && pass_on (round, node, 1 - index);
 }
 
 static gboolean
@@ -167,7 +173,8 @@ drop_cast (DsRound *round, const DsNode *node)
 {
   DsElem elem = ds_round_value (round, node->inputs[0])->elem;
 
-  return elem != DS_ELEM_UNKNOWN && elem == ds_round_value (round, node->outputs[0])->elem && drop (round, node);
+  return elem != DS_ELEM_UNKNOWN && elem == ds_round_value (round, node->outputs[0])->elem
+         && drop (round, node);
 }
 
 /* Whether `to` holds every value of `from`, and is of the same kind, so that a further cast rounds or wraps
@@ -189,7 +196,8 @@ merge_casts (DsRound *round, const DsNode *node)
   const DsNode *inner = ds_round_producer (round, ds_round_input (round, node, 0), "Cast");
 
   if (inner == NULL || !ds_elem_is_plain (ds_round_value (round, node->outputs[0])->elem)
-      || !is_widening (ds_round_value (round, inner->inputs[0])->elem, ds_round_value (round, inner->outputs[0])->elem))
+      || !is_widening (ds_round_value (round, inner->inputs[0])->elem,
+                       ds_round_value (round, inner->outputs[0])->elem))
     return FALSE;
   ds_rebuild_set_input (round->rebuild, node, 0, ds_round_input (round, inner, 0));
   return TRUE;
@@ -206,7 +214,8 @@ settle_cast_like (DsRound *round, const DsNode *node)
     return FALSE;
   ds_rebuild_set_op (round->rebuild, node, "Cast");
   ds_rebuild_set_inputs (round->rebuild, node, 1, &data);
-  ds_build_set_int (ds_rebuild_arena (round->rebuild), ds_rebuild_edit_node (round->rebuild, node), "to", elem);
+  ds_build_set_int (ds_rebuild_arena (round->rebuild), ds_rebuild_edit_node (round->rebuild, node), "to",
+                    elem);
   return TRUE;
 }
 

@@ -6,9 +6,30 @@
 
 typedef enum
 {
-  ADD, SUB, MUL, DIV, MOD, POW, LEAST, MOST, AND, OR, XOR,
-  EQUAL, LESS, LESS_OR_EQUAL, GREATER, GREATER_OR_EQUAL,
-  NEG, ABS_VALUE, SIGN, RELU, NOT, RECIPROCAL, SIGMOID, IS_NAN,
+  ADD,
+  SUB,
+  MUL,
+  DIV,
+  MOD,
+  POW,
+  LEAST,
+  MOST,
+  AND,
+  OR,
+  XOR,
+  EQUAL,
+  LESS,
+  LESS_OR_EQUAL,
+  GREATER,
+  GREATER_OR_EQUAL,
+  NEG,
+  ABS_VALUE,
+  SIGN,
+  RELU,
+  NOT,
+  RECIPROCAL,
+  SIGMOID,
+  IS_NAN,
 } Operation;
 
 /* Elements of one input, read as if it were broadcast to the output. */
@@ -57,16 +78,36 @@ compute_real (Operation operation, double a, double b, DsNumber *result)
 
   switch (operation)
     {
-    case ADD: real = a + b; break;
-    case SUB: real = a - b; break;
-    case MUL: real = a * b; break;
-    case DIV: real = a / b; break;
-    case MOD: real = fmod (a, b); break;
-    case POW: real = pow (a, b); break;
-    case NEG: real = -a; break;
-    case ABS_VALUE: real = fabs (a); break;
-    case RECIPROCAL: real = 1 / a; break;
-    case SIGMOID: real = 1 / (1 + exp (-a)); break;
+    case ADD:
+      real = a + b;
+      break;
+    case SUB:
+      real = a - b;
+      break;
+    case MUL:
+      real = a * b;
+      break;
+    case DIV:
+      real = a / b;
+      break;
+    case MOD:
+      real = fmod (a, b);
+      break;
+    case POW:
+      real = pow (a, b);
+      break;
+    case NEG:
+      real = -a;
+      break;
+    case ABS_VALUE:
+      real = fabs (a);
+      break;
+    case RECIPROCAL:
+      real = 1 / a;
+      break;
+    case SIGMOID:
+      real = 1 / (1 + exp (-a));
+      break;
     case LEAST:
     case MOST:
     case RELU:
@@ -78,7 +119,7 @@ compute_real (Operation operation, double a, double b, DsNumber *result)
       result->integer = isnan (a) != 0;
       return TRUE;
     case EQUAL ... GREATER_OR_EQUAL:
-      result->integer = compare (operation, a < b, a == b, a > b);
+      result->integer = compare (operation, a<b, a == b, a> b);
       return TRUE;
     default:
       return FALSE;
@@ -116,24 +157,51 @@ compute_integer (Operation operation, gboolean truncates, gint64 a, gint64 b, gi
 {
   switch (operation)
     {
-    case ADD: *result = (gint64) ((guint64) a + (guint64) b); break;
-    case SUB: *result = (gint64) ((guint64) a - (guint64) b); break;
-    case MUL: *result = (gint64) ((guint64) a * (guint64) b); break;
+    case ADD:
+      *result = (gint64) ((guint64) a + (guint64) b);
+      break;
+    case SUB:
+      *result = (gint64) ((guint64) a - (guint64) b);
+      break;
+    case MUL:
+      *result = (gint64) ((guint64) a * (guint64) b);
+      break;
     case DIV:
-    case MOD: return divide (operation, truncates, a, b, result);
-    case POW: return raise_integer (a, b, result);
-    case LEAST: *result = MIN (a, b); break;
+    case MOD:
+      return divide (operation, truncates, a, b, result);
+    case POW:
+      return raise_integer (a, b, result);
+    case LEAST:
+      *result = MIN (a, b);
+      break;
     case MOST:
-    case RELU: *result = MAX (a, b); break;
-    case AND: *result = a & b; break;
-    case OR: *result = a | b; break;
-    case XOR: *result = a ^ b; break;
-    case NOT: *result = !a; break;
+    case RELU:
+      *result = MAX (a, b);
+      break;
+    case AND:
+      *result = a & b;
+      break;
+    case OR:
+      *result = a | b;
+      break;
+    case XOR:
+      *result = a ^ b;
+      break;
+    case NOT:
+      *result = !a;
+      break;
     case NEG:
-    case ABS_VALUE: *result = operation == NEG || a < 0 ? (gint64) (0 - (guint64) a) : a; break;
-    case SIGN: *result = (a > 0) - (a < 0); break;
-    case EQUAL ... GREATER_OR_EQUAL: *result = compare (operation, a < b, a == b, a > b); break;
-    default: return FALSE;
+    case ABS_VALUE:
+      *result = operation == NEG || a < 0 ? (gint64) (0 - (guint64) a) : a;
+      break;
+    case SIGN:
+      *result = (a > 0) - (a < 0);
+      break;
+    case EQUAL ... GREATER_OR_EQUAL:
+      *result = compare (operation, a<b, a == b, a> b);
+      break;
+    default:
+      return FALSE;
     }
   return TRUE;
 }
@@ -144,19 +212,22 @@ combine (const DsCall *call, Operation operation, const DsBlock *first, const Ds
 {
   g_auto (Operand) a = { 0 };
   g_auto (Operand) b = { 0 };
-  gboolean is_real = ds_elem_is_float (first->elem), truncates = ds_attribute_int (call->node, "fmod", 0) != 0;
+  gboolean is_real = ds_elem_is_float (first->elem),
+           truncates = ds_attribute_int (call->node, "fmod", 0) != 0;
 
-  if (first->elem == DS_ELEM_UINT64 || (is_real && operation == MOD && !truncates) || !open_operand (call, first, &a)
-      || (other != NULL && !is_real && ds_elem_is_float (other->elem))
+  if (first->elem == DS_ELEM_UINT64 || (is_real && operation == MOD && !truncates)
+      || !open_operand (call, first, &a) || (other != NULL && !is_real && ds_elem_is_float (other->elem))
       || (other != NULL && !open_operand (call, other, &b)))
     return FALSE;
   for (gint64 i = 0; i < call->output->count; i++)
     {
       DsNumber x = ds_block_get (a.block, i * a.step), result;
 
-      if (is_real ? !compute_real (operation, x.real, other != NULL ? ds_block_get_real (b.block, i * b.step) : 0, &result)
+      if (is_real ? !compute_real (operation, x.real,
+                                   other != NULL ? ds_block_get_real (b.block, i * b.step) : 0, &result)
                   : !compute_integer (operation, truncates, x.integer,
-                                      other != NULL ? ds_block_get (b.block, i * b.step).integer : 0, &result.integer))
+                                      other != NULL ? ds_block_get (b.block, i * b.step).integer : 0,
+                                      &result.integer))
         return FALSE;
       ds_block_set (call->output, i, result);
     }
@@ -173,7 +244,8 @@ static gboolean
 run_function (const DsCall *call)
 {
   for (gint64 i = 0; i < call->output->count; i++)
-    ds_block_set (call->output, i, (DsNumber){ .real = call->kernel->function (ds_block_get_real (&call->inputs[0], i)) });
+    ds_block_set (call->output, i,
+                  (DsNumber){ .real = call->kernel->function (ds_block_get_real (&call->inputs[0], i)) });
   return ds_elem_is_float (call->output->elem);
 }
 
@@ -201,7 +273,8 @@ run_clip (const DsCall *call)
       const DsBlock *bound = ds_call_input (call, i);
       g_auto (DsBlock) given = { 0 };
 
-      if (attribute != NULL && ds_elem_is_float (output->elem) && ds_block_init (&given, DS_ELEM_FLOAT, 0, NULL))
+      if (attribute != NULL && ds_elem_is_float (output->elem)
+          && ds_block_init (&given, DS_ELEM_FLOAT, 0, NULL))
         {
           ds_block_set (&given, 0, (DsNumber){ .real = attribute->f });
           bound = &given;
@@ -263,7 +336,8 @@ run_cast (const DsCall *call)
       else if (to == DS_ELEM_DOUBLE)
         number.real = ds_block_get_real (input, i);
       else if (ds_elem_is_float (to))
-        number.real = is_real || input->elem == DS_ELEM_UINT64 ? (float) ds_block_get_real (input, i) : (float) number.integer;
+        number.real = is_real || input->elem == DS_ELEM_UINT64 ? (float) ds_block_get_real (input, i)
+                                                               : (float) number.integer;
       else if (is_real && !truncate_real (number.real, to, &number.integer))
         return FALSE;
       ds_block_set (call->output, i, number);

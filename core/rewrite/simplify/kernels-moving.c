@@ -110,10 +110,12 @@ run_pad (const DsCall *call)
   const DsNode *node = call->node;
   const DsBlock *value = ds_call_input (call, 2);
   Padding padding = { &call->inputs[0], .is_constant = ds_attribute_is (node, "mode", "constant", TRUE),
-                      ds_attribute_is (node, "mode", "edge", FALSE), ds_attribute_is (node, "mode", "wrap", FALSE) };
+                      ds_attribute_is (node, "mode", "edge", FALSE),
+                      ds_attribute_is (node, "mode", "wrap", FALSE) };
   int rank = padding.data->rank;
 
-  if (!ds_read_pads (call->round, node, rank, padding.pads) || !ds_list_is_ints ((DsList){ 2 * rank, padding.pads }))
+  if (!ds_read_pads (call->round, node, rank, padding.pads)
+      || !ds_list_is_ints ((DsList){ 2 * rank, padding.pads }))
     return FALSE;
   for (int i = 0; i < 2 * rank; i++)
     if (padding.pads[i].constant < (padding.is_constant ? -DS_MAX_BLOCK_BYTES : 0)
@@ -200,7 +202,8 @@ transfer (const DsCall *call, gint64 item, gint64 place, gint64 length)
 static gboolean
 start_transfer (const DsCall *call)
 {
-  return !call->kernel->variant || (ds_attribute_is (call->node, "reduction", "none", TRUE) && run_view (call));
+  return !call->kernel->variant
+         || (ds_attribute_is (call->node, "reduction", "none", TRUE) && run_view (call));
 }
 
 static gboolean
@@ -209,7 +212,8 @@ run_by_tuples (const DsCall *call)
   const DsBlock *data = &call->inputs[0], *indices = &call->inputs[1];
   gint64 depth = indices->rank > 0 ? indices->dims[indices->rank - 1] : 0;
 
-  if (depth < 1 || depth > data->rank || ds_attribute_int (call->node, "batch_dims", 0) != 0 || !start_transfer (call))
+  if (depth < 1 || depth > data->rank || ds_attribute_int (call->node, "batch_dims", 0) != 0
+      || !start_transfer (call))
     return FALSE;
 
   gint64 length = ds_block_count (data, (int) depth, data->rank);
@@ -285,7 +289,8 @@ run_constant_of_shape (const DsCall *call)
 
   if (value == NULL)
     return TRUE;
-  if (value->t == NULL || ds_tensor_proto_count (value->t) != 1 || value->t->data_type != (int) call->output->elem)
+  if (value->t == NULL || ds_tensor_proto_count (value->t) != 1
+      || value->t->data_type != (int) call->output->elem)
     return FALSE;
 
   g_autoptr (GBytes) bytes = ds_model_read_payload (call->round->model, value->t, sizeof (DsNumber));

@@ -12,7 +12,16 @@ enum
 
 typedef enum
 {
-  SUM, MEAN, PRODUCT, LEAST, MOST, SUM_OF_SQUARES, LENGTH, SUM_OF_MAGNITUDES, FIRST_LEAST, FIRST_MOST,
+  SUM,
+  MEAN,
+  PRODUCT,
+  LEAST,
+  MOST,
+  SUM_OF_SQUARES,
+  LENGTH,
+  SUM_OF_MAGNITUDES,
+  FIRST_LEAST,
+  FIRST_MOST,
 } Reduction;
 
 static gboolean
@@ -58,7 +67,9 @@ reduce_run (Reduction reduction, const DsBlock *block, gint64 start, gint64 leng
       if (reduction == PRODUCT)
         total *= x;
       else
-        total += reduction == SUM_OF_SQUARES || reduction == LENGTH ? x * x : reduction == SUM_OF_MAGNITUDES ? fabs (x) : x;
+        total += reduction == SUM_OF_SQUARES || reduction == LENGTH ? x * x
+                 : reduction == SUM_OF_MAGNITUDES                   ? fabs (x)
+                                                                    : x;
     }
   if (reduction == LEAST || reduction == MOST)
     return best;
@@ -109,7 +120,8 @@ run_reduction (const DsCall *call)
 {
   DsList axes = ds_call_list (call, "axes", 1);
 
-  return (axes.length > 0 || ds_attribute_int (call->node, "noop_with_empty_axes", 0) == 0) && reduce (call, axes);
+  return (axes.length > 0 || ds_attribute_int (call->node, "noop_with_empty_axes", 0) == 0)
+         && reduce (call, axes);
 }
 
 static gboolean

@@ -65,9 +65,11 @@ static gboolean
 scale_weights (DsRound *round, const Layer *layer, DsBlock *weights)
 {
   const DsNode *node = layer->node;
-  int channel_axis = ds_node_is (node, "Gemm") ? ds_attribute_int (node, "transB", 0) == 0 : ds_node_is (node, "ConvTranspose");
+  int channel_axis = ds_node_is (node, "Gemm") ? ds_attribute_int (node, "transB", 0) == 0
+                                               : ds_node_is (node, "ConvTranspose");
 
-  if (!ds_read_constant (round, ds_round_input (round, node, 1), weights) || weights->rank < 2 || weights->count == 0
+  if (!ds_read_constant (round, ds_round_input (round, node, 1), weights) || weights->rank < 2
+      || weights->count == 0
       || ds_block_get_size (weights) - ds_count_freed_bytes (round, node, 1) > DS_MAX_GROWTH)
     return FALSE;
 
@@ -97,7 +99,8 @@ shift_bias (DsRound *round, const Layer *layer, DsBlock *bias)
 
   if (old != NULL
       && (!ds_read_constant (round, old, &stored)
-          || (stored.count != 1 && (stored.count != layer->n_channels || stored.dims[stored.rank - 1] != stored.count))))
+          || (stored.count != 1
+              && (stored.count != layer->n_channels || stored.dims[stored.rank - 1] != stored.count))))
     return FALSE;
   ds_block_init (bias, ds_round_value (round, layer->node->outputs[0])->elem, 1, &layer->n_channels);
   for (gint64 i = 0; i < layer->n_channels; i++)
@@ -125,12 +128,14 @@ fold_into_layer (DsRound *round, const DsNode *node, const Layer *layer)
   if (!shift_bias (round, layer, &bias) || (scales && !scale_weights (round, layer, &weights)))
     return FALSE;
 
-  const DsTensor *new_weights = scales ? ds_add_block (round, node, &weights) : ds_round_input (round, layer->node, 1);
+  const DsTensor *new_weights =
+      scales ? ds_add_block (round, node, &weights) : ds_round_input (round, layer->node, 1);
   const DsTensor *new_bias = has_bias ? ds_add_block (round, node, &bias) : NULL;
   const DsNode *twin = ds_rebuild_copy_node_to (round->rebuild, layer->node, node);
 
-  ds_rebuild_set_inputs (round->rebuild, twin, has_bias ? 3 : 2,
-                         (const DsTensor *[]){ ds_round_input (round, layer->node, 0), new_weights, new_bias });
+  ds_rebuild_set_inputs (
+      round->rebuild, twin, has_bias ? 3 : 2,
+      (const DsTensor *[]){ ds_round_input (round, layer->node, 0), new_weights, new_bias });
   ds_rebuild_remove_attribute (round->rebuild, twin, "beta");
   return ds_round_replace (round, node->outputs[0], twin->outputs[0]);
 }
@@ -162,8 +167,10 @@ fold_normalization (DsRound *round, const DsNode *node)
               && statistics[i].count == layer.n_channels;
   for (gint64 i = 0; i < layer.n_channels && is_read; i++)
     {
-      channels[i] = ds_block_get_real (&statistics[0], i) / sqrt (ds_block_get_real (&statistics[3], i) + epsilon);
-      layer.shifts[i] = ds_block_get_real (&statistics[1], i) - ds_block_get_real (&statistics[2], i) * channels[i];
+      channels[i] =
+          ds_block_get_real (&statistics[0], i) / sqrt (ds_block_get_real (&statistics[3], i) + epsilon);
+      layer.shifts[i] =
+          ds_block_get_real (&statistics[1], i) - ds_block_get_real (&statistics[2], i) * channels[i];
     }
   for (guint i = 0; i < G_N_ELEMENTS (statistics); i++)
     ds_block_clear (&statistics[i]);
@@ -175,7 +182,8 @@ static gboolean
 is_by_channel (const Layer *layer, DsShape shape)
 {
   for (int i = 0; i < shape.rank; i++)
-    if (!ds_is (shape.dims[i], 1) && !(i + layer->output.rank - shape.rank == 1 && ds_is (shape.dims[i], layer->n_channels)))
+    if (!ds_is (shape.dims[i], 1)
+        && !(i + layer->output.rank - shape.rank == 1 && ds_is (shape.dims[i], layer->n_channels)))
       return FALSE;
   return shape.rank >= 0 && shape.rank <= layer->output.rank;
 }
@@ -222,7 +230,9 @@ divide_instead (DsRound *round, const DsNode *node)
 {
   DsElem elem = ds_round_value (round, node->outputs[0])->elem;
 
-  for (guint i = 0; i < 2 && node->opset >= FIRST_OPSET_WITH_BROADCASTING && (elem == DS_ELEM_FLOAT || elem == DS_ELEM_DOUBLE); i++)
+  for (guint i = 0; i < 2 && node->opset >= FIRST_OPSET_WITH_BROADCASTING
+                    && (elem == DS_ELEM_FLOAT || elem == DS_ELEM_DOUBLE);
+       i++)
     {
       const DsNode *inverse = ds_round_sole_producer (round, node, i, "Div");
       const DsValue *one = ds_round_value (round, inverse != NULL ? inverse->inputs[0] : NULL);
@@ -230,8 +240,10 @@ divide_instead (DsRound *round, const DsNode *node)
       if (one->shape.rank != 0 || one->items == NULL || !ds_is (one->items[0], 1))
         inverse = ds_round_sole_producer (round, node, i, "Reciprocal");
       if (inverse != NULL)
-        return ds_round_replace_by_node (round, node, "Div", DS_TENSORS (ds_round_input (round, node, 1 - i),
-                                         ds_round_input (round, inverse, inverse->n_inputs - 1))) != NULL;
+        return ds_round_replace_by_node (round, node, "Div",
+                                         DS_TENSORS (ds_round_input (round, node, 1 - i),
+                                                     ds_round_input (round, inverse, inverse->n_inputs - 1)))
+               != NULL;
     }
   return FALSE;
 }
@@ -249,7 +261,8 @@ static gboolean
 multiply_in_place (DsRound *round, const DsNode *node)
 {
   const DsNode *gemm = ds_round_sole_producer (round, node, 0, "Gemm");
-  const DsNode *flatten = gemm != NULL && is_plain_gemm (gemm) ? ds_round_sole_producer (round, gemm, 0, "Reshape") : NULL;
+  const DsNode *flatten =
+      gemm != NULL && is_plain_gemm (gemm) ? ds_round_sole_producer (round, gemm, 0, "Reshape") : NULL;
 
   if (flatten == NULL)
     return FALSE;
@@ -264,11 +277,13 @@ multiply_in_place (DsRound *round, const DsNode *node)
       || !ds_shapes_are_equal (DS_SHAPE (in.dims[in.rank - 1], out.dims[in.rank - 1]), weights))
     return FALSE;
 
-  const DsTensor *product = ds_rebuild_add_node (round->rebuild, node, "MatMul", DS_TENSORS (data, ds_round_input (round, gemm, 1)));
+  const DsTensor *product = ds_rebuild_add_node (round->rebuild, node, "MatMul",
+                                                 DS_TENSORS (data, ds_round_input (round, gemm, 1)));
 
   ds_rebuild_succeed (round->rebuild, gemm, product->producer);
-  return ds_round_replace (round, node->outputs[0],
-                           bias != NULL ? ds_rebuild_add_node (round->rebuild, node, "Add", DS_TENSORS (product, bias)) : product);
+  return ds_round_replace (
+      round, node->outputs[0],
+      bias != NULL ? ds_rebuild_add_node (round->rebuild, node, "Add", DS_TENSORS (product, bias)) : product);
 }
 
 /* Padding. */
@@ -288,8 +303,8 @@ get_item (DsList list, int index, gint64 fallback)
   return index < list.length ? list.items[index].constant : fallback;
 }
 
-/* Whether the padding is, at every size, what TensorFlow calls SAME. Runtimes lack that for dilated kernels, and
- * differ where a kernel is below its stride. */
+/* Whether the padding is, at every size, what TensorFlow calls SAME. Runtimes lack that for dilated kernels,
+ * and differ where a kernel is below its stride. */
 static gboolean
 is_same_padding (DsRound *round, const DsNode *conv, DsShape in, const DsExpr *pads)
 {
@@ -300,7 +315,8 @@ is_same_padding (DsRound *round, const DsNode *conv, DsShape in, const DsExpr *p
   for (int axis = 2; axis < in.rank; axis++)
     {
       DsExpr kernel = ds_shape_dim (weights, axis), stride = ds_int (get_item (strides, axis - 2, 1));
-      DsExpr reach = ds_add (ds_mul (ds_sub (ds_ceildiv (in.dims[axis], stride), ds_int (1)), stride), kernel);
+      DsExpr reach =
+          ds_add (ds_mul (ds_sub (ds_ceildiv (in.dims[axis], stride), ds_int (1)), stride), kernel);
       DsExpr total = ds_sub (reach, in.dims[axis]), head = ds_floordiv (total, ds_int (2));
 
       if (get_item (dilations, axis - 2, 1) != 1 || !ds_proves (ds_le (stride, kernel))
@@ -323,7 +339,8 @@ fold_padding (DsRound *round, const DsNode *node)
   gboolean are_numbers = TRUE;
 
   if (in.rank < 3 || !pads_with_zeros (round, pad) || !ds_read_pads (round, pad, in.rank, pads)
-      || !(ds_attribute_is (node, "auto_pad", "NOTSET", TRUE) || (ds_attribute_is (node, "auto_pad", "VALID", FALSE) && own.length == 0)))
+      || !(ds_attribute_is (node, "auto_pad", "NOTSET", TRUE)
+           || (ds_attribute_is (node, "auto_pad", "VALID", FALSE) && own.length == 0)))
     return FALSE;
   for (int i = 0; i < 2 * in.rank; i++)
     if (i % in.rank >= 2)

@@ -13,8 +13,9 @@ const DsTensor *
 ds_round_resolve (DsRound *round, const DsTensor *tensor)
 {
   tensor = ds_rebuild_resolve (round->rebuild, tensor);
-  return tensor != NULL && ds_round_notes (round, tensor)->alias != NULL ? ds_round_notes (round, tensor)->alias
-                                                                         : tensor;
+  return tensor != NULL && ds_round_notes (round, tensor)->alias != NULL
+             ? ds_round_notes (round, tensor)->alias
+             : tensor;
 }
 
 const DsTensor *
@@ -107,8 +108,8 @@ ds_round_replace (DsRound *round, const DsTensor *old, const DsTensor *tensor)
   if (must_keep_name (old))
     {
       DsNotes *heir = ds_round_notes (round, tensor);
-      gboolean can_take_name = tensor->producer != NULL && tensor->graph == old->graph && heir->constant == NULL
-                               && !must_keep_name (tensor) && !heir->is_name_given;
+      gboolean can_take_name = tensor->producer != NULL && tensor->graph == old->graph
+                               && heir->constant == NULL && !must_keep_name (tensor) && !heir->is_name_given;
 
       /* Otherwise the builder writes an Identity. */
       if (!can_take_name && ds_node_is (old->producer, "Identity"))

@@ -28,8 +28,8 @@ typedef struct
   const DsAnalysis *analysis;
   DsModel *model;
   DsRebuild *rebuild;
-  DsArena *arena; /* for this round alone */
-  GArray *notes;  /* DsNotes, by tensor */
+  DsArena *arena;     /* for this round alone */
+  GArray *notes;      /* DsNotes, by tensor */
   guint8 *is_touched; /* by old node: it was changed or replaced in this round */
   guint n_changes;
   GError *error;
@@ -96,7 +96,7 @@ ds_tensor_is_read (const DsTensor *tensor)
 }
 
 #define DS_TENSORS(...)                                                                                      \
-  sizeof ((const DsTensor *[]){ __VA_ARGS__ }) / sizeof (gpointer), (const DsTensor *[]){ __VA_ARGS__ }
+  sizeof ((const DsTensor *[]){ __VA_ARGS__ }) / sizeof (gpointer), (const DsTensor *[]) { __VA_ARGS__ }
 
 /* twins.c */
 GHashTable *ds_twins_new (void);
@@ -121,5 +121,5 @@ typedef struct
   DsSimplification rewrite;
 } DsSimplificationRow;
 
-extern const DsSimplificationRow ds_idle_rewrites[], ds_view_rewrites[], ds_slice_rewrites[], ds_layer_rewrites[],
-    ds_control_rewrites[];
+extern const DsSimplificationRow ds_idle_rewrites[], ds_view_rewrites[], ds_slice_rewrites[],
+    ds_layer_rewrites[], ds_control_rewrites[];

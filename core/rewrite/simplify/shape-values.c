@@ -84,9 +84,11 @@ is_list_of_sizes (const DsValue *value)
 static void
 note_holder (DsRound *round, const DsExpr *size, Holder holder)
 {
-  if (ds_is_int (*size) || ds_is_unknown (*size) || g_hash_table_contains (round->shape_values->holders, size))
+  if (ds_is_int (*size) || ds_is_unknown (*size)
+      || g_hash_table_contains (round->shape_values->holders, size))
     return;
-  ds_round_remember (round, round->shape_values->holders, size, ds_arena_copy (round->arena, &holder, sizeof holder));
+  ds_round_remember (round, round->shape_values->holders, size,
+                     ds_arena_copy (round->arena, &holder, sizeof holder));
   ds_round_notes (round, holder.tensor)->is_holder = TRUE;
 }
 
@@ -120,7 +122,9 @@ static const DsValue *
 make_value (DsRound *round, int rank, DsList list)
 {
   DsExpr length = ds_int (list.length);
-  DsValue value = { DS_KIND_TENSOR, DS_ELEM_INT64, { rank, ds_arena_copy (round->arena, &length, sizeof length) },
+  DsValue value = { DS_KIND_TENSOR,
+                    DS_ELEM_INT64,
+                    { rank, ds_arena_copy (round->arena, &length, sizeof length) },
                     ds_arena_copy (round->arena, list.items, list.length * sizeof (DsExpr)) };
 
   return ds_arena_copy (round->arena, &value, sizeof value);
@@ -138,7 +142,8 @@ is_user (const Builder *builder, const char *op, guint n_inputs, const DsTensor 
 }
 
 static const DsTensor *
-add_node (Builder *builder, const DsValue *value, const char *op, guint n_inputs, const DsTensor *const *inputs)
+add_node (Builder *builder, const DsValue *value, const char *op, guint n_inputs,
+          const DsTensor *const *inputs)
 {
   DsRound *round = builder->round;
 
@@ -148,8 +153,8 @@ add_node (Builder *builder, const DsValue *value, const char *op, guint n_inputs
   const DsTensor *tensor = ds_rebuild_add_node (round->rebuild, builder->user, op, n_inputs, inputs);
 
   if (g_str_equal (op, "Concat"))
-    ds_build_set_int (ds_rebuild_arena (round->rebuild), ds_rebuild_edit_node (round->rebuild, tensor->producer),
-                      "axis", 0);
+    ds_build_set_int (ds_rebuild_arena (round->rebuild),
+                      ds_rebuild_edit_node (round->rebuild, tensor->producer), "axis", 0);
   builder->n_added++;
   ds_round_notes (round, tensor)->value = value;
   note_contents (round, value, tensor);
@@ -217,8 +222,9 @@ pick (Builder *builder, const Holder *holder, const DsValue *value)
     return unsqueeze (builder, source, value);
   for (int i = 0; i < count; i++)
     indices[i] = find_in_list (list_held (round, holder), value->items[i]);
-  return add_node (builder, value, "Gather",
-                   DS_TENSORS (source, ds_add_ints (round, builder->user, value->shape.rank, count, indices)));
+  return add_node (
+      builder, value, "Gather",
+      DS_TENSORS (source, ds_add_ints (round, builder->user, value->shape.rank, count, indices)));
 }
 
 /* How many sizes from the start of `list` one tensor can give: a constant if `holder` is NULL. */
@@ -260,7 +266,8 @@ build (Builder *builder, const DsValue *value)
   guint n_runs = 0;
 
   for (int i = 0; i < count; i++)
-    if (!ds_is_int (value->items[i]) && !g_hash_table_contains (round->shape_values->holders, &value->items[i]))
+    if (!ds_is_int (value->items[i])
+        && !g_hash_table_contains (round->shape_values->holders, &value->items[i]))
       return NULL;
   for (int start = 0, length; start < count; start += length)
     {
@@ -293,9 +300,9 @@ count_dependent_nodes (DsRound *round, const DsNode *node, guint most)
     {
       const DsTensor *input = ds_round_input (round, node, i);
 
-      if (input != NULL && input == node->inputs[i] && input->producer != NULL && input->producer->n_outputs == 1
-          && input->n_consumers == 1 && !input->is_output && !ds_round_notes (round, input)->is_holder
-          && ds_round_notes (round, input)->constant == NULL)
+      if (input != NULL && input == node->inputs[i] && input->producer != NULL
+          && input->producer->n_outputs == 1 && input->n_consumers == 1 && !input->is_output
+          && !ds_round_notes (round, input)->is_holder && ds_round_notes (round, input)->constant == NULL)
         count += count_dependent_nodes (round, input->producer, most - count);
     }
   return count;
@@ -321,7 +328,8 @@ ds_share_sizes (DsRound *round, const DsNode *node)
 {
   const DsValue *value = ds_round_value (round, node->outputs[0]);
 
-  if (node->n_outputs != 1 || !is_shape_value (value) || ds_round_notes (round, node->outputs[0])->is_computable)
+  if (node->n_outputs != 1 || !is_shape_value (value)
+      || ds_round_notes (round, node->outputs[0])->is_computable)
     return FALSE;
 
   const DsTensor *first = g_hash_table_lookup (round->shape_values->tensors, value);

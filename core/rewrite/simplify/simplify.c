@@ -19,8 +19,8 @@ typedef struct
 static GHashTable *
 index_rewrites (void)
 {
-  const DsSimplificationRow *const tables[] = { ds_idle_rewrites, ds_layer_rewrites, ds_view_rewrites, ds_slice_rewrites,
- ds_control_rewrites };
+  const DsSimplificationRow *const tables[] = { ds_idle_rewrites, ds_layer_rewrites, ds_view_rewrites,
+                                                ds_slice_rewrites, ds_control_rewrites };
   GHashTable *index = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_array_unref);
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
@@ -61,7 +61,8 @@ walk_node (const Job *job, DsRound *round, const DsNode *node)
 {
   if (ds_node_is (node, "Constant"))
     ds_note_constant_node (round, node);
-  else if (!round->is_touched[node->id] && ds_round_understands (round, node) && rewrite_node (job, round, node))
+  else if (!round->is_touched[node->id] && ds_round_understands (round, node)
+           && rewrite_node (job, round, node))
     {
       round->is_touched[node->id] = TRUE;
       round->n_changes++;
@@ -107,8 +108,16 @@ run_round (Job *job, const DsAnalysis *analysis, GError **error)
   g_autoptr (GArray) notes = g_array_sized_new (FALSE, TRUE, sizeof (DsNotes), model->n_tensors);
   g_autoptr (GPtrArray) undo = g_ptr_array_new ();
   g_autoptr (GHashTable) twins = ds_twins_new ();
-  DsRound round = { analysis, model, rebuild, arena, notes, ds_arena_alloc (arena, model->n_nodes + 1),
-                    .undo = undo, twins, ds_constants_new (model, &job->bytes_in_memory), ds_shape_values_new () };
+  DsRound round = { analysis,
+                    model,
+                    rebuild,
+                    arena,
+                    notes,
+                    ds_arena_alloc (arena, model->n_nodes + 1),
+                    .undo = undo,
+                    twins,
+                    ds_constants_new (model, &job->bytes_in_memory),
+                    ds_shape_values_new () };
 
   walk_graph (job, &round, model->graphs[0]);
   ds_shape_values_free (round.shape_values);

@@ -54,7 +54,8 @@ ds_read_cuts (DsRound *round, const DsNode *node, int rank, DsCut *cuts)
 
       if (axis < 0 || (seen >> axis & 1) || !ds_is_int (step) || step.constant == 0
           || !settle_bound (starts.items[i], ds_shape_dim (shape, axis), step.constant > 0, &cuts[axis].start)
-          || !settle_bound (ds_list_item (ends, i), ds_shape_dim (shape, axis), step.constant > 0, &cuts[axis].end))
+          || !settle_bound (ds_list_item (ends, i), ds_shape_dim (shape, axis), step.constant > 0,
+                            &cuts[axis].end))
         return FALSE;
       cuts[axis].step = step.constant;
       seen |= G_GUINT64_CONSTANT (1) << axis;
@@ -123,7 +124,8 @@ read_plain_cuts (DsRound *round, const DsNode *node, DsCut *cuts)
   for (int i = 0; i < in.rank; i++)
     if (cuts[i].step > 0 && ds_dims_are_equal (in.dims[i], out.dims[i]))
       cuts[i] = whole;
-    else if (ds_is_int (in.dims[i]) && ds_is_int (out.dims[i]) && cuts[i].step > 0 && out.dims[i].constant > 0)
+    else if (ds_is_int (in.dims[i]) && ds_is_int (out.dims[i]) && cuts[i].step > 0
+             && out.dims[i].constant > 0)
       {
         cuts[i].start = ds_cut_get_first (cuts[i], in.dims[i].constant);
         cuts[i].end = cuts[i].start + (out.dims[i].constant - 1) * cuts[i].step + 1;
@@ -164,7 +166,8 @@ place_through (DsCut inner, gint64 place)
 {
   gint64 result;
 
-  if (__builtin_mul_overflow (place, inner.step, &result) || __builtin_add_overflow (result, inner.start, &result))
+  if (__builtin_mul_overflow (place, inner.step, &result)
+      || __builtin_add_overflow (result, inner.start, &result))
     return G_MAXINT64;
   return result;
 }
@@ -192,8 +195,8 @@ merge_slices (DsRound *round, const DsNode *node)
   int rank = ds_round_shape (round, node->inputs[0]).rank;
   DsCut cuts[DS_MAX_RANK], inner_cuts[DS_MAX_RANK];
 
-  if (inner == NULL || ds_round_shape (round, inner->inputs[0]).rank != rank || !read_plain_cuts (round, node, cuts)
-      || !read_plain_cuts (round, inner, inner_cuts))
+  if (inner == NULL || ds_round_shape (round, inner->inputs[0]).rank != rank
+      || !read_plain_cuts (round, node, cuts) || !read_plain_cuts (round, inner, inner_cuts))
     return FALSE;
   for (int i = 0; i < rank; i++)
     if (!compose_cuts (inner_cuts[i], &cuts[i]))
@@ -216,7 +219,8 @@ settle_slice (DsRound *round, const DsNode *node)
   DsCut cuts[DS_MAX_RANK];
 
   return has_computed_arguments (round, node) && read_plain_cuts (round, node, cuts)
-         && write_slice (round, node, ds_round_input (round, node, 0), ds_round_shape (round, node->inputs[0]).rank, cuts);
+         && write_slice (round, node, ds_round_input (round, node, 0),
+                         ds_round_shape (round, node->inputs[0]).rank, cuts);
 }
 
 typedef struct
@@ -248,7 +252,8 @@ read_piece (DsRound *round, Piece *piece)
       {
         DsExpr length = ds_shape_dim (ds_round_shape (round, piece->slice->outputs[0]), i);
 
-        if (axis >= 0 || cuts[i].step != 1 || !ds_is_int (in.dims[i]) || !ds_is_int (length) || length.constant == 0)
+        if (axis >= 0 || cuts[i].step != 1 || !ds_is_int (in.dims[i]) || !ds_is_int (length)
+            || length.constant == 0)
           return -1;
         piece->cut = cuts[axis = i];
       }
@@ -268,8 +273,9 @@ list_pieces (DsRound *round, const DsNode *node, int axis)
 
       if (!ds_node_is (piece.slice, "Slice"))
         continue;
-      if (piece.slice->id < node->id || piece.slice->graph != node->graph || !ds_round_understands (round, piece.slice)
-          || piece.slice->inputs[0] != data || read_piece (round, &piece) != axis)
+      if (piece.slice->id < node->id || piece.slice->graph != node->graph
+          || !ds_round_understands (round, piece.slice) || piece.slice->inputs[0] != data
+          || read_piece (round, &piece) != axis)
         return NULL;
       g_array_append_val (pieces, piece);
     }
@@ -303,9 +309,11 @@ split_instead (DsRound *round, const DsNode *node)
   if (!ds_is (value->shape.dims[axis], end))
     return FALSE;
 
-  const DsNode *split = ds_rebuild_add_wide_node (round->rebuild, node, "Split", DS_TENSORS (ds_round_input (round, node, 0)), pieces->len);
+  const DsNode *split = ds_rebuild_add_wide_node (round->rebuild, node, "Split",
+                                                  DS_TENSORS (ds_round_input (round, node, 0)), pieces->len);
 
-  ds_build_set_int (ds_rebuild_arena (round->rebuild), ds_rebuild_edit_node (round->rebuild, split), "axis", axis);
+  ds_build_set_int (ds_rebuild_arena (round->rebuild), ds_rebuild_edit_node (round->rebuild, split), "axis",
+                    axis);
   ds_rebuild_set_list (round->rebuild, split, "split", 1, pieces->len, lengths);
   for (guint i = 0; i < pieces->len; i++)
     {
@@ -323,12 +331,14 @@ static gboolean
 merge_transposes (DsRound *round, const DsNode *node)
 {
   const DsNode *inner = ds_round_producer (round, ds_round_input (round, node, 0), "Transpose");
-  int rank = MAX (ds_round_shape (round, node->inputs[0]).rank, ds_round_shape (round, node->outputs[0]).rank);
+  int rank =
+      MAX (ds_round_shape (round, node->inputs[0]).rank, ds_round_shape (round, node->outputs[0]).rank);
   int first[DS_MAX_RANK], second[DS_MAX_RANK];
   gint64 both[DS_MAX_RANK];
   gboolean moves = FALSE;
 
-  if (inner == NULL || !ds_read_permutation (round, inner, rank, first) || !ds_read_permutation (round, node, rank, second))
+  if (inner == NULL || !ds_read_permutation (round, inner, rank, first)
+      || !ds_read_permutation (round, node, rank, second))
     return FALSE;
   for (int i = 0; i < rank; i++)
     {
@@ -340,7 +350,8 @@ merge_transposes (DsRound *round, const DsNode *node)
 
   if (!moves)
     return ds_round_replace (round, node->outputs[0], data);
-  ds_rebuild_set_list (round->rebuild, ds_round_replace_by_node (round, node, "Transpose", 1, &data), "perm", 1, rank, both);
+  ds_rebuild_set_list (round->rebuild, ds_round_replace_by_node (round, node, "Transpose", 1, &data), "perm",
+                       1, rank, both);
   return TRUE;
 }
 

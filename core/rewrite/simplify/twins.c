@@ -127,8 +127,14 @@ ds_merge_twins (DsRound *round, const DsNode *node)
 
   Computation *computation = ds_arena_array (round->arena, Computation, 1);
 
-  *computation = (Computation){ 0, node->op, node->domain, node->proto->overload, node->n_inputs, node->n_attributes,
-                                ds_arena_array (round->arena, const DsTensor *, node->n_inputs + 1), node->attributes };
+  *computation = (Computation){ 0,
+                                node->op,
+                                node->domain,
+                                node->proto->overload,
+                                node->n_inputs,
+                                node->n_attributes,
+                                ds_arena_array (round->arena, const DsTensor *, node->n_inputs + 1),
+                                node->attributes };
   for (guint i = 0; i < node->n_inputs; i++)
     computation->inputs[i] = ds_round_input (round, node, i);
   set_hash (computation);

@@ -1,4 +1,5 @@
-/* Views give the elements of a tensor another shape, in the same order. A run of them is one view, or none. */
+/* Views give the elements of a tensor another shape, in the same order. A run of them is one view, or none.
+ */
 #include "rewrite/simplify/slices.h"
 
 enum
@@ -45,7 +46,8 @@ keeps_elements (DsRound *round, const DsNode *node)
   DsShape in = ds_round_shape (round, node->inputs[0]), out = ds_round_shape (round, node->outputs[0]);
 
   if (ds_node_is (node, "Gather"))
-    return ds_round_shape (round, node->inputs[1]).rank == 0 && ds_round_value (round, node->inputs[1])->items != NULL
+    return ds_round_shape (round, node->inputs[1]).rank == 0
+           && ds_round_value (round, node->inputs[1])->items != NULL
            && ds_is (ds_shape_dim (in, ds_axis_normalize (ds_attribute_int (node, "axis", 0), in.rank)), 1);
   for (int i = 0; i < out.rank - in.rank; i++)
     if (!ds_is (out.dims[i], 1))
@@ -78,7 +80,8 @@ find_input_if_view (DsRound *round, const DsNode *node, int depth)
 static const DsTensor *
 find_viewed (DsRound *round, const DsTensor *tensor, int depth)
 {
-  const DsNode *node = tensor->producer != NULL ? ds_round_producer (round, tensor, tensor->producer->op) : NULL;
+  const DsNode *node =
+      tensor->producer != NULL ? ds_round_producer (round, tensor, tensor->producer->op) : NULL;
 
   return node != NULL && depth < LONGEST_RUN ? find_input_if_view (round, node, depth) : NULL;
 }
@@ -118,11 +121,13 @@ reshape_by_constant (DsRound *round, const DsNode *node, const DsTensor *data)
 
   if (!find_constant_target (ds_round_shape (round, data), out, target))
     return FALSE;
-  ds_rebuild_set_list (round->rebuild, ds_round_replace_by_node (round, node, "Reshape", 1, &data), "shape", 1, out.rank, target);
+  ds_rebuild_set_list (round->rebuild, ds_round_replace_by_node (round, node, "Reshape", 1, &data), "shape",
+                       1, out.rank, target);
   return TRUE;
 }
 
-/* The axes of size 1 that `longer` has beyond `shorter`. Gives their number, or 0 if they differ otherwise. */
+/* The axes of size 1 that `longer` has beyond `shorter`. Gives their number, or 0 if they differ otherwise.
+ */
 static guint
 find_extra_axes (DsShape longer, DsShape shorter, gint64 *axes)
 {
@@ -147,9 +152,10 @@ squeeze_or_unsqueeze (DsRound *round, const DsNode *node, const DsTensor *data)
   guint count = in.rank > out.rank ? find_extra_axes (in, out, axes) : find_extra_axes (out, in, axes);
 
   if (count > 0)
-    ds_rebuild_set_list (round->rebuild,
-                         ds_round_replace_by_node (round, node, in.rank > out.rank ? "Squeeze" : "Unsqueeze", 1, &data),
-                         "axes", 1, count, axes);
+    ds_rebuild_set_list (
+        round->rebuild,
+        ds_round_replace_by_node (round, node, in.rank > out.rank ? "Squeeze" : "Unsqueeze", 1, &data),
+        "axes", 1, count, axes);
   return count > 0;
 }
 
@@ -210,7 +216,7 @@ merge_views (DsRound *round, const DsNode *node)
 }
 
 const DsSimplificationRow ds_view_rewrites[] = {
-  { "Expand", merge_views },  { "Flatten", merge_views },   { "Gather", merge_views },    { "If", merge_views },
-  { "Reshape", merge_views }, { "Squeeze", merge_views }, { "Transpose", merge_views }, { "Unsqueeze", merge_views },
-  { NULL },
+  { "Expand", merge_views },    { "Flatten", merge_views },   { "Gather", merge_views },
+  { "If", merge_views },        { "Reshape", merge_views },   { "Squeeze", merge_views },
+  { "Transpose", merge_views }, { "Unsqueeze", merge_views }, { NULL },
 };

@@ -43,7 +43,8 @@ expect_same_outputs (const DsAnalysis *original, const DsAnalysis *simplified)
   for (guint i = 0; i < count; i++)
     {
       g_assert_cmpstr (ds_tensor_get_name (after[i]), ==, ds_tensor_get_name (before[i]));
-      g_assert_cmpint (ds_analysis_get_rank (simplified, after[i]), ==, ds_analysis_get_rank (original, before[i]));
+      g_assert_cmpint (ds_analysis_get_rank (simplified, after[i]), ==,
+                       ds_analysis_get_rank (original, before[i]));
     }
 }
 

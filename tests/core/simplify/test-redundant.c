@@ -82,10 +82,12 @@ TEST (what_may_be_random_never_merges)
 
 TEST (surviving_nodes_keep_their_names)
 {
-  g_autoptr (DsAnalysis) analysis =
-      simplify (X "\"mine\": y = Reshape(Identity(x), Concat<axis=0>(Shape(x), {1})); \"last\": z = Identity(Relu(y));", NULL);
+  g_autoptr (DsAnalysis) analysis = simplify (
+      X "\"mine\": y = Reshape(Identity(x), Concat<axis=0>(Shape(x), {1})); \"last\": z = Identity(Relu(y));",
+      NULL);
 
-  g_assert_cmpstr (ds_node_get_op (ds_model_find_node (ds_analysis_get_model (analysis), "mine", NULL)), ==, "Reshape");
+  g_assert_cmpstr (ds_node_get_op (ds_model_find_node (ds_analysis_get_model (analysis), "mine", NULL)), ==,
+                   "Reshape");
 }
 
 TEST (a_model_that_cannot_run_is_refused)

@@ -5,16 +5,22 @@
 
 TEST (a_target_becomes_a_constant)
 {
-  check_argument ("input x: float[B,S,32]; Reshape(x, Concat<axis=0>(" DIM ("x", 0) "," DIM ("x", 1) ", {4,8}))", 1, "0 0 4 8");
-  check_argument ("input x: float[B,S,32]; Reshape(x, Concat<axis=0>(Mul(" DIM ("x", 0) "," DIM ("x", 1) "), {32}))", 1, "-1 32");
-  check_argument ("input x: float[B,1,S]; Expand(x, Concat<axis=0>(" DIM ("x", 0) ", {4}," DIM ("x", 2) "))", 1, "1 4 1");
+  check_argument (
+      "input x: float[B,S,32]; Reshape(x, Concat<axis=0>(" DIM ("x", 0) "," DIM ("x", 1) ", {4,8}))", 1,
+      "0 0 4 8");
+  check_argument (
+      "input x: float[B,S,32]; Reshape(x, Concat<axis=0>(Mul(" DIM ("x", 0) "," DIM ("x", 1) "), {32}))", 1,
+      "-1 32");
+  check_argument ("input x: float[B,1,S]; Expand(x, Concat<axis=0>(" DIM ("x", 0) ", {4}," DIM ("x", 2) "))",
+                  1, "1 4 1");
   check_argument ("input x: float[S]; Slice(x, {1}, Shape(x))", 2, "9.22337e+18");
 }
 
 /* Beside a -1, a dim that is 0 makes the node fail. */
 TEST (no_minus_one_beside_a_dim_that_may_be_empty)
 {
-  const char *model = "input x: float[P,A,B]; Reshape<allowzero=1>(x, Concat<axis=0>(" DIM ("x", 0) ", Mul(" DIM ("x", 1) "," DIM ("x", 2) ")))";
+  const char *model = "input x: float[P,A,B]; Reshape<allowzero=1>(x, Concat<axis=0>(" DIM (
+      "x", 0) ", Mul(" DIM ("x", 1) "," DIM ("x", 2) ")))";
 
   check_left (model, "Shape Gather Gather Gather Mul Concat Reshape");
   check_left_edited (model, "--assume 'P >= 1'", "Reshape");
@@ -34,8 +40,10 @@ TEST (what_the_file_declares_is_no_proof)
 
 TEST (each_value_is_computed_once_from_the_inputs)
 {
-  g_autoptr (DsAnalysis) analysis = simplify ("input x: float[B,S]; a = Relu(x); b = Tanh(a);"
-                                              "Add(Expand(1.5, Shape(a)), Expand(2.5, Concat<axis=0>(" DIM ("b", 0) "," DIM ("a", 1) ")))", NULL);
+  g_autoptr (DsAnalysis) analysis =
+      simplify ("input x: float[B,S]; a = Relu(x); b = Tanh(a);"
+                "Add(Expand(1.5, Shape(a)), Expand(2.5, Concat<axis=0>(" DIM ("b", 0) "," DIM ("a", 1) ")))",
+                NULL);
   const DsModel *model = ds_analysis_get_model (analysis);
 
   g_assert_cmpuint (ds_model_count_nodes (model, NULL), ==, 4);
@@ -55,9 +63,10 @@ TEST (the_corpus_meets_its_targets)
   {
     const char *name;
     guint most; /* the best that onnxslim, onnxsim, onnxscript or ONNX Runtime leaves */
-  } targets[] = { { "models/bert", 730 }, { "models/gpt2-past", 1399 }, { "models/swin", 1608 }, { "models/t5", 278 },
-                  { "models/segformer", 611 }, { "models/efficientnet-same-pad", 444 }, { "models/wav2vec2", 181 },
-                  { "models/llama-32", 2883 } };
+  } targets[] = { { "models/bert", 730 },      { "models/gpt2-past", 1399 },
+                  { "models/swin", 1608 },     { "models/t5", 278 },
+                  { "models/segformer", 611 }, { "models/efficientnet-same-pad", 444 },
+                  { "models/wav2vec2", 181 },  { "models/llama-32", 2883 } };
   guint ours = 0, theirs = 0;
 
   for (gsize i = 0; i < G_N_ELEMENTS (targets); i++)
@@ -69,7 +78,9 @@ TEST (the_corpus_meets_its_targets)
       guint left = ds_model_count_nodes (ds_analysis_get_model (once), NULL);
 
       g_assert_cmpuint (left, <=, targets[i].most);
-      g_assert_cmpuint (ds_analysis_count (once, DS_STATUS_UNKNOWN) + ds_analysis_count (once, DS_STATUS_DATA_DEPENDENT), ==, 0);
+      g_assert_cmpuint (ds_analysis_count (once, DS_STATUS_UNKNOWN)
+                            + ds_analysis_count (once, DS_STATUS_DATA_DEPENDENT),
+                        ==, 0);
       g_assert_true (ds_analysis_get_model (twice) == ds_analysis_get_model (once));
       ours += left;
       theirs += targets[i].most;
