@@ -4,6 +4,8 @@
 #include "request.h"
 
 ExitStatus run_infer (Request *request, char **arguments, GError **error);
+ExitStatus run_cost (Request *request, char **arguments, GError **error);
+ExitStatus run_profile (Request *request, char **arguments, GError **error);
 ExitStatus run_explain (Request *request, char **arguments, GError **error);
 ExitStatus run_extract (Request *request, char **arguments, GError **error);
 ExitStatus run_verify (Request *request, char **arguments, GError **error);

@@ -25,6 +25,11 @@ static const Command commands[] = {
 
   { "diff", "MODEL OTHER", "[--json]", N_ ("List what differs between two models, without running them."),
     FALSE, run_diff },
+  { "cost", "MODEL", "[--at SIZES] [--json]",
+    N_ ("Count parameters, multiply-adds and peak memory, as formulas or at given sizes."), TRUE, run_cost },
+
+  { "profile", "MODEL --range NAME=MIN:OPT:MAX...", "[--format trtexec|polygraphy|ort]",
+    N_ ("Print the flags of a TensorRT profile that the model is known to accept."), TRUE, run_profile },
 };
 
 static char *

@@ -1,4 +1,7 @@
 cli_sources = files(
+  'cost-json.c',
+  'cost-report.c',
+  'cost.c',
   'decisions.c',
   'diff-report.c',
   'diff.c',
@@ -12,6 +15,7 @@ cli_sources = files(
   'operator-counts.c',
   'options.c',
   'output.c',
+  'profile.c',
   'report.c',
   'request.c',
   'run-options.c',

@@ -21,6 +21,23 @@ options_new (const char *usage, const char *summary, const GOptionEntry *entries
   return context;
 }
 
+/* Polygraphy lists shapes as separate arguments, each such as a:[1,3]. */
+static void
+add_arguments (GStrvBuilder *builder, char **arguments)
+{
+  gboolean lists_shapes = FALSE;
+
+  for (char **word = arguments; *word != NULL; word++)
+    {
+      gboolean is_shape = **word != '-' && g_pattern_match_simple ("*:[*]", *word);
+
+      if (lists_shapes && is_shape)
+        g_strv_builder_add (builder, "--shape");
+      g_strv_builder_add (builder, *word);
+      lists_shapes = is_shape && (lists_shapes || (word > arguments && g_str_equal (word[-1], "--shape")));
+    }
+}
+
 char **
 options_parse (GOptionContext *context, Request *request, char **arguments, GError **error)
 {
@@ -34,7 +51,7 @@ options_parse (GOptionContext *context, Request *request, char **arguments, GErr
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
 
   g_strv_builder_add (builder, g_get_prgname ());
-  g_strv_builder_addv (builder, (const char **) arguments);
+  add_arguments (builder, arguments);
   g_auto (GStrv) words = g_strv_builder_end (builder);
 
   g_option_context_add_main_entries (context, entries, GETTEXT_PACKAGE);

@@ -92,6 +92,8 @@ apply (DsDraft *draft, DsEditKind kind, const char *text, GError **error)
 
   if (clauses == NULL)
     return FALSE;
+  if (row->syntax == DS_SYNTAX_SHAPE)
+    ds_expand_shape_patterns (draft, clauses);
   g_string_append_printf (row->bearing == DS_BEARS_ON_PINNED ? draft->pins : draft->history, "%s %s\n",
                           row->flag, text);
   if (kind != DS_EDIT_SET && kind != DS_EDIT_NAME)

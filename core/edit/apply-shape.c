@@ -177,3 +177,45 @@ ds_apply_shape (DsDraft *draft, const DsClause *clause, GError **error)
       return FALSE;
   return TRUE;
 }
+
+static gboolean
+is_pattern (const DsDraft *draft, const DsClause *clause)
+{
+  return clause->target != NULL && strchr (clause->target, '*') != NULL
+         && !g_hash_table_contains (draft->inputs_by_name, clause->target);
+}
+
+/* As in trtexec, an input that is named in full is left alone. So is one that an earlier pattern took. */
+void
+ds_expand_shape_patterns (const DsDraft *draft, GArray *clauses)
+{
+  g_autoptr (GHashTable) taken = g_hash_table_new (g_str_hash, g_str_equal);
+
+  for (guint i = 0; i < clauses->len; i++)
+    if (g_array_index (clauses, DsClause, i).target != NULL)
+      g_hash_table_add (taken, (gpointer) g_array_index (clauses, DsClause, i).target);
+  for (guint i = 0; i < clauses->len; i++)
+    {
+      DsClause clause = g_array_index (clauses, DsClause, i);
+      const char *pattern = clause.target;
+      guint count = 0;
+
+      if (!is_pattern (draft, &clause))
+        continue;
+      for (guint k = 0; k < draft->n_inputs; k++)
+        {
+          clause.target = draft->inputs[k].tensor->name;
+          if (draft->inputs[k].tensor->role == DS_ROLE_INPUT
+              && g_pattern_match_simple (pattern, clause.target)
+              && g_hash_table_add (taken, (gpointer) clause.target))
+            g_array_insert_val (clauses, i + ++count, clause);
+        }
+
+      /* One that matches nothing stays, and is refused as a name. */
+      if (count > 0)
+        {
+          g_array_remove_index (clauses, i);
+          i += count - 1;
+        }
+    }
+}

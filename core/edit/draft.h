@@ -96,6 +96,8 @@ gboolean ds_draft_check_dim (const DsDraft *draft, DsStatedDim dim, GError **err
 
 gboolean ds_apply_set (DsDraft *draft, const DsClause *clause, GError **error);
 gboolean ds_apply_shape (DsDraft *draft, const DsClause *clause, GError **error);
+void ds_expand_shape_patterns (const DsDraft *draft,
+                               GArray *clauses); /* "past.*" becomes a clause for each input */
 gboolean ds_apply_value (DsDraft *draft, const DsClause *clause, GError **error);
 gboolean ds_apply_dynamic (DsDraft *draft, const DsClause *clause, GError **error);
 gboolean ds_apply_name (DsDraft *draft, const DsClause *clause, GError **error);

@@ -80,7 +80,8 @@ find_colon (const char *text, GHashTable *inputs)
 
   if (colon == NULL)
     colon = strchr (text, ':');
-  while (colon != NULL && ds_words_find (colon + 1, ':') < ds_words_find (colon + 1, ','))
+  while (colon != NULL && *skip_spaces (colon + 1) != '['
+         && ds_words_find (colon + 1, ':') < ds_words_find (colon + 1, ','))
     colon = ds_words_find (colon + 1, ':');
   return colon;
 }
@@ -90,8 +91,13 @@ static const char *
 find_end_of_shape (const char *shape, GHashTable *inputs)
 {
   const char *end = ds_words_find (shape, ',');
+  const char *gap = ds_words_find (skip_spaces (shape), ' ');
   gboolean is_closed = strchr ("[(", *skip_spaces (shape)) != NULL || ds_words_find (shape, 'x') < end;
 
+  /* Polygraphy parts its inputs by spaces. */
+  if (*skip_spaces (shape) == '[' && *gap != '\0' && gap < end && strchr (gap, ':') != NULL
+      && *skip_spaces (gap) != ',')
+    return gap;
   if (is_closed && strchr (end, ':') != NULL)
     return end;
   while (*end != '\0' && find_certain_colon (end + 1, inputs) == NULL
@@ -108,10 +114,13 @@ parse_shapes (DsArena *arena, const char *text, GHashTable *inputs, GArray *clau
       const char *colon = find_colon (text, inputs);
       const char *shape = colon != NULL ? colon + 1 : text;
       const char *end = find_end_of_shape (shape, inputs);
+      const char *dims = ds_words_cut (arena, shape, end);
       DsClause clause = start_clause (ds_words_cut (arena, text, end));
 
       clause.target = colon != NULL ? ds_words_unquote (arena, text, colon) : NULL;
-      if (!ds_words_parse_shape (arena, ds_words_cut (arena, shape, end), &clause.type, error))
+      /* trtexec takes a name with nothing after it for a scalar. */
+      if (!ds_words_parse_shape (arena, colon != NULL && *dims == '\0' ? "scalar" : dims, &clause.type,
+                                 error))
         return FALSE;
       g_array_append_val (clauses, clause);
       text = *end == '\0' ? end : end + 1;

@@ -45,6 +45,10 @@ DsExpr ds_substitute (DsExpr e, DsExpr symbol, DsExpr replacement);
 /* Whether `condition` only rules out sizes of 0, or huge ones. */
 gboolean ds_is_routine (DsExpr condition);
 
+/* Writes `e` as `part` * `rest`, where `part` is a number above 1 or an atom that is not negative. FALSE if
+ * no such factor is common to its terms. */
+gboolean ds_split_off_factor (DsExpr e, DsExpr *part, DsExpr *rest);
+
 /* Ignores the facts. `values` is indexed by symbol number. FALSE on overflow or division by zero. */
 gboolean ds_evaluate (DsExpr e, const gint64 *values, gint64 *result);
 
@@ -88,6 +92,9 @@ GArray *ds_facts_summarize (DsAlgebra *algebra, DsFactKind kind);
 /* The algebra owns the text. Printing does not simplify. What is too long to read, and a name that is no
  * identifier inside a formula, gets a short name and a definition. DS_UNKNOWN is "?". */
 const char *ds_print (DsAlgebra *algebra, DsExpr e);
+
+/* Like ds_print(), for a factor of a product, and so in brackets unless it is a name or a call. */
+const char *ds_print_factor (DsAlgebra *algebra, DsExpr e);
 
 /* Like ds_print(), for a condition that stands alone: "seq <= 512", "height % 8 == 0". */
 const char *ds_print_condition (DsAlgebra *algebra, DsExpr condition);

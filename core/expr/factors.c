@@ -90,3 +90,22 @@ ds_equate_factors (DsExpr e)
     result = pair_factors (e, larger);
   return result;
 }
+
+gboolean
+ds_split_off_factor (DsExpr e, DsExpr *part, DsExpr *rest)
+{
+  DsAtom *first = e.terms->items[0].atom;
+
+  *part = ds_int (ds_gcd (e.terms->content, e.constant));
+  *rest = ds_divide_exactly (e, *part);
+  if (part->constant > 1)
+    return TRUE;
+  for (guint i = 0; i < ds_count_factors (first) && e.constant == 0; i++)
+    {
+      *part = ds_of_atom (ds_get_factor (first, i));
+      *rest = ds_divide_exactly (e, *part);
+      if (!ds_is_unknown (*rest) && !ds_is (*rest, 1) && ds_is_nonnegative (*part))
+        return TRUE;
+    }
+  return FALSE;
+}

@@ -420,6 +420,14 @@ ds_print (DsAlgebra *algebra, DsExpr e)
 }
 
 const char *
+ds_print_factor (DsAlgebra *algebra, DsExpr e)
+{
+  Text text = text_of (algebra, e);
+
+  return text.binding == BINDS_ATOM ? text.text : ds_arena_printf (algebra->arena, "(%s)", text.text);
+}
+
+const char *
 ds_print_condition (DsAlgebra *algebra, DsExpr condition)
 {
   g_autoptr (GString) out = g_string_new (NULL);

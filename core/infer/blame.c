@@ -39,10 +39,7 @@ raise_obstacle (const DsAnalysis *analysis, DsSlot *slot, const DsTensor *from)
 static gboolean
 is_unpredictable (DsRule *rule)
 {
-  const char *op = rule->node->op;
-
-  return !rule->entry || rule->node->n_subgraphs || g_str_has_prefix (op, "Random")
-         || g_str_equal (op, "Bernoulli") || g_str_equal (op, "Multinomial");
+  return !rule->entry || rule->node->n_subgraphs || ds_node_has_trait (rule->node, DS_TRAIT_RANDOM);
 }
 
 void

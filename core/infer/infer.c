@@ -43,6 +43,7 @@ analysis_new (DsModel *model, DsPremises *premises, GCancellable *cancellable)
   analysis->algebra = ds_algebra_new ();
   analysis->slots = g_new0 (DsSlot, model->n_tensors);
   analysis->failures = g_new0 (DsProblem *, model->n_nodes);
+  analysis->runs = g_new0 (DsExpr, model->n_graphs);
   analysis->reaches = g_new0 (DsReach, model->n_graphs);
   analysis->trips = g_hash_table_new (NULL, NULL);
   analysis->cancellable = cancellable;
@@ -98,6 +99,7 @@ ds_analysis_unref (DsAnalysis *analysis)
   g_hash_table_unref (analysis->names);
   g_clear_error (&analysis->error);
   g_hash_table_unref (analysis->trips);
+  g_free (analysis->runs);
   g_free (analysis->reaches);
   g_free (analysis->failures);
   g_free (analysis->slots);

@@ -22,6 +22,9 @@ typedef enum
   DS_TRAIT_FILTER_CHANNELS_LAST = 1 << 10, /* its weights are [M, k1, k2..., C] */
   DS_TRAIT_COPIES = 1 << 11,               /* its output is its input */
   DS_TRAIT_UNLISTED = 1 << 12,             /* no published specification describes it */
+  DS_TRAIT_BRANCHES = 1 << 13,             /* runs just one of its subgraphs */
+  DS_TRAIT_SOFTMAX = 1 << 14,              /* turns scores into weights, alone or as a part of attention */
+  DS_TRAIT_PACKS = 1 << 15,                /* its weights lie several to a byte, in tensors of uint8 */
 } DsTraits;
 
 /* A node with what is known of its tensors. */
@@ -63,6 +66,13 @@ typedef struct
   int axis, rank;
 } DsStart;
 
+/* Takes the multiply-adds of a node: see ds_count(). */
+typedef struct DsCounter DsCounter;
+struct DsCounter
+{
+  void (*add) (DsCounter *counter, DsShape a, DsShape b);
+};
+
 /* A row serves from the opset `since` up to the operator's next row. What it leaves out, it takes from the
  * row before it, and then from its twin. */
 struct DsOperator
@@ -90,6 +100,9 @@ struct DsOperator
   /* The standard operator of which this one is a fused or quantised form, and the inputs that stand for that
    * one's, its operands: "Conv(x w B)". Without the brackets, the operands are the inputs. */
   const char *twin;
+
+  /* Counts its multiply-adds. Every layer has one; other operators that leave it out have none. */
+  void (*cost) (const DsOperation *operation, DsCounter *counter);
 
   const char *global;   /* of a pool: the operator of its domain that pools the whole image */
   const char *unrouted; /* why it has no route */
@@ -128,6 +141,9 @@ int ds_node_find_input (const DsNode *node, const char *name);
  * gives -1 if there is none. */
 int ds_node_input_of (const DsNode *node, int operand);
 int ds_node_operand_of (const DsNode *node, guint input);
+
+/* How many weights each element holds of `tensor`, an input of type `elem`. */
+gint64 ds_node_count_packed (const DsNode *node, const DsTensor *tensor, DsElem elem);
 
 /* Operations. */
 

@@ -30,6 +30,9 @@ void ds_rule_bind (DsRule *rule, const DsTensor *input, const DsValue *value, co
 void ds_rule_run_graph (DsRule *rule, const DsGraph *graph, DsReach reach);
 void ds_rule_set_reach (DsRule *rule, const DsGraph *graph, DsReach reach);
 
+/* For costs: how often `graph` runs for each run of the node. For a branch, that is its condition. */
+void ds_rule_set_runs (DsRule *rule, const DsGraph *graph, DsExpr runs);
+
 /* A subgraph's output under the present facts. */
 const DsValue *ds_rule_result (DsRule *rule, const DsGraph *graph, int index);
 

@@ -73,6 +73,7 @@ struct DsAnalysis
   DsProblem **failures; /* by node, from its latest run */
   GHashTable *trips;    /* DsNode -> DsExpr */
   DsReach *reaches;     /* by graph */
+  DsExpr *runs;         /* by graph: how often it runs for each run of its owner */
 
   /* For the walk. */
   GCancellable *cancellable;

@@ -6,6 +6,8 @@ typedef struct
   const DsGraph *graph;
   DsReach reach;     /* the most certain over the trips */
   DsOutput *tensors; /* joined over the trips on which it ran */
+  DsExpr runs;       /* if the same on each trip on which its owner ran */
+  gboolean has_runs;
 } Record;
 
 struct DsTrips
@@ -76,6 +78,13 @@ ds_trips_record (DsTrips *trips)
       const DsGraph *graph = record->graph;
 
       record->reach = MAX (record->reach, analysis->reaches[graph->id]);
+      if (graph != body && has_run (analysis, graph->owner->graph, body))
+        {
+          DsExpr runs = analysis->runs[graph->id];
+
+          record->runs = !record->has_runs || ds_same (record->runs, runs) ? runs : DS_UNKNOWN;
+          record->has_runs = TRUE;
+        }
       if (has_run (analysis, graph, body))
         for (guint k = 0; k < graph->n_tensors; k++)
           join_tensor (analysis, &record->tensors[k], graph->tensors[k]);
@@ -93,6 +102,7 @@ ds_trips_apply (DsTrips *trips)
       const Record *record = &g_array_index (trips->records, Record, i);
 
       ds_rule_set_reach (rule, record->graph, record->reach);
+      ds_rule_set_runs (rule, record->graph, record->runs);
       for (guint k = 0; k < record->graph->n_tensors; k++)
         {
           const DsTensor *tensor = record->graph->tensors[k];

@@ -61,7 +61,7 @@ ds_analysis_list_definitions_in (const DsAnalysis *analysis, const char *text)
   all = ds_algebra_get_definitions (ds_analysis_lock (analysis));
 
   /* A definition uses only the names before it. */
-  for (guint end = analysis->n_definitions; end > 0; end -= 2)
+  for (guint end = all->len; end > 0; end -= 2)
     if (g_hash_table_contains (names, all->pdata[end - 2]))
       {
         g_strv_builder_add_many (pairs, all->pdata[end - 2], all->pdata[end - 1], NULL);

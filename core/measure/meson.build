@@ -8,3 +8,5 @@ core_sources += files(
   'space.c',
   'typeset.c',
 )
+subdir('cost')
+subdir('profile')

@@ -100,8 +100,8 @@ ds_sizes_to_string (const DsSizes *sizes)
   return g_string_free (text, FALSE);
 }
 
-static gboolean
-check_name (const DsAnalysis *analysis, const char *name, GError **error)
+gboolean
+ds_check_input_dim_name (const DsAnalysis *analysis, const char *name, GError **error)
 {
   DsNearest nearest = { name };
 
@@ -134,7 +134,7 @@ parse_pair (DsSizes *sizes, const DsAnalysis *analysis, DsArena *arena, const ch
   if (ds_sizes_get (sizes, name) >= 0)
     return ds_bad_edit (error, _ ("“%s” is given a size twice."), name);
   ds_sizes_set (sizes, name, (gint64) size);
-  return check_name (analysis, name, error);
+  return ds_check_input_dim_name (analysis, name, error);
 }
 
 DsSizes *

@@ -35,6 +35,7 @@ inherit_description (DsOperator *row, const DsOperator *from)
   INHERIT (route);
   INHERIT (unrouted);
   INHERIT (summary);
+  INHERIT (cost);
   row->traits |= from->traits;
 }
 

@@ -8,6 +8,7 @@
 
 #include <dimscope/analysis.h>
 #include <dimscope/array.h>
+#include <dimscope/costs.h>
 #include <dimscope/decisions.h>
 #include <dimscope/details.h>
 #include <dimscope/diff.h>
@@ -16,6 +17,7 @@
 #include <dimscope/findings.h>
 #include <dimscope/model.h>
 #include <dimscope/operators.h>
+#include <dimscope/profile.h>
 #include <dimscope/sizes.h>
 #include <dimscope/types.h>
 #include <dimscope/verify.h>

@@ -15,6 +15,7 @@ ds_infer_call (DsRule *rule)
   for (guint i = 0; i < function->n_inputs; i++)
     if (function->inputs[i])
       ds_rule_pass_in (rule, (int) i, function->inputs[i]);
+  ds_rule_set_runs (rule, function, ds_int (1));
   ds_rule_run_graph (rule, function, DS_REACH_ALWAYS);
   for (guint i = 0; i < function->n_outputs; i++)
     ds_rule_pass_out (rule, function->outputs[i], (int) i);
@@ -68,7 +69,7 @@ ds_output_stacked (DsRule *rule, int index, const DsValue *each, DsExpr trips, g
 }
 
 static const DsOperator rows[] = {
-  { "If", 1, "b", "cond -> outputs*", ds_infer_if, DS_FAMILY_CONTROL, ds_route_ignored, 0,
+  { "If", 1, "b", "cond -> outputs*", ds_infer_if, DS_FAMILY_CONTROL, ds_route_ignored, DS_TRAIT_BRANCHES,
     N_ ("Runs one of two branches, by a condition.") },
   { "Loop", 1, "|lb.*", "M cond v_initial* -> v_final_and_scan_outputs*", ds_infer_loop, DS_FAMILY_CONTROL,
     ds_route_ignored, 0, N_ ("Repeats a body, for a number of trips or while a condition holds.") },

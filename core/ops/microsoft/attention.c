@@ -1,6 +1,7 @@
 /* The fused attention layers, with their caches of past keys and values.
  *
  * A cache either grows by the new tokens, or is a buffer of fixed length that past and present share. */
+#include "ops/costs.h"
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
 #include "ops/routes.h"
@@ -306,76 +307,138 @@ route_decoder_attention (DsStart start)
   return is_batch ? ds_kept (1) : DS_COMBINED;
 }
 
+static DsShape
+named_shape (const DsOperation *operation, const char *name)
+{
+  return ds_operation_shape (operation, ds_node_find_input (operation->node, name));
+}
+
+/* The new keys and those before them. If the cache is a buffer of fixed length, an input tells how many. */
+static DsExpr
+count_keys (const DsOperation *operation, const char *cache, DsExpr added)
+{
+  int used = ds_node_find_input (operation->node, "past_sequence_length");
+
+  if (!ds_operation_has (operation, ds_node_find_input (operation->node, cache)))
+    return added;
+  if (ds_operation_has (operation, used))
+    return ds_add (ds_list_item (ds_operation_items (operation, used), 0), added);
+  return ds_add (ds_shape_dim (named_shape (operation, cache), -2), added);
+}
+
+/* After the projection, each element of the queries, and each of the output, meets every key. */
+static void
+cost_self_attention (const DsOperation *operation, DsCounter *counter)
+{
+  DsShape out = ds_operation_result (operation, 0);
+  DsShape tokens = ds_shape_slice (out, 0, 2);
+  DsExpr keys = count_keys (operation, "past", ds_shape_dim (out, 1));
+  DsExpr width = ds_either (ds_operation_item (operation, "qkv_hidden_sizes", -1, 0), ds_shape_dim (out, 2));
+
+  ds_count (counter, tokens, ds_operation_shape (operation, 1));
+  ds_count (counter, tokens, DS_SHAPE (width, keys));
+  ds_count (counter, out, DS_SHAPE (keys));
+}
+
+/* A query that is packed with the keys and the values is as wide as the output. */
+static void
+cost_multi_head_attention (const DsOperation *operation, DsCounter *counter)
+{
+  DsShape out = ds_operation_result (operation, 0), key = ds_operation_shape (operation, 1);
+  gboolean is_packed = !ds_operation_has (operation, 1);
+  DsExpr keys = count_keys (operation, "past_key",
+                            is_packed ? ds_shape_dim (out, 1) : ds_shape_dim (key, key.rank == 4 ? 2 : 1));
+
+  ds_count (counter, is_packed ? out : ds_operation_shape (operation, 0), DS_SHAPE (keys));
+  ds_count (counter, out, DS_SHAPE (keys));
+}
+
+/* If the total length is data, the new cache stands for it. */
+static void
+cost_group_query_attention (const DsOperation *operation, DsCounter *counter)
+{
+  DsList total =
+      ds_operation_items (operation, ds_node_find_input (operation->node, "total_sequence_length"));
+  DsExpr keys = ds_either (ds_list_item (total, 0), ds_shape_dim (ds_operation_result (operation, 1), 2));
+
+  ds_count (counter, ds_operation_result (operation, 0), DS_SHAPE (ds_int (2), keys));
+}
+
 static const DsOperator rows[] = {
   { "Attention", 1, "FF|FiFFi",
     "input weights bias mask_index past attention_bias past_sequence_length -> output present",
-    infer_attention, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0" },
+    infer_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0",
+    .cost = cost_self_attention },
   { "DecoderAttention", 1, "FFFFF|bFFbbbb",
     "query key q_weight kv_weight bias key_padding_mask key_cache value_cache static_kv use_past "
     "has_layer_state has_key_padding_mask -> output new_key_cache new_value_cache",
-    infer_decoder_attention, DS_FAMILY_LAYER, route_decoder_attention, 0,
-    N_ ("Attends to a decoder's own tokens or to an encoder's, with a cache.") },
+    infer_decoder_attention, DS_FAMILY_LAYER, route_decoder_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Attends to a decoder's own tokens or to an encoder's, with a cache."), .cost = ds_cost_unknown },
   { "DecoderMaskedMultiHeadAttention", 1, "F|FFiFFFiiiF",
     "query key value mask_index attention_bias past_key past_value past_sequence_length beam_width "
     "cache_indirection bias -> output present_key present_value qk",
-    infer_decoder_masked_multi_head_attention, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Attends from one new token to a cache of fixed length.") },
+    infer_decoder_masked_multi_head_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Attends from one new token to a cache of fixed length."), .cost = cost_multi_head_attention },
   { "DecoderMaskedSelfAttention", 1, "FFF|iFFiii",
     "input weights bias mask_index past attention_bias past_sequence_length beam_width cache_indirection "
     "-> output present",
-    infer_attention, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Projects one new token, and attends to a cache of fixed length.") },
+    infer_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Projects one new token, and attends to a cache of fixed length."), .cost = cost_self_attention },
   { "GroupQueryAttention", 1, "F|FF..iiFFlFF.*",
     "query key value past_key past_value seqlens_k total_sequence_length cos_cache sin_cache "
     "position_ids attention_bias head_sink -> output present_key present_value output_qk",
-    infer_group_query_attention, DS_FAMILY_LAYER, route_attention, 0,
+    infer_group_query_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
     N_ ("Attends with groups of query heads that share keys and values, and keeps a cache."),
-    "local_window_size=-1 qk_output=0 smooth_softmax=-1" },
+    "local_window_size=-1 qk_output=0 smooth_softmax=-1", .cost = cost_group_query_attention },
   { "LongformerAttention", 1, "FFFFFFi", "input weight bias mask global_weight global_bias global -> output",
-    ds_infer_like_input, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Attends within a sliding window, and to a few global tokens.") },
+    ds_infer_like_input, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Attends within a sliding window, and to a few global tokens."), .cost = ds_cost_unknown },
   { "MultiHeadAttention", 1, "F|FFFiFFFii",
     "query key value bias key_padding_mask attention_bias past_key past_value past_sequence_length "
     "cache_indirection -> output present_key present_value qk",
-    infer_multi_head_attention, DS_FAMILY_LAYER, route_attention, 0,
+    infer_multi_head_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
     N_ ("Attends with several heads, on queries, keys and values that are already projected."),
-    "unidirectional=0" },
+    "unidirectional=0", .cost = cost_multi_head_attention },
   { "PackedAttention", 1, "FFFii|F",
     "input weights bias token_offset cumulative_sequence_length attention_bias -> output",
     infer_packed_attention, DS_FAMILY_LAYER,
-    .summary = N_ ("Projects and attends to tokens whose padding was removed."),
-    .unrouted = DS_PACKED_TOKENS },
+    .summary = N_ ("Projects and attends to tokens whose padding was removed."), .unrouted = DS_PACKED_TOKENS,
+    .cost = ds_cost_unknown, .traits = DS_TRAIT_SOFTMAX },
   { "PackedMultiHeadAttention", 1, "F|FFFiiF",
     "query key value bias token_offset cumulative_sequence_length attention_bias -> output",
     infer_packed_multi_head_attention, DS_FAMILY_LAYER,
-    .summary = N_ ("Attends to projected tokens whose padding was removed."), .unrouted = DS_PACKED_TOKENS },
+    .summary = N_ ("Attends to projected tokens whose padding was removed."), .unrouted = DS_PACKED_TOKENS,
+    .cost = ds_cost_unknown, .traits = DS_TRAIT_SOFTMAX },
   { "PagedAttention", 1, "F|FFFFiiiFF",
     "query key value key_cache value_cache cumulative_sequence_length past_seqlens block_table cos_cache "
     "sin_cache -> output key_cache_out value_cache_out",
     infer_paged_attention, DS_FAMILY_LAYER, .summary = N_ ("Attends to a cache that is kept in blocks."),
-    .defaults = "local_window_size=-1", .unrouted = DS_PACKED_TOKENS },
+    .defaults = "local_window_size=-1", .unrouted = DS_PACKED_TOKENS, .cost = ds_cost_unknown,
+    .traits = DS_TRAIT_SOFTMAX },
   { "QAttention", 1, "TUFFF|iTUF",
     "input weight bias input_scale weight_scale mask_index input_zero_point weight_zero_point past -> "
     "output present",
-    infer_quantized_attention, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0" },
+    infer_quantized_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0",
+    .cost = cost_self_attention },
   { "QOrderedAttention", 1, "T|.*",
     "input scale_input scale_Q_gemm scale_K_gemm scale_V_gemm Q_weight K_weight V_weight scale_Q_weight "
     "scale_K_weight scale_V_weight Q_bias K_bias V_bias scale_QKT_gemm scale_QKT_softmax "
     "scale_values_gemm mask_index past attention_bias -> output",
-    infer_ordered_attention, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0" },
+    infer_ordered_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0",
+    .cost = ds_cost_unknown },
   { "QOrderedLongformerAttention", 1, "T|.*",
     "input scale_input weight scale_weight bias scale_bias scale_qkv_gemm mask global_weight "
     "scale_global_weight global_bias scale_global_gemm global scale_output -> output",
-    ds_infer_like_input, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Attends within a sliding window, and to a few global tokens.") },
+    ds_infer_like_input, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Attends within a sliding window, and to a few global tokens."), .cost = ds_cost_unknown },
   { "SparseAttention", 1, "F|FFFFiiiiFF",
     "query key value past_key past_value block_row_indices block_col_indices total_sequence_length "
     "key_total_sequence_lengths cos_cache sin_cache -> output present_key present_value",
-    infer_sparse_attention, DS_FAMILY_LAYER, route_attention, 0,
-    N_ ("Attends only to the blocks of tokens that a layout lists.") },
+    infer_sparse_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
+    N_ ("Attends only to the blocks of tokens that a layout lists."), .cost = ds_cost_unknown },
   { NULL },
 };
 

@@ -106,7 +106,7 @@ static const DsOperator rows[] = {
   { "BiasGelu", 1, "FF", "A B -> C", infer_bias_gelu, DS_FAMILY_ACTIVATION, ds_route_onto_first,
     DS_TRAITS_BROADCAST, N_ ("Adds a bias, and applies Gelu.") },
   { "BiasSoftmax", 1, "FF", "data bias -> output", ds_infer_like_input, DS_FAMILY_ACTIVATION,
-    route_bias_softmax, 0, N_ ("Adds a bias, and applies Softmax."), "axis=1" },
+    route_bias_softmax, DS_TRAIT_SOFTMAX, N_ ("Adds a bias, and applies Softmax."), "axis=1" },
   { "BiasSplitGelu", 1, "FF", "X bias -> Y", infer_bias_split_gelu, DS_FAMILY_ACTIVATION, ds_route_last_axis,
     0, N_ ("Adds a bias, and multiplies one half of the features by the Gelu of the other.") },
   { "BitmaskBiasDropout", 1, "FF|FGb", "data bias residual ratio training_mode -> output mask",

@@ -1,4 +1,5 @@
 /* Text generation: searches that run a decoder to the end, and their helpers. */
+#include "ops/costs.h"
 #include "ops/microsoft/tables.h"
 #include "ops/nn/needs.h"
 #include "ops/routes.h"
@@ -101,7 +102,8 @@ static const DsOperator rows[] = {
     "sequences_scores scores",
     infer_beam_search, DS_FAMILY_CONTROL, route_search, 0,
     N_ ("Generates text with a decoder, and follows several candidates at once."),
-    "decoder_start_token_id=-1 early_stopping=0 model_type=0 no_repeat_ngram_size=0 vocab_size=-1" },
+    "decoder_start_token_id=-1 early_stopping=0 model_type=0 no_repeat_ngram_size=0 vocab_size=-1",
+    .cost = ds_cost_unknown },
   { "BifurcationDetector", 1, "lll|l",
     "src_tokens cur_tokens prev_suffix_match_idx pred_tokens -> tokens suffix_match_idx",
     infer_bifurcation_detector, DS_FAMILY_OTHER, ds_route_combined, 0,
@@ -114,7 +116,7 @@ static const DsOperator rows[] = {
     "sequences",
     infer_greedy_search, DS_FAMILY_CONTROL, route_search, 0,
     N_ ("Generates text with a decoder, and takes the likeliest token at each step."),
-    "decoder_start_token_id=-1 model_type=0 no_repeat_ngram_size=0 vocab_size=-1" },
+    "decoder_start_token_id=-1 model_type=0 no_repeat_ngram_size=0 vocab_size=-1", .cost = ds_cost_unknown },
   { "NGramRepeatBlock", 1, "lF", "input_ids scores -> scores_out", infer_ngram_repeat_block, DS_FAMILY_OTHER,
     ds_route_all_samples, 0, N_ ("Rules out the tokens that would repeat an n-gram.") },
   { "Sampling", 1, "ii|iFi*",
@@ -123,14 +125,16 @@ static const DsOperator rows[] = {
     infer_greedy_search, DS_FAMILY_CONTROL, route_search, DS_TRAIT_RANDOM,
     N_ ("Generates text with a decoder, and draws a token at each step."),
     "custom=0 decoder_start_token_id=-1 filter_value=-1e+20 min_tokens_to_keep=0 model_type=0 "
-    "no_repeat_ngram_size=0 presence_penalty=0 temperature=1 top_p=0 vocab_size=-1" },
+    "no_repeat_ngram_size=0 presence_penalty=0 temperature=1 top_p=0 vocab_size=-1",
+    .cost = ds_cost_unknown },
   { "WhisperBeamSearch", 1, "Ti|iiiFFiiiiiiiF",
     "input_ids max_length min_length num_beams num_return_sequences length_penalty repetition_penalty "
     "vocab_mask prefix_vocab_mask attention_mask decoder_input_ids logits_processor cross_qk_layer_head "
     "extra_decoding_ids temperature -> sequences sequences_scores scores cross_qk non_speech_probs",
     infer_beam_search, DS_FAMILY_CONTROL, route_search, 0,
     N_ ("Transcribes speech with Whisper, and follows several candidates at once."),
-    "decoder_start_token_id=-1 early_stopping=0 model_type=2 no_repeat_ngram_size=0 vocab_size=-1" },
+    "decoder_start_token_id=-1 early_stopping=0 model_type=2 no_repeat_ngram_size=0 vocab_size=-1",
+    .cost = ds_cost_unknown },
   { NULL },
 };
 

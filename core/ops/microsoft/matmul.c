@@ -1,4 +1,5 @@
 /* Matrix products that are fused, transposed or quantised, and the recurrent layers built on them. */
+#include "ops/costs.h"
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
 #include "ops/routes.h"
@@ -145,7 +146,7 @@ static const DsOperator rows[] = {
     "X W R B sequence_lens initial_h initial_c P QW MW V M memory_seq_lens AW -> Y Y_h Y_c",
     infer_lstm_variant, DS_FAMILY_LAYER, .twin = "LSTM",
     .summary = N_ ("Runs an LSTM that attends to a memory at each step."),
-    .defaults = "direction=forward input_forget=0" },
+    .defaults = "direction=forward input_forget=0", .cost = ds_cost_unknown },
   { "CDist", 1, "FF", "A B -> C", infer_cdist, DS_FAMILY_ARITHMETIC, route_cdist, 0,
     N_ ("Gives the distance from each row of A to each row of B."), "metric=sqeuclidean" },
   { "DynamicQuantizeLSTM", 1, "FTT|FiFFFFTFT",
@@ -170,18 +171,19 @@ static const DsOperator rows[] = {
     .twin = "Gemm(A B C)", .defaults = "alpha=1 beta=0 dtype=1 transA=0 transB=0" },
   { "Inverse", 1, "F", "X -> Y", ds_infer_like_input, DS_FAMILY_ARITHMETIC, ds_route_matrices, 0,
     N_ ("Inverts each square matrix.") },
-  { "MatMulBnb4", 1, "FTF", "A B absmax -> Y", infer_matmul_n_bits, DS_FAMILY_LAYER, ds_route_last_axis, 0,
-    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."),
-    "training_mode=0 transB=1" },
+  { "MatMulBnb4", 1, "FTF", "A B absmax -> Y", infer_matmul_n_bits, DS_FAMILY_LAYER, ds_route_last_axis,
+    DS_TRAIT_PACKS, N_ ("Multiplies by a matrix of weights that are packed into a few bits each."),
+    "training_mode=0 transB=1", .cost = ds_cost_last_axis },
   { "MatMulFpQ4", 1, "FTl", "A B B_shape -> Y", infer_matmul_fp_q4, DS_FAMILY_LAYER, ds_route_last_axis, 0,
-    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."), "blk_quant_type=1" },
+    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."), "blk_quant_type=1",
+    .cost = ds_cost_last_axis },
   { "MatMulInteger16", 1, "TU", "A B -> Y", infer_matmul_integer16, DS_FAMILY_LAYER, .twin = "MatMul" },
   { "MatMulIntegerToFloat", 1, "TUFF|TUF", "A B a_scale b_scale a_zero_point b_zero_point bias -> Y",
     infer_scaled_matmul, DS_FAMILY_LAYER, .twin = "MatMul(A B)" },
   { "MatMulNBits", 1, "FTF|UiF", "A B scales zero_points g_idx bias -> Y", infer_matmul_n_bits,
-    DS_FAMILY_LAYER, ds_route_last_axis, 0,
-    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."),
-    "accuracy_level=0 bits=4" },
+    DS_FAMILY_LAYER, ds_route_last_axis, DS_TRAIT_PACKS,
+    N_ ("Multiplies by a matrix of weights that are packed into a few bits each."), "accuracy_level=0 bits=4",
+    .cost = ds_cost_last_axis },
   { "QGemm", 1, "TFTUFU|iFV", "A a_scale a_zero_point B b_scale b_zero_point C y_scale y_zero_point -> Y",
     infer_quantized_gemm, DS_FAMILY_LAYER, .twin = "Gemm(A B C)", .defaults = "alpha=1 transA=0 transB=0" },
   { "QOrderedMatMul", 1, "TFTFF|FTF", "A scale_A B scale_B scale_Y bias C scale_C -> Y", infer_ordered_matmul,

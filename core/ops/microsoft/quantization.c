@@ -172,7 +172,7 @@ static const DsOperator rows[] = {
   { "GatherBlockQuantized", 1, "TiF|T", "data indices scales zero_points -> output",
     infer_gather_block_quantized, DS_FAMILY_QUANTIZATION, .twin = "Gather(data indices)",
     .summary = N_ ("Picks slices of a quantised table, and turns them into real numbers."),
-    .defaults = "bits=4 block_size=128 gather_axis=0 quantize_axis=1" },
+    .defaults = "bits=4 block_size=128 gather_axis=0 quantize_axis=1", .traits = DS_TRAIT_PACKS },
   { "MulInteger", 1, "T|TTT", "A A_zero_point B B_zero_point -> C", infer_mul_integer, DS_FAMILY_ARITHMETIC,
     .twin = "Mul(A B)" },
   { "QLinearAdd", 1, "TF|TTFTFT", "A A_scale A_zero_point B B_scale B_zero_point C_scale C_zero_point -> C",

@@ -1,4 +1,5 @@
 /* What surrounds attention in a transformer: embeddings, position biases, padding and experts. */
+#include "ops/costs.h"
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
 #include "ops/routes.h"
@@ -164,44 +165,73 @@ route_experts (DsStart start)
   return ds_route_last_axis (start);
 }
 
+/* Each token meets the weights of k experts. */
+static void
+cost_experts (const DsOperation *operation, DsCounter *counter)
+{
+  static const char *const names[] = { "fc1_experts_weights", "fc2_experts_weights", "fc3_experts_weights" };
+  DsShape x = ds_operation_shape (operation, 0);
+  DsExpr k = ds_int (MAX (ds_operation_int (operation, "k"), 1));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      int input = ds_node_find_input (operation->node, names[i]);
+      DsShape weights = ds_operation_shape (operation, input);
+
+      if (!ds_operation_has (operation, input))
+        continue;
+
+      gint64 per_element = ds_node_count_packed (operation->node, operation->node->inputs[input],
+                                                 operation->inputs[input]->elem);
+
+      ds_count (counter, ds_shape_slice (x, 0, x.rank - 1),
+                DS_SHAPE (k, ds_shape_dim (weights, 1), ds_shape_dim (weights, 2), ds_int (per_element)));
+    }
+}
+
 static const DsOperator rows[] = {
   { "EmbedLayerNormalization", 1, "i|iFFFFFii",
     "input_ids segment_ids word_embedding position_embedding segment_embedding gamma beta mask "
     "position_ids -> output mask_index embedding_sum",
     infer_embed_layer_normalization, DS_FAMILY_LAYER, route_embedding, 0,
-    N_ ("Adds up the embeddings of words, positions and segments, and normalises them."), "epsilon=1e-12" },
+    N_ ("Adds up the embeddings of words, positions and segments, and normalises them."), "epsilon=1e-12",
+    .cost = ds_cost_none },
   { "GatedRelativePositionBias", 1, "FFFFFF|i",
     "query_layer query_bias rel_pos weight bias eco_a token_offset -> output",
     infer_gated_relative_position_bias, DS_FAMILY_LAYER, route_gated_relative_position_bias, 0,
-    N_ ("Scales a bias for relative positions by a gate on the query.") },
+    N_ ("Scales a bias for relative positions by a gate on the query."), .cost = ds_cost_unknown },
   { "GemmaRotaryEmbedding", 1, "GFFFF", "emb q q_rot k k_rot -> output1 output2",
     infer_gemma_rotary_embedding, DS_FAMILY_LAYER, ds_route_all_samples, 0,
-    N_ ("Rotates queries and keys by an angle that tells each token's position.") },
+    N_ ("Rotates queries and keys by an angle that tells each token's position."), .cost = ds_cost_none },
   { "MoE", 1, "FFF|F*",
     "input router_probs fc1_experts_weights fc1_experts_bias fc2_experts_weights fc2_experts_bias "
     "fc3_experts_weights fc3_experts_bias -> output",
     ds_infer_like_input, DS_FAMILY_LAYER, route_experts, 0,
     N_ ("Sends each token through its best few experts, and mixes their results."),
     "activation_alpha=1 activation_beta=0 activation_type=relu k=1 normalize_routing_weights=0 "
-    "swiglu_fusion=0 use_sparse_mixer=0" },
+    "swiglu_fusion=0 use_sparse_mixer=0",
+    .cost = cost_experts },
   { "QEmbedLayerNormalization", 1, "i|i.*",
     "input_ids segment_ids word_embedding_quant position_embedding_quant segment_embedding gamma_quant "
     "beta_quant mask word_embedding_scale position_embedding_scale segment_embedding_scale gamma_scale "
     "beta_scale word_embedding_zero_point position_embedding_zero_point segment_embedding_zero_point "
     "gamma_zero_point beta_zero_point -> layernorm_out mask_index_out",
     infer_quantized_embed_layer_normalization, DS_FAMILY_LAYER, route_embedding, 0,
-    N_ ("Adds up the embeddings of words, positions and segments, and normalises them."), "epsilon=1e-12" },
+    N_ ("Adds up the embeddings of words, positions and segments, and normalises them."), "epsilon=1e-12",
+    .cost = ds_cost_none },
   { "QMoE", 1, "FF|.*",
     "input router_probs fc1_experts_weights fc1_scales fc1_experts_bias fc2_experts_weights fc2_scales "
     "fc2_experts_bias fc3_experts_weights fc3_scales fc3_experts_bias fc1_zero_points fc2_zero_points "
     "fc3_zero_points -> output",
-    ds_infer_like_input, DS_FAMILY_LAYER, route_experts, 0,
+    ds_infer_like_input, DS_FAMILY_LAYER, route_experts, DS_TRAIT_PACKS,
     N_ ("Sends each token through its best few experts, and mixes their results."),
     "activation_alpha=1 activation_beta=0 activation_type=relu expert_weight_bits=4 k=1 "
-    "normalize_routing_weights=0 swiglu_fusion=0 use_sparse_mixer=0" },
+    "normalize_routing_weights=0 swiglu_fusion=0 use_sparse_mixer=0",
+    .cost = cost_experts },
   { "RelativePositionBias", 1, "Fll", "bias_table query_length key_length -> output",
     infer_relative_position_bias, DS_FAMILY_LAYER, ds_route_combined, 0,
-    N_ ("Looks up a bias for the distance from each query to each key."), "is_bidirectional=0" },
+    N_ ("Looks up a bias for the distance from each query to each key."), "is_bidirectional=0",
+    .cost = ds_cost_none },
   { "RemovePadding", 1, "Fi",
     "input sequence_token_count -> output token_offset cumulated_seq_len max_seq_len", infer_remove_padding,
     DS_FAMILY_SHAPE, .summary = N_ ("Packs the real tokens of a batch into one list."),
@@ -210,18 +240,18 @@ static const DsOperator rows[] = {
     .summary = N_ ("Spreads a list of tokens back over a padded batch."), .unrouted = DS_PACKED_TOKENS },
   { "RotaryEmbedding", 1, "FlFF", "input position_ids cos_cache sin_cache -> output", infer_rotary_embedding,
     DS_FAMILY_LAYER, ds_route_rotary_embedding, 0,
-    N_ ("Rotates pairs of features by an angle that tells each token's position.") },
+    N_ ("Rotates pairs of features by an angle that tells each token's position."), .cost = ds_cost_none },
   { "ShardedMoE", 1, "FFF|F*",
     "input router_probs fc1_experts_weights fc1_experts_bias fc2_experts_weights fc2_experts_bias "
     "fc3_experts_weights fc3_experts_bias -> output",
     ds_infer_like_input, DS_FAMILY_LAYER, route_experts, DS_TRAIT_UNLISTED,
-    N_ ("Sends each token through its best few experts, and mixes their results.") },
+    N_ ("Sends each token through its best few experts, and mixes their results."), .cost = cost_experts },
   { "TorchEmbedding", 1, "Tl|lb", "weight indices padding_idx scale_grad_by_freq -> Y", infer_torch_embedding,
     DS_FAMILY_LAYER, .twin = "Gather(weight indices)",
-    .summary = N_ ("Looks up a row of a table for each index.") },
+    .summary = N_ ("Looks up a row of a table for each index."), .cost = ds_cost_none },
   { "WordConvEmbedding", 1, "iFFF", "Sequence W B C -> Y", infer_word_conv_embedding, DS_FAMILY_LAYER,
-    ds_route_samples, 0,
-    N_ ("Makes a vector for each word, by convolving the embeddings of its characters.") },
+    ds_route_samples, 0, N_ ("Makes a vector for each word, by convolving the embeddings of its characters."),
+    .cost = ds_cost_unknown },
   { NULL },
 };
 

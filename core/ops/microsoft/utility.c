@@ -1,4 +1,5 @@
 /* ONNX Runtime's small operators on tensors, signals and strings, and those of its training graphs. */
+#include "ops/costs.h"
 #include "ops/microsoft/tables.h"
 #include "ops/nn/layers.h"
 #include "ops/routes.h"
@@ -162,7 +163,8 @@ static const DsOperator rows[] = {
     .defaults = "mode=constant" },
   { "PythonOp", 1, "|.*", "inputs* -> context outputs*", infer_python_op, DS_FAMILY_OTHER,
     .traits = DS_TRAIT_UNLISTED | DS_TRAIT_RANDOM,
-    .summary = N_ ("Calls a function that is written in Python."), .unrouted = "it runs any code" },
+    .summary = N_ ("Calls a function that is written in Python."), .unrouted = "it runs any code",
+    .cost = ds_cost_unknown },
   { "Range", 1, "TT|T", "start limit delta -> Y", ds_infer_range, DS_FAMILY_SHAPE, .twin = "Range" },
   { "Rfft", 1, "F", "X -> Y", infer_rfft, DS_FAMILY_ARITHMETIC, route_rfft, 0,
     N_ ("Gives one side of the Fourier transform of a real signal."),

@@ -1,5 +1,6 @@
 /* Linear models, support vector machines and tree ensembles. */
 #include "infer/scope.h"
+#include "ops/costs.h"
 #include "ops/ml/samples.h"
 #include "ops/ml/tables.h"
 #include "ops/routes.h"
@@ -93,23 +94,37 @@ infer_tree_ensemble (DsRule *rule)
   output_regression (rule, ds_rule_input_type (rule, 0), ds_count_attribute (rule, "n_targets", 0));
 }
 
+/* Each sample meets all the coefficients. */
+static void
+cost_linear (const DsOperation *operation, DsCounter *counter)
+{
+  const Onnx__AttributeProto *coefficients = ds_node_find_attribute (operation->node, "coefficients");
+
+  ds_count (counter, ds_shape_slice (ds_operation_result (operation, 0), 0, 1),
+            DS_SHAPE (coefficients ? ds_int ((gint64) coefficients->n_floats) : DS_UNKNOWN));
+}
+
 static const DsOperator rows[] = {
   { "LinearClassifier", 1, "T", "X -> Y Z", infer_linear_classifier, DS_FAMILY_LAYER, ds_route_samples, 0,
-    N_ ("Classifies each sample by weighted sums of its features."), "multi_class=0 post_transform=NONE" },
+    N_ ("Classifies each sample by weighted sums of its features."), "multi_class=0 post_transform=NONE",
+    .cost = cost_linear },
   { "LinearRegressor", 1, "T", "X -> Y", infer_linear_regressor, DS_FAMILY_LAYER, ds_route_samples, 0,
-    N_ ("Predicts numbers as weighted sums of each sample's features."), "post_transform=NONE targets=1" },
+    N_ ("Predicts numbers as weighted sums of each sample's features."), "post_transform=NONE targets=1",
+    .cost = cost_linear },
   { "SVMClassifier", 1, "T", "X -> Y Z", infer_svm_classifier, DS_FAMILY_LAYER, ds_route_samples, 0,
-    N_ ("Classifies each sample with a support vector machine."), "kernel_type=LINEAR post_transform=NONE" },
+    N_ ("Classifies each sample with a support vector machine."), "kernel_type=LINEAR post_transform=NONE",
+    .cost = ds_cost_unknown },
   { "SVMRegressor", 1, "T", "X -> Y", infer_svm_regressor, DS_FAMILY_LAYER, ds_route_samples, 0,
     N_ ("Predicts a number for each sample with a support vector machine."),
-    "kernel_type=LINEAR n_supports=0 one_class=0 post_transform=NONE" },
+    "kernel_type=LINEAR n_supports=0 one_class=0 post_transform=NONE", .cost = ds_cost_unknown },
   { "TreeEnsemble", 5, "F", "X -> Y", infer_tree_ensemble, DS_FAMILY_LAYER, ds_route_samples, 0,
-    N_ ("Predicts numbers for each sample with decision trees."), "aggregate_function=1 post_transform=0" },
+    N_ ("Predicts numbers for each sample with decision trees."), "aggregate_function=1 post_transform=0",
+    .cost = ds_cost_none },
   { "TreeEnsembleClassifier", 1, "T", "X -> Y Z", infer_tree_classifier, DS_FAMILY_LAYER, ds_route_samples, 0,
-    N_ ("Classifies each sample with decision trees."), "post_transform=NONE" },
+    N_ ("Classifies each sample with decision trees."), "post_transform=NONE", .cost = ds_cost_none },
   { "TreeEnsembleRegressor", 1, "T", "X -> Y", infer_tree_regressor, DS_FAMILY_LAYER, ds_route_samples, 0,
     N_ ("Predicts numbers for each sample with decision trees."),
-    "aggregate_function=SUM post_transform=NONE" },
+    "aggregate_function=SUM post_transform=NONE", .cost = ds_cost_none },
   { NULL },
 };
 

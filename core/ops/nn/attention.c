@@ -1,4 +1,5 @@
 /* The standard Attention and RotaryEmbedding. */
+#include "ops/costs.h"
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
@@ -152,18 +153,30 @@ ds_route_rotary_embedding (DsStart start)
   return ds_kept (start.axis == 0 ? 0 : tokens);
 }
 
+/* Each element of the queries, and each of the output, meets every key. What a mask hides counts too. */
+static void
+cost_attention (const DsOperation *operation, DsCounter *counter)
+{
+  DsExpr keys = ds_shape_dim (ds_operation_shape (operation, INPUT_KEY), -2);
+
+  if (ds_operation_has (operation, INPUT_PAST_KEY))
+    keys = ds_add (ds_shape_dim (ds_operation_shape (operation, INPUT_PAST_KEY), 2), keys);
+  ds_count (counter, ds_operation_shape (operation, INPUT_QUERY), DS_SHAPE (keys));
+  ds_count (counter, ds_operation_result (operation, 0), DS_SHAPE (keys));
+}
+
 static const DsOperator rows[] = {
   { "Attention", 23, "FFG|TFG",
     "Q K V attn_mask past_key past_value -> Y present_key present_value qk_matmul_output", infer_attention,
-    DS_FAMILY_LAYER, route_attention, 0,
+    DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
     N_ ("Mixes the values, weighted by how well each key matches the query."),
-    "is_causal=0 qk_matmul_output_mode=0 softcap=0" },
+    "is_causal=0 qk_matmul_output_mode=0 softcap=0", .cost = cost_attention },
   { "Attention", 24, "FFG|TFGl",
     "Q K V attn_mask past_key past_value nonpad_kv_seqlen -> Y present_key present_value qk_matmul_output" },
   { "RotaryEmbedding", 23, "FFF|l", "X cos_cache sin_cache position_ids -> Y", infer_rotary_embedding,
     DS_FAMILY_LAYER, ds_route_rotary_embedding, 0,
     N_ ("Rotates pairs of features by an angle that tells each token's position."),
-    "interleaved=0 rotary_embedding_dim=0" },
+    "interleaved=0 rotary_embedding_dim=0", .cost = ds_cost_none },
   { NULL },
 };
 

@@ -1,4 +1,5 @@
 /* Convolutions, forwards and transposed, and Col2Im. */
+#include "ops/costs.h"
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
@@ -208,20 +209,31 @@ route_deform_conv (DsStart start)
   return ds_along (start, start.axis > 0, DS_ROUTE_COMBINED);
 }
 
+/* The weights hold, after their first axis, what meets each element: of the output or, if transposed, of the
+ * input. */
+static void
+cost_conv (const DsOperation *operation, DsCounter *counter)
+{
+  gboolean is_transposed = operation->row->traits & DS_TRAIT_TRANSPOSED;
+
+  ds_count (counter, is_transposed ? ds_operation_shape (operation, 0) : ds_operation_result (operation, 0),
+            ds_shape_rest (ds_operation_shape (operation, 1)));
+}
+
 static const DsOperator rows[] = {
   { "Col2Im", 18, "Tll", "input image_shape block_shape -> output", infer_col2im, DS_FAMILY_SHAPE,
     ds_route_samples, 0, N_ ("Adds columns of patches back into images.") },
   { "Conv", 1, "FF|F", "X W B -> Y", ds_infer_conv, DS_FAMILY_LAYER, route_conv, DS_TRAIT_SLIDES,
-    N_ ("Slides learned filters over an image or a signal."), "auto_pad=NOTSET group=1" },
+    N_ ("Slides learned filters over an image or a signal."), "auto_pad=NOTSET group=1", .cost = cost_conv },
   { "ConvInteger", 10, "TU|TU", "x w x_zero_point w_zero_point -> y", infer_conv_integer, DS_FAMILY_LAYER,
     .twin = "Conv(x w)", .defaults = "auto_pad=NOTSET group=1" },
   { "ConvTranspose", 1, "FF|F", "X W B -> Y", infer_conv_transpose, DS_FAMILY_LAYER, route_conv,
     DS_TRAIT_SLIDES | DS_TRAIT_TRANSPOSED,
     N_ ("Spreads each pixel over a window through learned filters, which usually enlarges the image."),
-    "auto_pad=NOTSET group=1" },
+    "auto_pad=NOTSET group=1", .cost = cost_conv },
   { "DeformConv", 19, "FFF|FF", "X W offset B mask -> Y", ds_infer_conv, DS_FAMILY_LAYER, route_deform_conv,
-    DS_TRAIT_SLIDES, N_ ("Slides learned filters whose taps are moved by offsets."),
-    "group=1 offset_group=1" },
+    DS_TRAIT_SLIDES, N_ ("Slides learned filters whose taps are moved by offsets."), "group=1 offset_group=1",
+    .cost = cost_conv },
   { "QLinearConv", 10, "TFTUFUFV|i",
     "x x_scale x_zero_point w w_scale w_zero_point y_scale y_zero_point B -> y", infer_qlinear_conv,
     DS_FAMILY_LAYER, .twin = "Conv(x w B)", .defaults = "auto_pad=NOTSET group=1" },

@@ -1,4 +1,5 @@
 /* Einsum: reads the equation, and gives each letter the size that its operands agree on. */
+#include "ops/costs.h"
 #include "ops/nn/needs.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
@@ -253,9 +254,46 @@ route_einsum (DsStart start)
   return DS_COMBINED;
 }
 
+/* The size of an axis that is summed, where a size of 1 stretches. */
+static void
+meet (DsExpr *size, DsExpr dim)
+{
+  *size = ds_same (*size, dim) ? dim : ds_broadcast (*size, dim);
+}
+
+/* One operand alone is only rearranged or summed. */
+static void
+cost_einsum (const DsOperation *operation, DsCounter *counter)
+{
+  guint count = operation->node->n_inputs;
+  g_autofree Term *terms = read_terms (operation);
+  DsExpr summed[N_CHARACTERS + DS_MAX_RANK]; /* by letter, and then by place from the end of the ellipsis */
+
+  if (count < 2)
+    return;
+  for (gsize i = 0; i < G_N_ELEMENTS (summed); i++)
+    summed[i] = terms ? ds_int (1) : DS_UNKNOWN;
+  for (guint i = 0; terms && i < count; i++)
+    {
+      DsShape shape = ds_operation_shape (operation, (int) i);
+
+      for (int axis = 0; axis < shape.rank; axis++)
+        {
+          char letter = letter_of_axis (&terms[i], axis, shape.rank);
+
+          if (letter == '\0' && terms[count].ellipsis < 0)
+            meet (&summed[N_CHARACTERS + terms[i].ellipsis + shape.rank - terms[i].n_letters - 1 - axis],
+                  shape.dims[axis]);
+          else if (letter != '\0' && count_letter (&terms[count], letter) == 0)
+            meet (&summed[(guchar) letter], shape.dims[axis]);
+        }
+    }
+  ds_count (counter, ds_operation_result (operation, 0), (DsShape){ G_N_ELEMENTS (summed), summed });
+}
+
 static const DsOperator rows[] = {
   { "Einsum", 12, "T|T*", "Inputs* -> Output", infer_einsum, DS_FAMILY_LAYER, route_einsum, 0,
-    N_ ("Multiplies and sums along the axes that an equation names.") },
+    N_ ("Multiplies and sums along the axes that an equation names."), .cost = cost_einsum },
   { NULL },
 };
 

@@ -1,4 +1,5 @@
 /* Matrix products and determinants. */
+#include "ops/costs.h"
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
@@ -191,14 +192,36 @@ route_det (DsStart start)
   return start.axis < start.rank - 2 ? ds_kept (start.axis) : DS_COMBINED;
 }
 
+static DsExpr
+inner_dim (const DsOperation *operation, int operand)
+{
+  DsShape shape = ds_operation_shape (operation, operand);
+
+  for (int axis = 0; axis < shape.rank; axis++)
+    if (transpose_axis ((DsStart){ operation, operand, axis, shape.rank })
+        == MAX (shape.rank - 1 - operand, 0))
+      return shape.dims[axis];
+  return DS_UNKNOWN;
+}
+
+static void
+cost_product (const DsOperation *operation, DsCounter *counter)
+{
+  DsExpr left = inner_dim (operation, 0), right = inner_dim (operation, 1);
+
+  ds_count (counter, ds_operation_result (operation, 0),
+            DS_SHAPE (ds_is_int (right) ? right : ds_either (left, right)));
+}
+
 static const DsOperator rows[] = {
   { "Det", 11, "F", "X -> Y", infer_det, DS_FAMILY_ARITHMETIC, route_det, 0,
     N_ ("Gives the determinant of each square matrix.") },
   { "Gemm", 1, "TTT", "A B C -> Y", ds_infer_gemm, DS_FAMILY_LAYER, route_gemm, 0,
-    N_ ("Multiplies two matrices and adds a third: a dense layer."), "alpha=1 beta=1 transA=0 transB=0" },
+    N_ ("Multiplies two matrices and adds a third: a dense layer."), "alpha=1 beta=1 transA=0 transB=0",
+    .cost = cost_product },
   { "Gemm", 11, "TT|T" },
   { "MatMul", 1, "TT", "A B -> Y", infer_matmul, DS_FAMILY_LAYER, route_matmul, DS_TRAIT_ALIGNS,
-    N_ ("Multiplies matrices, or batches of them.") },
+    N_ ("Multiplies matrices, or batches of them."), .cost = cost_product },
   { "MatMulInteger", 10, "TU|TU", "A B a_zero_point b_zero_point -> Y", infer_matmul_integer, DS_FAMILY_LAYER,
     .twin = "MatMul(A B)" },
   { "QLinearMatMul", 10, "TFTUFUFV",

@@ -1,5 +1,6 @@
 /* What ONNX Runtime adds to the default domain: ONNX's old experiments, copies between devices, and
  * TensorRT's plugins. */
+#include "ops/costs.h"
 #include "ops/nn/needs.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
@@ -93,13 +94,14 @@ static const DsOperator rows[] = {
   { "DisentangledAttention_TRT", 1, "FFF",
     "c2c_attention c2p_attention p2c_attention -> disentangled_attention", ds_infer_like_input,
     DS_FAMILY_LAYER, ds_route_all_samples, DS_TRAIT_UNLISTED,
-    N_ ("Adds up DeBERTa's attention scores of contents and of positions.") },
+    N_ ("Adds up DeBERTa's attention scores of contents and of positions."), .cost = ds_cost_none },
   { "EfficientNMS_TRT", 1, "FF|F",
     "boxes scores anchors -> num_detections detection_boxes detection_scores detection_classes",
     infer_efficient_nms, DS_FAMILY_POOLING, route_efficient_nms, DS_TRAIT_UNLISTED,
     N_ ("Keeps each image's best boxes that do not overlap, padded to a fixed count.") },
   { "GRUUnit", 1, "FF..", "hidden_prev gates seq_lengths t -> hidden", ds_infer_like_input, DS_FAMILY_LAYER,
-    route_gru_unit, DS_TRAIT_UNLISTED, N_ ("Makes one step of a GRU from gates that are already computed.") },
+    route_gru_unit, DS_TRAIT_UNLISTED, N_ ("Makes one step of a GRU from gates that are already computed."),
+    .cost = ds_cost_none },
   { "ImageScaler", 1, "F", "input -> output", ds_infer_like_input, DS_FAMILY_ARITHMETIC, route_image_scaler,
     DS_TRAIT_UNLISTED, N_ ("Scales an image, and adds a bias to each channel."), "scale=1" },
   { "MemcpyFromHost", 1, ".", "X -> Y", infer_memcpy, DS_FAMILY_SHAPE, ds_route_first,

@@ -1,4 +1,5 @@
 /* RNN, GRU and LSTM, which differ in their number of gates. */
+#include "ops/costs.h"
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
@@ -106,19 +107,30 @@ route_recurrent (DsStart start)
                     start.operand == INPUT_X && start.axis == batch_first ? start.axis : -1 };
 }
 
+/* Each step of each sample meets all of both weights. */
+static void
+cost_recurrent (const DsOperation *operation, DsCounter *counter)
+{
+  DsShape steps = ds_shape_slice (ds_operation_shape (operation, INPUT_X), 0, 2);
+
+  ds_count (counter, steps, ds_operation_shape (operation, INPUT_W));
+  ds_count (counter, steps, ds_operation_shape (operation, INPUT_R));
+}
+
 static const DsOperator rows[] = {
   { "GRU", 1, "FFF|FiF", "X W R B sequence_lens initial_h -> Y Y_h", infer_gru, DS_FAMILY_LAYER,
-    route_recurrent, 0, N_ ("Runs a recurrent layer with two gates over a sequence.") },
+    route_recurrent, 0, N_ ("Runs a recurrent layer with two gates over a sequence."),
+    .cost = cost_recurrent },
   { "GRU", 3, .defaults = "direction=forward linear_before_reset=0" },
   { "GRU", 14, .defaults = "direction=forward layout=0 linear_before_reset=0" },
   { "LSTM", 1, "FFF|FiFFF", "X W R B sequence_lens initial_h initial_c P -> Y Y_h Y_c", infer_lstm,
     DS_FAMILY_LAYER, route_recurrent, 0,
     N_ ("Runs a recurrent layer with three gates and a memory cell over a sequence."),
-    "direction=forward input_forget=0" },
+    "direction=forward input_forget=0", .cost = cost_recurrent },
   { "LSTM", 14, .defaults = "direction=forward input_forget=0 layout=0" },
   { "RNN", 1, "FFF|FiF", "X W R B sequence_lens initial_h -> Y Y_h", infer_rnn, DS_FAMILY_LAYER,
     route_recurrent, 0, N_ ("Runs a plain recurrent layer over a sequence."),
-    "activations=[Tanh,Tanh] direction=forward" },
+    "activations=[Tanh,Tanh] direction=forward", .cost = cost_recurrent },
   { "RNN", 14, .defaults = "activations=[Tanh,Tanh] direction=forward layout=0" },
   { NULL },
 };

@@ -1,4 +1,5 @@
 /* Losses, optimisers and gradients. */
+#include "ops/costs.h"
 #include "ops/nn/layers.h"
 #include "ops/nn/tables.h"
 #include "ops/routes.h"
@@ -90,7 +91,7 @@ static const DsOperator training_rows[] = {
     .unrouted = "it renews several tensors, each into an output of its own" },
   { "Gradient", 1, ".*", "Inputs* -> Outputs*", infer_gradient, DS_FAMILY_ARITHMETIC,
     .summary = N_ ("Gives the derivatives of one tensor with respect to others."),
-    .unrouted = "it stands for any part of the graph" },
+    .unrouted = "it stands for any part of the graph", .cost = ds_cost_unknown },
   { "Momentum", 1, "Fl.*", "R T inputs* -> outputs*", infer_one_state_optimizer, DS_FAMILY_ARITHMETIC,
     .summary = N_ ("Makes one training step by gradient descent with momentum."),
     .unrouted = "it renews several tensors, each into an output of its own" },

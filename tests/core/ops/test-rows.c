@@ -122,3 +122,12 @@ TEST (a_twin_has_the_traits_and_the_operands_of_its_plain_form)
   g_assert_cmpint (ds_node_operand_of (node, 8), ==, 2);
   g_assert_cmpint (ds_node_operand_of (node, 1), ==, -1);
 }
+
+static const char *
+find_missing_cost (const DsListing *listing)
+{
+  return listing->row.family == DS_FAMILY_LAYER && !listing->row.cost ? "it needs a cost, or ds_cost_none"
+                                                                      : NULL;
+}
+
+TEST (every_layer_states_its_cost) { check_each_row (find_missing_cost); }
