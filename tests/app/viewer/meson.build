@@ -1,5 +1,15 @@
-viewer_parts = ['access', 'comparing', 'editing', 'files', 'finding', 'haste', 'problems', 'program']
-viewer_parts = ['access', 'details', 'editing', 'files', 'finding', 'haste', 'problems', 'program', 'sizes']
+viewer_parts = [
+  'access',
+  'comparing',
+  'details',
+  'editing',
+  'files',
+  'finding',
+  'haste',
+  'problems',
+  'program',
+  'sizes',
+]
 viewer_sources = ['../cli/shell.c', 'desktop.c', 'scenario.c']
 foreach part : viewer_parts
   viewer_sources += 'test-@0@.c'.format(part)
