@@ -7,7 +7,7 @@
 #include <glib/gi18n.h>
 
 /* In characters, of what comes before and after the word that tells a name from its neighbours. */
-#define MAX_CONTEXT 56
+#define MAX_CONTEXT 90
 
 struct _DsSearchPanel
 {
