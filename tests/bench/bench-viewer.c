@@ -45,16 +45,6 @@ report_starts (const char *program)
   g_rmdir (folder);
 }
 
-/* In milliseconds. Unlike the clock on the wall, it does not count what other programs do. */
-static double
-processor_time (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
-}
-
 static void
 report_layout (DsCanvas *canvas, const char *what, gint64 start)
 {

@@ -88,3 +88,12 @@ measure_heap (const char *const *argv)
   require_success (argv, status);
   return to_megabytes (peak);
 }
+
+double
+processor_time (void)
+{
+  struct timespec now;
+
+  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
+  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
+}

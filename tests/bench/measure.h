@@ -20,3 +20,6 @@ double median (double *samples, guint count);
 double seconds_since (gint64 start);
 
 #define ARGV(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+/* Of this thread, in milliseconds. Unlike the clock on the wall, it does not count what other programs do. */
+double processor_time (void);

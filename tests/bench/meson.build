@@ -25,6 +25,14 @@ if get_option('gui')
     env: desktop_env,
     timeout: 600,
   )
+
+  bench_window = executable('bench-window', 'bench-window.c', 'measure.c', dependencies: [support_dep, viewer_dep])
+  benchmark('window', find_program('xvfb-run'),
+    args: ['--auto-servernum', '--server-args=-screen 0 1600x1200x24', bench_window],
+    depends: programs,
+    env: desktop_env,
+    timeout: 600,
+  )
 endif
 
 if is_variable('python_env')

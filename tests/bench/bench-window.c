@@ -1,0 +1,73 @@
+/* Measures the longest turn of the whole window's main loop while its panels open. It needs a display. */
+#include "application.h"
+#include "canvas/canvas.h"
+#include "check.h"
+#include "measure.h"
+#include "window/window.h"
+
+#include <math.h>
+
+/* Threads have reported by the time that the loop has had nothing to do for this long. */
+#define QUIET_SECONDS 1.0
+
+/* The first turn began at `start`. */
+static void
+report_turns (DsWindow *window, const char *what, double start)
+{
+  double longest = processor_time () - start;
+
+  for (gint64 last_work = g_get_monotonic_time (); !ds_window_is_drawn (window) || seconds_since (last_work) < QUIET_SECONDS;)
+    {
+      double turn = processor_time ();
+
+      if (g_main_context_iteration (NULL, FALSE))
+        last_work = g_get_monotonic_time ();
+      else
+        g_usleep (200);
+      longest = fmax (longest, processor_time () - turn);
+    }
+  g_print ("  %-26s %4.0f ms\n", what, longest);
+}
+
+static void
+report_action (DsWindow *window, const char *what, const char *action, GVariant *target)
+{
+  double start = processor_time ();
+
+  g_action_group_activate_action (G_ACTION_GROUP (window), action, target);
+  report_turns (window, what, start);
+}
+
+static void
+report_model (DsWindow *window, const char *name)
+{
+  g_autofree char *path = corpus_path (name);
+
+  g_print ("%s, the longest turn of the main loop (target: 50 ms)\n", name);
+  report_action (window, "opening the model", "open-path", g_variant_new_bytestring (path));
+  report_action (window, "opening the table", "table", NULL);
+  report_action (window, "closing it", "table", NULL);
+  report_action (window, "searching", "search-for", g_variant_new_string ("matmul"));
+  report_action (window, "selecting a node", "show-node", g_variant_new_uint32 (1000));
+  report_action (window, "showing the problems", "show-page", g_variant_new_string ("problems"));
+  report_action (window, "showing the sizes", "show-page", g_variant_new_string ("sizes"));
+}
+
+int
+main (void)
+{
+  g_autoptr (DsApplication) application = ds_application_new ();
+  static const char *const models[] = { "models/llama-80", "models/maskrcnn" };
+
+  g_application_register (G_APPLICATION (application), NULL, NULL);
+  g_object_set (gtk_settings_get_default (), "gtk-cursor-blink", FALSE, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (models); i++)
+    {
+      DsWindow *window = ds_window_present_new (GTK_APPLICATION (application), NULL);
+
+      report_turns (window, "(an empty window)", processor_time ());
+      report_model (window, models[i]);
+      gtk_window_destroy (GTK_WINDOW (window));
+    }
+  return 0;
+}
