@@ -1,6 +1,5 @@
 /* Measures the longest turn of the whole window's main loop while its panels open. It needs a display. */
 #include "application.h"
-#include "canvas/canvas.h"
 #include "check.h"
 #include "measure.h"
 #include "window/window.h"
@@ -16,7 +15,8 @@ report_turns (DsWindow *window, const char *what, double start)
 {
   double longest = processor_time () - start;
 
-  for (gint64 last_work = g_get_monotonic_time (); !ds_window_is_drawn (window) || seconds_since (last_work) < QUIET_SECONDS;)
+  for (gint64 last_work = g_get_monotonic_time ();
+       !ds_window_is_drawn (window) || seconds_since (last_work) < QUIET_SECONDS;)
     {
       double turn = processor_time ();
 
@@ -39,18 +39,22 @@ report_action (DsWindow *window, const char *what, const char *action, GVariant 
 }
 
 static void
-report_model (DsWindow *window, const char *name)
+report_model (GtkApplication *application, const char *name)
 {
   g_autofree char *path = corpus_path (name);
+  double start = processor_time ();
+  DsWindow *window = ds_window_present_new (application, path);
 
   g_print ("%s, the longest turn of the main loop (target: 50 ms)\n", name);
-  report_action (window, "opening the model", "open-path", g_variant_new_bytestring (path));
+  g_print ("  (making the window, before it has the model: %.0f ms)\n", processor_time () - start);
+  report_turns (window, "opening the model", processor_time ());
   report_action (window, "opening the table", "table", NULL);
   report_action (window, "closing it", "table", NULL);
   report_action (window, "searching", "search-for", g_variant_new_string ("matmul"));
   report_action (window, "selecting a node", "show-node", g_variant_new_uint32 (1000));
   report_action (window, "showing the problems", "show-page", g_variant_new_string ("problems"));
   report_action (window, "showing the sizes", "show-page", g_variant_new_string ("sizes"));
+  gtk_window_destroy (GTK_WINDOW (window));
 }
 
 int
@@ -62,12 +66,6 @@ main (void)
   g_application_register (G_APPLICATION (application), NULL, NULL);
   g_object_set (gtk_settings_get_default (), "gtk-cursor-blink", FALSE, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (models); i++)
-    {
-      DsWindow *window = ds_window_present_new (GTK_APPLICATION (application), NULL);
-
-      report_turns (window, "(an empty window)", processor_time ());
-      report_model (window, models[i]);
-      gtk_window_destroy (GTK_WINDOW (window));
-    }
+    report_model (GTK_APPLICATION (application), models[i]);
   return 0;
 }

@@ -1,6 +1,11 @@
 /* The result of a query, as a list for GTK's list widgets. */
 #include "panels/matches.h"
 
+/* GTK makes widgets for some 200 rows around those in view, all at once. So a list grows by a few rows in
+ * each turn of the main loop, until it has that many. */
+#define ROWS_PER_TURN 12
+#define ROWS_WITH_WIDGETS 220
+
 struct _DsMatches
 {
   GObject parent_instance;
@@ -8,6 +13,8 @@ struct _DsMatches
   DsAnalysis *analysis;
   GArray *matches;
   GTask *latest; /* the running search whose result is wanted */
+  guint n_items; /* of the matches, so far */
+  guint growing;
 };
 
 static void list_model_init (GListModelInterface *iface);
@@ -47,20 +54,43 @@ run_job (GTask *task, gpointer self, gpointer data, GCancellable *cancellable)
                          (GDestroyNotify) g_array_unref);
 }
 
+static void
+set_length (DsMatches *self, guint length)
+{
+  guint before = self->n_items, kept = MIN (before, length);
+
+  self->n_items = length;
+  g_list_model_items_changed (G_LIST_MODEL (self), kept, before - kept, length - kept);
+}
+
+static gboolean
+grow (gpointer data)
+{
+  DsMatches *self = data;
+
+  set_length (self, self->n_items >= ROWS_WITH_WIDGETS
+                        ? self->matches->len
+                        : MIN (self->n_items + ROWS_PER_TURN, self->matches->len));
+  if (self->n_items == self->matches->len)
+    self->growing = 0;
+  return self->growing != 0;
+}
+
 /* Takes over `matches`. */
 static void
 publish (DsMatches *self, DsAnalysis *analysis, GArray *matches)
 {
   g_autoptr (DsAnalysis) earlier = self->analysis;
-  guint before = self->matches->len;
-  guint kept = MIN (before, matches->len);
 
   self->latest = NULL;
   g_array_unref (self->matches);
   self->matches = matches;
   self->analysis = ds_analysis_ref (analysis);
 
-  g_list_model_items_changed (G_LIST_MODEL (self), kept, before - kept, matches->len - kept);
+  g_clear_handle_id (&self->growing, g_source_remove);
+  grow (self);
+  if (self->n_items < matches->len)
+    self->growing = g_idle_add (grow, self);
   g_signal_emit_by_name (self, "updated");
 }
 
@@ -110,6 +140,12 @@ gboolean
 ds_matches_is_searching (DsMatches *self)
 {
   return self->latest != NULL;
+}
+
+guint
+ds_matches_get_count (DsMatches *self)
+{
+  return self->matches->len;
 }
 
 DsAnalysis *
@@ -182,7 +218,7 @@ get_item_type (GListModel *list)
 static guint
 get_n_items (GListModel *list)
 {
-  return DS_MATCHES (list)->matches->len;
+  return DS_MATCHES (list)->n_items;
 }
 
 static gpointer
@@ -202,6 +238,7 @@ list_model_init (GListModelInterface *iface)
 static void
 ds_matches_finalize (GObject *object)
 {
+  g_clear_handle_id (&DS_MATCHES (object)->growing, g_source_remove);
   g_array_unref (DS_MATCHES (object)->matches);
   g_clear_pointer (&DS_MATCHES (object)->analysis, ds_analysis_unref);
   G_OBJECT_CLASS (ds_matches_parent_class)->finalize (object);

@@ -21,6 +21,9 @@ gboolean ds_matches_is_searching (DsMatches *self);
 /* The analysis that the matches belong to. */
 DsAnalysis *ds_matches_get_analysis (DsMatches *self);
 
+/* Just after a search, the list model has fewer items than this. */
+guint ds_matches_get_count (DsMatches *self);
+
 /* NULL past the end. */
 const DsMatch *ds_matches_get (DsMatches *self, guint position);
 

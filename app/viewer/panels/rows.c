@@ -10,6 +10,7 @@
 #include <glib/gi18n.h>
 
 #define MIN_NOTABLE_BYTES 1000
+#define MAX_WEIGHT_TEXT 40
 
 /* The values of a small tensor, or the size of a weight. */
 static char *
@@ -17,8 +18,10 @@ describe_contents (const DsAnalysis *analysis, const DsTensor *tensor)
 {
   g_autofree char *contents = ds_analysis_format_contents (analysis, tensor);
   gint64 bytes = ds_analysis_get_byte_size (analysis, tensor);
+  gboolean is_weight = ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT
+                       && ds_analysis_get_element_kind (analysis, tensor, NULL) == DS_ELEMENTS_FLOAT;
 
-  if (contents != NULL)
+  if (contents != NULL && (!is_weight || strlen (contents) <= MAX_WEIGHT_TEXT))
     return g_strconcat ("= ", contents, NULL);
   if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT && bytes >= MIN_NOTABLE_BYTES)
     return g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS);

@@ -30,12 +30,6 @@ struct _DsSearchPanel
 
 G_DEFINE_FINAL_TYPE (DsSearchPanel, ds_search_panel, DS_TYPE_PANEL)
 
-static guint
-count_matches (DsSearchPanel *self)
-{
-  return g_list_model_get_n_items (G_LIST_MODEL (self->matches));
-}
-
 static gboolean
 has_query (DsSearchPanel *self)
 {
@@ -45,7 +39,7 @@ has_query (DsSearchPanel *self)
 static void
 step (DsSearchPanel *self, gboolean forward)
 {
-  guint count = count_matches (self);
+  guint count = g_list_model_get_n_items (G_LIST_MODEL (self->matches));
   guint position = gtk_single_selection_get_selected (self->selection);
 
   self->wants_first = ds_matches_is_searching (self->matches);
@@ -95,7 +89,7 @@ on_selected (DsSearchPanel *self)
 static void
 on_matches_updated (DsSearchPanel *self)
 {
-  guint count = count_matches (self);
+  guint count = ds_matches_get_count (self->matches);
   g_autofree char *text = g_strdup_printf (ngettext ("%u match", "%u matches", count), count);
   g_autofree char *caption = self->listed ? g_strdup_printf ("%s · %u", self->list_title, count) : NULL;
 

@@ -2,6 +2,7 @@
  * example until it is pinned. */
 #include "panels/symbol-row.h"
 
+#include "document/range.h"
 #include "widgets/text.h"
 
 #include <glib/gi18n.h>
@@ -22,17 +23,14 @@ struct _DsSymbolRow
   DsDocument *document;
   char *name;
   gint64 size; /* that the spin button had last */
+  gint64 least, most;
+  DsSizeSpace *space; /* that they were last sought in */
+  GCancellable *finding;
   gboolean is_typed;
   gboolean updating;
 };
 
 G_DEFINE_FINAL_TYPE (DsSymbolRow, ds_symbol_row, GTK_TYPE_LIST_BOX_ROW)
-
-typedef struct
-{
-  gint64 least, most, step;
-  gboolean has_gaps;
-} Range;
 
 gboolean
 ds_symbol_is_input (const DsSymbol *symbol)
@@ -69,7 +67,10 @@ show_size (DsSymbolRow *self, gint64 size, gint64 least, gint64 most)
   self->size = size;
   g_object_set (gtk_spin_button_get_adjustment (self->value), "lower", (double) MIN (least, size), "upper",
                 (double) MAX (MIN (most, LARGEST_SIZE), size), NULL);
-  gtk_spin_button_set_value (self->value, (double) size);
+
+  /* Setting the same value would wipe what the user is typing. */
+  if ((gint64) gtk_spin_button_get_value (self->value) != size)
+    gtk_spin_button_set_value (self->value, (double) size);
   self->updating = FALSE;
 }
 
@@ -129,67 +130,40 @@ on_pin_toggled (DsSymbolRow *self)
                             gtk_toggle_button_get_active (self->pin) ? size : NULL, NULL, NULL);
 }
 
-/* Wording */
+/* The range */
 
-static char *
-describe_ends (long long least, long long most)
+static void
+on_range_found (GObject *source, GAsyncResult *result, gpointer data)
 {
-  if (least == most)
-    return g_strdup_printf (_ ("Only %'lld"), least);
-  if (most < G_MAXINT64)
-    return g_strdup_printf (_ ("From %'lld to %'lld"), least, most);
-  return least > 0 ? g_strdup_printf (_ ("At least %'lld"), least) : g_strdup (_ ("Any size"));
+  g_autoptr (DsSizeRange) range = g_task_propagate_pointer (G_TASK (result), NULL);
+  DsSymbolRow *self = data;
+
+  /* It is cancelled when the row goes, or asks again. */
+  if (range == NULL)
+    return;
+  ds_label_set_text (self->bounds, range->text);
+  self->least = range->least;
+  self->most = range->most;
+  show_size (self, self->size, self->least, self->most);
 }
 
-static char *
-describe_range (Range range)
+/* Each analysis brings a new space, and a new example needs no new search. */
+static void
+update_range (DsSymbolRow *self)
 {
-  g_autofree char *ends = describe_ends (range.least, range.most);
+  DsSizeSpace *space = ds_document_get_size_space (self->document);
+  g_autoptr (DsSizes) pins = NULL;
 
-  if (range.step <= 1 || range.least == range.most)
-    return g_steal_pointer (&ends);
-  /* Translators: in this and the next few, %s is a phrase such as "From 8 to 512". */
-  return g_strdup_printf (range.least % range.step == 0 ? _ ("%s, a multiple of %lld")
-                                                        : _ ("%s, in steps of %lld"),
-                          ends, (long long) range.step);
-}
-
-static gboolean
-find_range (DsSymbolRow *self, const DsSizes *others, Range *range)
-{
-  return ds_size_space_get_range (ds_document_get_size_space (self->document), others, self->name,
-                                  &range->least, &range->most, &range->step, &range->has_gaps);
-}
-
-/* Whether the other dims, at their examples, rule out sizes that people would try. */
-static gboolean
-is_tied (DsSymbolRow *self, Range range)
-{
-  const DsSizes *example = ds_document_get_example (self->document);
-  g_autoptr (DsSizes) others = example ? ds_sizes_copy (example) : ds_sizes_new ();
-  Range here;
-
-  ds_sizes_set (others, self->name, -1);
-  return find_range (self, others, &here)
-         && (here.least != range.least || here.step != range.step || here.has_gaps != range.has_gaps
-             || here.most < range.most / 2);
-}
-
-static char *
-describe_accepted (DsSymbolRow *self, Range *range)
-{
-  g_autoptr (DsSizes) pins = list_other_pins (self);
-  g_autofree char *text = NULL;
-
-  if (ds_document_get_size_space (self->document) == NULL)
-    return g_strdup ("…");
-  if (!find_range (self, pins, range))
-    return g_strdup (_ ("No size was found that works"));
-
-  text = describe_range (*range);
-  if (is_tied (self, *range))
-    return g_strdup_printf (_ ("%s, as the other dims allow"), text);
-  return range->has_gaps ? g_strdup_printf (_ ("%s, with gaps"), text) : g_steal_pointer (&text);
+  if (space == NULL || space == self->space)
+    return;
+  g_clear_pointer (&self->space, ds_size_space_unref);
+  self->space = ds_size_space_ref (space);
+  g_cancellable_cancel (self->finding);
+  g_clear_object (&self->finding);
+  self->finding = g_cancellable_new ();
+  pins = list_other_pins (self);
+  ds_range_find_async (space, self->name, pins, ds_document_get_example (self->document), self->finding,
+                       on_range_found, self);
 }
 
 static void
@@ -197,11 +171,9 @@ update_stepper (DsSymbolRow *self, gboolean is_pinned, gint64 pinned_size)
 {
   const DsSizes *example = ds_document_get_example (self->document);
   gint64 size = is_pinned ? pinned_size : example ? ds_sizes_get (example, self->name) : -1;
-  Range range = { 0, G_MAXINT64 };
-  g_autofree char *accepted = describe_accepted (self, &range);
   g_autofree char *action = g_strdup_printf (is_pinned ? _ ("Unpin %s") : _ ("Pin %s"), self->name);
 
-  ds_label_set_text (self->bounds, accepted);
+  update_range (self);
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->pin), action);
   ds_set_accessible_name (self->pin, action);
   ds_set_accessible_name (self->value, self->name);
@@ -211,7 +183,7 @@ update_stepper (DsSymbolRow *self, gboolean is_pinned, gint64 pinned_size)
     return;
   self->updating = TRUE;
   gtk_toggle_button_set_active (self->pin, is_pinned);
-  show_size (self, size >= 0 ? size : MAX (range.least, 1), range.least, range.most);
+  show_size (self, size >= 0 ? size : MAX (self->least, 1), self->least, self->most);
 }
 
 void
@@ -236,7 +208,7 @@ ds_symbol_row_update (DsSymbolRow *self, const DsSymbol *symbol)
   if (ds_symbol_is_input (symbol))
     update_stepper (self, ds_symbol_get_status (symbol) == DS_STATUS_STATIC, least);
   else
-    ds_label_set_text (self->bounds, ends = describe_ends (least, most));
+    ds_label_set_text (self->bounds, ends = ds_describe_bounds (least, most));
 }
 
 GtkWidget *
@@ -249,10 +221,15 @@ ds_symbol_row_new (DsDocument *document)
 }
 
 static void
-ds_symbol_row_finalize (GObject *object)
+ds_symbol_row_dispose (GObject *object)
 {
-  g_free (DS_SYMBOL_ROW (object)->name);
-  G_OBJECT_CLASS (ds_symbol_row_parent_class)->finalize (object);
+  DsSymbolRow *self = DS_SYMBOL_ROW (object);
+
+  g_cancellable_cancel (self->finding);
+  g_clear_object (&self->finding);
+  g_clear_pointer (&self->space, ds_size_space_unref);
+  g_clear_pointer (&self->name, g_free);
+  G_OBJECT_CLASS (ds_symbol_row_parent_class)->dispose (object);
 }
 
 static void
@@ -260,7 +237,7 @@ ds_symbol_row_class_init (DsSymbolRowClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->finalize = ds_symbol_row_finalize;
+  G_OBJECT_CLASS (klass)->dispose = ds_symbol_row_dispose;
   gtk_widget_class_set_template_from_resource (widget_class, "/org/dimscope/Dimscope/panels/symbol-row.ui");
   gtk_widget_class_bind_template_child (widget_class, DsSymbolRow, title);
   gtk_widget_class_bind_template_child (widget_class, DsSymbolRow, origin);
@@ -275,5 +252,6 @@ ds_symbol_row_class_init (DsSymbolRowClass *klass)
 static void
 ds_symbol_row_init (DsSymbolRow *self)
 {
+  self->most = LARGEST_SIZE;
   gtk_widget_init_template (GTK_WIDGET (self));
 }

@@ -67,7 +67,7 @@ on_query_changed (DsTensorTable *self)
 static void
 on_matches_updated (DsTensorTable *self)
 {
-  guint count = g_list_model_get_n_items (G_LIST_MODEL (self->matches));
+  guint count = ds_matches_get_count (self->matches);
   g_autofree char *text = g_strdup_printf (ngettext ("%u tensor", "%u tensors", count), count);
 
   ds_label_set_text (self->count, text);
