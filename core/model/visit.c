@@ -13,6 +13,11 @@ ds_visit_messages (DsArena *arena, gconstpointer root, const ProtobufCMessageDes
   if (descriptor == kind)
     return visit (root, data);
 
+  /* Declarations are half of an exported model's messages, and hold nothing but types. */
+  if (descriptor == &onnx__value_info_proto__descriptor
+      && (kind == &onnx__tensor_proto__descriptor || kind == &onnx__graph_proto__descriptor))
+    return root;
+
   for (guint i = 0; i < descriptor->n_fields; i++)
     {
       const ProtobufCFieldDescriptor *field = &descriptor->fields[i];
