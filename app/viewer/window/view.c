@@ -188,8 +188,7 @@ ds_window_set_up_view (DsWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   add_property_action (self, "fold-shapes");
   add_property_action (self, "show-minimap");
-  g_signal_connect_object (gtk_menu_button_get_popover (self->view_button), "closed",
-                           G_CALLBACK (gtk_widget_grab_focus), self->canvas, G_CONNECT_SWAPPED);
+  ds_window_set_up_focus (self);
   g_signal_connect_swapped (self->canvas, "notify::zoom", G_CALLBACK (show_zoom), self);
   g_signal_connect_swapped (self->canvas, "context-menu", G_CALLBACK (on_context_menu), self);
   g_signal_connect_swapped (self->canvas, "selection-changed", G_CALLBACK (on_selection_changed), self);

@@ -66,6 +66,7 @@ void ds_window_set_up_editing (DsWindow *self);
 void ds_window_set_up_navigation (DsWindow *self);
 void ds_window_set_up_listing (DsWindow *self);
 void ds_window_set_up_view (DsWindow *self);
+void ds_window_set_up_focus (DsWindow *self);
 
 /* Enables the actions that apply now. */
 void ds_window_update_actions (DsWindow *self);

@@ -350,8 +350,11 @@ choose_file (const char *folder, const char *name)
 
   WAIT_FOR (is_choosing ());
   settle ();
-  press ("ctrl+l ctrl+a");
-  type (path);
+  press ("ctrl+l");
+
+  /* Typed keys would race the entry's completion, which in later versions of GTK leaves its guesses behind. */
+  gtk_editable_set_text (GTK_EDITABLE (gtk_window_get_focus (get_top_window ())), path);
+  settle ();
   WAIT_FOR (gtk_widget_is_sensitive (gtk_window_get_default_widget (get_top_window ())));
   press ("Return");
   WAIT_FOR (!is_choosing () || find_text ("Replace") != NULL);
