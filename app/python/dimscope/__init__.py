@@ -18,11 +18,24 @@ from .errors import (
     MissingFileError,
     ModelError,
     RefusedError,
+    RunError,
     UnknownTensorError,
     UnmetError,
 )
 from .findings import Condition, Decision, Edit, Problem, Symbol, Tensor
-from .reports import Change, Diff, Explanation, Step
+from .reports import (
+    Change,
+    Cost,
+    Diff,
+    Explanation,
+    Observation,
+    OperatorCost,
+    Profile,
+    Reading,
+    Run,
+    Step,
+    Verdict,
+)
 
 __version__ = VERSION
 
@@ -30,6 +43,7 @@ __all__ = [
     "Analysis",
     "Change",
     "Condition",
+    "Cost",
     "Decision",
     "Diff",
     "Edit",
@@ -40,12 +54,19 @@ __all__ = [
     "FileError",
     "MissingFileError",
     "ModelError",
+    "Observation",
+    "OperatorCost",
     "Problem",
+    "Profile",
+    "Reading",
     "RefusedError",
+    "Run",
+    "RunError",
     "Step",
     "Symbol",
     "Tensor",
     "UnknownTensorError",
     "UnmetError",
+    "Verdict",
     "infer",
 ]

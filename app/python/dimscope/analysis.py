@@ -9,15 +9,24 @@ import os
 import typing
 import warnings
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from . import _display, _engine
 from ._calls import Path, build, encode_path, interruptibly, request
 from ._edits import Edits, spell_edits
+from ._sizes import Range, RunOptions, Sizes, run_settings, spell_range
 from ._sources import SPILL_THRESHOLD, ModelLike, Source
-from .errors import EditError, ExportWarning, ModelError, RefusedError, UnknownTensorError, UnmetError
+from .errors import (
+    EditError,
+    ExportWarning,
+    ModelError,
+    RefusedError,
+    RunError,
+    UnknownTensorError,
+    UnmetError,
+)
 from .findings import Condition, Decision, Edit, Level, Problem, Status, Symbol, Tensor
-from .reports import Diff, Explanation, Step
+from .reports import Cost, Diff, Explanation, Profile, ProfileFormat, Step, Verdict
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -50,6 +59,14 @@ def infer(model: ModelLike, **edits: Unpack[Edits]) -> Analysis:
     """
     spelt = _engine.extend_edits(None, spell_edits(edits))
     return Analysis(Source(model), spelt)
+
+
+def find_choice(keyword: str, word: str, choices: object) -> int:
+    """The engine's number for a word of a Literal."""
+    words = typing.get_args(choices)
+    if word not in words:
+        raise ValueError(f"{keyword} takes one of {', '.join(words)}, not {word!r}")
+    return words.index(word)
 
 
 def as_analysis(model: ModelLike | Analysis) -> Analysis:
@@ -181,16 +198,70 @@ class Analysis(Mapping[str, Tensor]):
         TensorRT provider needs. With "symbolic" each dim follows from the input dims, and with "static"
         it is a number.
         """
-        levels = typing.get_args(Level)
-        if require is not None and require not in levels:
-            raise ValueError(f"require takes {', '.join(levels)} or None, not {require!r}")
-        can_run, message = _engine.judge(
-            self._handle, -1 if require is None else levels.index(require), strict
-        )
+        level = -1 if require is None else find_choice("require", require, Level)
+        can_run, message = _engine.judge(self._handle, level, strict)
         if message:
             raise (UnmetError if can_run else RefusedError)(message.removeprefix("error: "))
 
     # Measuring and comparing.
+
+    def cost(self, at: Sizes | None = None, /, **sizes: SupportsIndex) -> Cost:
+        """Parameters, multiply-adds and memory: numbers at the given sizes, and formulas of the others.
+
+        `cost(batch=8)` is `cost({"batch": 8})`. It takes no weights and no run.
+        """
+        pins = {name: operator.index(size) for name, size in {**(at or {}), **sizes}.items()}
+        analysis = self.edit(set=pins) if pins else self
+        analysis.check()
+        return request(Cost, _engine.cost, analysis._handle)
+
+    def profile(
+        self,
+        given: Mapping[str, Range] | None = None,
+        /,
+        *,
+        format: ProfileFormat = "trtexec",
+        **ranges: Range,
+    ) -> Profile:
+        """The flags that give TensorRT the least, the usual and the greatest shape of every input.
+
+        Each input dim takes a size or three, as in `profile(batch=(1, 8, 32), seq=128)` or the same in a
+        dict. Raises RefusedError if the model cannot run at one of the three points.
+        """
+        texts = tuple(spell_range(*item) for item in {**(given or {}), **ranges}.items())
+        tool = find_choice("format", format, ProfileFormat)
+        text, remarks = interruptibly(
+            lambda cancellable: _engine.profile(cancellable, self._source.model, self._edits, texts, tool)
+        )
+        return Profile(text, tuple(remarks))
+
+    def verify(self, other: ModelLike | Analysis | None = None, **options: Unpack[RunOptions]) -> Verdict:
+        """Runs the model in ONNX Runtime to check every claimed shape or, with `other`, to compare the two.
+
+            at={"batch": 2}         the sizes of a run, or a list of such; a few are chosen without it
+            feed={"image": array}   real inputs, as arrays or .npy files, or the path of an .npz file
+            random_weights=True     stand-ins for absent weights
+            atol=1e-5, rtol=1e-4    the tolerances
+            timeout=600             the seconds that a run may take, or 0 for any number
+
+        The runtime works in a process of its own. Raises RunError if the model cannot be run.
+        """
+        others = [] if other is None else [as_analysis(other)._handle]
+        with run_settings(options) as settings:
+            return request(Verdict, _engine.verify, settings, self._handle, *others)
+
+    def verify_export(
+        self,
+        fold: bool = False,
+        simplify: bool = False,
+        *,
+        clear: bool = False,
+        **options: Unpack[RunOptions],
+    ) -> Verdict:
+        """Runs what `save` would write beside the model as it was opened. The keywords are `verify`'s."""
+        self.check()
+        with run_settings(options) as settings:
+            return request(Verdict, _engine.verify_export, settings, self._handle, (fold, simplify, clear))
 
     def diff(self, other: ModelLike | Analysis) -> Diff:
         """What differs in another model: nodes, attributes, weights, inputs and outputs. Nothing is run."""
@@ -209,19 +280,27 @@ class Analysis(Mapping[str, Tensor]):
         strict: bool = False,
         external_data: bool | str = False,
         size_threshold: int = SPILL_THRESHOLD,
+        verify: bool = False,
+        **options: Unpack[RunOptions],
     ) -> None:
         """Writes the edited model with its shapes, and its external data beside it, all or nothing.
 
         `fold` replaces constant shape arithmetic by its values, `simplify` also makes every other rewrite
         that keeps the results, and `clear` leaves out `value_info`. Nothing is written unless
-        `check(require, strict)` passes. `external_data` moves the weights of at least `size_threshold`
-        bytes to a file of that name or, if it is True, to `path` with ".data" added.
+        `check(require, strict)` passes and, with `verify`, `verify_export(fold, simplify, **options)` too.
+        `external_data` moves the weights of at least `size_threshold` bytes to a file of that name or, if
+        it is True, to `path` with ".data" added.
         """
         self.check(require, strict)
         if operator.index(size_threshold) < 0:
             raise ValueError("size_threshold cannot be negative")
         if clear and require is not None:
             warnings.warn("require judges the shapes that clear leaves out.", ExportWarning, stacklevel=2)
+
+        if options and not verify:
+            raise TypeError(f"unexpected keyword {next(iter(options))!r}; those of a run need verify=True")
+        if verify and not (verdict := self.verify_export(fold, simplify, clear=clear, **options)):
+            raise (UnmetError if verdict.outcome == "failed" else RunError)(verdict.message)
 
         target, flags = encode_path(path), (fold, simplify, clear)
         location, threshold = None, -1

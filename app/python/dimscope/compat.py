@@ -246,6 +246,15 @@ def fix_output_shapes(model: ModelProto) -> None:
                 dim.ClearField("dim_value")
 
 
+def match_sizes(analysis: Analysis, shapes: Mapping[Any, Sequence[int]]) -> dict[str, int]:
+    """The sizes of the symbols at which inputs have these shapes. None names the only input."""
+    symbols, sizes = analysis.symbols, {}
+    for name, shape in shapes.items():
+        tensor = analysis.inputs[0] if name is None else analysis[name]
+        sizes.update({str(dim): size for dim, size in zip(tensor.shape or (), shape) if dim in symbols})
+    return sizes
+
+
 def simplify(
     model: ModelLike,
     check_n: int = 0,
@@ -268,6 +277,7 @@ def simplify(
 ) -> tuple[ModelProto, bool]:
     """For `onnxsim.simplify`: returns a simplified copy of the model, and whether its check passed.
 
+    With `check_n` above 0, the copy is run beside the original. Otherwise nothing is run, and it passes.
     The rewrites cannot be switched off one by one. So `skip_fuse_bn` and `skipped_optimizers` do what
     `perform_optimization=False` does, which leaves only folding, and `skip_constant_folding` leaves none.
     """
@@ -281,4 +291,11 @@ def simplify(
 
     fold = not skip_constant_folding
     rewrite = fold and perform_optimization and not skip_fuse_bn and not skipped_optimizers
-    return analysis.to_proto(fold, rewrite, load_external_data=True), True
+    result = analysis.to_proto(fold, rewrite, load_external_data=True)
+    if check_n <= 0:
+        return result, True
+    sizes = match_sizes(analysis, test_input_shapes or {})
+    verdict = analysis.verify_export(fold, rewrite, at=sizes or None, feed=input_data)
+    if not verdict:
+        logger.warning("%s", verdict.message)
+    return result, verdict.equal

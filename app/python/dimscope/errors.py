@@ -21,6 +21,10 @@ class UnmetError(Error):
     """The model falls short of what `require`, `strict` or `verify` asks."""
 
 
+class RunError(Error):
+    """A model could not be run or judged: there is no runtime, no weights, or the runtime failed."""
+
+
 class UnknownTensorError(Error, KeyError):
     """The model has no tensor of that name."""
 

@@ -7,6 +7,7 @@ foreach name : [
   '_display.py',
   '_edits.py',
   '_engine.pyi',
+  '_sizes.py',
   '_sources.py',
   'analysis.py',
   'compat.py',

@@ -2,8 +2,15 @@
 
 from __future__ import annotations
 
+import shlex
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, Union
+
+Amount = Union[int, str, None]
+"""A number, a formula where sizes are open, or None if it is too large."""
+
+Outcome = Literal["passed", "failed", "unproved"]
+ProfileFormat = Literal["trtexec", "polygraphy", "ort"]
 
 
 @dataclass(frozen=True)
@@ -65,3 +72,107 @@ class Diff(Report):
 
     def __bool__(self) -> bool:
         return bool(self.changes)
+
+
+@dataclass(frozen=True)
+class OperatorCost:
+    """The total of all the nodes of one operator."""
+
+    op: str
+    count: int
+    macs: Amount
+    parameters: Amount
+    weight_bytes: Amount
+    output_bytes: Amount
+
+
+@dataclass(frozen=True, repr=False)
+class Cost(Report):
+    """What a model weighs, computes and keeps in memory."""
+
+    parameters: Amount
+    weight_bytes: Amount
+    macs: Amount
+    """The multiply-adds of products and convolutions."""
+    peak_bytes: Amount
+    """The most bytes of computed tensors that live at once."""
+    at_least: tuple[str, ...]
+    """Those of the four that leave out something unknown."""
+    operators: tuple[OperatorCost, ...]
+    peak_node: str | None
+    """With `peak_tensors`, where the peak lies, if that does not move with any size."""
+    peak_tensors: tuple[str, ...]
+    uncounted: tuple[str, ...]
+    """The nodes whose multiply-adds are not known."""
+    definitions: dict[str, str]
+    """The short names in the formulas, and what they stand for."""
+
+
+@dataclass(frozen=True, repr=False)
+class Profile(Report):
+    """A TensorRT profile. Its `text` is a line to paste into a shell."""
+
+    warnings: tuple[str, ...]
+    """What may still fail, and what was left out."""
+
+    @property
+    def arguments(self) -> list[str]:
+        """The words of the line, for `subprocess`."""
+        return shlex.split(self.text)
+
+    @property
+    def options(self) -> dict[str, str]:
+        """The words that have the form KEY=VALUE. For the format "ort", these are the provider's options."""
+        return dict(word.split("=", 1) for word in self.arguments if "=" in word)
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How one tensor compares with the other model's, or with what was claimed of it."""
+
+    tensor: str
+    node: str
+    absolute_error: float | None
+    relative_error: float | None
+    cosine: float | None
+    message: str | None
+    """How it differs, or None if it is within the tolerance."""
+    other_tensor: str = field(repr=False)
+    other_node: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Run:
+    """One run in ONNX Runtime."""
+
+    sizes: dict[str, int]
+    optimized: bool
+    outcome: Outcome
+    message: str
+    outputs: tuple[Reading, ...] = field(repr=False)
+
+
+@dataclass(frozen=True)
+class Observation:
+    """A type that fits all the runs of a tensor that inference lost. It is not proved."""
+
+    tensor: str
+    declare: str
+    """The text for the keyword `declare`."""
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict(Report):
+    """What running showed. It is true only if all was judged, and held."""
+
+    equal: bool
+    outcome: Outcome
+    message: str
+    runs: tuple[Run, ...]
+    first_difference: Reading | None
+    notes: tuple[str, ...]
+    """What was not checked, or weakens the proof."""
+    observed: tuple[Observation, ...]
+
+    def __bool__(self) -> bool:
+        return self.equal

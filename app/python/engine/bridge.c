@@ -27,6 +27,37 @@ DEFINE_CAPSULE (edits, DsEdits, ds_edits_free)
 DEFINE_CAPSULE (analysis, DsAnalysis, ds_analysis_unref)
 DEFINE_CAPSULE (cancellable, GCancellable, g_object_unref)
 
+int
+as_export_flags (PyObject *object, void *flags)
+{
+  int fold, simplify, clear;
+
+  if (!PyArg_Parse (object, "(ppp)", &fold, &simplify, &clear))
+    return FALSE;
+  *(DsExportFlags *) flags =
+      (fold ? DS_EXPORT_FOLD : 0) | (simplify ? DS_EXPORT_SIMPLIFY : 0) | (clear ? DS_EXPORT_CLEAR : 0);
+  return TRUE;
+}
+
+int
+as_texts (PyObject *object, void *texts)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  PyObject *tuple;
+  const char *text;
+
+  if (!PyArg_Parse (object, "O!", &PyTuple_Type, &tuple))
+    return FALSE;
+  for (Py_ssize_t i = 0; i < PyTuple_Size (tuple); i++)
+    {
+      if (!PyArg_Parse (PyTuple_GetItem (tuple, i), "y", &text))
+        return FALSE;
+      g_strv_builder_add (builder, text);
+    }
+  *(char ***) texts = g_strv_builder_end (builder);
+  return TRUE;
+}
+
 static const char *
 name_exception (const GError *error)
 {
@@ -49,6 +80,10 @@ name_exception (const GError *error)
     case DS_ERROR_CHANGED:
     case DS_ERROR_EXPORT:
       return "FileError";
+    case DS_ERROR_NO_RUNTIME:
+    case DS_ERROR_NO_WEIGHTS:
+    case DS_ERROR_RUN:
+      return "RunError";
     default:
       return "Error";
     }

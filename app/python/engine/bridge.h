@@ -29,6 +29,10 @@ int as_model (PyObject *object, void *model);
 int as_edits (PyObject *object, void *edits);
 int as_analysis (PyObject *object, void *analysis);
 int as_cancellable (PyObject *object, void *cancellable);
+int as_export_flags (PyObject *object, void *flags);
+
+/* A tuple of bytes, as a GStrv for the caller to free. */
+int as_texts (PyObject *object, void *texts);
 
 /* Raises the class of dimscope.errors that fits, and returns NULL. */
 PyObject *raise_error (const GError *error);

@@ -146,19 +146,8 @@ analyze (PyObject *module, PyObject *arguments)
 
 /* Writing. */
 
-static int
-as_export_flags (PyObject *object, void *flags)
-{
-  int fold, simplify, clear;
-
-  if (!PyArg_Parse (object, "(ppp)", &fold, &simplify, &clear))
-    return FALSE;
-  *(DsExportFlags *) flags =
-      (fold ? DS_EXPORT_FOLD : 0) | (simplify ? DS_EXPORT_SIMPLIFY : 0) | (clear ? DS_EXPORT_CLEAR : 0);
-  return TRUE;
-}
-
-static PyObject *export(PyObject *module, PyObject *arguments)
+static PyObject *
+export_to_file (PyObject *module, PyObject *arguments)
 {
   g_autoptr (GError) error = NULL;
   g_auto (GStrv) warnings = NULL;
@@ -224,7 +213,7 @@ PyMethodDef model_methods[] = {
   { "list_edits", list_edits, METH_O },
   { "save_edits", save_edits, METH_VARARGS },
   { "analyze", analyze, METH_VARARGS },
-  { "export", export, METH_VARARGS },
+  { "export", export_to_file, METH_VARARGS },
   { "export_to_bytes", export_to_bytes, METH_VARARGS },
   { "extract", extract, METH_VARARGS },
   { NULL },

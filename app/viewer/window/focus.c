@@ -54,7 +54,7 @@ watch_menu_item (GtkWindow *window)
 void
 ds_window_set_up_focus (DsWindow *self)
 {
-  g_signal_connect_object (gtk_menu_button_get_popover (self->view_button), "closed",
-                           G_CALLBACK (focus_soon), self->canvas, G_CONNECT_SWAPPED);
+  g_signal_connect_object (gtk_menu_button_get_popover (self->view_button), "closed", G_CALLBACK (focus_soon),
+                           self->canvas, G_CONNECT_SWAPPED);
   g_signal_connect (self, "notify::focus-widget", G_CALLBACK (watch_menu_item), NULL);
 }

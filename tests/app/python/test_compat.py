@@ -183,3 +183,10 @@ class Simplify(Case):
         self.assertEqual(
             dims(compat.simplify(model, overwrite_input_shapes={None: [4]})[0].graph.output[0]), [4]
         )
+
+    def test_it_checks_when_asked_to(self):
+        with mock.patch.object(
+            compat.Analysis, "verify_export", autospec=True, side_effect=compat.Analysis.verify_export
+        ) as spy:
+            self.assertIs(compat.simplify(plain(), check_n=1, test_input_shapes={"x": [2, 3, 7]})[1], True)
+        self.assertEqual(spy.call_args.kwargs["at"], {"N": 2, "H": 7})

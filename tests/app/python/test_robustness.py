@@ -41,6 +41,11 @@ class Arguments(Case):
         calls += [analysis.to_bytes, analysis.save_edits, lambda odd: analysis.extract(odd, "out.onnx")]
         calls += [lambda odd: analysis.save("out.onnx", external_data=odd)]
         calls += [lambda odd: analysis.save("out.onnx", external_data=True, size_threshold=odd)]
+        calls += [analysis.cost, analysis.profile, analysis.diff, lambda odd: analysis.cost(N=odd)]
+        calls += [
+            lambda odd: analysis.profile(N=odd, H=1),
+            lambda odd: analysis.profile({"H": 1}, format=odd),
+        ]
         calls += [lambda odd, key=key: analysis.edit(**{key: odd}) for key in Edits.__annotations__]
         for call in calls:
             for odd in ODD_VALUES:

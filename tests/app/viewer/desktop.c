@@ -352,7 +352,8 @@ choose_file (const char *folder, const char *name)
   settle ();
   press ("ctrl+l");
 
-  /* Typed keys would race the entry's completion, which in later versions of GTK leaves its guesses behind. */
+  /* Typed keys would race the entry's completion, which in later versions of GTK leaves its guesses behind.
+   */
   gtk_editable_set_text (GTK_EDITABLE (gtk_window_get_focus (get_top_window ())), path);
   settle ();
   WAIT_FOR (gtk_widget_is_sensitive (gtk_window_get_default_widget (get_top_window ())));
