@@ -153,7 +153,8 @@ apply_assumption (DsAnalysis *analysis, const char *text, gboolean last)
   g_autofree char *missing = lookup.missing;
   DsCondition stated = { ds_ne (condition, ds_int (0)), text };
 
-  if (missing && !last)
+  /* A cautious analysis lacks the names that the file declares. */
+  if (missing && (!last || analysis->premises->is_cautious))
     return FALSE;
   if (missing)
     refuse_unknown_name (analysis, text, missing);

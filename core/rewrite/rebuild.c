@@ -53,6 +53,25 @@ ds_rebuild_set_metadata (DsRebuild *rebuild, const char *key, const char *value)
   ds_build_fill (rebuild->arena, rebuild->proto, metadata_props, entries);
 }
 
+/* The graphs for training are not indexed, and may call any. */
+gboolean
+ds_rebuild_drop_functions (DsRebuild *rebuild)
+{
+  Onnx__ModelProto *proto = rebuild->proto;
+  g_autoptr (GHashTable) called = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) kept = g_ptr_array_new ();
+
+  for (guint i = 0; i < rebuild->model->n_graphs; i++)
+    g_hash_table_add (called, (gpointer) rebuild->model->graphs[i]->function);
+  for (gsize i = 0; i < proto->n_functions; i++)
+    if (proto->n_training_info > 0 || g_hash_table_contains (called, proto->functions[i]))
+      g_ptr_array_add (kept, proto->functions[i]);
+  if (kept->len == proto->n_functions)
+    return FALSE;
+  ds_build_fill (rebuild->arena, proto, functions, kept);
+  return TRUE;
+}
+
 static void
 inline_calls_around (DsRebuild *rebuild, const DsGraph *graph)
 {

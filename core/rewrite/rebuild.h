@@ -27,6 +27,9 @@ DsArena *ds_rebuild_arena (DsRebuild *rebuild);
 /* An empty `value` removes the key. */
 void ds_rebuild_set_metadata (DsRebuild *rebuild, const char *key, const char *value);
 
+/* Drops the functions that the old model does not call. FALSE if it has none. */
+gboolean ds_rebuild_drop_functions (DsRebuild *rebuild);
+
 /* Puts the nodes of a branch or a call in the place of its owner. */
 void ds_rebuild_inline (DsRebuild *rebuild, const DsGraph *graph);
 

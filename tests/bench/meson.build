@@ -14,6 +14,13 @@ benchmark('diff',
   depends: dimscope_cli,
 )
 
+benchmark('edits',
+  executable('bench-edits', 'bench-edits.c', 'measure.c', dependencies: support_dep),
+  timeout: 600,
+)
+
+benchmark('simplify', find_program('bench-simplify'), args: dimscope_cli, timeout: 1800)
+
 if get_option('gui')
   bench_viewer = executable('bench-viewer', 'bench-viewer.c', 'measure.c',
     c_args: '-DBUILD_TYPE="@0@"'.format(get_option('buildtype')),

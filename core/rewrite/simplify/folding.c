@@ -18,7 +18,7 @@ typedef struct
 static const DsKernel *
 find_kernel (const DsNode *node)
 {
-  const DsKernel *const tables[] = { ds_moving_kernels, ds_elementwise_kernels, ds_reducing_kernels };
+  const DsKernel *const tables[] = { ds_moving_kernels, ds_elementwise_kernels, ds_reducing_kernels, ds_resizing_kernels };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables) && *node->domain == '\0'; i++)
     for (const DsKernel *kernel = tables[i]; kernel->op != NULL; kernel++)
@@ -28,9 +28,9 @@ find_kernel (const DsNode *node)
 }
 
 DsList
-ds_call_list (const DsCall *call, const char *name, guint index)
+ds_kernel_list (const DsKernelCall *call, const char *name, guint index)
 {
-  const DsBlock *block = ds_call_input (call, index);
+  const DsBlock *block = ds_kernel_input (call, index);
 
   if (block == NULL)
     return ds_round_list (call->round, call->node, name, G_MAXUINT);
@@ -63,7 +63,7 @@ compute (DsRound *round, const DsTensor *tensor, DsBlock *block, Effort *effort)
   const DsNode *node = tensor->producer;
   const DsValue *value = ds_round_value (round, tensor);
   g_autofree DsBlock *inputs = g_new0 (DsBlock, node->n_inputs + 1);
-  DsCall call = { find_kernel (node), node, inputs, 0, block, round };
+  DsKernelCall call = { find_kernel (node), node, inputs, 0, block, round };
   gboolean is_done = ++effort->nodes <= MOST_NODES_AT_ONCE;
 
   for (guint i = 0; i < node->n_inputs && is_done; i++)
@@ -162,6 +162,32 @@ fold_by_computing (DsRound *round, const DsNode *node)
   return FALSE;
 }
 
+/* Its shape is known only once it is computed. For a scalar, runtimes differ. */
+static gboolean
+fold_non_zero (DsRound *round, const DsNode *node)
+{
+  g_auto (DsBlock) data = { 0 };
+  g_auto (DsBlock) places = { 0 };
+  gint64 count = 0, column = 0;
+
+  if (!ds_node_is (node, "NonZero") || !load (round, ds_round_input (round, node, 0), &data, &(Effort){ 0 }) || data.rank == 0)
+    return FALSE;
+  for (gint64 i = 0; i < data.count; i++)
+    count += ds_block_get_real (&data, i) != 0;
+  if (count * data.rank > DS_MAX_GROWTH / (gint64) sizeof (gint64))
+    return FALSE;
+  ds_block_init (&places, DS_ELEM_INT64, 2, (gint64[]){ data.rank, count });
+  for (gint64 i = 0; i < data.count; i++)
+    if (ds_block_get_real (&data, i) != 0)
+      {
+        for (gint64 axis = data.rank, rest = i; axis-- > 0; rest /= data.dims[axis])
+          ds_block_set (&places, axis * count + column, (DsNumber){ .integer = rest % data.dims[axis] });
+        column++;
+      }
+  ds_store_block (round, node->outputs[0], &places);
+  return TRUE;
+}
+
 static gboolean
 has_only_numbers (const DsValue *value)
 {
@@ -211,6 +237,6 @@ ds_fold_constants (DsRound *round, const DsNode *node)
   /* An Identity may be all that gives an output the value of an initializer. */
   if (ds_node_get_family (node) == DS_FAMILY_QUANTIZATION || ds_node_is (node, "Identity"))
     return FALSE;
-  return (has_constant_inputs (round, node) && fold_by_computing (round, node))
+  return (has_constant_inputs (round, node) && (fold_by_computing (round, node) || fold_non_zero (round, node)))
          || fold_by_inference (round, node);
 }

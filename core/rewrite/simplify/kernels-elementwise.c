@@ -50,7 +50,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Operand, clear_operand)
 
 /* Before opset 7, an axis may say where the second operand lies. */
 static gboolean
-open_operand (const DsCall *call, const DsBlock *block, Operand *operand)
+open_operand (const DsKernelCall *call, const DsBlock *block, Operand *operand)
 {
   const DsBlock *output = call->output;
 
@@ -208,7 +208,7 @@ compute_integer (Operation operation, gboolean truncates, gint64 a, gint64 b, gi
 
 /* `other` is NULL for an operation on one number. `first` may be the output itself. */
 static gboolean
-combine (const DsCall *call, Operation operation, const DsBlock *first, const DsBlock *other)
+combine (const DsKernelCall *call, Operation operation, const DsBlock *first, const DsBlock *other)
 {
   g_auto (Operand) a = { 0 };
   g_auto (Operand) b = { 0 };
@@ -235,13 +235,13 @@ combine (const DsCall *call, Operation operation, const DsBlock *first, const Ds
 }
 
 static gboolean
-run_unary (const DsCall *call)
+run_unary (const DsKernelCall *call)
 {
   return combine (call, call->kernel->variant, &call->inputs[0], NULL);
 }
 
 static gboolean
-run_function (const DsCall *call)
+run_function (const DsKernelCall *call)
 {
   for (gint64 i = 0; i < call->output->count; i++)
     ds_block_set (call->output, i,
@@ -251,17 +251,17 @@ run_function (const DsCall *call)
 
 /* Sum, Min and Max take any number of inputs. */
 static gboolean
-run_binary (const DsCall *call)
+run_binary (const DsKernelCall *call)
 {
   for (guint i = 1; i < call->node->n_inputs; i++)
-    if (ds_call_input (call, i) == NULL
+    if (ds_kernel_input (call, i) == NULL
         || !combine (call, call->kernel->variant, i == 1 ? &call->inputs[0] : call->output, &call->inputs[i]))
       return FALSE;
   return call->node->n_inputs > 1;
 }
 
 static gboolean
-run_clip (const DsCall *call)
+run_clip (const DsKernelCall *call)
 {
   DsBlock *output = call->output;
 
@@ -270,7 +270,7 @@ run_clip (const DsCall *call)
   for (guint i = 1; i <= 2; i++)
     {
       const Onnx__AttributeProto *attribute = ds_node_find_attribute (call->node, i == 1 ? "min" : "max");
-      const DsBlock *bound = ds_call_input (call, i);
+      const DsBlock *bound = ds_kernel_input (call, i);
       g_auto (DsBlock) given = { 0 };
 
       if (attribute != NULL && ds_elem_is_float (output->elem)
@@ -291,7 +291,7 @@ run_clip (const DsCall *call)
 }
 
 static gboolean
-run_where (const DsCall *call)
+run_where (const DsKernelCall *call)
 {
   g_auto (Operand) condition = { 0 };
   g_auto (Operand) then = { 0 };
@@ -321,7 +321,7 @@ truncate_real (double real, DsElem elem, gint64 *integer)
 
 /* The 16-bit floats are reached by way of float32, and an integer is rounded only once. */
 static gboolean
-run_cast (const DsCall *call)
+run_cast (const DsKernelCall *call)
 {
   const DsBlock *input = &call->inputs[0];
   DsElem to = call->output->elem;
@@ -382,6 +382,14 @@ const DsKernel ds_elementwise_kernels[] = {
   { "Tan", run_function, .function = tan },
   { "Tanh", run_function, .function = tanh },
   { "Erf", run_function, .function = erf },
+  { "Asin", run_function, .function = asin },
+  { "Acos", run_function, .function = acos },
+  { "Atan", run_function, .function = atan },
+  { "Sinh", run_function, .function = sinh },
+  { "Cosh", run_function, .function = cosh },
+  { "Asinh", run_function, .function = asinh },
+  { "Acosh", run_function, .function = acosh },
+  { "Atanh", run_function, .function = atanh },
   { "Floor", run_function, .function = floor },
   { "Ceil", run_function, .function = ceil },
   { "Round", run_function, .function = nearbyint },

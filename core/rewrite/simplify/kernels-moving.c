@@ -4,7 +4,7 @@
 #include "rewrite/simplify/slices.h"
 
 static gboolean
-run_view (const DsCall *call)
+run_view (const DsKernelCall *call)
 {
   if (call->inputs[0].count != call->output->count || call->inputs[0].elem != call->output->elem)
     return FALSE;
@@ -13,13 +13,13 @@ run_view (const DsCall *call)
 }
 
 static gboolean
-run_expand (const DsCall *call)
+run_expand (const DsKernelCall *call)
 {
   return ds_block_broadcast (call->output, &call->inputs[0]);
 }
 
 static gboolean
-run_transpose (const DsCall *call)
+run_transpose (const DsKernelCall *call)
 {
   int axes[DS_MAX_RANK];
 
@@ -34,7 +34,7 @@ place_in_tile (int axis, gint64 i, gconstpointer block)
 }
 
 static gboolean
-run_tile (const DsCall *call)
+run_tile (const DsKernelCall *call)
 {
   return ds_block_map (call->output, &call->inputs[0], NULL, place_in_tile, &call->inputs[0]);
 }
@@ -48,7 +48,7 @@ place_in_run (int axis, gint64 i, gconstpointer runs)
 }
 
 static gboolean
-run_slice (const DsCall *call)
+run_slice (const DsKernelCall *call)
 {
   const DsBlock *data = &call->inputs[0];
   DsCut cuts[DS_MAX_RANK];
@@ -61,7 +61,7 @@ run_slice (const DsCall *call)
 }
 
 static gboolean
-run_split (const DsCall *call)
+run_split (const DsKernelCall *call)
 {
   int axis = ds_axis_normalize (ds_attribute_int (call->node, "axis", 0), call->output->rank);
   DsCut cuts[DS_MAX_RANK];
@@ -105,10 +105,10 @@ place_in_padding (int axis, gint64 i, gconstpointer data)
 }
 
 static gboolean
-run_pad (const DsCall *call)
+run_pad (const DsKernelCall *call)
 {
   const DsNode *node = call->node;
-  const DsBlock *value = ds_call_input (call, 2);
+  const DsBlock *value = ds_kernel_input (call, 2);
   Padding padding = { &call->inputs[0], .is_constant = ds_attribute_is (node, "mode", "constant", TRUE),
                       ds_attribute_is (node, "mode", "edge", FALSE),
                       ds_attribute_is (node, "mode", "wrap", FALSE) };
@@ -131,7 +131,7 @@ run_pad (const DsCall *call)
 }
 
 static gboolean
-run_concat (const DsCall *call)
+run_concat (const DsKernelCall *call)
 {
   DsBlock *output = call->output;
   int axis = ds_axis_normalize (ds_attribute_int (call->node, "axis", 1), output->rank);
@@ -165,7 +165,7 @@ get_place (const DsBlock *indices, gint64 i, gint64 size)
 }
 
 static gboolean
-run_gather (const DsCall *call)
+run_gather (const DsKernelCall *call)
 {
   const DsBlock *data = &call->inputs[0], *indices = &call->inputs[1];
   int axis = ds_axis_normalize (ds_attribute_int (call->node, "axis", 0), data->rank);
@@ -186,7 +186,7 @@ run_gather (const DsCall *call)
 
 /* Gathers from the data or, if the kernel's variant is set, scatters updates into a copy of it. */
 static gboolean
-transfer (const DsCall *call, gint64 item, gint64 place, gint64 length)
+transfer (const DsKernelCall *call, gint64 item, gint64 place, gint64 length)
 {
   const DsBlock *items = call->kernel->variant ? &call->inputs[2] : call->output;
 
@@ -200,14 +200,14 @@ transfer (const DsCall *call, gint64 item, gint64 place, gint64 length)
 }
 
 static gboolean
-start_transfer (const DsCall *call)
+start_transfer (const DsKernelCall *call)
 {
   return !call->kernel->variant
          || (ds_attribute_is (call->node, "reduction", "none", TRUE) && run_view (call));
 }
 
 static gboolean
-run_by_tuples (const DsCall *call)
+run_by_tuples (const DsKernelCall *call)
 {
   const DsBlock *data = &call->inputs[0], *indices = &call->inputs[1];
   gint64 depth = indices->rank > 0 ? indices->dims[indices->rank - 1] : 0;
@@ -235,7 +235,7 @@ run_by_tuples (const DsCall *call)
 }
 
 static gboolean
-run_by_elements (const DsCall *call)
+run_by_elements (const DsKernelCall *call)
 {
   const DsBlock *data = &call->inputs[0], *indices = &call->inputs[1];
   int axis = ds_axis_normalize (ds_attribute_int (call->node, "axis", 0), data->rank);
@@ -261,9 +261,9 @@ run_by_elements (const DsCall *call)
 }
 
 static gboolean
-run_trilu (const DsCall *call)
+run_trilu (const DsKernelCall *call)
 {
-  const DsBlock *data = &call->inputs[0], *shift = ds_call_input (call, 1);
+  const DsBlock *data = &call->inputs[0], *shift = ds_kernel_input (call, 1);
   gboolean is_upper = ds_attribute_int (call->node, "upper", 1) != 0;
 
   if (data->rank < 2 || (shift != NULL && shift->count != 1))
@@ -283,7 +283,7 @@ run_trilu (const DsCall *call)
 }
 
 static gboolean
-run_constant_of_shape (const DsCall *call)
+run_constant_of_shape (const DsKernelCall *call)
 {
   const Onnx__AttributeProto *value = ds_node_find_attribute (call->node, "value");
 
@@ -302,7 +302,7 @@ run_constant_of_shape (const DsCall *call)
 
 /* Reals are added up step by step, as ONNX Runtime does. */
 static gboolean
-run_range (const DsCall *call)
+run_range (const DsKernelCall *call)
 {
   DsBlock *output = call->output;
 
@@ -323,7 +323,7 @@ run_range (const DsCall *call)
 }
 
 static gboolean
-run_eye_like (const DsCall *call)
+run_eye_like (const DsKernelCall *call)
 {
   DsBlock *output = call->output;
   DsNumber one = ds_elem_is_float (output->elem) ? (DsNumber){ .real = 1 } : (DsNumber){ .integer = 1 };
@@ -336,7 +336,7 @@ run_eye_like (const DsCall *call)
 }
 
 static gboolean
-run_one_hot (const DsCall *call)
+run_one_hot (const DsKernelCall *call)
 {
   const DsBlock *indices = &call->inputs[0], *values = &call->inputs[2];
   DsBlock *output = call->output;

@@ -224,15 +224,16 @@ fold_arithmetic (DsRound *round, const DsNode *node)
   return fold_operand (round, node, 1) || fold_operand (round, node, 0);
 }
 
-/* A product with 1 / y is a quotient. */
+/* A product with 1 / y is a quotient. That may differ in the last bit, so what may become a size is left. */
 static gboolean
 divide_instead (DsRound *round, const DsNode *node)
 {
-  DsElem elem = ds_round_value (round, node->outputs[0])->elem;
+  const DsValue *value = ds_round_value (round, node->outputs[0]);
 
-  for (guint i = 0; i < 2 && node->opset >= FIRST_OPSET_WITH_BROADCASTING
-                    && (elem == DS_ELEM_FLOAT || elem == DS_ELEM_DOUBLE);
-       i++)
+  if (node->opset < FIRST_OPSET_WITH_BROADCASTING || (value->elem != DS_ELEM_FLOAT && value->elem != DS_ELEM_DOUBLE)
+      || value->shape.rank < 2 || value->items != NULL)
+    return FALSE;
+  for (guint i = 0; i < 2; i++)
     {
       const DsNode *inverse = ds_round_sole_producer (round, node, i, "Div");
       const DsValue *one = ds_round_value (round, inverse != NULL ? inverse->inputs[0] : NULL);

@@ -7,6 +7,7 @@ core_sources += files(
   'kernels-elementwise.c',
   'kernels-moving.c',
   'kernels-reducing.c',
+  'kernels-resizing.c',
   'layers.c',
   'round.c',
   'simplify.c',

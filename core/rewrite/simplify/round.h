@@ -90,6 +90,12 @@ gboolean ds_dims_are_equal (DsExpr a, DsExpr b);
 gboolean ds_shapes_are_equal (DsShape a, DsShape b);
 
 static inline gboolean
+ds_node_is_call (const DsNode *node)
+{
+  return node->n_subgraphs > 0 && node->subgraphs[0]->function != NULL;
+}
+
+static inline gboolean
 ds_tensor_is_read (const DsTensor *tensor)
 {
   return tensor != NULL && (tensor->n_consumers > 0 || tensor->is_output || tensor->is_mentioned);
@@ -100,6 +106,7 @@ ds_tensor_is_read (const DsTensor *tensor)
 
 /* twins.c */
 GHashTable *ds_twins_new (void);
+gboolean ds_node_is_deterministic (const DsNode *node);
 gboolean ds_merge_twins (DsRound *round, const DsNode *node);
 
 /* shape-values.c */

@@ -107,7 +107,7 @@ ds_note_sizes (DsRound *round, const DsTensor *tensor)
 
   const DsValue *value = ds_round_value (round, tensor);
 
-  for (int i = 0; value->kind == DS_KIND_TENSOR && i < value->shape.rank; i++)
+  for (int i = 0; value->kind == DS_KIND_TENSOR && ds_elem_is_plain (value->elem) && i < value->shape.rank; i++)
     note_holder (round, &value->shape.dims[i], (Holder){ tensor, TRUE });
   if (!is_shape_value (value))
     return;

@@ -38,6 +38,10 @@ rewrite_node (const Job *job, DsRound *round, const DsNode *node)
 {
   const GArray *rewrites = *node->domain == '\0' ? g_hash_table_lookup (job->rewrites, node->op) : NULL;
 
+  if (ds_node_is_call (node))
+    return ds_merge_twins (round, node);
+  if (round->is_touched[node->id] || !ds_round_understands (round, node))
+    return FALSE;
   if (ds_fold_constants (round, node) || ds_share_sizes (round, node))
     return TRUE;
   for (guint i = 0; rewrites != NULL && i < rewrites->len; i++)
@@ -59,10 +63,9 @@ walk_subgraphs (const Job *job, DsRound *round, const DsNode *node)
 static void
 walk_node (const Job *job, DsRound *round, const DsNode *node)
 {
-  if (ds_node_is (node, "Constant"))
+  if (ds_node_is (node, "Constant") && !ds_node_is_call (node))
     ds_note_constant_node (round, node);
-  else if (!round->is_touched[node->id] && ds_round_understands (round, node)
-           && rewrite_node (job, round, node))
+  else if (rewrite_node (job, round, node))
     {
       round->is_touched[node->id] = TRUE;
       round->n_changes++;
@@ -144,8 +147,7 @@ has_unused_parts (const DsModel *model)
         return TRUE;
     }
   for (guint i = 0; i < model->n_tensors; i++)
-    if (model->tensors[i]->role == DS_ROLE_CONSTANT && model->tensors[i]->producer == NULL
-        && !ds_tensor_is_read (model->tensors[i]))
+    if (model->tensors[i]->role == DS_ROLE_CONSTANT && model->tensors[i]->producer == NULL && !model->tensors[i]->graph->in_function && !ds_tensor_is_read (model->tensors[i]))
       return TRUE;
   return FALSE;
 }
@@ -154,12 +156,10 @@ has_unused_parts (const DsModel *model)
 static DsModel *
 drop_unused_parts (DsModel *model, GError **error)
 {
-  if (!has_unused_parts (model))
-    return ds_model_ref (model);
-
   g_autoptr (DsRebuild) rebuild = ds_rebuild_new (model);
 
-  return ds_rebuild_finish (rebuild, TRUE, NULL, error);
+  return ds_rebuild_drop_functions (rebuild) || has_unused_parts (model) ? ds_rebuild_finish (rebuild, TRUE, NULL, error)
+                                                                         : ds_model_ref (model);
 }
 
 /* Takes `model`. */
@@ -212,8 +212,8 @@ ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable, GEr
     return NULL;
 
   const DsPremises *premises = ds_analysis_get_premises (edited);
-  g_autoptr (DsModel) model =
-      run_rounds (drop_unused_parts (ds_analysis_get_model (edited), error), premises, cancellable, error);
+  g_autoptr (DsModel) rewritten = run_rounds (drop_unused_parts (ds_analysis_get_model (edited), error), premises, cancellable, error);
+  g_autoptr (DsModel) model = rewritten != NULL ? drop_unused_parts (rewritten, error) : NULL;
 
   return model != NULL ? ds_infer (model, ds_premises_carry (premises, model), cancellable, error) : NULL;
 }

@@ -86,14 +86,14 @@ set_hash (Computation *computation)
 }
 
 /* Nothing is known of an operator without a row, which may be random or have a state. */
-static gboolean
-is_deterministic (const DsNode *node)
+gboolean
+ds_node_is_deterministic (const DsNode *node)
 {
   if (!ds_node_has_rule (node) || ds_node_has_trait (node, DS_TRAIT_RANDOM))
     return FALSE;
   for (guint i = 0; i < node->n_subgraphs; i++)
     for (guint k = 0; k < node->subgraphs[i]->n_nodes; k++)
-      if (!is_deterministic (node->subgraphs[i]->nodes[k]))
+      if (!ds_node_is_deterministic (node->subgraphs[i]->nodes[k]))
         return FALSE;
   return TRUE;
 }
@@ -105,8 +105,8 @@ may_merge (const DsNode *node)
 {
   if (ds_node_acts_as (node, "QuantizeLinear") || ds_node_acts_as (node, "DequantizeLinear"))
     return FALSE;
-  return (node->n_subgraphs == 0 || (node->subgraphs[0]->function != NULL && node->n_captures == 0))
-         && is_deterministic (node);
+  return (node->n_subgraphs == 0 || (ds_node_is_call (node) && node->n_captures == 0))
+         && ds_node_is_deterministic (node);
 }
 
 /* The number of outputs can change their meaning, as for Split. */

@@ -13,6 +13,13 @@ TEST (large_constants_fold)
                 "0 5 7 0");
 }
 
+TEST (tables_of_positions_fold)
+{
+  check_folded ("Einsum<equation=\"i , j -> ji\">({1.0,2.0}, {3.0,5.0})", "3 6 5 10");
+  check_folded ("Resize<mode=\"linear\">(float[1,2]{0,4}, , , {1,4})", "0 1 3 4");
+  check_folded ("NonZero(float[2,2]{0,3,5,0})", "0 1 1 0");
+}
+
 TEST (what_a_runtime_would_refuse_stays)
 {
   check_left ("ReduceSum(Div(Range(0, 600, 1), Range(0, 600, 1)))", "Div ReduceSum");
