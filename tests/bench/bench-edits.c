@@ -1,4 +1,5 @@
-/* bench-edits: how the time of an analysis grows with the number of edits, and what a rerun costs after a pass. */
+/* bench-edits: how the time of an analysis grows with the number of edits, and what a rerun costs after a
+ * pass. */
 #include "check.h"
 #include "measure.h"
 
@@ -14,9 +15,9 @@ static const struct
   DsEditKind kind;
   const char *pattern;
 } series[] = {
-  { DS_EDIT_SET, "n#=3" },          { DS_EDIT_SET, "n#=n+" },        { DS_EDIT_SHAPE, "x#:3x4" },
-  { DS_EDIT_VALUE, "v#=3" },        { DS_EDIT_NAME, "y#:1=count#" }, { DS_EDIT_DECLARE, "y#=int64[2,count#]" },
-  { DS_EDIT_ASSUME, "n# <= 100" },  { DS_EDIT_DYNAMIC, "x#:1=w#" },
+  { DS_EDIT_SET, "n#=3" },         { DS_EDIT_SET, "n#=n+" },        { DS_EDIT_SHAPE, "x#:3x4" },
+  { DS_EDIT_VALUE, "v#=3" },       { DS_EDIT_NAME, "y#:1=count#" }, { DS_EDIT_DECLARE, "y#=int64[2,count#]" },
+  { DS_EDIT_ASSUME, "n# <= 100" }, { DS_EDIT_DYNAMIC, "x#:1=w#" },
 };
 
 static void
@@ -98,8 +99,9 @@ main (void)
     {
       double few = time_series (row, FEW_EDITS), many = time_series (row, 10 * FEW_EDITS);
 
-      g_print ("  --%-8s %-20s %6.1f to %6.1f ms, %4.1f times: %s\n", ds_edit_kind_get_flag (series[row].kind),
-               series[row].pattern, few * 1e3, many * 1e3, many / few, many <= 15 * few ? "met" : "MISSED");
+      g_print ("  --%-8s %-20s %6.1f to %6.1f ms, %4.1f times: %s\n",
+               ds_edit_kind_get_flag (series[row].kind), series[row].pattern, few * 1e3, many * 1e3,
+               many / few, many <= 15 * few ? "met" : "MISSED");
     }
   bench_rerun ();
   return EXIT_SUCCESS;

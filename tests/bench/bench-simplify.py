@@ -56,14 +56,18 @@ def write_large_model(folder):
             constants.append(weights)
             nodes.append(helper.make_node("Conv", [f"x{i}", f"w{i}"], [f"y{i}"]))
             nodes.append(helper.make_node("Mul", [f"y{i}", "two"], [f"x{i + 1}"]))
-    ends = [[helper.make_tensor_value_info(f"x{i}", TensorProto.FLOAT, ["n", CHANNELS, 1])] for i in (0, N_LAYERS)]
+    ends = [
+        [helper.make_tensor_value_info(f"x{i}", TensorProto.FLOAT, ["n", CHANNELS, 1])] for i in (0, N_LAYERS)
+    ]
     onnx.save(helper.make_model(helper.make_graph(nodes, "large", *ends, constants)), folder / "large.onnx")
     return folder / "large.onnx"
 
 
 def bench_memory(cli, folder):
     source = write_large_model(folder)
-    output, seconds, megabytes = run_cli(cli, "infer", source, "--simplify", "--json", "-o", folder / "out.onnx")
+    output, seconds, megabytes = run_cli(
+        cli, "infer", source, "--simplify", "--json", "-o", folder / "out.onnx"
+    )
     is_folded = json.loads(output)["simplified"]["after"] == N_LAYERS
     print(f"5 GiB of weights, all rewritten (under 500 MB): {megabytes:.0f} MB, {seconds:.0f} s: ", end="")
     print(verdict(is_folded and megabytes < 500))
@@ -87,7 +91,9 @@ def bench_peer(cli, folder):
     print("Nodes left and processor time (at most 1/30 of onnxslim's)")
     for subject in list_subjects(cli, folder):
         out, theirs = folder / "out.onnx", folder / "theirs.onnx"
-        ours = statistics.median(run_cli(cli, "infer", subject.path, "--simplify", "-o", out)[1] for _ in range(5))
+        ours = statistics.median(
+            run_cli(cli, "infer", subject.path, "--simplify", "-o", out)[1] for _ in range(5)
+        )
         pinned = subject.export(subject.path, "pinned", "--simplify", *pin(subject.bindings[0]))
         start = time.process_time()
         onnx.save(onnxslim.slim(str(subject.path)), theirs)

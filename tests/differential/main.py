@@ -3,6 +3,7 @@
 import argparse
 import collections
 import contextlib
+import ctypes
 import fnmatch
 import functools
 import importlib
@@ -23,6 +24,7 @@ HERE = pathlib.Path(__file__).resolve().parent
 SEEDS_PER_PROCESS = 50
 SECONDS_PER_SEED = 2  # of processor time, since ONNX Runtime also hangs
 MEMORY_PER_SEED = 3 << 30
+M_PERTURB = -6  # of glibc's mallopt()
 TOTALS = (
     "graphs",
     "nodes",
@@ -69,6 +71,7 @@ def load_generators(patterns):
 
 def work(pipe, trial, seeds):
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_PER_SEED, MEMORY_PER_SEED))
+    ctypes.CDLL(None).mallopt(M_PERTURB, 255)  # so the outputs that a kernel never writes are zeros
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     for seed in seeds:
         signal.setitimer(signal.ITIMER_PROF, SECONDS_PER_SEED)

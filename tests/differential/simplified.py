@@ -64,15 +64,6 @@ def reduces_empty_tensor(case, run):
     )
 
 
-def is_repeatable(case, outputs, feed, expected):
-    """On some odd graphs, ONNX Runtime gives what happened to be in memory."""
-    for _ in range(3):
-        session = open_session(case.model(outputs))
-        if differs(session.run(None, feed), expected, by_shape_alone=False):
-            return False
-    return True
-
-
 def compare(case, outputs, written, runs):
     is_random = any(node.op_type.startswith(RANDOM) for node in walk(case.nodes))
     try:
@@ -89,11 +80,7 @@ def compare(case, outputs, written, runs):
                 raise Fault("the simplified model fails", f"at {run.sizes}: {error}") from None
             continue
         for name, one, other in zip(outputs, actual, expected, strict=True):
-            if (
-                differs(one, other, is_random)
-                and not reduces_empty_tensor(case, run)
-                and (is_random or is_repeatable(case, outputs, feed, expected))
-            ):
+            if differs(one, other, is_random) and not reduces_empty_tensor(case, run):
                 raise Fault(
                     "simplifying changes a result",
                     f"at {run.sizes}, {name} is {show(one)}, not {show(other)}",

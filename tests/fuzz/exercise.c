@@ -92,7 +92,7 @@ assert_readable (const char *path)
 static void
 write_model (const DsAnalysis *analysis, GRand *random)
 {
-  DsExportFlags flags = pick (random, (DS_EXPORT_FOLD | DS_EXPORT_CLEAR) + 1);
+  DsExportFlags flags = pick (random, (DS_EXPORT_FOLD | DS_EXPORT_CLEAR | DS_EXPORT_SIMPLIFY) + 1);
   const char *path = scratch_path ("exported.onnx");
   GStrv warnings = NULL;
   GError *error = NULL;

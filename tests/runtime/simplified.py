@@ -57,11 +57,11 @@ def try_simplified(subject, runs, flags):
             raise Failure("its inputs or outputs have other names")
     if is_valid(subject.export(subject.path, "plain", *flags)):
         onnx.checker.check_model(simplified, full_check=True)
-    session, count = open_session(simplified), 0
+    session, optimized, count = open_session(simplified), open_session(simplified, optimize=True), 0
     for binding, feeds, expected in runs:
         expect_same(session.run(None, feeds), expected, binding)
-        if count == 0:
-            open_session(simplified, optimize=True).run(None, feeds)
+        if 0 not in binding.values():  # on which ONNX Runtime's fused kernels fail
+            expect_same(optimized.run(None, feeds), expected, f"{binding}, with optimisations,")
         count += 1
     if count == 0:
         raise Failure("the original runs at no size")

@@ -70,7 +70,8 @@ static const DsTensor *
 add_argument (DsRound *round, const DsNode *loop, guint index, gint64 number)
 {
   return add_scalar (round, loop, index == 0 ? DS_ELEM_INT64 : DS_ELEM_BOOL,
-                     ds_round_shape (round, ds_node_find_subgraph (loop, "body")->inputs[index]).rank == 1, number);
+                     ds_round_shape (round, ds_node_find_subgraph (loop, "body")->inputs[index]).rank == 1,
+                     number);
 }
 
 /* Each trip becomes an If that is always taken, for the next round to inline. Copies of a random node would
@@ -81,8 +82,8 @@ unroll_loop (DsRound *round, const DsNode *node)
   const DsGraph *body = ds_node_find_subgraph (node, "body");
   DsExpr trips = ds_simplify (ds_analysis_get_trips (round->analysis, node));
 
-  if (!ds_is_int (trips) || !ds_node_is_deterministic (node) || trips.constant < 1 || trips.constant > MOST_UNROLLED_TRIPS
-      || trips.constant * count_nodes (body) > MOST_UNROLLED_NODES
+  if (!ds_is_int (trips) || !ds_node_is_deterministic (node) || trips.constant < 1
+      || trips.constant > MOST_UNROLLED_TRIPS || trips.constant * count_nodes (body) > MOST_UNROLLED_NODES
       || body->n_inputs != MAX (node->n_inputs, FIRST_CARRIED))
     return FALSE;
 
@@ -164,9 +165,10 @@ count_loop (DsRound *round, const DsNode *node)
   const DsTensor *condition = body->outputs[0];
   const DsValue *value = ds_round_value (round, condition);
 
-  if (condition == NULL || condition->producer == NULL || condition->graph != body || condition->n_consumers > 0
-      || condition->is_mentioned || !is_output_once (body, condition) || value->shape.rank < 0
-      || value->shape.rank > 1 || (value->items != NULL && ds_proves (value->items[0])))
+  if (condition == NULL || condition->producer == NULL || condition->graph != body
+      || condition->n_consumers > 0 || condition->is_mentioned || !is_output_once (body, condition)
+      || value->shape.rank < 0 || value->shape.rank > 1
+      || (value->items != NULL && ds_proves (value->items[0])))
     return FALSE;
 
   const DsTensor *limit =

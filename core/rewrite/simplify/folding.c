@@ -18,7 +18,8 @@ typedef struct
 static const DsKernel *
 find_kernel (const DsNode *node)
 {
-  const DsKernel *const tables[] = { ds_moving_kernels, ds_elementwise_kernels, ds_reducing_kernels, ds_resizing_kernels };
+  const DsKernel *const tables[] = { ds_moving_kernels, ds_elementwise_kernels, ds_reducing_kernels,
+                                     ds_resizing_kernels };
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables) && *node->domain == '\0'; i++)
     for (const DsKernel *kernel = tables[i]; kernel->op != NULL; kernel++)
@@ -170,7 +171,8 @@ fold_non_zero (DsRound *round, const DsNode *node)
   g_auto (DsBlock) places = { 0 };
   gint64 count = 0, column = 0;
 
-  if (!ds_node_is (node, "NonZero") || !load (round, ds_round_input (round, node, 0), &data, &(Effort){ 0 }) || data.rank == 0)
+  if (!ds_node_is (node, "NonZero") || !load (round, ds_round_input (round, node, 0), &data, &(Effort){ 0 })
+      || data.rank == 0)
     return FALSE;
   for (gint64 i = 0; i < data.count; i++)
     count += ds_block_get_real (&data, i) != 0;
@@ -237,6 +239,7 @@ ds_fold_constants (DsRound *round, const DsNode *node)
   /* An Identity may be all that gives an output the value of an initializer. */
   if (ds_node_get_family (node) == DS_FAMILY_QUANTIZATION || ds_node_is (node, "Identity"))
     return FALSE;
-  return (has_constant_inputs (round, node) && (fold_by_computing (round, node) || fold_non_zero (round, node)))
+  return (has_constant_inputs (round, node)
+          && (fold_by_computing (round, node) || fold_non_zero (round, node)))
          || fold_by_inference (round, node);
 }

@@ -1,7 +1,7 @@
 /* Kernels that move, pick or make elements, and compute nothing from them. */
 #include "model/numbers.h"
+#include "rewrite/simplify/arguments.h"
 #include "rewrite/simplify/kernels.h"
-#include "rewrite/simplify/slices.h"
 
 static gboolean
 run_view (const DsKernelCall *call)

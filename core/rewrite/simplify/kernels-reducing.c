@@ -229,7 +229,8 @@ find_place (const DsBlock *block, const char *letters, const gint64 *places)
   return place;
 }
 
-/* Notes each letter's size, and lists those that are new. FALSE for an ellipsis, or for a size that stretches. */
+/* Notes each letter's size, and lists those that are new. FALSE for an ellipsis, or for a size that
+ * stretches. */
 static gboolean
 measure_letters (const DsBlock *block, const char *letters, gint64 *sizes, GString *seen)
 {
@@ -237,7 +238,8 @@ measure_letters (const DsBlock *block, const char *letters, gint64 *sizes, GStri
     {
       guchar letter = letters[axis];
 
-      if (!g_ascii_isalpha (letter) || block->dims[axis] == 0 || (sizes[letter] != 0 && sizes[letter] != block->dims[axis]))
+      if (!g_ascii_isalpha (letter) || block->dims[axis] == 0
+          || (sizes[letter] != 0 && sizes[letter] != block->dims[axis]))
         return FALSE;
       if (sizes[letter] == 0)
         g_string_append_c (seen, (char) letter);
@@ -269,7 +271,8 @@ run_einsum (const DsKernelCall *call)
   gint64 sizes[G_MAXINT8 + 1] = { 0 }, places[G_MAXINT8 + 1] = { 0 };
   double n_products = 1, sum = 0;
 
-  if (terms == NULL || g_strv_length (terms) != n_inputs + 1 || !measure_letters (call->output, terms[n_inputs], sizes, letters))
+  if (terms == NULL || g_strv_length (terms) != n_inputs + 1
+      || !measure_letters (call->output, terms[n_inputs], sizes, letters))
     return FALSE;
   for (guint i = 0; i < n_inputs; i++)
     if (ds_kernel_input (call, i) == NULL || !measure_letters (&call->inputs[i], terms[i], sizes, letters))
@@ -290,7 +293,8 @@ run_einsum (const DsKernelCall *call)
       sum = k % each == 0 ? product : sum + product;
       if (k % each == each - 1 && !store (call->output, k / each, sum))
         return FALSE;
-      for (gsize i = letters->len; i-- > 0 && ++places[(guchar) letters->str[i]] == sizes[(guchar) letters->str[i]];)
+      for (gsize i = letters->len;
+           i-- > 0 && ++places[(guchar) letters->str[i]] == sizes[(guchar) letters->str[i]];)
         places[(guchar) letters->str[i]] = 0;
     }
   return TRUE;

@@ -1,4 +1,5 @@
-/* The kernel of Resize, as it is used on tables of positions: one axis at a time, with no crop or antialiasing. */
+/* The kernel of Resize, as it is used on tables of positions: one axis at a time, with no crop or
+ * antialiasing. */
 #include "rewrite/simplify/kernels.h"
 
 #include <math.h>
@@ -47,7 +48,8 @@ round_to_nearest (const DsNode *node, double x)
     return floor (x);
   if (ds_attribute_is (node, "nearest_mode", "ceil", FALSE))
     return ceil (x);
-  return ds_attribute_is (node, "nearest_mode", "round_prefer_ceil", FALSE) ? floor (x + 0.5) : ceil (x - 0.5);
+  return ds_attribute_is (node, "nearest_mode", "round_prefer_ceil", FALSE) ? floor (x + 0.5)
+                                                                            : ceil (x - 0.5);
 }
 
 /* Keys' cubic convolution. */
@@ -78,7 +80,8 @@ find_taps (const Axis *axis, gint64 place, Taps *taps)
 
       taps->places[i] = CLAMP (first + i, 0, axis->old_size - 1);
       taps->weights[i] = is_cubic ? weigh_cubic (distance, ds_attribute_real (node, "cubic_coeff_a", -0.75))
-                         : taps->count == 2 ? 1 - distance : 1;
+                         : taps->count == 2 ? 1 - distance
+                                            : 1;
     }
   return TRUE;
 }
@@ -99,7 +102,8 @@ resize_axis (const Axis *axis, int index, const DsBlock *from, DsBlock *to)
             double sum = 0;
 
             for (int k = 0; k < taps.count; k++)
-              sum += taps.weights[k] * ds_block_get_real (from, (row * axis->old_size + taps.places[k]) * length + i);
+              sum += taps.weights[k]
+                     * ds_block_get_real (from, (row * axis->old_size + taps.places[k]) * length + i);
             if (!isfinite (sum))
               return FALSE;
             ds_block_set (to, (row * axis->size + place) * length + i, (DsNumber){ .real = sum });
@@ -114,8 +118,9 @@ is_plain_resize (const DsKernelCall *call)
   const DsNode *node = call->node;
 
   return node->opset >= FIRST_OPSET_WITH_COORDINATES && call->output->elem == DS_ELEM_FLOAT
-         && call->output->count > 0 && call->inputs[0].count > 0 && ds_attribute_int (node, "antialias", 0) == 0
-         && ds_attribute_int (node, "exclude_outside", 0) == 0 && ds_node_find_attribute (node, "axes") == NULL
+         && call->output->count > 0 && call->inputs[0].count > 0
+         && ds_attribute_int (node, "antialias", 0) == 0 && ds_attribute_int (node, "exclude_outside", 0) == 0
+         && ds_node_find_attribute (node, "axes") == NULL
          && ds_attribute_is (node, "keep_aspect_ratio_policy", "stretch", TRUE);
 }
 
@@ -132,7 +137,8 @@ run_resize (const DsKernelCall *call)
   for (int i = 0; i < output->rank; i++)
     {
       const DsBlock *from = done.raw != NULL ? &done : &call->inputs[0];
-      Axis axis = { call->node, from->dims[i], output->dims[i], (float) output->dims[i] / (float) from->dims[i] };
+      Axis axis = { call->node, from->dims[i], output->dims[i],
+                    (float) output->dims[i] / (float) from->dims[i] };
       DsBlock sized = *from, next = { 0 };
 
       if (scales != NULL && scales->count == output->rank)
@@ -141,7 +147,8 @@ run_resize (const DsKernelCall *call)
         continue;
       sized.dims[i] = axis.size;
 
-      gboolean is_done = axis.size != axis.old_size && ds_block_init (&next, from->elem, from->rank, sized.dims)
+      gboolean is_done = axis.size != axis.old_size
+                         && ds_block_init (&next, from->elem, from->rank, sized.dims)
                          && resize_axis (&axis, i, from, &next);
 
       ds_block_clear (&done);

@@ -28,7 +28,8 @@ struct DsKernel
 };
 
 /* Each table ends with an empty row. */
-extern const DsKernel ds_moving_kernels[], ds_elementwise_kernels[], ds_reducing_kernels[], ds_resizing_kernels[];
+extern const DsKernel ds_moving_kernels[], ds_elementwise_kernels[], ds_reducing_kernels[],
+    ds_resizing_kernels[];
 
 /* NULL if it is omitted. */
 static inline const DsBlock *

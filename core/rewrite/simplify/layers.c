@@ -1,13 +1,7 @@
-/* Folds what scales, shifts or pads a layer into the layer itself. */
+/* Folds what scales or shifts the channels of a layer into the layer itself. */
 #include "rewrite/simplify/constants.h"
-#include "rewrite/simplify/slices.h"
 
 #include <math.h>
-
-enum
-{
-  FIRST_OPSET_WITH_BROADCASTING = 7,
-};
 
 /* A Conv, a ConvTranspose or a Gemm, and what is to become of each channel of its output. */
 typedef struct
@@ -29,7 +23,7 @@ find_layer (DsRound *round, const DsNode *node, guint index, Layer *layer)
   layer->node = NULL;
   for (gsize i = 0; i < G_N_ELEMENTS (ops) && layer->node == NULL; i++)
     layer->node = ds_round_sole_producer (round, node, index, ops[i]);
-  if (layer->node == NULL || node->opset < FIRST_OPSET_WITH_BROADCASTING
+  if (layer->node == NULL || node->opset < DS_FIRST_OPSET_WITH_BROADCASTING
       || (value->elem != DS_ELEM_FLOAT && value->elem != DS_ELEM_DOUBLE) || !ds_is_int (n_channels)
       || n_channels.constant < 1 || n_channels.constant > DS_MAX_GROWTH
       || ds_round_notes (round, ds_round_input (round, layer->node, 1))->constant == NULL)
@@ -224,159 +218,8 @@ fold_arithmetic (DsRound *round, const DsNode *node)
   return fold_operand (round, node, 1) || fold_operand (round, node, 0);
 }
 
-/* A product with 1 / y is a quotient. That may differ in the last bit, so what may become a size is left. */
-static gboolean
-divide_instead (DsRound *round, const DsNode *node)
-{
-  const DsValue *value = ds_round_value (round, node->outputs[0]);
-
-  if (node->opset < FIRST_OPSET_WITH_BROADCASTING || (value->elem != DS_ELEM_FLOAT && value->elem != DS_ELEM_DOUBLE)
-      || value->shape.rank < 2 || value->items != NULL)
-    return FALSE;
-  for (guint i = 0; i < 2; i++)
-    {
-      const DsNode *inverse = ds_round_sole_producer (round, node, i, "Div");
-      const DsValue *one = ds_round_value (round, inverse != NULL ? inverse->inputs[0] : NULL);
-
-      if (one->shape.rank != 0 || one->items == NULL || !ds_is (one->items[0], 1))
-        inverse = ds_round_sole_producer (round, node, i, "Reciprocal");
-      if (inverse != NULL)
-        return ds_round_replace_by_node (round, node, "Div",
-                                         DS_TENSORS (ds_round_input (round, node, 1 - i),
-                                                     ds_round_input (round, inverse, inverse->n_inputs - 1)))
-               != NULL;
-    }
-  return FALSE;
-}
-
-static gboolean
-is_plain_gemm (const DsNode *gemm)
-{
-  return gemm->opset >= FIRST_OPSET_WITH_BROADCASTING && ds_attribute_int (gemm, "transA", 0) == 0
-         && ds_attribute_int (gemm, "transB", 0) == 0 && ds_attribute_real (gemm, "alpha", 1) == 1
-         && ds_attribute_real (gemm, "beta", 1) == 1;
-}
-
-/* A Gemm whose rows are first flattened and then restored is a MatMul. */
-static gboolean
-multiply_in_place (DsRound *round, const DsNode *node)
-{
-  const DsNode *gemm = ds_round_sole_producer (round, node, 0, "Gemm");
-  const DsNode *flatten =
-      gemm != NULL && is_plain_gemm (gemm) ? ds_round_sole_producer (round, gemm, 0, "Reshape") : NULL;
-
-  if (flatten == NULL)
-    return FALSE;
-
-  const DsTensor *data = ds_round_input (round, flatten, 0), *bias = ds_round_input (round, gemm, 2);
-  DsShape in = ds_round_shape (round, data), out = ds_round_shape (round, node->outputs[0]);
-  DsShape weights = ds_round_shape (round, gemm->inputs[1]);
-  DsShape offsets = bias != NULL ? ds_round_shape (round, gemm->inputs[2]) : DS_SCALAR;
-
-  if (in.rank < 2 || in.rank != out.rank || weights.rank != 2 || offsets.rank < 0 || offsets.rank > 1
-      || !ds_shapes_are_equal (ds_shape_slice (in, 0, in.rank - 1), ds_shape_slice (out, 0, in.rank - 1))
-      || !ds_shapes_are_equal (DS_SHAPE (in.dims[in.rank - 1], out.dims[in.rank - 1]), weights))
-    return FALSE;
-
-  const DsTensor *product = ds_rebuild_add_node (round->rebuild, node, "MatMul",
-                                                 DS_TENSORS (data, ds_round_input (round, gemm, 1)));
-
-  ds_rebuild_succeed (round->rebuild, gemm, product->producer);
-  return ds_round_replace (
-      round, node->outputs[0],
-      bias != NULL ? ds_rebuild_add_node (round->rebuild, node, "Add", DS_TENSORS (product, bias)) : product);
-}
-
-/* Padding. */
-
-static gboolean
-pads_with_zeros (DsRound *round, const DsNode *pad)
-{
-  DsList value = ds_round_list (round, pad, "constant_value", 2);
-
-  return ds_attribute_is (pad, "mode", "constant", TRUE) && ds_attribute_real (pad, "value", 0) == 0
-         && (value.length == 0 || (value.length == 1 && ds_is (value.items[0], 0)));
-}
-
-static gint64
-get_item (DsList list, int index, gint64 fallback)
-{
-  return index < list.length ? list.items[index].constant : fallback;
-}
-
-/* Whether the padding is, at every size, what TensorFlow calls SAME. Runtimes lack that for dilated kernels,
- * and differ where a kernel is below its stride. */
-static gboolean
-is_same_padding (DsRound *round, const DsNode *conv, DsShape in, const DsExpr *pads)
-{
-  DsShape weights = ds_round_shape (round, conv->inputs[1]);
-  DsList strides = ds_round_list (round, conv, "strides", G_MAXUINT);
-  DsList dilations = ds_round_list (round, conv, "dilations", G_MAXUINT);
-
-  for (int axis = 2; axis < in.rank; axis++)
-    {
-      DsExpr kernel = ds_shape_dim (weights, axis), stride = ds_int (get_item (strides, axis - 2, 1));
-      DsExpr reach =
-          ds_add (ds_mul (ds_sub (ds_ceildiv (in.dims[axis], stride), ds_int (1)), stride), kernel);
-      DsExpr total = ds_sub (reach, in.dims[axis]), head = ds_floordiv (total, ds_int (2));
-
-      if (get_item (dilations, axis - 2, 1) != 1 || !ds_proves (ds_le (stride, kernel))
-          || !ds_proves (ds_le (ds_int (1), in.dims[axis])) || !ds_dims_are_equal (pads[axis], head)
-          || !ds_dims_are_equal (pads[in.rank + axis], ds_sub (total, head)))
-        return FALSE;
-    }
-  return TRUE;
-}
-
-static gboolean
-fold_padding (DsRound *round, const DsNode *node)
-{
-  const DsNode *pad = ds_round_producer (round, ds_round_input (round, node, 0), "Pad");
-  DsShape in = ds_round_shape (round, pad != NULL ? pad->inputs[0] : NULL);
-  DsList own = ds_round_list (round, node, "pads", G_MAXUINT);
-  DsExpr pads[2 * DS_MAX_RANK];
-  gint64 numbers[2 * DS_MAX_RANK];
-  guint count = 0;
-  gboolean are_numbers = TRUE;
-
-  if (in.rank < 3 || !pads_with_zeros (round, pad) || !ds_read_pads (round, pad, in.rank, pads)
-      || !(ds_attribute_is (node, "auto_pad", "NOTSET", TRUE)
-           || (ds_attribute_is (node, "auto_pad", "VALID", FALSE) && own.length == 0)))
-    return FALSE;
-  for (int i = 0; i < 2 * in.rank; i++)
-    if (i % in.rank >= 2)
-      {
-        /* What a Pad cuts off would come back in the place of the convolution's own padding. */
-        if (!ds_proves (ds_le (ds_int (0), pads[i])))
-          return FALSE;
-        pads[i] = ds_add (pads[i], ds_int (get_item (own, (int) count, 0)));
-        are_numbers &= ds_is_int (pads[i]);
-        numbers[count++] = pads[i].constant;
-      }
-    else if (!ds_is (pads[i], 0))
-      return FALSE;
-  if (!are_numbers && !is_same_padding (round, node, in, pads))
-    return FALSE;
-
-  DsArena *arena = ds_rebuild_arena (round->rebuild);
-
-  ds_rebuild_set_input (round->rebuild, node, 0, ds_round_input (round, pad, 0));
-  ds_rebuild_remove_attribute (round->rebuild, node, are_numbers ? "auto_pad" : "pads");
-  if (are_numbers)
-    ds_build_set_ints (arena, ds_rebuild_edit_node (round->rebuild, node), "pads", count, numbers);
-  else
-    ds_build_set_string (arena, ds_rebuild_edit_node (round->rebuild, node), "auto_pad", "SAME_UPPER");
-  return TRUE;
-}
-
 const DsSimplificationRow ds_layer_rewrites[] = {
-  { "Add", fold_arithmetic },
-  { "BatchNormalization", fold_normalization },
-  { "Conv", fold_padding },
-  { "Div", fold_arithmetic },
-  { "Mul", fold_arithmetic },
-  { "Mul", divide_instead },
-  { "Reshape", multiply_in_place },
-  { "Sub", fold_arithmetic },
-  { NULL },
+  { "Add", fold_arithmetic }, { "BatchNormalization", fold_normalization },
+  { "Div", fold_arithmetic }, { "Mul", fold_arithmetic },
+  { "Sub", fold_arithmetic }, { NULL },
 };

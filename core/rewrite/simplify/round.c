@@ -68,7 +68,8 @@ gboolean
 ds_round_understands (DsRound *round, const DsNode *node)
 {
   return node->n_outputs > 0 && node->outputs[0] != NULL && ds_analysis_is_live (round->analysis, node->graph)
-         && !ds_analysis_has_failed (round->analysis, node) && !ds_node_is_call (node) && ds_node_has_rule (node);
+         && !ds_analysis_has_failed (round->analysis, node) && !ds_node_is_call (node)
+         && ds_node_has_rule (node);
 }
 
 const DsNode *

@@ -8,6 +8,11 @@
 #include "infer/infer.h"
 #include "rewrite/rebuild.h"
 
+enum
+{
+  DS_FIRST_OPSET_WITH_BROADCASTING = 7,
+};
+
 typedef struct DsConstants DsConstants;
 typedef struct DsShapeValues DsShapeValues;
 
@@ -115,8 +120,9 @@ void ds_shape_values_free (DsShapeValues *sizes);
 void ds_note_sizes (DsRound *round, const DsTensor *tensor);
 gboolean ds_share_sizes (DsRound *round, const DsNode *node);
 
-/* An int64 scalar, or NULL if no tensor in scope has that size. */
+/* An int64 scalar, or a list of 1 to DS_MAX_RANK. NULL if no tensor in scope has one of the sizes. */
 const DsTensor *ds_compute_size (DsRound *round, const DsNode *user, DsExpr size);
+const DsTensor *ds_compute_sizes (DsRound *round, const DsNode *user, DsList sizes);
 
 /* folding.c */
 gboolean ds_fold_constants (DsRound *round, const DsNode *node);
@@ -129,4 +135,5 @@ typedef struct
 } DsSimplificationRow;
 
 extern const DsSimplificationRow ds_idle_rewrites[], ds_view_rewrites[], ds_slice_rewrites[],
-    ds_layer_rewrites[], ds_control_rewrites[];
+    ds_layer_rewrites[], ds_move_rewrites[], ds_padding_rewrites[], ds_product_rewrites[],
+    ds_control_rewrites[];

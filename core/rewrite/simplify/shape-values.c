@@ -107,7 +107,8 @@ ds_note_sizes (DsRound *round, const DsTensor *tensor)
 
   const DsValue *value = ds_round_value (round, tensor);
 
-  for (int i = 0; value->kind == DS_KIND_TENSOR && ds_elem_is_plain (value->elem) && i < value->shape.rank; i++)
+  for (int i = 0; value->kind == DS_KIND_TENSOR && ds_elem_is_plain (value->elem) && i < value->shape.rank;
+       i++)
     note_holder (round, &value->shape.dims[i], (Holder){ tensor, TRUE });
   if (!is_shape_value (value))
     return;
@@ -288,6 +289,16 @@ ds_compute_size (DsRound *round, const DsNode *user, DsExpr size)
   Builder builder = { round, user };
 
   return ds_is_unknown (size) ? NULL : build (&builder, make_value (round, 0, (DsList){ 1, &size }));
+}
+
+const DsTensor *
+ds_compute_sizes (DsRound *round, const DsNode *user, DsList sizes)
+{
+  Builder builder = { round, user };
+  const DsValue *value = make_value (round, 1, sizes);
+  const DsTensor *known = g_hash_table_lookup (round->shape_values->tensors, value);
+
+  return known != NULL ? known : build (&builder, value);
 }
 
 /* The nodes that would go with `node`, itself included, counted up to `most`. */

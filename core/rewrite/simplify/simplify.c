@@ -16,11 +16,13 @@ typedef struct
   GCancellable *cancellable;
 } Job;
 
+/* For one operator, the rewrites are tried in this order. */
 static GHashTable *
 index_rewrites (void)
 {
-  const DsSimplificationRow *const tables[] = { ds_idle_rewrites, ds_layer_rewrites, ds_view_rewrites,
-                                                ds_slice_rewrites, ds_control_rewrites };
+  const DsSimplificationRow *const tables[] = { ds_idle_rewrites,    ds_layer_rewrites,  ds_padding_rewrites,
+                                                ds_product_rewrites, ds_view_rewrites,   ds_slice_rewrites,
+                                                ds_move_rewrites,    ds_control_rewrites };
   GHashTable *index = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_array_unref);
 
   for (gsize i = 0; i < G_N_ELEMENTS (tables); i++)
@@ -147,7 +149,8 @@ has_unused_parts (const DsModel *model)
         return TRUE;
     }
   for (guint i = 0; i < model->n_tensors; i++)
-    if (model->tensors[i]->role == DS_ROLE_CONSTANT && model->tensors[i]->producer == NULL && !model->tensors[i]->graph->in_function && !ds_tensor_is_read (model->tensors[i]))
+    if (model->tensors[i]->role == DS_ROLE_CONSTANT && model->tensors[i]->producer == NULL
+        && !model->tensors[i]->graph->in_function && !ds_tensor_is_read (model->tensors[i]))
       return TRUE;
   return FALSE;
 }
@@ -158,8 +161,9 @@ drop_unused_parts (DsModel *model, GError **error)
 {
   g_autoptr (DsRebuild) rebuild = ds_rebuild_new (model);
 
-  return ds_rebuild_drop_functions (rebuild) || has_unused_parts (model) ? ds_rebuild_finish (rebuild, TRUE, NULL, error)
-                                                                         : ds_model_ref (model);
+  return ds_rebuild_drop_functions (rebuild) || has_unused_parts (model)
+             ? ds_rebuild_finish (rebuild, TRUE, NULL, error)
+             : ds_model_ref (model);
 }
 
 /* Takes `model`. */
@@ -212,7 +216,8 @@ ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable, GEr
     return NULL;
 
   const DsPremises *premises = ds_analysis_get_premises (edited);
-  g_autoptr (DsModel) rewritten = run_rounds (drop_unused_parts (ds_analysis_get_model (edited), error), premises, cancellable, error);
+  g_autoptr (DsModel) rewritten =
+      run_rounds (drop_unused_parts (ds_analysis_get_model (edited), error), premises, cancellable, error);
   g_autoptr (DsModel) model = rewritten != NULL ? drop_unused_parts (rewritten, error) : NULL;
 
   return model != NULL ? ds_infer (model, ds_premises_carry (premises, model), cancellable, error) : NULL;

@@ -1,116 +1,11 @@
-/* Slice, Transpose, Concat and Expand: merges runs of them, and gives them constant arguments. */
-#include "rewrite/simplify/slices.h"
-
+/* Merges slices, one after another or side by side, and gives them constant bounds. */
+#include "rewrite/simplify/arguments.h"
 #include "rewrite/simplify/constants.h"
-
-static const DsCut whole = { 0, G_MAXINT64, 1 };
-
-/* Reading. */
-
-/* Where item `i` of a list applies, if `axes` may be empty. -1 if that is not known. */
-static int
-find_axis (DsList axes, int i, int rank)
-{
-  DsExpr axis = axes.length == 0 ? ds_int (i) : ds_list_item (axes, i);
-
-  return ds_is_int (axis) ? ds_axis_normalize (axis.constant, rank) : -1;
-}
-
-/* Turns a bound into a number that means the same at every size. */
-static gboolean
-settle_bound (DsExpr bound, DsExpr size, gboolean is_forwards, gint64 *number)
-{
-  if (ds_is_int (bound) || ds_is_unknown (bound) || !is_forwards)
-    {
-      *number = bound.constant;
-      return ds_is_int (bound);
-    }
-
-  DsExpr from_end = ds_sub (bound, size);
-
-  if (ds_is_int (from_end) && from_end.constant < 0)
-    {
-      *number = from_end.constant;
-      return ds_proves (ds_le (ds_int (0), bound));
-    }
-  *number = G_MAXINT64;
-  return ds_proves (ds_le (ds_int (0), from_end));
-}
-
-gboolean
-ds_read_cuts (DsRound *round, const DsNode *node, int rank, DsCut *cuts)
-{
-  DsList starts = ds_round_list (round, node, "starts", 1), ends = ds_round_list (round, node, "ends", 2);
-  DsList axes = ds_round_list (round, node, "axes", 3), steps = ds_round_list (round, node, "steps", 4);
-  DsShape shape = ds_round_shape (round, node->inputs[0]);
-  guint64 seen = 0;
-
-  for (int i = 0; i < rank; i++)
-    cuts[i] = whole;
-  for (int i = 0; i < starts.length; i++)
-    {
-      int axis = find_axis (axes, i, rank);
-      DsExpr step = steps.length == 0 ? ds_int (1) : ds_list_item (steps, i);
-
-      if (axis < 0 || (seen >> axis & 1) || !ds_is_int (step) || step.constant == 0
-          || !settle_bound (starts.items[i], ds_shape_dim (shape, axis), step.constant > 0, &cuts[axis].start)
-          || !settle_bound (ds_list_item (ends, i), ds_shape_dim (shape, axis), step.constant > 0,
-                            &cuts[axis].end))
-        return FALSE;
-      cuts[axis].step = step.constant;
-      seen |= G_GUINT64_CONSTANT (1) << axis;
-    }
-  return rank > 0 && starts.length >= 0;
-}
-
-gint64
-ds_cut_get_first (DsCut cut, gint64 size)
-{
-  gint64 first = cut.start < 0 ? MAX (cut.start, -size) + size : cut.start;
-
-  return MIN (first, cut.step < 0 ? size - 1 : size);
-}
-
-gboolean
-ds_read_permutation (DsRound *round, const DsNode *node, int rank, int *axes)
-{
-  DsList list = ds_round_list (round, node, "perm", G_MAXUINT);
-
-  for (int i = 0; i < rank; i++)
-    if ((axes[i] = list.length == 0 ? rank - 1 - i : find_axis (list, i, rank)) < 0)
-      return FALSE;
-  return rank >= 0;
-}
-
-gboolean
-ds_read_pads (DsRound *round, const DsNode *node, int rank, DsExpr *pads)
-{
-  DsList list = ds_round_list (round, node, node->opset == 1 ? "paddings" : "pads", 1);
-  DsList axes = ds_round_list (round, node, "axes", 3);
-  int count = axes.length == 0 ? rank : axes.length;
-
-  if (rank < 0 || count < 0 || list.length != 2 * count)
-    return FALSE;
-  for (int i = 0; i < 2 * rank; i++)
-    pads[i] = ds_int (0);
-  for (int i = 0; i < count; i++)
-    {
-      int axis = find_axis (axes, i, rank);
-
-      if (axis < 0)
-        return FALSE;
-      pads[axis] = list.items[i];
-      pads[rank + axis] = list.items[count + i];
-    }
-  return TRUE;
-}
-
-/* Slice. */
 
 static gboolean
 is_whole (DsCut cut)
 {
-  return cut.start == whole.start && cut.end == whole.end && cut.step == whole.step;
+  return cut.start == 0 && cut.end == G_MAXINT64 && cut.step == 1;
 }
 
 /* Also FALSE if the node's bounds are not numbers, nor proved to act as numbers. */
@@ -123,7 +18,7 @@ read_plain_cuts (DsRound *round, const DsNode *node, DsCut *cuts)
     return FALSE;
   for (int i = 0; i < in.rank; i++)
     if (cuts[i].step > 0 && ds_dims_are_equal (in.dims[i], out.dims[i]))
-      cuts[i] = whole;
+      cuts[i] = DS_WHOLE_CUT;
     else if (ds_is_int (in.dims[i]) && ds_is_int (out.dims[i]) && cuts[i].step > 0
              && out.dims[i].constant > 0)
       {
@@ -204,13 +99,60 @@ merge_slices (DsRound *round, const DsNode *node)
   return write_slice (round, node, ds_round_input (round, inner, 0), rank, cuts);
 }
 
-static gboolean
-has_computed_arguments (DsRound *round, const DsNode *node)
+/* The lists of one or more slices, of which the bounds may be formulas. */
+typedef struct
 {
-  for (guint i = 1; i < node->n_inputs; i++)
-    if (node->inputs[i] != NULL && ds_round_notes (round, ds_round_input (round, node, i))->constant == NULL)
-      return TRUE;
-  return FALSE;
+  int count;
+  DsExpr starts[DS_MAX_RANK], ends[DS_MAX_RANK];
+  gint64 axes[DS_MAX_RANK], steps[DS_MAX_RANK];
+  guint64 seen;
+} Lists;
+
+/* FALSE if the slice cuts an axis that the lists have. */
+static gboolean
+append_lists (DsRound *round, const DsNode *node, Lists *lists)
+{
+  DsList starts = ds_round_list (round, node, "starts", 1), ends = ds_round_list (round, node, "ends", 2);
+  DsList axes = ds_round_list (round, node, "axes", 3), steps = ds_round_list (round, node, "steps", 4);
+
+  for (int i = 0; i < starts.length; i++)
+    {
+      int axis = ds_find_listed_axis (axes, i, ds_round_shape (round, node->inputs[0]).rank);
+      DsExpr step = steps.length == 0 ? ds_int (1) : ds_list_item (steps, i);
+
+      if (axis < 0 || (lists->seen >> axis & 1) || !ds_is_int (step) || ds_is_unknown (starts.items[i])
+          || ds_is_unknown (ds_list_item (ends, i)))
+        return FALSE;
+      lists->seen |= G_GUINT64_CONSTANT (1) << axis;
+      lists->starts[lists->count] = starts.items[i];
+      lists->ends[lists->count] = ends.items[i];
+      lists->axes[lists->count] = axis;
+      lists->steps[lists->count++] = step.constant;
+    }
+  return starts.length > 0;
+}
+
+/* Slices of different axes merge also where their bounds are computed. */
+static gboolean
+join_slices (DsRound *round, const DsNode *node)
+{
+  const DsNode *inner = ds_round_sole_producer (round, node, 0, "Slice");
+  Lists lists = { 0 };
+
+  if (inner == NULL || node->n_inputs == 1 || node->graph->in_function || !append_lists (round, inner, &lists)
+      || !append_lists (round, node, &lists))
+    return FALSE;
+
+  const DsTensor *starts = ds_compute_sizes (round, node, (DsList){ lists.count, lists.starts });
+  const DsTensor *ends = ds_compute_sizes (round, node, (DsList){ lists.count, lists.ends });
+
+  if (starts == NULL || ends == NULL)
+    return FALSE;
+  ds_rebuild_set_inputs (round->rebuild, node,
+                         DS_TENSORS (ds_round_input (round, inner, 0), starts, ends,
+                                     ds_add_ints (round, node, 1, lists.count, lists.axes),
+                                     ds_add_ints (round, node, 1, lists.count, lists.steps)));
+  return TRUE;
 }
 
 static gboolean
@@ -218,7 +160,7 @@ settle_slice (DsRound *round, const DsNode *node)
 {
   DsCut cuts[DS_MAX_RANK];
 
-  return has_computed_arguments (round, node) && read_plain_cuts (round, node, cuts)
+  return ds_has_computed_arguments (round, node) && read_plain_cuts (round, node, cuts)
          && write_slice (round, node, ds_round_input (round, node, 0),
                          ds_round_shape (round, node->inputs[0]).rank, cuts);
 }
@@ -325,94 +267,10 @@ split_instead (DsRound *round, const DsNode *node)
   return TRUE;
 }
 
-/* Others. */
-
-static gboolean
-merge_transposes (DsRound *round, const DsNode *node)
-{
-  const DsNode *inner = ds_round_producer (round, ds_round_input (round, node, 0), "Transpose");
-  int rank =
-      MAX (ds_round_shape (round, node->inputs[0]).rank, ds_round_shape (round, node->outputs[0]).rank);
-  int first[DS_MAX_RANK], second[DS_MAX_RANK];
-  gint64 both[DS_MAX_RANK];
-  gboolean moves = FALSE;
-
-  if (inner == NULL || !ds_read_permutation (round, inner, rank, first)
-      || !ds_read_permutation (round, node, rank, second))
-    return FALSE;
-  for (int i = 0; i < rank; i++)
-    {
-      both[i] = first[second[i]];
-      moves |= both[i] != i;
-    }
-
-  const DsTensor *data = ds_round_input (round, inner, 0);
-
-  if (!moves)
-    return ds_round_replace (round, node->outputs[0], data);
-  ds_rebuild_set_list (round->rebuild, ds_round_replace_by_node (round, node, "Transpose", 1, &data), "perm",
-                       1, rank, both);
-  return TRUE;
-}
-
-/* An axis that the input already has at its full size needs no more than a 1. */
-static gboolean
-settle_expand (DsRound *round, const DsNode *node)
-{
-  DsShape in = ds_round_shape (round, node->inputs[0]), out = ds_round_shape (round, node->outputs[0]);
-  gint64 dims[DS_MAX_RANK];
-
-  if (in.rank < 0 || out.rank < 0 || !has_computed_arguments (round, node))
-    return FALSE;
-  for (int i = 0; i < out.rank; i++)
-    if (ds_is_int (out.dims[i]))
-      dims[i] = out.dims[i].constant;
-    else if (ds_dims_are_equal (out.dims[i], ds_shape_dim (in, i - out.rank)))
-      dims[i] = 1;
-    else
-      return FALSE;
-  ds_rebuild_set_input (round->rebuild, node, 1, ds_add_ints (round, node, 1, out.rank, dims));
-  return TRUE;
-}
-
-/* Drops the parts that are empty, and takes in those of a Concat along the same axis. */
-static gboolean
-flatten_concat (DsRound *round, const DsNode *node)
-{
-  int rank = ds_round_shape (round, node->outputs[0]).rank;
-  int axis = ds_axis_normalize (ds_attribute_int (node, "axis", 1), rank);
-  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
-  gboolean is_changed = node->n_inputs == 1;
-
-  for (guint i = 0; i < node->n_inputs && axis >= 0; i++)
-    {
-      const DsNode *inner = ds_round_sole_producer (round, node, i, "Concat");
-
-      if (ds_is (ds_shape_dim (ds_round_shape (round, node->inputs[i]), axis), 0))
-        is_changed = TRUE;
-      else if (inner != NULL && ds_axis_normalize (ds_attribute_int (inner, "axis", 1), rank) == axis)
-        {
-          for (guint k = 0; k < inner->n_inputs; k++)
-            g_ptr_array_add (parts, (gpointer) ds_round_input (round, inner, k));
-          is_changed = TRUE;
-        }
-      else
-        g_ptr_array_add (parts, (gpointer) ds_round_input (round, node, i));
-    }
-  if (!is_changed || parts->len == 0)
-    return FALSE;
-  if (parts->len == 1)
-    return ds_round_replace (round, node->outputs[0], parts->pdata[0]);
-  ds_rebuild_set_inputs (round->rebuild, node, parts->len, (const DsTensor *const *) parts->pdata);
-  return TRUE;
-}
-
 const DsSimplificationRow ds_slice_rewrites[] = {
-  { "Concat", flatten_concat },
-  { "Expand", settle_expand },
   { "Slice", merge_slices },
   { "Slice", settle_slice },
+  { "Slice", join_slices },
   { "Slice", split_instead },
-  { "Transpose", merge_transposes },
   { NULL },
 };

@@ -1,6 +1,6 @@
 /* Views give the elements of a tensor another shape, in the same order. A run of them is one view, or none.
  */
-#include "rewrite/simplify/slices.h"
+#include "rewrite/simplify/arguments.h"
 
 enum
 {
@@ -46,7 +46,7 @@ keeps_elements (DsRound *round, const DsNode *node)
   DsShape in = ds_round_shape (round, node->inputs[0]), out = ds_round_shape (round, node->outputs[0]);
 
   if (ds_node_is (node, "Gather"))
-    return ds_round_shape (round, node->inputs[1]).rank == 0
+    return ds_shape_count_items (ds_round_shape (round, node->inputs[1])) == 1
            && ds_round_value (round, node->inputs[1])->items != NULL
            && ds_is (ds_shape_dim (in, ds_axis_normalize (ds_attribute_int (node, "axis", 0), in.rank)), 1);
   for (int i = 0; i < out.rank - in.rank; i++)

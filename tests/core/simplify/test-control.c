@@ -35,7 +35,9 @@ TEST (few_trips_are_unrolled)
 
 TEST (a_random_body_is_not_copied)
 {
-  check_left (X "Loop<body=graph { " BODY "w = RandomUniformLike<seed=1.0>(v); output go; output w; }>(2, , x)", "Loop RandomUniformLike");
+  check_left (X "Loop<body=graph { " BODY
+                "w = RandomUniformLike<seed=1.0>(v); output go; output w; }>(2, , x)",
+              "Loop RandomUniformLike");
 }
 
 TEST (a_sequence_goes_with_its_loop)

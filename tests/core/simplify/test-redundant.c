@@ -57,6 +57,8 @@ TEST (transposes_merge)
 
 TEST (slices_merge)
 {
+  check_left (X "s = Shape(float[A,B]); Slice(Slice(x, {0}, Gather(s, {0}), {0}), {1}, Gather(s, {1}), {2})",
+              "Shape Slice");
   check_argument (X "Slice(Slice(x, {1}, {9}, {2}, {2}), {1}, {3}, {2})", 1, "3");
   check_argument (X "Slice(Slice(x, {1}, {9}, {2}, {2}), {1}, {3}, {2})", 2, "7");
   check_left (X "Slice(Slice(x, {-2}, {-1}, {0}), {1}, {3}, {2})", "Slice");

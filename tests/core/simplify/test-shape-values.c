@@ -36,7 +36,8 @@ TEST (what_the_file_declares_is_no_proof)
 {
   check_left ("y = com.acme::Mine(float[N]); declare y: float[5]; z = Shape(y);", "Mine Shape");
   check_left_edited ("y = com.acme::Mine(float[N]); z = Shape(y);", "--declare y=float[5]", "");
-  check_left_edited ("y = NonZero(float[N]); declare y: int64[1,count]; z = Neg(y);", "--assume 'count <= 9'", "NonZero Neg");
+  check_left_edited ("y = NonZero(float[N]); declare y: int64[1,count]; z = Neg(y);", "--assume 'count <= 9'",
+                     "NonZero Neg");
 }
 
 TEST (each_value_is_computed_once_from_the_inputs)

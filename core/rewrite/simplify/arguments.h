@@ -9,6 +9,14 @@ typedef struct
   gint64 start, end, step;
 } DsCut;
 
+#define DS_WHOLE_CUT ((DsCut){ 0, G_MAXINT64, 1 })
+
+/* Where item `i` of a list applies, if `axes` may be empty. -1 if that is not known. */
+int ds_find_listed_axis (DsList axes, int i, int rank);
+
+/* Whether any input but the first is no constant. */
+gboolean ds_has_computed_arguments (DsRound *round, const DsNode *node);
+
 /* Each fills an item for every axis, and is FALSE unless the node's lists are known. */
 gboolean ds_read_cuts (DsRound *round, const DsNode *node, int rank, DsCut *cuts);
 gboolean ds_read_permutation (DsRound *round, const DsNode *node, int rank, int *axes);
