@@ -31,14 +31,21 @@ desktop_env.set('GSK_RENDERER', 'cairo')
 desktop_env.set('GTK_A11Y', 'test')
 desktop_env.set('XDG_DATA_HOME', meson.current_build_dir() / 'home')
 
-# A failure ends its process, so each file gets one. They take turns, or they would race for a display number.
+# A failure ends its process, so each file gets one. They mostly wait, so they run side by side,
+# each with its own files and its own range of display numbers.
+display = 100
 foreach part : viewer_parts
   foreach suffix, mode : part == 'haste' ? {'': 'animated'} : {'': 'still', '-animated': 'animated'}
+    display += 10
+    own_env = desktop_env
+    own_env.set('XDG_DATA_HOME', meson.current_build_dir() / 'home-' + part + suffix)
     test('window-' + part + suffix, find_program('xvfb-run'),
-      args: ['--auto-servernum', '--server-args=-screen 0 1400x1000x24', viewer_test, mode, test_args, '-p', '/' + part],
+      args: [
+        '--server-num=@0@'.format(display), '--auto-servernum', '--server-args=-screen 0 1400x1000x24',
+        viewer_test, mode, test_args, '-p', '/' + part,
+      ],
       depends: programs,
-      env: desktop_env,
-      is_parallel: false,
+      env: own_env,
       protocol: 'tap',
       suite: 'viewer',
       timeout: 600,
