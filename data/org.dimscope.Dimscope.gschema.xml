@@ -10,6 +10,15 @@
       <default>"system"</default>
       <summary>Light or dark style</summary>
     </key>
+    <key name="shapes" type="s">
+      <choices>
+        <choice value="formulas"/>
+        <choice value="numbers"/>
+        <choice value="both"/>
+      </choices>
+      <default>"formulas"</default>
+      <summary>How a new window writes the shapes in the graph</summary>
+    </key>
     <key name="window-size" type="(ii)">
       <default>(1200, 800)</default>
       <summary>Width and height of a new window</summary>

@@ -25,11 +25,21 @@ typedef struct
 } Builder;
 
 static const DsGroup *
-outermost_closed (const DsGroup *group, const gboolean *open)
+outermost_closed (const DsScene *scene, guint position, const gboolean *open)
 {
   const DsGroup *closed = NULL;
 
-  for (; group != NULL; group = group->parent)
+  /* None of these is inside a closed group. */
+  for (guint i = 0; i < scene->steppings->len; i++)
+    {
+      const DsStepping *stepping = scene->steppings->pdata[i];
+
+      if (position >= stepping->before.first && position < stepping->before.end)
+        return &stepping->before;
+      if (position >= stepping->after.first && position < stepping->after.end)
+        return &stepping->after;
+    }
+  for (const DsGroup *group = scene->outline->innermost[position]; group != NULL; group = group->parent)
     if (!open[group->index])
       closed = group;
   return closed;
@@ -51,7 +61,7 @@ list_inner_boxes (Builder *builder)
       if (scene->states[i] != DS_NODE_SHOWN)
         continue;
 
-      const DsGroup *group = outermost_closed (outline->innermost[i], open);
+      const DsGroup *group = outermost_closed (scene, i, open);
       if (group == NULL || group != previous)
         {
           DsBox box = group != NULL ? (DsBox){ DS_BOX_GROUP, .group = group }

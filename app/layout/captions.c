@@ -2,6 +2,7 @@
 #include "config.h"
 
 #include "label.h"
+#include "lines.h"
 #include "operands.h"
 #include "stages.h"
 
@@ -11,8 +12,6 @@
 enum
 {
   LONGEST_TEXT = 48,
-  LONGEST_CONTENTS = 40,
-  MOST_FLOATS = 4,
   MOST_OPERAND_LINES = 5,
   MOST_ATTRIBUTE_LINES = 4,
   NARROWEST_BOX = 64,
@@ -25,7 +24,7 @@ enum
 typedef struct
 {
   DsScene *scene;
-  const DsAnalysis *analysis;
+  DsWording wording;
   const DsMetrics *metrics;
 } Writer;
 
@@ -50,35 +49,6 @@ static void
 add_note (DsScene *scene, const char *text)
 {
   add_line (scene, (DsLine){ DS_LINE_NOTE, text, "" });
-}
-
-char *
-ds_line_format_value (const DsLine *line, const DsAnalysis *analysis)
-{
-  if (line->value != NULL)
-    return g_strdup (line->value);
-
-  /* The shape of a weight tells more than its first numbers do. */
-  const char *type = ds_analysis_get_type_name (analysis, line->tensor);
-  int rank = ds_analysis_get_rank (analysis, line->tensor);
-  gboolean is_float = type != NULL && strstr (type, "float") != NULL;
-  gint64 length = 0;
-
-  if (rank == 1)
-    ds_analysis_get_dim (analysis, line->tensor, 0, &length);
-
-  g_autofree char *contents = !is_float || (rank <= 1 && length <= MOST_FLOATS)
-                                  ? ds_analysis_format_contents (analysis, line->tensor)
-                                  : NULL;
-
-  if (contents == NULL
-      || (strlen (contents) > LONGEST_CONTENTS && (line->kind != DS_LINE_FOLDED || is_float)))
-    return ds_analysis_format_shape (analysis, line->tensor);
-
-  GString *value = g_string_prepend (g_string_new (contents), "= ");
-  g_string_replace (value, "9223372036854775807", "INT64_MAX", 0);
-  g_string_replace (value, "-9223372036854775808", "INT64_MIN", 0);
-  return g_string_free (value, FALSE);
 }
 
 static void
@@ -119,9 +89,11 @@ add_attribute_lines (DsScene *scene, const DsNode *node)
   guint written = 0;
 
   for (char **pair = attributes; *pair != NULL && written < MOST_ATTRIBUTE_LINES; pair += 2)
-    if (ds_attribute_matters (node, pair[0], pair[1]))
+    if (ds_attribute_matters (node, pair[0]))
       {
-        add_line (scene, (DsLine){ DS_LINE_NOTE, pair[0], pair[1] });
+        g_autofree char *value = ds_attribute_write (node, pair[0], pair[1]);
+
+        add_line (scene, (DsLine){ DS_LINE_NOTE, pair[0], value });
         written++;
       }
 }
@@ -248,9 +220,9 @@ describe_box (DsScene *scene, const DsBox *box)
 static double
 measure_line (const Writer *writer, const DsLine *line)
 {
-  g_autofree char *value = ds_line_format_value (line, writer->analysis);
+  g_autoptr (DsLineValue) value = ds_line_value_new (line, &writer->wording);
   double width = ds_metrics_measure (writer->metrics, DS_FONT_TEXT, line->name) + DS_LINE_SPACING
-                 + ds_metrics_measure (writer->metrics, DS_FONT_TEXT, value);
+                 + ds_metrics_measure (writer->metrics, DS_FONT_TEXT, value->text);
 
   if (line->kind == DS_LINE_FOLDED)
     return width + ICON_WIDTH + ROOM_TO_GROW;
@@ -265,6 +237,12 @@ size_box (const Writer *writer, DsBox *box)
 
   if (is_link || box->kind == DS_BOX_GROUP || box->tensors.count > 1)
     width += ICON_WIDTH;
+  if (ds_box_get_stack_height (box) > 0)
+    {
+      g_autofree char *count = ds_box_format_count (box);
+
+      width += DS_LINE_SPACING + ds_metrics_measure (writer->metrics, DS_FONT_TEXT, count);
+    }
   for (guint i = box->lines.first; i < ds_span_end (box->lines); i++)
     width = fmax (width, measure_line (writer, ds_scene_line (writer->scene, i)));
 
@@ -279,7 +257,7 @@ static void
 size_outlet (const Writer *writer, DsOutlet *outlet)
 {
   g_autoptr (DsLabel) label =
-      ds_label_new (writer->analysis, ds_scene_get_tensors (writer->scene, outlet->tensors),
+      ds_label_new (&writer->wording, ds_scene_get_tensors (writer->scene, outlet->tensors),
                     outlet->tensors.count, writer->metrics, WIDEST_LABEL);
   double width = fmin (ds_metrics_measure (writer->metrics, DS_FONT_TEXT, label->text), WIDEST_LABEL);
 
@@ -290,7 +268,8 @@ size_outlet (const Writer *writer, DsOutlet *outlet)
 void
 ds_scene_add_captions (DsScene *scene, const DsAnalysis *analysis, const DsMetrics *metrics)
 {
-  Writer writer = { scene, analysis, metrics };
+  g_autoptr (DsNotation) notation = ds_notation_new (analysis);
+  Writer writer = { scene, { analysis, notation }, metrics };
 
   for (guint i = 0; i < scene->boxes->len; i++)
     {

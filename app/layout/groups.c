@@ -35,6 +35,7 @@ free_group (gpointer data)
 {
   DsGroup *group = data;
 
+  g_free (group->members);
   g_free (group->title);
   g_free (group->key);
   g_free (group);
@@ -127,14 +128,24 @@ continues (const Finder *finder, const DsGroup *block, const DsGroup *next)
          && fingerprint (finder, block) == fingerprint (finder, next);
 }
 
-static DsGroup *
-add_repeat (Finder *finder, const DsGroup *first, const DsGroup *last, guint blocks)
+char *
+ds_groups_name_range (const DsGroup *first, const DsGroup *last)
 {
+  if (first == last)
+    return g_strdup (first->title);
   /* Translators: a range of blocks, such as "layers.0 to 79". */
-  char *title = g_strdup_printf (_ ("%s to %s"), first->title, last->title + stem_length (last->title));
-  DsGroup *repeat = add_group (finder, DS_GROUP_REPEAT, first->first, last->end, title);
+  return g_strdup_printf (_ ("%s to %s"), first->title, last->title + stem_length (last->title));
+}
 
-  repeat->blocks = blocks;
+static DsGroup *
+add_repeat (Finder *finder, gpointer *blocks, guint count)
+{
+  const DsGroup **members = g_memdup2 (blocks, count * sizeof *blocks);
+  DsGroup *repeat = add_group (finder, DS_GROUP_REPEAT, members[0]->first, members[count - 1]->end,
+                               ds_groups_name_range (members[0], members[count - 1]));
+
+  repeat->blocks = count;
+  repeat->members = members;
   return repeat;
 }
 
@@ -155,7 +166,6 @@ add_run (Finder *finder, guint first, guint end)
 static void
 add_periodic_blocks (Finder *finder, guint first, const DsPeriod *period)
 {
-  const DsGroup *first_block = NULL;
   const DsGroup *block = NULL;
 
   for (guint i = 0; i < period->blocks; i++)
@@ -164,20 +174,16 @@ add_periodic_blocks (Finder *finder, guint first, const DsPeriod *period)
 
       block = add_group (finder, DS_GROUP_SCOPE, start, start + period->length,
                          g_strdup_printf (_ ("block %u"), i));
-      if (i == 0)
-        first_block = block;
     }
   if (block == NULL)
     return;
 
   /* A block with no heavy operator is no layer of the network, and is better known by its ends. */
-  DsGroup *repeat = add_repeat (finder, first_block, block, period->blocks);
+  DsGroup *repeat = add_repeat (finder, finder->groups->pdata + finder->groups->len - period->blocks, period->blocks);
   if (fingerprint (finder, block) == 0)
     {
-      g_autofree char *ends = name_ends (finder, block->first, block->end);
-
       g_free (repeat->title);
-      repeat->title = g_strdup_printf ("%u × %s", period->blocks, ends);
+      repeat->title = name_ends (finder, block->first, block->end);
     }
 }
 
@@ -211,7 +217,7 @@ group_siblings (Finder *finder, GPtrArray *scopes, guint first, guint end, guint
       while (last + 1 < scopes->len && continues (finder, scopes->pdata[last], scopes->pdata[last + 1]))
         last++;
       group_loose_nodes (finder, first, block->first, FALSE, depth);
-      first = last > i ? add_repeat (finder, block, scopes->pdata[last], last + 1 - i)->end : block->end;
+      first = last > i ? add_repeat (finder, scopes->pdata + i, last + 1 - i)->end : block->end;
       i = last + 1;
     }
   group_loose_nodes (finder, first, end, scopes->len == 0, depth);

@@ -7,6 +7,14 @@ ds_font_get_size (DsFont font)
   return font == DS_FONT_TITLE ? 14 : 12;
 }
 
+static double
+guess_ems (gunichar c)
+{
+  if (g_utf8_strchr ("⌈⌉⌊⌋·₀₁₂₃₄₅₆₇₈₉", -1, c) != NULL)
+    return 0.42;
+  return g_unichar_iswide (c) || !g_unichar_isalpha (c) ? 1.05 : 0.7;
+}
+
 double
 ds_metrics_measure (const DsMetrics *metrics, DsFont font, const char *text)
 {
@@ -19,7 +27,7 @@ ds_metrics_measure (const DsMetrics *metrics, DsFont font, const char *text)
       if (c < G_N_ELEMENTS (metrics->advances[font]))
         width += metrics->advances[font][c];
       else if (!g_unichar_iszerowidth (c))
-        width += ds_font_get_size (font) * (g_unichar_iswide (c) || !g_unichar_isalpha (c) ? 1.05 : 0.7);
+        width += ds_font_get_size (font) * guess_ems (c);
     }
   return width;
 }

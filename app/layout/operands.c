@@ -1,6 +1,8 @@
 /* The names that the specification gives to inputs, and the attributes that people look for. */
 #include "operands.h"
 
+#define MOST_NUMBERS 12
+
 static gboolean
 has_word (const char *words, const char *word)
 {
@@ -25,25 +27,48 @@ ds_operand_get_name (const DsNode *node, guint index)
   return name != NULL ? name : g_strdup_printf ("#%u", index);
 }
 
-/* Whether `value` is the one digit, or a list of nothing else. */
 static gboolean
-is_all (const char *value, char digit)
+is_all (const DsNode *node, const char *name, gint64 number)
 {
-  for (const char *c = value; *c != '\0'; c++)
-    if (g_ascii_isalnum (*c) && (*c != digit || g_ascii_isalnum (c[1])))
+  guint count = 0;
+  const gint64 *numbers = ds_node_get_integers (node, name, &count);
+
+  for (guint i = 0; numbers != NULL && i < count; i++)
+    if (numbers[i] != number)
       return FALSE;
   return TRUE;
 }
 
+static gboolean
+is_string (const DsNode *node, const char *name, const char *string)
+{
+  g_auto (GStrv) strings = ds_node_list_strings (node, name);
+
+  return strings != NULL && g_strcmp0 (strings[0], string) == 0;
+}
+
+char *
+ds_attribute_write (const DsNode *node, const char *name, const char *value)
+{
+  guint count = 0;
+  const gint64 *numbers = ds_node_get_integers (node, name, &count);
+  GString *text = g_string_new ("= ");
+
+  for (guint i = 0; numbers != NULL && i < MIN (count, MOST_NUMBERS); i++)
+    g_string_append_printf (text, "%s%" G_GINT64_FORMAT, i > 0 ? ", " : "", numbers[i]);
+  g_string_append (text, numbers == NULL || count == 0 ? value : count > MOST_NUMBERS ? ", …" : "");
+  return g_string_free (text, FALSE);
+}
+
 gboolean
-ds_attribute_matters (const DsNode *node, const char *name, const char *value)
+ds_attribute_matters (const DsNode *node, const char *name)
 {
   if (has_word ("strides dilations group", name))
-    return !is_all (value, '1');
+    return !is_all (node, name, 1);
   if (has_word ("pads ceil_mode transA transB", name))
-    return !is_all (value, '0');
+    return !is_all (node, name, 0);
   if (g_str_equal (name, "auto_pad"))
-    return strstr (value, "NOTSET") == NULL;
+    return !is_string (node, name, "NOTSET");
 
   /* A convolution's weight shows its kernel. */
   if (g_str_equal (name, "kernel_shape"))

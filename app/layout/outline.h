@@ -13,6 +13,7 @@ typedef enum
   DS_GROUP_REPEAT, /* blocks that are alike, one after another */
   DS_GROUP_SCOPE,  /* a name scope, or one block of a repeat */
   DS_GROUP_RUN,    /* loose nodes between other groups */
+  DS_GROUP_REST, /* the blocks on one side of the one that a scene shows; no outline has one */
 } DsGroupKind;
 
 typedef struct DsGroup DsGroup;
@@ -24,6 +25,7 @@ struct DsGroup
   guint first, end; /* positions in the outline's nodes */
   guint size;       /* how many of them are neither shape arithmetic nor work on weights */
   guint blocks;     /* of a repeat */
+  const DsGroup **members; /* those blocks */
   gboolean open_at_first;
   char *title;
   char *key; /* unique in the model, and the same after an edit rewrites it */

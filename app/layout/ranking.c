@@ -73,12 +73,13 @@ find_fed_boxes (const DsScene *scene)
   return fed;
 }
 
-/* Moves each box down to just above its first consumer. A few inputs stay at the top, where users look, and
+/* Moves each box down to just above its first consumer. A few inputs stay at the top, where users look unless
+ * they step through blocks, and
  * branches of nearly equal length start level. Outputs and dead ends hold nothing back: they follow. */
 static void
 sink_boxes (DsScene *scene)
 {
-  gboolean inputs_stay = count_inputs (scene) <= FEW_INPUTS;
+  gboolean inputs_stay = count_inputs (scene) <= FEW_INPUTS && scene->steppings->len == 0;
   g_autofree gboolean *fed = find_fed_boxes (scene);
   g_autofree gboolean *holds_back = g_new (gboolean, scene->boxes->len);
   guint next = scene->edges->len;

@@ -26,6 +26,7 @@ ds_scene_new (DsOutline *outline, const DsAnalysis *analysis, const DsView *view
   scene->box_of_position = new_index (outline->n_nodes);
   scene->outlet_of_tensor = new_index (n_tensors);
   scene->tensors = g_ptr_array_new ();
+  scene->steppings = ds_view_list_steppings (view, outline);
   scene->strings = g_string_chunk_new (4096);
   scene->boxes = g_array_new (FALSE, TRUE, sizeof (DsBox));
   scene->lines = g_array_new (FALSE, TRUE, sizeof (DsLine));
@@ -59,6 +60,7 @@ clear_scene (gpointer data)
   for (gsize i = 0; i < G_N_ELEMENTS (arrays); i++)
     g_array_unref (arrays[i]);
   g_string_chunk_free (scene->strings);
+  g_ptr_array_unref (scene->steppings);
   g_ptr_array_unref (scene->tensors);
   g_free (scene->outlet_of_tensor);
   g_free (scene->box_of_position);
@@ -134,6 +136,21 @@ ds_scene_find_node (const DsScene *scene, const DsNode *node)
   while (scene->box_of_position[position] == DS_NONE && outline->foldable[position])
     position++;
   return scene->box_of_position[position];
+}
+
+const DsGroup *
+ds_scene_find_group (const DsScene *scene, const char *key)
+{
+  for (guint i = 0; i < scene->steppings->len; i++)
+    {
+      const DsStepping *stepping = scene->steppings->pdata[i];
+
+      if (stepping->before.blocks > 0 && g_str_equal (stepping->before.key, key))
+        return &stepping->before;
+      if (stepping->after.blocks > 0 && g_str_equal (stepping->after.key, key))
+        return &stepping->after;
+    }
+  return ds_outline_find_group (scene->outline, key);
 }
 
 guint
@@ -241,7 +258,13 @@ ds_box_is_link (const DsBox *box)
 double
 ds_box_get_stack_height (const DsBox *box)
 {
-  return box->group != NULL && box->group->blocks > 0 ? 8 : 0;
+  return box->group != NULL && box->group->blocks > 1 ? 8 : 0;
+}
+
+char *
+ds_box_format_count (const DsBox *box)
+{
+  return g_strdup_printf ("×%u", box->group->blocks);
 }
 
 DsRect

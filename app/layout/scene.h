@@ -9,7 +9,7 @@
 #pragma once
 
 #include "metrics.h"
-#include "view.h"
+#include "repeats.h"
 
 #define DS_TITLE_HEIGHT 28.0
 #define DS_LINE_HEIGHT 16.0
@@ -127,6 +127,7 @@ typedef struct
   guint *box_of_position;  /* the box that shows or holds the node, or DS_NONE */
   guint *outlet_of_tensor; /* by tensor id, or DS_NONE */
   GPtrArray *tensors;      /* what the spans of tensors point into */
+  GPtrArray *steppings;    /* DsStepping */
   GStringChunk *strings;
   GArray *boxes, *lines, *outlets, *edges, *slots, *links, *ranks, *bands;
   guint n_placed; /* bands */
@@ -160,6 +161,9 @@ const DsTensor *const *ds_scene_get_tensors (const DsScene *scene, DsSpan span);
 /* The box that shows or holds the node or, if it is folded, the box that it is folded into. Or DS_NONE. */
 guint ds_scene_find_node (const DsScene *scene, const DsNode *node);
 
+/* One of the outline's, or the blocks beside one that is shown alone. Or NULL. */
+const DsGroup *ds_scene_find_group (const DsScene *scene, const char *key);
+
 /* The box that gives the tensor, or else one that holds it. Or DS_NONE. */
 guint ds_scene_find_tensor (const DsScene *scene, const DsTensor *tensor);
 
@@ -191,7 +195,7 @@ gboolean ds_box_is_link (const DsBox *box);
 /* How far the cards that are stacked under a repeat's box stick out. */
 double ds_box_get_stack_height (const DsBox *box);
 
-DsRect ds_box_get_line_area (const DsBox *box, guint line);
+/* Such as "×80", for a box that has a stack. */
+char *ds_box_format_count (const DsBox *box);
 
-/* Such as "[64, 3, 7, 7]" for a weight, or "= [batch, 12]" where the contents are few and known. */
-char *ds_line_format_value (const DsLine *line, const DsAnalysis *analysis);
+DsRect ds_box_get_line_area (const DsBox *box, guint line);

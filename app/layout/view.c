@@ -13,6 +13,7 @@ ds_view_new (void)
 
   view->fold_shapes = TRUE;
   view->groups = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  view->steps = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   view->unfolded = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return view;
 }
@@ -39,6 +40,7 @@ ds_view_copy (const DsView *view)
   copy->unbundled = view->unbundled;
   copy->part = view->part;
   g_hash_table_foreach (view->groups, copy_choice, copy->groups);
+  g_hash_table_foreach (view->steps, copy_choice, copy->steps);
   g_hash_table_foreach (view->unfolded, copy_name, copy->unfolded);
   return copy;
 }
@@ -47,6 +49,7 @@ void
 ds_view_free (DsView *view)
 {
   g_hash_table_unref (view->groups);
+  g_hash_table_unref (view->steps);
   g_hash_table_unref (view->unfolded);
   g_free (view);
 }
@@ -57,6 +60,7 @@ ds_view_set_depth (DsView *view, DsViewDepth depth)
   view->depth = depth;
   view->unbundled = FALSE;
   g_hash_table_remove_all (view->groups);
+  g_hash_table_remove_all (view->steps);
 }
 
 gboolean
@@ -87,6 +91,70 @@ void
 ds_view_set_open (DsView *view, const DsGroup *group, gboolean open)
 {
   g_hash_table_insert (view->groups, g_strdup (group->key), GINT_TO_POINTER (open));
+}
+
+guint
+ds_view_get_block (const DsView *view, const DsGroup *repeat)
+{
+  gpointer block;
+
+  if (repeat->kind != DS_GROUP_REPEAT || view->part == DS_VIEW_NEIGHBOURS
+      || !g_hash_table_lookup_extended (view->steps, repeat->key, NULL, &block))
+    return DS_NONE;
+  return MIN (GPOINTER_TO_UINT (block), repeat->blocks - 1);
+}
+
+/* The keys of the groups inside a block start with its own. */
+static void
+move_choices (GHashTable *choices, const DsGroup *from, const DsGroup *to)
+{
+  g_autoptr (GHashTable) moved = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GHashTableIter iter;
+  gpointer key, value;
+
+  g_hash_table_iter_init (&iter, choices);
+  while (g_hash_table_iter_next (&iter, &key, &value))
+    if (g_str_has_prefix (key, from->key))
+      {
+        g_hash_table_insert (moved, g_strconcat (to->key, (char *) key + strlen (from->key), NULL), value);
+        g_hash_table_iter_remove (&iter);
+      }
+  g_hash_table_foreach (moved, copy_choice, choices);
+}
+
+void
+ds_view_show_block (DsView *view, const DsGroup *repeat, guint block)
+{
+  guint old = ds_view_get_block (view, repeat);
+
+  ds_view_set_open (view, repeat, TRUE);
+  g_hash_table_remove (view->steps, repeat->key);
+  if (block == DS_NONE)
+    return;
+  if (old != DS_NONE)
+    {
+      move_choices (view->groups, repeat->members[old], repeat->members[block]);
+      move_choices (view->steps, repeat->members[old], repeat->members[block]);
+    }
+  ds_view_set_open (view, repeat->members[block], TRUE);
+  g_hash_table_insert (view->steps, g_strdup (repeat->key), GUINT_TO_POINTER (block));
+}
+
+/* From the outside in, since a step moves what is open inside. */
+static void
+open_around (DsView *view, const DsGroup *group, guint position)
+{
+  guint block = 0;
+
+  if (group == NULL)
+    return;
+  open_around (view, group->parent, position);
+  while (block + 1 < group->blocks && group->members[block + 1]->first <= position)
+    block++;
+  if (group->kind == DS_GROUP_REPEAT && (!ds_view_is_open (view, group) || ds_view_get_block (view, group) != DS_NONE))
+    ds_view_show_block (view, group, block);
+  else if (!ds_view_is_open (view, group))
+    ds_view_set_open (view, group, TRUE);
 }
 
 /* The position of the first later node that uses an output of the node at `position`, and that output. */
@@ -123,9 +191,7 @@ ds_view_uncover (DsView *view, const DsOutline *outline, const DsNode *node)
 
   if (position == DS_NONE)
     return;
-  for (const DsGroup *group = outline->innermost[position]; group != NULL; group = group->parent)
-    if (!ds_view_is_open (view, group))
-      ds_view_set_open (view, group, TRUE);
+  open_around (view, outline->innermost[position], position);
 
   /* Unfolds the whole value that the node helps to compute, so that its edges lead somewhere. */
   while (view->fold_shapes && position != DS_NONE && outline->foldable[position])

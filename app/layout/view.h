@@ -23,6 +23,7 @@ typedef struct
   gboolean fold_shapes;
   DsViewDepth depth;
   GHashTable *groups;   /* keys of groups, to whether the user opened or closed them */
+  GHashTable *steps; /* keys of repeats that show one block, to its number */
   GHashTable *unfolded; /* names of tensors whose shape arithmetic is shown */
   gboolean unbundled;   /* alike inputs and outputs each have a box */
   DsViewPart part;
@@ -48,6 +49,12 @@ gboolean ds_view_follows_parent (const DsView *view, const DsGroup *group);
 
 gboolean ds_view_is_open (const DsView *view, const DsGroup *group);
 void ds_view_set_open (DsView *view, const DsGroup *group, gboolean open);
+
+/* The one block that a repeat shows, or DS_NONE if it shows all. */
+guint ds_view_get_block (const DsView *view, const DsGroup *repeat);
+
+/* Opens the repeat on that block, with as much open in it as in the block that was shown. */
+void ds_view_show_block (DsView *view, const DsGroup *repeat, guint block);
 
 /* Opens and unfolds whatever hides the node. */
 void ds_view_uncover (DsView *view, const DsOutline *outline, const DsNode *node);

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/org/dimscope/Dimscope">
     <file>compare/comparison-window.ui</file>
+    <file>canvas/stepper.ui</file>
     <file>dialogs/edit-popover.ui</file>
     <file>dialogs/export-dialog.ui</file>
     <file>dialogs/shortcuts.ui</file>

@@ -4,6 +4,7 @@ core_sources += files(
   'examples.c',
   'line.c',
   'nearest.c',
+  'same-dims.c',
   'sizes.c',
   'space.c',
   'typeset.c',

@@ -212,6 +212,7 @@ on_scene_built (GObject *source, GAsyncResult *result, gpointer data)
   ds_canvas_repaint_scene (self, job->scene);
   ds_canvas_take_aim (self);
   find_selection (self);
+  g_signal_emit_by_name (self, "view-changed");
 
   /* A handler of the selection may have asked for another scene. */
   if (!self->building && self->picture != NULL)

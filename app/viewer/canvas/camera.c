@@ -7,7 +7,9 @@
 #define SIDE_MARGIN 96.0 /* for the rails and the minimap */
 #define ZOOM_STEP 1.25
 #define LARGEST_ZOOM 4.0
-#define SMALLEST_READABLE_ZOOM 0.7
+#define SMALLEST_READABLE_ZOOM 0.75
+#define COMFORTABLE_ZOOM 0.9
+#define CLEARANCE 10.0 /* pixels between the graph and the rails or the minimap */
 
 static double
 width_of (DsCanvas *self)
@@ -83,6 +85,7 @@ set_camera (DsCanvas *self, DsCamera camera)
   gboolean zoomed = camera.zoom != self->camera.zoom;
 
   self->camera = camera;
+  self->at_start = FALSE;
   self->hovered = (DsHit){ DS_HIT_NOTHING };
   gtk_widget_queue_draw (GTK_WIDGET (self));
   if (zoomed)
@@ -104,6 +107,7 @@ ds_canvas_move_camera (DsCanvas *self, DsCamera camera)
   camera.x = CLAMP (camera.x, bounds.x - slack_x, bounds.x + bounds.width + slack_x);
   camera.y = CLAMP (camera.y, kept - height, bounds.height - kept);
   set_camera (self, camera);
+  g_signal_emit_by_name (self, "view-changed");
 }
 
 void
@@ -257,8 +261,8 @@ ds_canvas_keep_selection_in_sight (DsCanvas *self, int old_width, int old_height
     ds_canvas_scroll_to_box (self, self->selected.box);
 }
 
-static DsAim
-aim_to_keep (DsCanvas *self, guint box)
+DsAim
+ds_canvas_aim_to_keep (DsCanvas *self, guint box)
 {
   DsRect area = ds_scene_box (self->picture->scene, box)->area;
 
@@ -270,7 +274,7 @@ aim_to_keep (DsCanvas *self, guint box)
 DsAim
 ds_canvas_aim_at_box (DsCanvas *self, guint box)
 {
-  DsAim aim = aim_to_keep (self, box);
+  DsAim aim = ds_canvas_aim_to_keep (self, box);
 
   if (fabs (aim.x) > width_of (self) / 2 - MARGIN)
     aim.x = 0;
@@ -307,24 +311,67 @@ ds_canvas_aim_here (DsCanvas *self)
           best = i;
         }
     }
-  return best != DS_NONE ? aim_to_keep (self, best) : (DsAim){ DS_AIM_START };
+  return best != DS_NONE ? ds_canvas_aim_to_keep (self, best) : (DsAim){ DS_AIM_START };
 }
 
+/* Shows the top of the graph, in the middle of the room that the rails and the minimap leave. Tells whether
+ * it fits there. */
+static gboolean
+look_at_top (DsCanvas *self, double zoom)
+{
+  const DsScene *scene = self->picture->scene;
+  DsRect minimap;
+
+  self->camera = (DsCamera){ 0, -MARGIN / zoom, zoom };
+
+  DsRect top = measure_ranks (scene, ds_canvas_get_region (self));
+  DsRect first = get_footprint (scene, ds_scene_slot (scene, 0)->box);
+  double left = ds_canvas_measure_rails (self) + CLEARANCE;
+  double right = (ds_canvas_get_minimap_area (self, &minimap) ? minimap.x : width_of (self)) - CLEARANCE;
+  double room = (right - left) / zoom, x = top.x + top.width / 2;
+
+  if (top.width > room)
+    x += shift_into (first.x, first.width, x - room / 2, room);
+  self->camera.x = x + (width_of (self) - left - right) / 2 / zoom;
+  return top.width <= room;
+}
+
+/* All of the graph if it can then be read with ease. Otherwise its top, at the largest zoom that cuts nothing
+ * off the sides, or else at the smallest that can be read. */
 static DsCamera
 look_at_start (DsCanvas *self)
 {
+  DsCamera old = self->camera, camera;
+
+  if (fitting_zoom (self) >= COMFORTABLE_ZOOM || self->picture->scene->ranks->len == 0)
+    return centre_on (self, self->picture->scene->bounds, fitting_zoom (self));
+  for (int percent = 100; !look_at_top (self, percent / 100.0) && percent > SMALLEST_READABLE_ZOOM * 100;)
+    percent -= 5;
+  camera = self->camera;
+  self->camera = old;
+  return camera;
+}
+
+/* Moves sideways, as little as it takes to show those of the group's boxes that are at the camera's height. */
+static void
+bring_in_sides (DsCanvas *self, const DsGroup *group)
+{
   const DsScene *scene = self->picture->scene;
+  DsRect region = ds_canvas_get_region (self);
+  double margin = get_side_margin (self) / self->camera.zoom, left = G_MAXDOUBLE, right = -G_MAXDOUBLE;
 
-  if (fitting_zoom (self) >= SMALLEST_READABLE_ZOOM || scene->ranks->len == 0)
-    return centre_on (self, scene->bounds, fitting_zoom (self));
+  for (guint position = group->first; position < group->end; position++)
+    {
+      guint box = scene->box_of_position[position];
 
-  DsRect top = measure_ranks (scene, (DsRect){ 0, 0, 0, height_of (self) });
-  double zoom =
-      CLAMP (zoom_to_span (width_of (self), get_side_margin (self), top.width), SMALLEST_READABLE_ZOOM, 1);
-  double half = (width_of (self) / 2 - get_side_margin (self)) / zoom;
-  DsRect first = get_footprint (scene, ds_scene_slot (scene, 0)->box);
-  double x = top.x + top.width / 2;
-  return (DsCamera){ x + shift_into (first.x, first.width, x - half, 2 * half), -MARGIN / zoom, zoom };
+      if (box != DS_NONE && is_placed (scene, box) && ds_scene_box (scene, box)->area.y < region.y + region.height)
+        {
+          left = fmin (left, get_footprint (scene, box).x);
+          right = fmax (right, get_footprint (scene, box).x + get_footprint (scene, box).width);
+        }
+    }
+  if (left < right)
+    self->camera.x += shift_into (left, right - left, region.x + margin, region.width - 2 * margin);
 }
 
 void
@@ -337,11 +384,19 @@ ds_canvas_take_aim (DsCanvas *self)
   if (self->aim.kind == DS_AIM_START || hit.kind == DS_HIT_NOTHING)
     {
       set_camera (self, look_at_start (self));
+      self->aim = (DsAim){ DS_AIM_START };
+      self->at_start = TRUE;
       return;
     }
 
   DsRect area = ds_scene_box (self->picture->scene, hit.box)->area;
-  if (self->aim.kind == DS_AIM_KEEP)
+  if (self->aim.kind == DS_AIM_OPEN)
+    {
+      set_camera (self, (DsCamera){ area.x + area.width / 2 - self->aim.x / zoom,
+                                    area.y - fmin (self->aim.y, height_of (self) / 4) / zoom, zoom });
+      bring_in_sides (self, ds_scene_find_group (self->picture->scene, self->aim.target.group));
+    }
+  else if (self->aim.kind == DS_AIM_KEEP)
     set_camera (
         self, (DsCamera){ area.x + area.width / 2 - self->aim.x / zoom, area.y - self->aim.y / zoom, zoom });
   else

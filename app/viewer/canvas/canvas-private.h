@@ -3,6 +3,7 @@
 
 #include "canvas.h"
 #include "layout/arranger.h"
+#include "picture/key.h"
 #include "picture/paint.h"
 #include "target.h"
 
@@ -11,6 +12,7 @@ typedef enum
 {
   DS_AIM_START,  /* shows the top of the graph, or all of it */
   DS_AIM_KEEP,   /* puts the target's box at a given place on screen */
+  DS_AIM_OPEN,   /* likewise for a group that was opened, but so that much of it can be seen */
   DS_AIM_CENTRE, /* puts it in the middle, or as near as leaves no side empty */
 } DsAimKind;
 
@@ -51,7 +53,11 @@ struct _DsCanvas
   DsView *view;
   const DsNode *centre;
   DsTarget selection;
-  guint8 *flags; /* DsMarkFlags by tensor id */
+  guint32 *flags; /* DsMarkFlags by tensor id */
+  DsNotation *notation;
+  DsSizes *example;
+  DsShapeStyle style;
+  const char *last_stepped; /* the key of a repeat, interned */
   DsOverlay *overlay;
   GtkWidget *overlay_controls;
   DsAim aim;
@@ -63,6 +69,8 @@ struct _DsCanvas
   DsPicture *picture;
   DsRails *rails;
   DsCamera camera;
+  gboolean at_start; /* the camera is where the graph opened */
+  double key_height;
   int last_width, last_height; /* of the widget */
   DsHit selected, hovered;
   const DsGroup *hovered_rail;
@@ -87,6 +95,8 @@ struct _DsCanvas
 const DsPalette *ds_palette_get_current (void);
 gboolean ds_canvas_is_current (DsCanvas *self); /* whether the picture is of the graph asked for */
 void ds_canvas_repaint_scene (DsCanvas *self, DsScene *scene);
+GPtrArray *ds_canvas_list_key (DsCanvas *self); /* of what is in sight; there must be a picture */
+void ds_canvas_switch_shapes (DsCanvas *self);
 void ds_canvas_select (DsCanvas *self, DsTarget target);
 void ds_canvas_select_hit (DsCanvas *self, DsHit hit);
 void ds_canvas_set_ready (DsCanvas *self, gboolean ready);
@@ -109,6 +119,7 @@ void ds_canvas_pan (DsCanvas *self, double dx, double dy);
 void ds_canvas_zoom_around (DsCanvas *self, double zoom, double x, double y);
 void ds_canvas_scroll_to_box (DsCanvas *self, guint box);
 void ds_canvas_keep_selection_in_sight (DsCanvas *self, int old_width, int old_height);
+DsAim ds_canvas_aim_to_keep (DsCanvas *self, guint box);
 DsAim ds_canvas_aim_at_box (DsCanvas *self, guint box); /* keeps it in place, but inside the widget */
 DsAim ds_canvas_aim_here (DsCanvas *self);
 void ds_canvas_take_aim (DsCanvas *self);
@@ -120,6 +131,15 @@ void ds_canvas_activate (DsCanvas *self, DsHit hit); /* follows a stub, or opens
 void ds_canvas_close_group (DsCanvas *self, const DsGroup *group);
 void ds_canvas_leave_graph (DsCanvas *self);
 void ds_canvas_announce_jump (DsCanvas *self);
+
+/* stepping.c */
+const DsStepping *ds_canvas_get_stepping (DsCanvas *self); /* the one that keys and the bar act on, or NULL */
+void ds_canvas_step_to (DsCanvas *self, const DsStepping *stepping, guint block);
+void ds_canvas_step (DsCanvas *self, int offset);
+void ds_canvas_show_all_blocks (DsCanvas *self);
+
+/* place.c: with the names that things have in `model`, which an edit may have made of the canvas's. */
+DsPlace *ds_canvas_save_place_for (DsCanvas *self, const DsModel *model);
 
 /* locate.c */
 gboolean ds_canvas_locate_hit (DsCanvas *self, DsHit hit, GdkRectangle *area);

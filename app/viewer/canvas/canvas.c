@@ -18,7 +18,14 @@ enum
   PROP_FOCUSED,
   PROP_FOLD_SHAPES,
   PROP_SHOW_MINIMAP,
+  PROP_SHAPES,
   N_PROPS,
+};
+
+static const char *const style_names[DS_N_SHAPE_STYLES] = {
+  [DS_SHAPES_FORMULAS] = "formulas",
+  [DS_SHAPES_NUMBERS] = "numbers",
+  [DS_SHAPES_BOTH] = "both",
 };
 
 G_DEFINE_FINAL_TYPE (DsCanvas, ds_canvas, GTK_TYPE_WIDGET)
@@ -55,8 +62,11 @@ ds_canvas_repaint_scene (DsCanvas *self, DsScene *scene)
 {
   g_autoptr (DsPicture) old = self->picture;
 
-  self->picture = ds_picture_new (scene, self->analysis, (DsPictureOptions){ self->flags, self->overlay },
-                                  self->typesetter);
+  if (self->notation == NULL)
+    self->notation = ds_notation_new (self->analysis);
+  self->picture = ds_picture_new (scene, self->analysis,
+                                  (DsPictureOptions){ self->flags, self->overlay, self->notation }, self->typesetter);
+  ds_picture_set_example (self->picture, self->example, self->style);
   self->hovered = (DsHit){ DS_HIT_NOTHING };
   redraw (self);
 }
@@ -66,6 +76,28 @@ repaint (DsCanvas *self)
 {
   if (ds_canvas_is_current (self))
     ds_canvas_repaint_scene (self, self->picture->scene);
+}
+
+static void
+reword (DsCanvas *self)
+{
+  if (self->picture != NULL)
+    ds_picture_set_example (self->picture, self->example, self->style);
+  gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+void
+ds_canvas_set_example (DsCanvas *self, const DsSizes *example)
+{
+  g_clear_pointer (&self->example, ds_sizes_free);
+  self->example = example != NULL ? ds_sizes_copy (example) : NULL;
+  reword (self);
+}
+
+void
+ds_canvas_switch_shapes (DsCanvas *self)
+{
+  g_object_set (self, "shapes", style_names[(self->style + 1) % DS_N_SHAPE_STYLES], NULL);
 }
 
 static void
@@ -79,6 +111,8 @@ empty (DsCanvas *self)
   g_clear_pointer (&self->recipe, ds_recipe_free);
   g_clear_pointer (&self->analysis, ds_analysis_unref);
   g_clear_pointer (&self->flags, g_free);
+  g_clear_pointer (&self->notation, ds_notation_unref);
+  g_clear_pointer (&self->example, ds_sizes_free);
   g_clear_object (&self->minimap);
   g_clear_pointer (&self->overlay, ds_overlay_unref);
   g_clear_object (&self->overlay_controls);
@@ -97,6 +131,7 @@ forget_everything (DsCanvas *self)
   ds_canvas_set_part (self, DS_VIEW_WHOLE, NULL);
   ds_canvas_set_progress (self, 1);
   g_signal_emit_by_name (self, "graph-changed");
+  g_signal_emit_by_name (self, "view-changed");
   redraw (self);
 }
 
@@ -112,22 +147,24 @@ ds_canvas_set_analysis (DsCanvas *self, DsAnalysis *analysis)
   if (self->overlay != NULL && self->overlay->model != ds_analysis_get_model (analysis))
     ds_canvas_set_overlay (self, NULL, NULL);
 
-  g_autoptr (DsPlace) place = ds_canvas_save_place (self);
+  g_autoptr (DsPlace) place = ds_canvas_save_place_for (self, ds_analysis_get_model (analysis));
   g_autoptr (DsAnalysis) old = self->analysis;
   guint n_tensors;
 
   self->analysis = ds_analysis_ref (analysis);
+  g_clear_pointer (&self->notation, ds_notation_unref);
   self->ready = FALSE;
   if (old != NULL && ds_analysis_get_model (old) == ds_analysis_get_model (analysis))
     {
       repaint (self);
+      g_signal_emit_by_name (self, "view-changed");
       ds_canvas_set_ready (self, !self->building && !self->arranging);
       return;
     }
 
   ds_model_get_tensors (ds_analysis_get_model (analysis), &n_tensors);
   g_free (self->flags);
-  self->flags = g_new0 (guint8, n_tensors);
+  self->flags = g_new0 (guint32, n_tensors);
   ds_canvas_restore_place (self, place);
 }
 
@@ -211,7 +248,7 @@ ds_canvas_list_selected_group (DsCanvas *self, const char **title)
     return NULL;
 
   const DsOutline *outline = self->picture->scene->outline;
-  const DsGroup *group = ds_outline_find_group (outline, self->selection.group);
+  const DsGroup *group = ds_scene_find_group (self->picture->scene, self->selection.group);
   if (group == NULL)
     return NULL;
 
@@ -243,7 +280,7 @@ ds_canvas_list_selected_bundle (DsCanvas *self)
 }
 
 static void
-set_flag (DsCanvas *self, DsMarkFlags flag, const DsTensor *const *tensors, guint count)
+set_flag (DsCanvas *self, DsMarkFlags flag, guint32 ended, const DsTensor *const *tensors, guint count)
 {
   guint n_tensors = 0, n_before = 0;
 
@@ -252,7 +289,7 @@ set_flag (DsCanvas *self, DsMarkFlags flag, const DsTensor *const *tensors, guin
   for (guint i = 0; i < n_tensors; i++)
     {
       n_before += (self->flags[i] & flag) != 0;
-      self->flags[i] &= ~flag;
+      self->flags[i] &= ~(flag | ended);
     }
   for (guint i = 0; i < count; i++)
     self->flags[ds_tensor_get_id (tensors[i])] |= flag;
@@ -263,13 +300,22 @@ set_flag (DsCanvas *self, DsMarkFlags flag, const DsTensor *const *tensors, guin
 void
 ds_canvas_set_highlight (DsCanvas *self, const DsTensor *const *tensors, guint count)
 {
-  set_flag (self, DS_MARK_LIT, tensors, count);
+  set_flag (self, DS_MARK_LIT, G_MAXUINT32 << DS_FIRST_AXIS_FLAG, tensors, count);
+}
+
+void
+ds_canvas_light_dims (DsCanvas *self, const DsTensor *const *tensors, const int *axes, guint count)
+{
+  for (guint i = 0; i < count; i++)
+    if (axes[i] < DS_LABEL_MOST_DIMS)
+      self->flags[ds_tensor_get_id (tensors[i])] |= 1U << (DS_FIRST_AXIS_FLAG + axes[i]);
+  repaint (self);
 }
 
 void
 ds_canvas_set_changed (DsCanvas *self, const DsTensor *const *tensors, guint count)
 {
-  set_flag (self, DS_MARK_CHANGED, tensors, count);
+  set_flag (self, DS_MARK_CHANGED, 0, tensors, count);
 }
 
 void
@@ -294,6 +340,26 @@ ds_canvas_get_overlay (DsCanvas *self)
   return self->overlay;
 }
 
+static void
+paint_key (DsCanvas *self, cairo_t *cr)
+{
+  int width = gtk_widget_get_width (GTK_WIDGET (self));
+  g_autoptr (GPtrArray) key = ds_canvas_list_key (self);
+
+  self->key_height = ds_paint_key (NULL, self->picture, NULL, key, width, DS_KEY_LINES);
+  cairo_save (cr);
+  cairo_translate (cr, 0, gtk_widget_get_height (GTK_WIDGET (self)) - self->key_height);
+  ds_paint_key (cr, self->picture, ds_palette_get_current (), key, width, DS_KEY_LINES);
+  cairo_restore (cr);
+}
+
+GPtrArray *
+ds_canvas_list_key (DsCanvas *self)
+{
+  return self->camera.zoom >= DS_ZOOM_FOR_TEXT ? ds_picture_list_key (self->picture, ds_canvas_get_region (self))
+                                               : g_ptr_array_new ();
+}
+
 /* The cairo node is as large as the widget: one as large as the graph would not fit in a texture. */
 static void
 ds_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
@@ -310,6 +376,7 @@ ds_canvas_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     {
       ds_paint (&(DsPainter){ cr, self->picture, palette, ds_canvas_get_region (self), self->camera.zoom,
                               self->selected, self->hovered });
+      paint_key (self, cr);
       ds_canvas_paint_rails (self, cr);
     }
   cairo_destroy (cr);
@@ -321,7 +388,7 @@ ds_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   DsCanvas *self = DS_CANVAS (widget);
 
-  if (self->aiming && !self->building && ds_canvas_is_current (self))
+  if ((self->aiming || (self->at_start && width != self->last_width)) && !self->building && ds_canvas_is_current (self))
     ds_canvas_take_aim (self);
   else if (ds_canvas_is_current (self))
     ds_canvas_keep_selection_in_sight (self, self->last_width, self->last_height);
@@ -342,6 +409,8 @@ ds_canvas_get_property (GObject *object, guint id, GValue *value, GParamSpec *sp
 
   if (id == PROP_ZOOM || id == PROP_PROGRESS)
     g_value_set_double (value, id == PROP_ZOOM ? self->camera.zoom : self->progress);
+  else if (id == PROP_SHAPES)
+    g_value_set_string (value, style_names[self->style]);
   else if (id == PROP_FOCUSED)
     g_value_set_boolean (value, self->view->part != DS_VIEW_WHOLE);
   else
@@ -357,6 +426,13 @@ ds_canvas_set_property (GObject *object, guint id, const GValue *value, GParamSp
     {
       self->show_minimap = g_value_get_boolean (value);
       redraw (self);
+    }
+  else if (id == PROP_SHAPES)
+    {
+      for (DsShapeStyle style = 0; style < DS_N_SHAPE_STYLES; style++)
+        if (g_strcmp0 (g_value_get_string (value), style_names[style]) == 0)
+          self->style = style;
+      reword (self);
     }
   else if (self->view->fold_shapes != g_value_get_boolean (value))
     {
@@ -406,6 +482,7 @@ ds_canvas_class_init (DsCanvasClass *klass)
     [PROP_FOCUSED] = g_param_spec_boolean ("focused", NULL, NULL, FALSE, G_PARAM_READABLE),
     [PROP_FOLD_SHAPES] = g_param_spec_boolean ("fold-shapes", NULL, NULL, TRUE, G_PARAM_READWRITE),
     [PROP_SHOW_MINIMAP] = g_param_spec_boolean ("show-minimap", NULL, NULL, TRUE, G_PARAM_READWRITE),
+    [PROP_SHAPES] = g_param_spec_string ("shapes", NULL, NULL, "formulas", G_PARAM_READWRITE),
   };
 
   object_class->get_property = ds_canvas_get_property;
@@ -424,6 +501,7 @@ ds_canvas_class_init (DsCanvasClass *klass)
   add_signal (klass, "graph-changed", 0, NULL);
   add_signal (klass, "jumped", 1, (GType[]){ DS_TYPE_PLACE });
   add_signal (klass, "overlay-changed", 0, NULL);
+  add_signal (klass, "view-changed", 0, NULL);
   add_signal (klass, "ready", 0, NULL);
 }
 

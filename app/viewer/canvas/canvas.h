@@ -12,6 +12,7 @@
  *   graph-changed ()                     ds_canvas_get_graph() differs
  *   jumped (DsPlace *from)               the user left a place through a stub or by entering a subgraph;
  *                                        calls of this header never emit it
+ *   view-changed ()                      the picture or the camera has changed
  *   overlay-changed ()                   ds_canvas_get_overlay() differs
  *   ready ()                             the screenful asked for is laid out and will be in the next frame;
  *                                        emitted after every change of analysis, graph or structure
@@ -22,10 +23,12 @@
  *   focused (boolean, read only)         only a part of the graph is shown
  *   fold-shapes (boolean, TRUE)          shape arithmetic is folded into the values that it gives
  *   show-minimap (boolean, TRUE)
+ *   shapes (string, "formulas")          or "numbers" or "both", at the example sizes
  *
  * Keys, while it has the focus: arrows follow edges (or pan, with nothing selected or with Shift), Page Up,
  * Page Down, Home and End scroll, + - 0 and 1 zoom in, out, to fit and to natural size, Enter expands or
  * enters the selection, Backspace collapses around it or leaves the subgraph, Escape clears the selection,
+ * * expands all, [ and ] step through a repeat, N switches between formulas and numbers,
  * Menu and Shift+F10 ask for the context menu. The wheel scrolls, and zooms with Ctrl. */
 #pragma once
 
@@ -76,6 +79,12 @@ void ds_canvas_reveal_tensor (DsCanvas *self, const DsTensor *tensor);
  * another model and selecting nothing. */
 void ds_canvas_set_highlight (DsCanvas *self, const DsTensor *const *tensors, guint count);
 
+/* Also frames one dim of each of these tensors, which must be lit, until the next highlight. */
+void ds_canvas_light_dims (DsCanvas *self, const DsTensor *const *tensors, const int *axes, guint count);
+
+/* The sizes at which shapes are given as numbers, or NULL. */
+void ds_canvas_set_example (DsCanvas *self, const DsSizes *example);
+
 /* Makes these tensors stand out as just changed, until the next call or another model. */
 void ds_canvas_set_changed (DsCanvas *self, const DsTensor *const *tensors, guint count);
 
@@ -113,6 +122,10 @@ gboolean ds_canvas_can_expand (DsCanvas *self);
 void ds_canvas_expand (DsCanvas *self);
 gboolean ds_canvas_can_collapse (DsCanvas *self);
 void ds_canvas_collapse (DsCanvas *self);
+
+/* The bar that steps through the open repeat of its "canvas" property, shown while there is one. */
+#define DS_TYPE_STEPPER (ds_stepper_get_type ())
+G_DECLARE_FINAL_TYPE (DsStepper, ds_stepper, DS, STEPPER, GtkBox)
 
 typedef enum
 {

@@ -32,7 +32,9 @@ typedef struct
   DsRecipe *recipe;
   DsAnalysis *analysis;
   DsArranger *arranger;
-  guint8 *flags;
+  guint32 *flags;
+  DsSizes *example;
+  DsShapeStyle style;
   DsOverlay *overlay;
   char *family;
   const DsPalette *palette;
@@ -50,6 +52,7 @@ free_job (gpointer data)
   ds_analysis_unref (job->analysis);
   ds_arranger_unref (job->arranger);
   g_free (job->flags);
+  g_clear_pointer (&job->example, ds_sizes_free);
   g_clear_pointer (&job->overlay, ds_overlay_unref);
   g_free (job->family);
   g_free (job);
@@ -86,7 +89,9 @@ static gboolean
 render (const Job *job, DsPicture *picture, GByteArray *bytes, GError **error)
 {
   double width = fmax (job->region.width * job->zoom, 1);
-  double height = fmax (job->region.height * job->zoom, 1);
+  double foot = fmax (job->region.height * job->zoom, 1);
+  g_autoptr (GPtrArray) key = job->zoom >= DS_ZOOM_FOR_TEXT ? ds_picture_list_key (picture, job->region) : g_ptr_array_new ();
+  double height = foot + ds_paint_key (NULL, picture, NULL, key, width, G_MAXUINT);
   double scale = choose_scale (job->format, width, height);
 
   if (job->format == FORMAT_PNG && scale < DS_ZOOM_FOR_TEXT)
@@ -104,6 +109,8 @@ render (const Job *job, DsPicture *picture, GByteArray *bytes, GError **error)
   cairo_paint (cr);
   cairo_scale (cr, scale, scale);
   ds_paint (&(DsPainter){ cr, picture, job->palette, job->region, job->zoom });
+  cairo_translate (cr, 0, foot);
+  ds_paint_key (cr, picture, job->palette, key, width, G_MAXUINT);
 
   cairo_status_t status = cairo_status (cr);
   cairo_destroy (cr);
@@ -143,11 +150,13 @@ save (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   Job *job = data;
   g_autoptr (DsScene) scene = ds_recipe_make_scene (job->recipe);
   g_autoptr (DsTypesetter) typesetter = ds_typesetter_new (job->family);
+  g_autoptr (DsNotation) notation = ds_notation_new (job->analysis);
   g_autoptr (DsPicture) picture =
-      ds_picture_new (scene, job->analysis, (DsPictureOptions){ job->flags, job->overlay }, typesetter);
+      ds_picture_new (scene, job->analysis, (DsPictureOptions){ job->flags, job->overlay, notation }, typesetter);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   GError *error = NULL;
 
+  ds_picture_set_example (picture, job->example, job->style);
   if (job->extent == DS_EXTENT_GRAPH)
     {
       ds_arrange_around (job->arranger, scene, 0, scene->bounds.height, cancellable);
@@ -205,7 +214,9 @@ ds_canvas_save_image_async (DsCanvas *self, GFile *file, DsExtent extent, GCance
     .recipe = ds_recipe_copy (self->recipe),
     .analysis = ds_analysis_ref (self->analysis),
     .arranger = ds_arranger_ref (self->arranger),
-    .flags = g_memdup2 (self->flags, n_tensors),
+    .flags = g_memdup2 (self->flags, n_tensors * sizeof *self->flags),
+    .example = self->example != NULL ? ds_sizes_copy (self->example) : NULL,
+    .style = self->style,
     .overlay = self->overlay != NULL ? ds_overlay_ref (self->overlay) : NULL,
     .family = g_strdup (ds_typesetter_get_family (self->typesetter)),
     .palette = ds_palette_get_current (),

@@ -152,6 +152,24 @@ zoom_to_natural_size (DsCanvas *self)
   ds_canvas_set_zoom (self, 1);
 }
 
+static void
+expand_all (DsCanvas *self)
+{
+  ds_canvas_set_grouping (self, DS_GROUPING_EXPANDED);
+}
+
+static void
+step_back (DsCanvas *self)
+{
+  ds_canvas_step (self, -1);
+}
+
+static void
+step_on (DsCanvas *self)
+{
+  ds_canvas_step (self, 1);
+}
+
 static const struct
 {
   guint keys[3];
@@ -162,6 +180,10 @@ static const struct
   { { GDK_KEY_0, GDK_KEY_KP_0 }, ds_canvas_zoom_to_fit },
   { { GDK_KEY_1, GDK_KEY_KP_1 }, zoom_to_natural_size },
   { { GDK_KEY_Return, GDK_KEY_KP_Enter }, enter },
+  { { GDK_KEY_asterisk, GDK_KEY_KP_Multiply }, expand_all },
+  { { GDK_KEY_bracketleft }, step_back },
+  { { GDK_KEY_bracketright }, step_on },
+  { { GDK_KEY_n, GDK_KEY_N }, ds_canvas_switch_shapes },
   { { GDK_KEY_BackSpace }, go_back },
   { { GDK_KEY_Escape }, ds_canvas_unselect },
   { { GDK_KEY_Menu }, ask_for_menu },

@@ -15,7 +15,7 @@ gboolean
 ds_canvas_get_minimap_area (DsCanvas *self, DsRect *area)
 {
   int width = gtk_widget_get_width (GTK_WIDGET (self));
-  double room = gtk_widget_get_height (GTK_WIDGET (self)) - 2 * MARGIN;
+  double room = gtk_widget_get_height (GTK_WIDGET (self)) - self->key_height - 2 * MARGIN;
 
   if (!self->show_minimap || self->picture == NULL || width < NARROWEST_CANVAS || room < WIDTH)
     return FALSE;

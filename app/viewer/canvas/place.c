@@ -33,17 +33,35 @@ ds_place_unref (DsPlace *place)
   g_rc_box_release_full (place, clear_place);
 }
 
+/* What has no counterpart, as after a reload, is looked for by its own name. */
+static DsTargetName
+name_in (const DsModel *model, DsTarget target)
+{
+  const DsNode *node = model != NULL && target.node != NULL ? ds_model_map_node (model, target.node) : NULL;
+  const DsTensor *tensor = model != NULL && target.tensor != NULL ? ds_model_map_tensor (model, target.tensor) : NULL;
+
+  return ds_target_get_name (node != NULL || tensor != NULL ? (DsTarget){ node, tensor } : target);
+}
+
 DsPlace *
 ds_canvas_save_place (DsCanvas *self)
 {
+  return ds_canvas_save_place_for (self, NULL);
+}
+
+DsPlace *
+ds_canvas_save_place_for (DsCanvas *self, const DsModel *model)
+{
   DsPlace *place = g_rc_box_new0 (DsPlace);
   DsAim aim = ds_canvas_aim_here (self);
+  const DsGraph *graph = model != NULL && self->graph != NULL ? ds_model_map_graph (model, self->graph) : NULL;
 
-  place->graph = g_strdup (self->graph != NULL ? ds_graph_get_name (self->graph) : "");
+  graph = graph != NULL ? graph : self->graph;
+  place->graph = g_strdup (graph != NULL ? ds_graph_get_name (graph) : "");
   place->view = ds_view_copy (self->view);
-  place->centre = ds_target_get_name ((DsTarget){ .node = self->centre });
-  place->selection = ds_target_get_name (self->selection);
-  place->anchor = ds_target_get_name (aim.target);
+  place->centre = name_in (model, (DsTarget){ .node = self->centre });
+  place->selection = name_in (model, self->selection);
+  place->anchor = name_in (model, aim.target);
   place->aim = (DsAim){ .kind = aim.kind, .x = aim.x, .y = aim.y };
   place->zoom = self->camera.zoom;
   return place;

@@ -18,6 +18,22 @@ is_on_minimap (DsCanvas *self, double x, double y)
   return ds_canvas_get_minimap_area (self, &area) && ds_rect_contains (area, x, y);
 }
 
+static gboolean
+is_on_key (DsCanvas *self, double y)
+{
+  return self->picture != NULL && y >= gtk_widget_get_height (GTK_WIDGET (self)) - self->key_height;
+}
+
+/* In full, since the band may have no room for all of it. */
+static char *
+describe_key (DsCanvas *self)
+{
+  g_autoptr (GPtrArray) key = ds_canvas_list_key (self);
+
+  g_ptr_array_add (key, NULL);
+  return key->len > 1 ? g_strjoinv ("\n", (char **) key->pdata) : NULL;
+}
+
 static const DsGroup *
 find_rail (DsCanvas *self, double x, double y)
 {
@@ -30,7 +46,7 @@ hit_at (DsCanvas *self, double x, double y)
   DsRect region = ds_canvas_get_region (self);
   double zoom = self->camera.zoom;
 
-  if (!ds_canvas_is_current (self) || is_on_minimap (self, x, y) || x < ds_canvas_measure_rails (self))
+  if (!ds_canvas_is_current (self) || is_on_minimap (self, x, y) || is_on_key (self, y) || x < ds_canvas_measure_rails (self))
     return (DsHit){ DS_HIT_NOTHING };
   return ds_picture_hit (self->picture, region.x + x / zoom, region.y + y / zoom, zoom);
 }
@@ -204,6 +220,8 @@ on_query_tooltip (DsCanvas *self, int x, int y, gboolean by_keyboard, GtkTooltip
     return FALSE;
   if (rail != NULL)
     text = g_strdup_printf (_ ("Collapse %s"), rail->title);
+  else if (is_on_key (self, y))
+    text = describe_key (self);
   else
     text = ds_hit_describe (hit_at (self, x, y), self->picture);
   gtk_tooltip_set_text (tooltip, text);

@@ -116,7 +116,7 @@ get_area (DsCanvas *self, const Rail *rail, guint column, DsRect *area)
 {
   double top = fmax ((rail->top - self->camera.y) * self->camera.zoom, LEFT);
   double bottom = fmin ((rail->bottom - self->camera.y) * self->camera.zoom,
-                        gtk_widget_get_height (GTK_WIDGET (self)) - LEFT);
+                        gtk_widget_get_height (GTK_WIDGET (self)) - self->key_height - LEFT);
 
   *area = (DsRect){ LEFT + column * WIDTH, round (top), WIDTH - 3, round (bottom - top) };
   if (area->height < SHORTEST)
@@ -162,7 +162,7 @@ void
 ds_canvas_paint_rails (DsCanvas *self, cairo_t *cr)
 {
   ds_color_use (cr, ds_palette_get_current ()->background);
-  cairo_rectangle (cr, 0, 0, ds_canvas_measure_rails (self), gtk_widget_get_height (GTK_WIDGET (self)));
+  cairo_rectangle (cr, 0, 0, ds_canvas_measure_rails (self), gtk_widget_get_height (GTK_WIDGET (self)) - self->key_height);
   cairo_fill (cr);
   for (guint column = 0; column < MOST_COLUMNS; column++)
     for (guint i = 0; i < self->rails->columns[column]->len; i++)

@@ -175,6 +175,24 @@ unfold (DsCanvas *self, const DsLine *line)
     g_hash_table_add (self->view->unfolded, g_strdup (ds_tensor_get_name (line->tensor)));
 }
 
+/* A repeat opens on the block that it showed last, and the blocks beside that on the nearest of them. */
+static void
+open_block (DsCanvas *self, const DsGroup *group)
+{
+  const DsGroup *repeat = group->kind == DS_GROUP_REST ? group->parent : group;
+  guint shown = ds_view_get_block (self->view, repeat), block = shown != DS_NONE ? shown : 0;
+  DsAim aim = ds_canvas_aim_at_box (self, self->selected.box);
+
+  if (group != repeat)
+    block = group->members == repeat->members ? group->blocks - 1 : repeat->blocks - group->blocks;
+  aim.target = (DsTarget){ .group = g_intern_string (repeat->members[block]->key) };
+  aim.kind = DS_AIM_OPEN;
+  self->last_stepped = g_intern_string (repeat->key);
+  ds_view_show_block (self->view, repeat, block);
+  ds_canvas_rebuild (self, aim, FALSE);
+  ds_canvas_select (self, aim.target);
+}
+
 gboolean
 ds_canvas_can_expand (DsCanvas *self)
 {
@@ -201,6 +219,11 @@ ds_canvas_expand (DsCanvas *self)
       return;
     }
 
+  if (box->group != NULL && box->group->blocks > 0)
+    {
+      open_block (self, box->group);
+      return;
+    }
   if (box->group != NULL)
     ds_view_set_open (self->view, box->group, TRUE);
   self->view->unbundled |= box->tensors.count > 1;
@@ -247,7 +270,11 @@ find_enclosing_group (DsCanvas *self, const DsBox *box)
 
   if (box->node != NULL)
     group = outline->innermost[ds_outline_find (outline, box->node)];
-  while (group != NULL && ds_view_follows_parent (self->view, group))
+
+  /* A block that is shown alone is what its repeat was opened to. */
+  while (group != NULL
+         && (ds_view_follows_parent (self->view, group)
+             || (group->parent != NULL && ds_view_get_block (self->view, group->parent) != DS_NONE)))
     group = group->parent;
   return self->view->part != DS_VIEW_NEIGHBOURS ? group : NULL;
 }

@@ -109,7 +109,7 @@ get_stored_output (const DsNode *node)
 DsHit
 ds_target_locate (DsTarget target, const DsScene *scene)
 {
-  const DsGroup *group = target.group != NULL ? ds_outline_find_group (scene->outline, target.group) : NULL;
+  const DsGroup *group = target.group != NULL ? ds_scene_find_group (scene, target.group) : NULL;
 
   if (group != NULL)
     return locate_group (scene, group);

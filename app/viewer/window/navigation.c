@@ -127,50 +127,45 @@ add_trace (GPtrArray *lit, const DsAnalysis *analysis, const DsTensor *tensor, i
     }
 }
 
-/* Whether the dim is `text`, or a formula of the symbol that has this name. */
 static gboolean
-shares_dim (const DsAnalysis *analysis, const DsTensor *tensor, int axis, const char *text)
+depends_on (const DsAnalysis *analysis, const DsTensor *tensor, const DsSymbol *symbol)
 {
-  gint64 size;
-  g_autoptr (GPtrArray) symbols = NULL;
+  for (int axis = 0; axis < ds_analysis_get_rank (analysis, tensor); axis++)
+    if (ds_analysis_get_dim_kind (analysis, tensor, axis) == DS_DIM_FORMULA)
+      {
+        g_autoptr (GPtrArray) symbols = ds_analysis_list_dim_symbols (analysis, tensor, axis);
 
-  if (g_str_equal (ds_analysis_get_dim (analysis, tensor, axis, &size), text))
-    return TRUE;
-  if (size >= 0)
-    return FALSE;
-
-  symbols = ds_analysis_list_dim_symbols (analysis, tensor, axis);
-  for (guint i = 0; i < symbols->len; i++)
-    if (g_str_equal (ds_symbol_get_name (symbols->pdata[i]), text))
-      return TRUE;
+        if (g_ptr_array_find (symbols, symbol, NULL))
+          return TRUE;
+      }
   return FALSE;
 }
 
 static void
-add_sharers (GPtrArray *lit, const DsAnalysis *analysis, const char *dim)
+add_dependents (GPtrArray *lit, const DsAnalysis *analysis, const DsTensor *tensor, int axis)
 {
+  g_autoptr (GPtrArray) symbols = ds_analysis_list_dim_symbols (analysis, tensor, axis);
   guint count;
   const DsTensor *const *tensors = ds_model_get_tensors (ds_analysis_get_model (analysis), &count);
 
-  for (guint i = 0; i < count; i++)
-    for (int axis = 0; axis < ds_analysis_get_rank (analysis, tensors[i]); axis++)
-      if (shares_dim (analysis, tensors[i], axis, dim))
-        {
-          g_ptr_array_add (lit, (gpointer) tensors[i]);
-          break;
-        }
+  for (guint i = 0; i < count && symbols->len == 1; i++)
+    if (depends_on (analysis, tensors[i], symbols->pdata[0]))
+      g_ptr_array_add (lit, (gpointer) tensors[i]);
 }
 
 void
 ds_window_light_dim (DsWindow *self, const DsTensor *tensor, int axis)
 {
   const DsAnalysis *analysis = ds_document_get_analysis (self->document);
-  g_autoptr (GPtrArray) lit = g_ptr_array_new ();
+  g_autoptr (GArray) axes = NULL;
+  g_autoptr (GPtrArray) same = ds_analysis_list_same_dims (analysis, tensor, axis, &axes);
+  g_autoptr (GPtrArray) lit = g_ptr_array_copy (same, NULL, NULL);
 
   add_trace (lit, analysis, tensor, axis);
-  if (axis >= 0)
-    add_sharers (lit, analysis, ds_analysis_get_dim (analysis, tensor, axis, NULL));
+  if (ds_analysis_get_dim_kind (analysis, tensor, axis) == DS_DIM_SYMBOL)
+    add_dependents (lit, analysis, tensor, axis);
   ds_canvas_set_highlight (self->canvas, (const DsTensor **) lit->pdata, lit->len);
+  ds_canvas_light_dims (self->canvas, (const DsTensor **) same->pdata, (const int *) axes->data, same->len);
 }
 
 static void

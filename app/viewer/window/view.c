@@ -1,6 +1,7 @@
 /* What the window shows: zoom, grouping, the sidebar, the table, search, and the context menu. */
 #include "window/window-private.h"
 
+#include "settings.h"
 #include "widgets/text.h"
 
 #include <glib/gi18n.h>
@@ -166,11 +167,18 @@ on_context_menu (DsWindow *self, const GdkRectangle *area)
 }
 
 static void
-add_property_action (DsWindow *self, const char *property)
+add_property_action (DsWindow *self, const char *name, const char *property, gboolean is_inverted)
 {
-  g_autoptr (GPropertyAction) action = g_property_action_new (property, self->canvas, property);
+  g_autoptr (GAction) action = g_object_new (G_TYPE_PROPERTY_ACTION, "name", name, "object", self->canvas,
+                                             "property-name", property, "invert-boolean", is_inverted, NULL);
 
-  g_action_map_add_action (G_ACTION_MAP (self), G_ACTION (action));
+  g_action_map_add_action (G_ACTION_MAP (self), action);
+}
+
+static void
+show_example (DsWindow *self)
+{
+  ds_canvas_set_example (self->canvas, ds_document_get_example (self->document));
 }
 
 void
@@ -186,8 +194,13 @@ ds_window_set_up_view (DsWindow *self)
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
-  add_property_action (self, "fold-shapes");
-  add_property_action (self, "show-minimap");
+  add_property_action (self, "show-shape-nodes", "fold-shapes", TRUE);
+  add_property_action (self, "show-minimap", "show-minimap", FALSE);
+  add_property_action (self, "shapes", "shapes", FALSE);
+  g_settings_bind (ds_settings_get (), "shapes", self->canvas, "shapes",
+                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
+  g_signal_connect_swapped (self->document, "changed", G_CALLBACK (show_example), self);
+  g_signal_connect_swapped (self->document, "sizes-changed", G_CALLBACK (show_example), self);
   ds_window_set_up_focus (self);
   g_signal_connect_swapped (self->canvas, "notify::zoom", G_CALLBACK (show_zoom), self);
   g_signal_connect_swapped (self->canvas, "context-menu", G_CALLBACK (on_context_menu), self);

@@ -88,7 +88,7 @@ const DsTensor *ds_window_find_dim (DsWindow *self, GVariant *target, int *axis)
 /* The selected node, or else the producer of the selected tensor, or NULL. */
 const DsNode *ds_window_get_current_node (DsWindow *self);
 
-/* Lights the way of a dim from its origin, and every tensor that shares it. */
+/* Lights the way of a dim from its origin, every dim that is the same, and the formulas of a symbol. */
 void ds_window_light_dim (DsWindow *self, const DsTensor *tensor, int axis);
 
 /* Points `popover` at `area` of `widget`, or at all of it if `area` is NULL. */

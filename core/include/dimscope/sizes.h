@@ -113,6 +113,18 @@ DS_PUBLIC gint64 ds_analysis_evaluate_dim (const DsAnalysis *analysis, const DsT
                                            const DsSizes *sizes);
 
 /**
+ * ds_analysis_list_same_dims:
+ * @axes: (out) (transfer full) (element-type gint): the axis of each tensor in the result
+ *
+ * Finds the dims that are this one: those of the same formula or, for a number, those that operators pass on
+ * or match with it. Numbers that are only equal are left out.
+ *
+ * Returns: (transfer container) (element-type DsTensor): a tensor for each such dim, this one too
+ */
+DS_PUBLIC GPtrArray *ds_analysis_list_same_dims (const DsAnalysis *analysis, const DsTensor *tensor, int axis,
+                                                 GArray **axes);
+
+/**
  * ds_analysis_list_contents:
  * @sizes: (nullable): sizes at which to give formulas as numbers
  *

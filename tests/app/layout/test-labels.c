@@ -10,7 +10,9 @@ label_inputs (const char *sketch, double room)
   const DsTensor *const *inputs =
       ds_graph_get_inputs (ds_model_get_graph (ds_analysis_get_model (analysis)), &count);
 
-  return ds_label_new (analysis, inputs, count, even_metrics (), room);
+  g_autoptr (DsNotation) notation = ds_notation_new (analysis);
+
+  return ds_label_new (&(DsWording){ analysis, notation }, inputs, count, even_metrics (), room);
 }
 
 static void
@@ -61,4 +63,35 @@ TEST (shortening_keeps_both_ends_and_whole_characters)
 
   g_assert_cmpstr (text, ==, "一二…八九");
   g_assert_true (g_utf8_validate (repaired, -1, NULL));
+}
+
+#define POOL "MaxPool<kernel_shape=[3,3], strides=[4,4]>"
+
+static void
+expect_written (const DsAnalysis *analysis, const char *name, const char *shape, const char *explained)
+{
+  g_autoptr (DsNotation) notation = ds_notation_new (analysis);
+  g_autoptr (GPtrArray) key = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+  g_autofree char *text = ds_label_write_shape (
+      &(DsWording){ analysis, notation }, ds_model_find_tensor (ds_analysis_get_model (analysis), name, NULL), key);
+  g_autofree char *entries = g_strjoinv ("; ", (char **) key->pdata);
+
+  g_assert_cmpstr (text, ==, shape);
+  g_assert_cmpstr (entries, ==, explained);
+}
+
+TEST (a_long_formula_that_recurs_gets_a_name)
+{
+  g_autoptr (DsAnalysis) analysis =
+      analyze ("a = " POOL "(float[1,3,height,width]); b = Relu(a); c = Flatten<axis=2>(b);", NULL);
+
+  expect_written (analysis, "b", "[1, 3, h₁, w₁]", "h₁ = ⌊(height + 1)/4⌋; w₁ = ⌊(width + 1)/4⌋");
+  expect_written (analysis, "c", "[3, ⌊(height + 1)/4⌋·⌊(width + 1)/4⌋]", "");
+}
+
+TEST (a_short_name_is_never_that_of_a_symbol)
+{
+  g_autoptr (DsAnalysis) analysis = analyze ("b = Relu(" POOL "(float[h__1,3,height,9]));", NULL);
+
+  expect_written (analysis, "b", "[h₁, 3, h₂, 2]", "h₂ = ⌊(height + 1)/4⌋");
 }

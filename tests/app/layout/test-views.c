@@ -1,4 +1,5 @@
 /* What a view shows: groups, folded shape arithmetic, bundles, stubs and parts. */
+#include "layout/lines.h"
 #include "scenes.h"
 
 #define RESHAPE                                                                                              \
@@ -28,11 +29,12 @@ TEST (shape_arithmetic_folds_into_its_value)
   g_autoptr (DsAnalysis) analysis = analyze (RESHAPE, NULL);
   g_autoptr (DsView) view = ds_view_new ();
   g_autoptr (DsScene) scene = make_scene (analysis, view);
-  g_autofree char *value = ds_line_format_value (ds_scene_line (scene, 0), analysis);
+  g_autoptr (DsNotation) notation = ds_notation_new (analysis);
+  g_autoptr (DsLineValue) value = ds_line_value_new (ds_scene_line (scene, 0), &(DsWording){ analysis, notation });
 
   check_titles (analysis, view, "Reshape");
   g_assert_cmpstr (ds_scene_line (scene, 0)->name, ==, "shape");
-  g_assert_cmpstr (value, ==, "= [N, 2, 3]");
+  g_assert_cmpstr (value->text, ==, "= N, 2, 3");
 
   ds_view_uncover (view, scene->outline, ds_model_find_node (ds_analysis_get_model (analysis), "/n", NULL));
   check_titles (analysis, view, "Shape, Gather, Concat, Reshape");
@@ -75,7 +77,7 @@ TEST (numbered_scopes_collapse_into_one_box)
 
   g_autoptr (DsScene) opened = make_scene (analysis, view);
   g_autofree char *titles = list_titles (opened);
-  g_assert_true (g_str_has_prefix (titles, "layers.0, MatMul, Relu, Softmax, Neg, Tanh, layers.2, layers.3"));
+  g_assert_cmpstr (titles, ==, "layers.0, MatMul, Relu, Softmax, Neg, Tanh, layers.2 to 39");
 }
 
 TEST (repeats_are_found_without_names)
@@ -149,4 +151,25 @@ TEST (parts_around_a_node)
   check_part (DS_VIEW_ANCESTORS, "Abs, Neg");
   check_part (DS_VIEW_DESCENDANTS, "Neg, Add, Tan, Cos, Sin");
   check_part (DS_VIEW_NEIGHBOURS, "Abs, Neg, Add, Tan, Cos");
+}
+
+TEST (blocks_that_differ_are_found)
+{
+  g_autoptr (GString) sketch = g_string_new ("input t0: float[N,4]; const w: float[4,4]; const up: float[4,9];"
+                                             "const down: float[9,4];");
+
+  for (int i = 0; i < 6; i++)
+    g_string_append_printf (sketch,
+                            "\"/l.%d/a\": a%d = MatMul(t%d, %s); \"/l.%d/b\": b%d = Relu(a%d);"
+                            "\"/l.%d/c\": c%d = MatMul(b%d, %s); \"/l.%d/d\": t%d = Neg(c%d);",
+                            i, i, i, i == 3 ? "up" : "w", i, i, i, i, i, i, i == 3 ? "down" : "w", i, i + 1, i);
+
+  g_autoptr (DsAnalysis) analysis = analyze (sketch->str, NULL);
+  g_autoptr (DsOutline) outline = ds_outline_new (analysis, ds_model_get_graph (ds_analysis_get_model (analysis)));
+  const DsGroup *repeat = outline->groups->pdata[0];
+  g_autofree DsBlockSummary *blocks = ds_repeat_compare_blocks (repeat, outline, analysis);
+
+  g_assert_cmpuint (repeat->blocks, ==, 6);
+  for (guint i = 0; i < 6; i++)
+    g_assert_cmpint (blocks[i].differs, ==, i == 3);
 }

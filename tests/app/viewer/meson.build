@@ -8,6 +8,7 @@ viewer_parts = [
   'haste',
   'problems',
   'program',
+  'reading',
   'sizes',
 ]
 viewer_sources = ['../cli/shell.c', 'desktop.c', 'scenario.c']

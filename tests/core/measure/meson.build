@@ -1,4 +1,4 @@
-test_programs += {'sizes': files('test-sizes.c', 'test-typeset.c')}
+test_programs += {'sizes': files('test-same-dims.c', 'test-sizes.c', 'test-typeset.c')}
 test_programs += {'costs': files('test-costs.c', 'test-profile.c')}
 
 test('corpus-costs', runtime_test,

@@ -1,17 +1,12 @@
 /* Looks only at the ranks around the point. */
-#include "config.h"
-
 #include "hit.h"
 
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 enum
 {
   REACH = 5, /* pixels from an edge */
   CURVE_STEPS = 12,
-  MOST_DESCRIBED = 8,
-  LONGEST_NAME = 200,
 };
 
 static DsHit
@@ -123,74 +118,4 @@ ds_picture_hit (DsPicture *picture, double x, double y, double zoom)
   if (hit.kind == DS_HIT_NOTHING && ds_scene_is_linked (scene, ranks.first))
     hit = hit_links (scene, rank->links, x, y, REACH / zoom);
   return hit;
-}
-
-static char *
-describe_tensors (const DsAnalysis *analysis, const DsTensor *const *tensors, guint count)
-{
-  GString *text = g_string_new (NULL);
-
-  for (guint i = 0; i < MIN (count, MOST_DESCRIBED); i++)
-    {
-      const char *type = ds_analysis_get_type_name (analysis, tensors[i]);
-      g_autofree char *name = ds_text_shorten (ds_tensor_get_name (tensors[i]), LONGEST_NAME);
-      g_autofree char *shape = ds_analysis_format_shape (analysis, tensors[i]);
-
-      g_string_append_printf (text, "%s%s%s%s %s", i > 0 ? "\n" : "", name, count > 1 ? "  " : "\n",
-                              type != NULL ? type : "", shape);
-    }
-  if (count > MOST_DESCRIBED)
-    g_string_append (text, "\n…");
-  return g_string_free (text, FALSE);
-}
-
-static char *
-describe_line (DsPicture *picture, guint index)
-{
-  const DsLine *line = ds_scene_line (picture->scene, index);
-
-  if (line->kind == DS_LINE_SUBGRAPH)
-    return g_strdup (_ ("Click to enter this subgraph"));
-  if (line->kind == DS_LINE_FOLDED)
-    return g_strdup_printf (_ ("%s %s\nClick to show how this is computed"), line->name,
-                            ds_picture_get_value (picture, index));
-  return describe_tensors (picture->analysis, &line->tensor, 1);
-}
-
-static char *
-describe_plainly (DsHit hit, DsPicture *picture)
-{
-  if (hit.kind == DS_HIT_LINE)
-    return describe_line (picture, hit.index);
-
-  const DsBox *box = ds_scene_box (picture->scene, hit.box);
-  if (hit.kind == DS_HIT_OPENER)
-    return g_strdup (_ ("Expand"));
-  if (hit.kind == DS_HIT_BOX && box->group != NULL)
-    return g_strdup_printf (_ ("%s\nDouble-click to expand"), box->title);
-  if (hit.kind == DS_HIT_BOX && box->node != NULL)
-    return ds_text_shorten (ds_node_get_name (box->node), LONGEST_NAME);
-
-  DsSpan span = hit.kind == DS_HIT_BOX ? box->tensors : ds_scene_outlet (picture->scene, hit.index)->tensors;
-  g_autofree char *tensors =
-      describe_tensors (picture->analysis, ds_scene_get_tensors (picture->scene, span), span.count);
-  if (hit.kind == DS_HIT_BOX && ds_box_is_link (box))
-    return g_strdup_printf (_ ("%s\nClick to go to the other end"), tensors);
-  return g_steal_pointer (&tensors);
-}
-
-char *
-ds_hit_describe (DsHit hit, DsPicture *picture)
-{
-  if (hit.kind == DS_HIT_NOTHING)
-    return NULL;
-
-  g_autofree char *plain = describe_plainly (hit, picture);
-  g_autofree char *tally = hit.kind == DS_HIT_BOX && picture->tallies != NULL
-                               ? ds_picture_describe_tally (picture, hit.box)
-                               : NULL;
-  const DsOverlayEntry *entry =
-      hit.kind == DS_HIT_EDGE || hit.kind == DS_HIT_DIM ? ds_picture_find_note (picture, hit.index) : NULL;
-
-  return g_strjoin ("\n", plain, entry != NULL ? entry->note : tally, NULL);
 }

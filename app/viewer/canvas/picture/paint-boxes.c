@@ -100,6 +100,18 @@ stroke_chevron (cairo_t *cr, double x, double y, double dx, double dy)
   cairo_stroke (cr);
 }
 
+/* Returns its width. */
+static double
+paint_count (const DsPainter *painter, const DsBox *box, double right, double middle, DsMark mark)
+{
+  g_autofree char *count = ds_box_format_count (box);
+  DsText text = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TEXT, count, box->area.width);
+
+  ds_painter_use (painter, painter->palette->dim_text, mark);
+  ds_text_show (painter->cr, text, right - text.width - 2, middle);
+  return text.width;
+}
+
 static void
 paint_title (const DsPainter *painter, guint index, const Look *look, DsMark mark)
 {
@@ -131,6 +143,10 @@ paint_title (const DsPainter *painter, guint index, const Look *look, DsMark mar
       left += ICON_WIDTH;
       room -= ICON_WIDTH;
     }
+
+  if (ds_box_get_stack_height (box) > 0)
+    room -= paint_count (painter, box, left + room, middle, mark) + DS_LINE_SPACING;
+  ds_painter_use (painter, look->ink, mark);
 
   DsText title = ds_typesetter_set (painter->picture->typesetter, is_link ? DS_FONT_TEXT : DS_FONT_TITLE,
                                     box->title, room);
@@ -183,11 +199,20 @@ paint_line (const DsPainter *painter, const DsBox *box, guint index, DsMark mark
   if (right - left < ICON_WIDTH / 2)
     return;
 
+  const DsLineValue *value = ds_picture_get_value (painter->picture, index);
+  DsText text = ds_typesetter_set (typesetter, DS_FONT_TEXT, value->text, right - left + 1);
+
+  /* A shape stands on a pill, as it does on an edge. */
+  if (value->is_shape)
+    {
+      ds_trace_rounded (cr, (DsRect){ left - 3, area.y + 1, ceil (text.width) + 6, area.height - 2 }, 4);
+      ds_painter_use (painter, ds_color_mix (palette->card, palette->text, 0.09), mark);
+      cairo_fill (cr);
+    }
+  else if (*value->text == '=')
+    left -= DS_LINE_SPACING / 2;
   ds_painter_use (painter, choose_value_color (painter, line), mark);
-  ds_text_show (cr,
-                ds_typesetter_set (typesetter, DS_FONT_TEXT, ds_picture_get_value (painter->picture, index),
-                                   right - left + 1),
-                left, middle);
+  ds_text_show (cr, text, left, middle);
 }
 
 static void

@@ -134,6 +134,40 @@ ds_paint_links (const DsPainter *painter, DsSpan links)
     }
 }
 
+/* A lit dim has a frame, and a number that is only an example has a dotted line. */
+static void
+paint_dims (const DsPainter *painter, guint outlet, const DsSetLabel *label, DsColor fill, DsColor ink,
+            DsMark mark)
+{
+  cairo_t *cr = painter->cr;
+
+  for (guint i = 0; i < label->label->n_dims; i++)
+    {
+      const DsLabelDim *dim = &label->label->dims[i];
+      gboolean is_lit = dim->axis >= 0 && (mark.flags >> (DS_FIRST_AXIS_FLAG + dim->axis) & 1);
+      gboolean is_hovered =
+          painter->hovered.kind == DS_HIT_DIM && painter->hovered.index == outlet && painter->hovered.dim == i;
+
+      if (!is_lit && !is_hovered && !dim->is_example)
+        continue;
+
+      DsRect area = ds_set_label_get_dim_area (label, dim);
+      if (is_lit || is_hovered)
+        {
+          ds_trace_rounded (cr, area, 3);
+          ds_color_use (cr, ds_color_mix (fill, ink, is_hovered ? 0.22 : 0.12));
+          cairo_fill_preserve (cr);
+          ds_color_use (cr, ink);
+          cairo_set_line_width (cr, is_lit ? 1.2 : 0);
+          cairo_stroke (cr);
+        }
+      for (int dot = 0; dim->is_example && 3 * dot + 5 < area.width; dot++)
+        cairo_rectangle (cr, round (area.x) + 2 + 3 * dot, area.y + area.height - 3, 1.5, 1);
+      ds_painter_use (painter, ink, mark);
+      cairo_fill (cr);
+    }
+}
+
 static void
 paint_label (const DsPainter *painter, guint outlet)
 {
@@ -168,18 +202,15 @@ paint_label (const DsPainter *painter, guint outlet)
   ds_painter_use (painter, fill, mark);
   cairo_fill (cr);
 
-  if (painter->hovered.kind == DS_HIT_DIM && painter->hovered.index == outlet)
-    {
-      ds_trace_rounded (cr, ds_set_label_get_dim_area (&label, &label.label->dims[painter->hovered.dim]), 3);
-      ds_color_use (cr, ds_color_mix (fill, ink, 0.22));
-      cairo_fill (cr);
-    }
+  paint_dims (painter, outlet, &label, fill, ink, mark);
   ds_painter_use (painter, ink, mark);
   ds_text_show (cr, label.text, label.area.x + DS_LABEL_PADDING, label.area.y + DS_LABEL_HEIGHT / 2);
 
   const DsOverlayEntry *entry = ds_picture_find_note (painter->picture, outlet);
   if (entry != NULL)
-    ds_paint_note (painter, outlet, entry->note, entry->is_alarming, mark);
+    ds_paint_note (painter, outlet, entry->note, entry->is_alarming ? DS_NOTE_ALARMING : DS_NOTE_PLAIN, mark);
+  else if (ds_picture_get_numbers (painter->picture, outlet) != NULL)
+    ds_paint_note (painter, outlet, ds_picture_get_numbers (painter->picture, outlet), DS_NOTE_QUIET, mark);
   ds_paint_badge (painter, mark, label.area.x + label.area.width + 4, label.area.y);
 }
 

@@ -86,14 +86,16 @@ ds_picture_describe_tally (const DsPicture *picture, guint index)
 }
 
 static void
-paint_tag (const DsPainter *painter, DsText text, DsRect area, gboolean is_filled, DsMark mark)
+paint_tag (const DsPainter *painter, DsText text, DsRect area, DsNoteTone tone, DsMark mark)
 {
   const DsPalette *palette = painter->palette;
+  gboolean is_filled = tone == DS_NOTE_ALARMING;
+  DsColor ink = tone == DS_NOTE_QUIET ? palette->dim_text : palette->text;
 
   ds_trace_rounded (painter->cr, area, 4);
   ds_painter_use (painter, is_filled ? palette->text : palette->background, mark);
   cairo_fill (painter->cr);
-  ds_painter_use (painter, is_filled ? palette->background : palette->text, mark);
+  ds_painter_use (painter, is_filled ? palette->background : ink, mark);
   ds_text_show (painter->cr, text, area.x + TAG_PADDING, area.y + area.height / 2);
 }
 
@@ -121,11 +123,11 @@ ds_paint_tally (const DsPainter *painter, guint index, double radius, DsMark mar
   DsText text = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TEXT, words, WIDEST_TAG);
   double width = ceil (text.width) + 2 * TAG_PADDING;
   double left = fmax (area.x + area.width + 6 - width, area.x + area.width / 2 + 10);
-  paint_tag (painter, text, (DsRect){ left, area.y - TAG_HEIGHT + 5, width, TAG_HEIGHT }, TRUE, mark);
+  paint_tag (painter, text, (DsRect){ left, area.y - TAG_HEIGHT + 5, width, TAG_HEIGHT }, DS_NOTE_ALARMING, mark);
 }
 
 void
-ds_paint_note (const DsPainter *painter, guint index, const char *note, gboolean is_alarming, DsMark mark)
+ds_paint_note (const DsPainter *painter, guint index, const char *note, DsNoteTone tone, DsMark mark)
 {
   const DsOutlet *outlet = ds_scene_outlet (painter->picture->scene, index);
   DsText text =
@@ -133,6 +135,6 @@ ds_paint_note (const DsPainter *painter, guint index, const char *note, gboolean
   double half = ceil (text.width / 2) + TAG_PADDING;
 
   paint_tag (painter, text,
-             (DsRect){ outlet->x - half, outlet->y + DS_LABEL_HEIGHT, 2 * half, DS_NOTE_HEIGHT }, is_alarming,
+             (DsRect){ outlet->x - half, outlet->y + DS_LABEL_HEIGHT, 2 * half, DS_NOTE_HEIGHT }, tone,
              mark);
 }

@@ -24,9 +24,16 @@ void ds_paint_links (const DsPainter *painter, DsSpan links);
 void ds_paint_outlet (const DsPainter *painter, guint index);
 void ds_paint_box (const DsPainter *painter, guint index);
 
+typedef enum
+{
+  DS_NOTE_QUIET,
+  DS_NOTE_PLAIN,
+  DS_NOTE_ALARMING,
+} DsNoteTone;
+
 /* The overlay's part. A note goes under an outlet's label. */
 void ds_paint_tally (const DsPainter *painter, guint box, double radius, DsMark mark);
-void ds_paint_note (const DsPainter *painter, guint outlet, const char *note, gboolean is_alarming,
+void ds_paint_note (const DsPainter *painter, guint outlet, const char *note, DsNoteTone tone,
                     DsMark mark);
 DsColor ds_picture_shade_box (const DsPicture *picture, const DsPalette *palette, guint box);
 void ds_change_stroke (cairo_t *cr, const DsPalette *palette, DsChangeMark change); /* and clears the path */

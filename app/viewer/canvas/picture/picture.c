@@ -1,4 +1,4 @@
-/* Gathers statuses into marks, and works out the geometry that depends on text. */
+/* Gathers statuses, problems and the overlay into a mark for each box, outlet and rank. */
 #include "picture.h"
 
 #include <math.h>
@@ -6,7 +6,7 @@
 typedef struct
 {
   DsPicture *picture;
-  const guint8 *flags;
+  const guint32 *flags;
   guint *holders; /* by position in the outline: the box that shows, holds or has folded the node */
 } Marker;
 
@@ -218,7 +218,7 @@ mark_everything (const Marker *marker)
 DsPicture *
 ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOptions options, DsTypesetter *typesetter)
 {
-  const guint8 *flags = options.flags;
+  const guint32 *flags = options.flags;
   DsPicture *picture = g_new0 (DsPicture, 1);
   g_autofree guint *holders = list_holders (scene);
   guint n_tensors;
@@ -231,7 +231,9 @@ ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOptions options, 
   picture->outlets = g_new0 (DsMark, scene->outlets->len);
   picture->ranks = g_new0 (DsMark, scene->ranks->len);
   picture->labels = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ds_label_free);
-  picture->values = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  picture->numbers = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ds_label_free);
+  picture->values = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) ds_line_value_free);
+  picture->options.notation = ds_notation_ref (options.notation);
 
   ds_model_get_tensors (scene->outline->model, &n_tensors);
   for (guint i = 0; i < n_tensors && flags != NULL; i++)
@@ -243,7 +245,10 @@ ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOptions options, 
 void
 ds_picture_free (DsPicture *picture)
 {
+  ds_picture_set_example (picture, NULL, DS_SHAPES_FORMULAS);
+  ds_notation_unref (picture->options.notation);
   g_hash_table_unref (picture->values);
+  g_hash_table_unref (picture->numbers);
   g_hash_table_unref (picture->labels);
   g_clear_pointer (&picture->options.overlay, ds_overlay_unref);
   g_free (picture->tallies);
@@ -253,19 +258,6 @@ ds_picture_free (DsPicture *picture)
   ds_analysis_unref (picture->analysis);
   ds_scene_unref (picture->scene);
   g_free (picture);
-}
-
-const char *
-ds_picture_get_value (DsPicture *picture, guint line)
-{
-  char *value = g_hash_table_lookup (picture->values, GUINT_TO_POINTER (line));
-
-  if (value == NULL)
-    {
-      value = ds_line_format_value (ds_scene_line (picture->scene, line), picture->analysis);
-      g_hash_table_insert (picture->values, GUINT_TO_POINTER (line), value);
-    }
-  return value;
 }
 
 /* Of tensors that travel together, only an alarm is told. */
@@ -284,37 +276,6 @@ ds_picture_find_note (const DsPicture *picture, guint outlet)
         return entry;
     }
   return NULL;
-}
-
-DsSetLabel
-ds_picture_set_label (DsPicture *picture, guint index)
-{
-  const DsOutlet *outlet = ds_scene_outlet (picture->scene, index);
-  double room = outlet->room - 2 * DS_LABEL_PADDING;
-  DsLabel *label = g_hash_table_lookup (picture->labels, GUINT_TO_POINTER (index));
-
-  if (label == NULL)
-    {
-      label = ds_label_new (picture->analysis, ds_scene_get_tensors (picture->scene, outlet->tensors),
-                            outlet->tensors.count, ds_typesetter_get_metrics (picture->typesetter), room);
-      g_hash_table_insert (picture->labels, GUINT_TO_POINTER (index), label);
-    }
-
-  DsText text = ds_typesetter_set (picture->typesetter, DS_FONT_TEXT, label->text, room);
-  double half = ceil (text.width / 2) + DS_LABEL_PADDING;
-  return (DsSetLabel){ label, text, { outlet->x - half, outlet->y, 2 * half, DS_LABEL_HEIGHT } };
-}
-
-DsRect
-ds_set_label_get_dim_area (const DsSetLabel *label, const DsLabelDim *dim)
-{
-  PangoLayoutLine *line = pango_layout_get_line_readonly (label->text.layout, 0);
-  int start, end;
-
-  pango_layout_line_index_to_x (line, dim->start, FALSE, &start);
-  pango_layout_line_index_to_x (line, dim->end, FALSE, &end);
-  return (DsRect){ label->area.x + DS_LABEL_PADDING + pango_units_to_double (MIN (start, end)) - 2,
-                   label->area.y, pango_units_to_double (ABS (end - start)) + 4, label->area.height };
 }
 
 gboolean

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "layout/label.h"
-#include "layout/scene.h"
+#include "layout/lines.h"
 #include "overlay-private.h"
 #include "palette.h"
 #include "typesetter.h"
@@ -22,20 +22,32 @@ typedef enum
   DS_MARK_FLAGGED = 1 << 5, /* the overlay has a change or an alarm there */
 } DsMarkFlags;
 
+/* The flags of a tensor go on with a bit for each axis that is lit. */
+#define DS_FIRST_AXIS_FLAG 8
+
+typedef enum
+{
+  DS_SHAPES_FORMULAS,
+  DS_SHAPES_NUMBERS,
+  DS_SHAPES_BOTH,
+  DS_N_SHAPE_STYLES,
+} DsShapeStyle;
+
 /* Of all that a thing stands for: the worst status, and every flag. */
 typedef struct
 {
   guint8 status;
-  guint8 flags;
+  guint32 flags;
 } DsMark;
 
 void ds_mark_merge (DsMark *mark, DsMark other);
 
-/* What is shown besides the analysis. Each may be NULL. */
+/* What is shown besides the analysis. */
 typedef struct
 {
-  const guint8 *flags; /* the DsMarkFlags of each tensor by its id; only read at first */
-  DsOverlay *overlay;
+  const guint32 *flags; /* the DsMarkFlags of each tensor by its id; only read at first */
+  DsOverlay *overlay; /* or NULL */
+  DsNotation *notation; /* of the analysis */
 } DsPictureOptions;
 
 typedef struct
@@ -48,8 +60,12 @@ typedef struct
   DsTally *tallies; /* by box, if there is an overlay */
   double largest_amount;
   gboolean fades;     /* what is not lit */
-  GHashTable *labels; /* DsLabel by outlet, for those that have been on screen */
-  GHashTable *values; /* text by line, likewise */
+
+  DsShapeStyle style;
+  DsSizes *example; /* or NULL */
+  char *example_text;
+  GHashTable *labels, *numbers; /* DsLabel by outlet, for those that have been on screen */
+  GHashTable *values; /* DsLineValue by line, likewise */
 } DsPicture;
 
 DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOptions options,
@@ -57,7 +73,15 @@ DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOption
 void ds_picture_free (DsPicture *picture);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsPicture, ds_picture_free)
 
-const char *ds_picture_get_value (DsPicture *picture, guint line);
+/* Changes only text, and so takes no time until the next frame. */
+void ds_picture_set_example (DsPicture *picture, const DsSizes *example, DsShapeStyle style);
+
+DsWording ds_picture_get_wording (const DsPicture *picture, gboolean as_numbers);
+const DsLineValue *ds_picture_get_value (DsPicture *picture, guint line);
+const DsLabel *ds_picture_get_label (DsPicture *picture, guint outlet);
+
+/* The shape at the example sizes, where that goes under the label; or NULL. */
+const char *ds_picture_get_numbers (DsPicture *picture, guint outlet);
 
 /* What the overlay says of the outlet's tensors, or NULL. */
 const DsOverlayEntry *ds_picture_find_note (const DsPicture *picture, guint outlet);
