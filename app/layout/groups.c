@@ -179,7 +179,8 @@ add_periodic_blocks (Finder *finder, guint first, const DsPeriod *period)
     return;
 
   /* A block with no heavy operator is no layer of the network, and is better known by its ends. */
-  DsGroup *repeat = add_repeat (finder, finder->groups->pdata + finder->groups->len - period->blocks, period->blocks);
+  DsGroup *repeat =
+      add_repeat (finder, finder->groups->pdata + finder->groups->len - period->blocks, period->blocks);
   if (fingerprint (finder, block) == 0)
     {
       g_free (repeat->title);

@@ -48,8 +48,9 @@ append_axis (DsLabel *label, GString *text, const DsWording *wording, const DsTe
                        : -1;
   g_autofree char *number = example >= 0 ? g_strdup_printf ("%" G_GINT64_FORMAT, example) : NULL;
   gboolean is_number = MAX (size, example) >= 0;
-  g_autofree char *shown = ds_text_shorten (number != NULL ? number : ds_notation_write (wording->notation, dim),
-                                            is_number ? MAX (longest, 7) : longest);
+  g_autofree char *shown =
+      ds_text_shorten (number != NULL ? number : ds_notation_write (wording->notation, dim),
+                       is_number ? MAX (longest, 7) : longest);
 
   if (!is_number)
     ds_notation_explain (wording->notation, dim, label->key);
@@ -93,13 +94,14 @@ append_type (GString *text, const DsAnalysis *analysis, const DsTensor *tensor)
   guint bits;
 
   if (type != NULL
-      && (ds_analysis_get_element_kind (analysis, tensor, &bits) != DS_ELEMENTS_FLOAT || (bits != 32 && bits != 16)))
+      && (ds_analysis_get_element_kind (analysis, tensor, &bits) != DS_ELEMENTS_FLOAT
+          || (bits != 32 && bits != 16)))
     g_string_append_printf (text, "%.*s ", (int) strcspn (type, "("), type);
 }
 
 DsLabel *
-ds_label_new (const DsWording *wording, const DsTensor *const *tensors, guint count,
-              const DsMetrics *metrics, double room)
+ds_label_new (const DsWording *wording, const DsTensor *const *tensors, guint count, const DsMetrics *metrics,
+              double room)
 {
   DsLabel *label = g_new0 (DsLabel, 1);
 

@@ -8,8 +8,8 @@
 
 typedef struct
 {
-  int axis;       /* -1 for the "?" of an unknown rank */
-  int start, end; /* bytes of the text */
+  int axis;            /* -1 for the "?" of an unknown rank */
+  int start, end;      /* bytes of the text */
   gboolean is_example; /* a formula that is given as a number */
 } DsLabelDim;
 
@@ -17,7 +17,7 @@ typedef struct
 {
   char *text;
   gsize shape_start; /* after the type or the count */
-  GPtrArray *key; /* what explains its short names */
+  GPtrArray *key;    /* what explains its short names */
   guint n_dims;
   DsLabelDim dims[DS_LABEL_MOST_DIMS];
 } DsLabel;

@@ -28,7 +28,8 @@ write_item (const DsWording *wording, const char *item, GPtrArray *key)
 static char *
 write_contents (const DsLine *line, const DsWording *wording, GPtrArray *key)
 {
-  gboolean is_float = ds_analysis_get_element_kind (wording->analysis, line->tensor, NULL) == DS_ELEMENTS_FLOAT;
+  gboolean is_float =
+      ds_analysis_get_element_kind (wording->analysis, line->tensor, NULL) == DS_ELEMENTS_FLOAT;
   int rank = ds_analysis_get_rank (wording->analysis, line->tensor);
   g_auto (GStrv) items = NULL;
   g_autoptr (GString) text = g_string_new ("= ");

@@ -6,7 +6,8 @@
 
 typedef struct
 {
-  char *text; /* such as "[64, 3, 7, 7]" for a weight, or "= batch, 12" where the contents are few and known */
+  char
+      *text; /* such as "[64, 3, 7, 7]" for a weight, or "= batch, 12" where the contents are few and known */
   gboolean is_shape;
   GPtrArray *key; /* what explains its short names */
 } DsLineValue;

@@ -7,12 +7,14 @@ typedef enum
 {
   DS_FONT_TITLE,
   DS_FONT_TEXT,
+  DS_N_MEASURED_FONTS,
+  DS_FONT_TAG = DS_N_MEASURED_FONTS,
   DS_N_FONTS,
 } DsFont;
 
 typedef struct
 {
-  float advances[DS_N_FONTS][128]; /* of the ASCII characters */
+  float advances[DS_N_MEASURED_FONTS][128]; /* of the ASCII characters */
 } DsMetrics;
 
 /* In points of the scene. */

@@ -74,7 +74,8 @@ list_recurring (DsNotation *notation, const DsAnalysis *analysis)
           const char *dim = ds_analysis_get_dim (analysis, tensors[i], axis, &size);
           Entry *entry = size < 0 ? find_entry (notation, dim) : NULL;
 
-          if (entry != NULL && ++entry->n_tensors == 2 && entry->explanation == NULL && entry->names[0] != NULL
+          if (entry != NULL && ++entry->n_tensors == 2 && entry->explanation == NULL
+              && entry->names[0] != NULL
               && ds_analysis_get_dim_kind (analysis, tensors[i], axis) == DS_DIM_FORMULA)
             g_ptr_array_add (recurring, entry);
         }
@@ -104,7 +105,8 @@ strip_names (const char *formula)
   GString *pattern = g_string_new (NULL);
 
   for (const char *c = formula; *c != '\0'; c = g_utf8_next_char (c))
-    if (!g_unichar_isalpha (g_utf8_get_char (c)) && g_unichar_type (g_utf8_get_char (c)) != G_UNICODE_OTHER_NUMBER)
+    if (!g_unichar_isalpha (g_utf8_get_char (c))
+        && g_unichar_type (g_utf8_get_char (c)) != G_UNICODE_OTHER_NUMBER)
       g_string_append_unichar (pattern, g_utf8_get_char (c));
   return g_string_free (pattern, FALSE);
 }
@@ -126,8 +128,8 @@ join_initials (DsNotation *notation, const Entry *entry)
 
 typedef struct
 {
-  GHashTable *taken; /* names */
-  GHashTable *indices; /* by pattern, so that h₂ is to height as w₂ is to width */
+  GHashTable *taken;                     /* names */
+  GHashTable *indices;                   /* by pattern, so that h₂ is to height as w₂ is to width */
   guint last_indices[MOST_INITIALS + 1]; /* by the length of the stem */
 } Namer;
 
@@ -214,7 +216,8 @@ ds_notation_unref (DsNotation *notation)
 const char *
 ds_notation_write (DsNotation *notation, const char *dim)
 {
-  return g_ascii_isdigit (*dim) && dim[strspn (dim, "0123456789")] == '\0' ? dim : find_entry (notation, dim)->text;
+  return g_ascii_isdigit (*dim) && dim[strspn (dim, "0123456789")] == '\0' ? dim
+                                                                           : find_entry (notation, dim)->text;
 }
 
 void

@@ -13,7 +13,7 @@ typedef enum
   DS_GROUP_REPEAT, /* blocks that are alike, one after another */
   DS_GROUP_SCOPE,  /* a name scope, or one block of a repeat */
   DS_GROUP_RUN,    /* loose nodes between other groups */
-  DS_GROUP_REST, /* the blocks on one side of the one that a scene shows; no outline has one */
+  DS_GROUP_REST,   /* the blocks on one side of the one that a scene shows; no outline has one */
 } DsGroupKind;
 
 typedef struct DsGroup DsGroup;
@@ -22,9 +22,9 @@ struct DsGroup
   DsGroupKind kind;
   guint index; /* in the outline's groups, where parents come first */
   const DsGroup *parent;
-  guint first, end; /* positions in the outline's nodes */
-  guint size;       /* how many of them are neither shape arithmetic nor work on weights */
-  guint blocks;     /* of a repeat */
+  guint first, end;        /* positions in the outline's nodes */
+  guint size;              /* how many of them are neither shape arithmetic nor work on weights */
+  guint blocks;            /* of a repeat */
   const DsGroup **members; /* those blocks */
   gboolean open_at_first;
   char *title;

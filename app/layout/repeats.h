@@ -6,8 +6,8 @@
 typedef struct
 {
   const DsGroup *repeat;
-  guint block;            /* the one that is shown */
-  DsGroup before, after;  /* each stands for the blocks on one side, and may hold none */
+  guint block;           /* the one that is shown */
+  DsGroup before, after; /* each stands for the blocks on one side, and may hold none */
 } DsStepping;
 
 /* Of the open repeats that the view steps through, outer ones first. The array frees them. */

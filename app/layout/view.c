@@ -151,7 +151,8 @@ open_around (DsView *view, const DsGroup *group, guint position)
   open_around (view, group->parent, position);
   while (block + 1 < group->blocks && group->members[block + 1]->first <= position)
     block++;
-  if (group->kind == DS_GROUP_REPEAT && (!ds_view_is_open (view, group) || ds_view_get_block (view, group) != DS_NONE))
+  if (group->kind == DS_GROUP_REPEAT
+      && (!ds_view_is_open (view, group) || ds_view_get_block (view, group) != DS_NONE))
     ds_view_show_block (view, group, block);
   else if (!ds_view_is_open (view, group))
     ds_view_set_open (view, group, TRUE);

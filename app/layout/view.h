@@ -23,7 +23,7 @@ typedef struct
   gboolean fold_shapes;
   DsViewDepth depth;
   GHashTable *groups;   /* keys of groups, to whether the user opened or closed them */
-  GHashTable *steps; /* keys of repeats that show one block, to its number */
+  GHashTable *steps;    /* keys of repeats that show one block, to its number */
   GHashTable *unfolded; /* names of tensors whose shape arithmetic is shown */
   gboolean unbundled;   /* alike inputs and outputs each have a box */
   DsViewPart part;

@@ -77,7 +77,8 @@ tie_operands (const Finder *finder, const DsNode *node)
   DsPosition summed = { 0 };
 
   for (guint i = 0; i < node->n_inputs; i++)
-    values[i] = node->inputs[i] ? ds_analysis_get_value (finder->analysis, node->inputs[i]) : &ds_value_unknown;
+    values[i] =
+        node->inputs[i] ? ds_analysis_get_value (finder->analysis, node->inputs[i]) : &ds_value_unknown;
   for (guint i = 0; i < node->n_inputs; i++)
     for (int axis = 0; axis < values[i]->shape.rank; axis++)
       {
@@ -180,7 +181,8 @@ ds_analysis_list_same_dims (const DsAnalysis *analysis, const DsTensor *tensor, 
   for (guint i = 0; i < model->n_tensors; i++)
     for (int k = ds_analysis_get_rank (analysis, model->tensors[i]); k-- > 0;)
       if (has_size (&finder, model->tensors[i], k)
-          && (!finder.leaders || find_leader (&finder, model->tensors[i], k) == find_leader (&finder, finder.start, axis)))
+          && (!finder.leaders
+              || find_leader (&finder, model->tensors[i], k) == find_leader (&finder, finder.start, axis)))
         {
           g_ptr_array_add (tensors, (gpointer) model->tensors[i]);
           g_array_append_val (*axes, k);

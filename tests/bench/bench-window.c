@@ -2,7 +2,7 @@
 #include "application.h"
 #include "check.h"
 #include "measure.h"
-#include "window/window.h"
+#include "window/window-private.h"
 
 #include <math.h>
 
@@ -39,6 +39,26 @@ report_action (DsWindow *window, const char *what, const char *action, GVariant 
 }
 
 static void
+report_graph (DsWindow *window)
+{
+  const DsTensor *output;
+  double start = processor_time ();
+  guint count;
+
+  output = ds_graph_get_outputs (ds_canvas_get_graph (window->canvas), &count)[0];
+  ds_window_light_dim (window, output,
+                       ds_analysis_get_rank (ds_document_get_analysis (window->document), output) - 1);
+  report_turns (window, "lighting a number", start);
+  report_action (window, "showing example numbers", "shapes", g_variant_new_string ("both"));
+
+  start = processor_time ();
+  ds_document_set_example (window->document,
+                           ds_sizes_get_names (ds_document_get_example (window->document))[0], 300);
+  report_turns (window, "stepping an example", start);
+  report_action (window, "expanding all", "group", g_variant_new_string ("expanded"));
+}
+
+static void
 report_model (GtkApplication *application, const char *name)
 {
   g_autofree char *path = corpus_path (name);
@@ -54,6 +74,7 @@ report_model (GtkApplication *application, const char *name)
   report_action (window, "selecting a node", "show-node", g_variant_new_uint32 (1000));
   report_action (window, "showing the problems", "show-page", g_variant_new_string ("problems"));
   report_action (window, "showing the sizes", "show-page", g_variant_new_string ("sizes"));
+  report_graph (window);
   gtk_window_destroy (GTK_WINDOW (window));
 }
 

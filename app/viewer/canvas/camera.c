@@ -352,7 +352,8 @@ look_at_start (DsCanvas *self)
   return camera;
 }
 
-/* Moves sideways, as little as it takes to show those of the group's boxes that are at the camera's height. */
+/* Moves sideways, as little as it takes to show those of the group's boxes that are at the camera's height.
+ */
 static void
 bring_in_sides (DsCanvas *self, const DsGroup *group)
 {
@@ -364,7 +365,8 @@ bring_in_sides (DsCanvas *self, const DsGroup *group)
     {
       guint box = scene->box_of_position[position];
 
-      if (box != DS_NONE && is_placed (scene, box) && ds_scene_box (scene, box)->area.y < region.y + region.height)
+      if (box != DS_NONE && is_placed (scene, box)
+          && ds_scene_box (scene, box)->area.y < region.y + region.height)
         {
           left = fmin (left, get_footprint (scene, box).x);
           right = fmax (right, get_footprint (scene, box).x + get_footprint (scene, box).width);

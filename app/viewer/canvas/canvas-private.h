@@ -57,7 +57,7 @@ struct _DsCanvas
   DsNotation *notation;
   DsSizes *example;
   DsShapeStyle style;
-  const char *last_stepped; /* the key of a repeat, interned */
+  DsAim stepped; /* at the repeat that was opened or stepped last, as it stood when it was closed */
   DsOverlay *overlay;
   GtkWidget *overlay_controls;
   DsAim aim;

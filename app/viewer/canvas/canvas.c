@@ -64,8 +64,9 @@ ds_canvas_repaint_scene (DsCanvas *self, DsScene *scene)
 
   if (self->notation == NULL)
     self->notation = ds_notation_new (self->analysis);
-  self->picture = ds_picture_new (scene, self->analysis,
-                                  (DsPictureOptions){ self->flags, self->overlay, self->notation }, self->typesetter);
+  self->picture =
+      ds_picture_new (scene, self->analysis, (DsPictureOptions){ self->flags, self->overlay, self->notation },
+                      self->typesetter);
   ds_picture_set_example (self->picture, self->example, self->style);
   self->hovered = (DsHit){ DS_HIT_NOTHING };
   redraw (self);
@@ -356,8 +357,9 @@ paint_key (DsCanvas *self, cairo_t *cr)
 GPtrArray *
 ds_canvas_list_key (DsCanvas *self)
 {
-  return self->camera.zoom >= DS_ZOOM_FOR_TEXT ? ds_picture_list_key (self->picture, ds_canvas_get_region (self))
-                                               : g_ptr_array_new ();
+  return self->camera.zoom >= DS_ZOOM_FOR_TEXT
+             ? ds_picture_list_key (self->picture, ds_canvas_get_region (self))
+             : g_ptr_array_new ();
 }
 
 /* The cairo node is as large as the widget: one as large as the graph would not fit in a texture. */
@@ -388,7 +390,8 @@ ds_canvas_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   DsCanvas *self = DS_CANVAS (widget);
 
-  if ((self->aiming || (self->at_start && width != self->last_width)) && !self->building && ds_canvas_is_current (self))
+  if ((self->aiming || (self->at_start && width != self->last_width)) && !self->building
+      && ds_canvas_is_current (self))
     ds_canvas_take_aim (self);
   else if (ds_canvas_is_current (self))
     ds_canvas_keep_selection_in_sight (self, self->last_width, self->last_height);

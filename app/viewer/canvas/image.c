@@ -90,7 +90,8 @@ render (const Job *job, DsPicture *picture, GByteArray *bytes, GError **error)
 {
   double width = fmax (job->region.width * job->zoom, 1);
   double foot = fmax (job->region.height * job->zoom, 1);
-  g_autoptr (GPtrArray) key = job->zoom >= DS_ZOOM_FOR_TEXT ? ds_picture_list_key (picture, job->region) : g_ptr_array_new ();
+  g_autoptr (GPtrArray) key =
+      job->zoom >= DS_ZOOM_FOR_TEXT ? ds_picture_list_key (picture, job->region) : g_ptr_array_new ();
   double height = foot + ds_paint_key (NULL, picture, NULL, key, width, G_MAXUINT);
   double scale = choose_scale (job->format, width, height);
 
@@ -151,8 +152,8 @@ save (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
   g_autoptr (DsScene) scene = ds_recipe_make_scene (job->recipe);
   g_autoptr (DsTypesetter) typesetter = ds_typesetter_new (job->family);
   g_autoptr (DsNotation) notation = ds_notation_new (job->analysis);
-  g_autoptr (DsPicture) picture =
-      ds_picture_new (scene, job->analysis, (DsPictureOptions){ job->flags, job->overlay, notation }, typesetter);
+  g_autoptr (DsPicture) picture = ds_picture_new (
+      scene, job->analysis, (DsPictureOptions){ job->flags, job->overlay, notation }, typesetter);
   g_autoptr (GByteArray) bytes = g_byte_array_new ();
   GError *error = NULL;
 

@@ -38,7 +38,8 @@ static DsTargetName
 name_in (const DsModel *model, DsTarget target)
 {
   const DsNode *node = model != NULL && target.node != NULL ? ds_model_map_node (model, target.node) : NULL;
-  const DsTensor *tensor = model != NULL && target.tensor != NULL ? ds_model_map_tensor (model, target.tensor) : NULL;
+  const DsTensor *tensor =
+      model != NULL && target.tensor != NULL ? ds_model_map_tensor (model, target.tensor) : NULL;
 
   return ds_target_get_name (node != NULL || tensor != NULL ? (DsTarget){ node, tensor } : target);
 }
@@ -54,7 +55,8 @@ ds_canvas_save_place_for (DsCanvas *self, const DsModel *model)
 {
   DsPlace *place = g_rc_box_new0 (DsPlace);
   DsAim aim = ds_canvas_aim_here (self);
-  const DsGraph *graph = model != NULL && self->graph != NULL ? ds_model_map_graph (model, self->graph) : NULL;
+  const DsGraph *graph =
+      model != NULL && self->graph != NULL ? ds_model_map_graph (model, self->graph) : NULL;
 
   graph = graph != NULL ? graph : self->graph;
   place->graph = g_strdup (graph != NULL ? ds_graph_get_name (graph) : "");

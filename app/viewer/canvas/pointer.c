@@ -46,7 +46,8 @@ hit_at (DsCanvas *self, double x, double y)
   DsRect region = ds_canvas_get_region (self);
   double zoom = self->camera.zoom;
 
-  if (!ds_canvas_is_current (self) || is_on_minimap (self, x, y) || is_on_key (self, y) || x < ds_canvas_measure_rails (self))
+  if (!ds_canvas_is_current (self) || is_on_minimap (self, x, y) || is_on_key (self, y)
+      || x < ds_canvas_measure_rails (self))
     return (DsHit){ DS_HIT_NOTHING };
   return ds_picture_hit (self->picture, region.x + x / zoom, region.y + y / zoom, zoom);
 }

@@ -162,7 +162,8 @@ void
 ds_canvas_paint_rails (DsCanvas *self, cairo_t *cr)
 {
   ds_color_use (cr, ds_palette_get_current ()->background);
-  cairo_rectangle (cr, 0, 0, ds_canvas_measure_rails (self), gtk_widget_get_height (GTK_WIDGET (self)) - self->key_height);
+  cairo_rectangle (cr, 0, 0, ds_canvas_measure_rails (self),
+                   gtk_widget_get_height (GTK_WIDGET (self)) - self->key_height);
   cairo_fill (cr);
   for (guint column = 0; column < MOST_COLUMNS; column++)
     for (guint i = 0; i < self->rails->columns[column]->len; i++)

@@ -143,7 +143,8 @@ compare_blocks (DsStepper *self, const DsGroup *repeat)
     n_differing += self->blocks[i].differs;
 
   /* Translators: how many of a model's repeated layers have other shapes than the rest. */
-  differing = g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u Differs", "%u Differ", n_differing), n_differing);
+  differing =
+      g_strdup_printf (g_dngettext (GETTEXT_PACKAGE, "%u Differs", "%u Differ", n_differing), n_differing);
   gtk_label_set_text (self->count, count);
   gtk_button_set_label (self->differing, n_differing > 0 ? differing : _ ("Same Shapes"));
   gtk_widget_set_sensitive (GTK_WIDGET (self->differing), n_differing > 0);
@@ -168,8 +169,8 @@ refresh (DsStepper *self)
   gtk_label_set_text (self->title, title);
 
   /* The buttons stay under the pointer as the number grows. */
-  gtk_label_set_width_chars (self->title,
-                             (int) MIN (g_utf8_strlen (stepping->repeat->members[self->n_blocks - 1]->title, -1), 20));
+  gtk_label_set_width_chars (
+      self->title, (int) MIN (g_utf8_strlen (stepping->repeat->members[self->n_blocks - 1]->title, -1), 20));
   gtk_widget_set_sensitive (self->previous, self->block > 0);
   gtk_widget_set_sensitive (self->next, self->block + 1 < self->n_blocks);
   gtk_widget_queue_draw (self->strip);
@@ -202,8 +203,9 @@ ds_stepper_class_init (DsStepperClass *klass)
 
   object_class->set_property = ds_stepper_set_property;
   object_class->finalize = ds_stepper_finalize;
-  g_object_class_install_property (object_class, PROP_CANVAS,
-                                   g_param_spec_object ("canvas", NULL, NULL, DS_TYPE_CANVAS, G_PARAM_WRITABLE));
+  g_object_class_install_property (
+      object_class, PROP_CANVAS,
+      g_param_spec_object ("canvas", NULL, NULL, DS_TYPE_CANVAS, G_PARAM_WRITABLE));
   gtk_widget_class_set_template_from_resource (widget_class, "/org/dimscope/Dimscope/canvas/stepper.ui");
   gtk_widget_class_bind_template_child (widget_class, DsStepper, title);
   gtk_widget_class_bind_template_child (widget_class, DsStepper, count);

@@ -1,5 +1,5 @@
-/* Looking at a repeat one block at a time. A step keeps the place, what is open and the selection, each in the
- * next block, so that only what differs seems to change. */
+/* Looking at a repeat one block at a time. A step keeps the place, what is open and the selection, each in
+ * the next block, so that only what differs seems to change. */
 #include "canvas-private.h"
 
 #include <math.h>
@@ -35,7 +35,8 @@ ds_canvas_get_stepping (DsCanvas *self)
       const DsStepping *stepping = steppings->pdata[i];
       double distance = measure_distance (self, stepping);
 
-      if (distance < least || (distance == least && g_strcmp0 (stepping->repeat->key, self->last_stepped) == 0))
+      if (distance < least
+          || (distance == least && g_strcmp0 (stepping->repeat->key, self->stepped.target.group) == 0))
         {
           least = distance;
           best = stepping;
@@ -64,8 +65,8 @@ find_counterpart (const DsOutline *outline, const DsGroup *from, const DsGroup *
 static DsTarget
 carry_target (const DsOutline *outline, const DsGroup *from, const DsGroup *to, DsTarget target)
 {
-  const DsNode *node = find_counterpart (outline, from, to,
-                                         target.tensor ? ds_tensor_get_producer (target.tensor) : target.node);
+  const DsNode *node = find_counterpart (
+      outline, from, to, target.tensor ? ds_tensor_get_producer (target.tensor) : target.node);
   guint count = 0;
   const DsTensor *const *outputs = node != NULL ? ds_node_get_outputs (node, &count) : NULL;
 
@@ -107,7 +108,8 @@ ds_canvas_step_to (DsCanvas *self, const DsStepping *stepping, guint block)
 
   DsTarget selection = carry_target (outline, repeat->members[old], repeat->members[block], self->selection);
   aim.target = (DsTarget){ .group = g_intern_string (repeat->members[block]->key) };
-  self->last_stepped = g_intern_string (repeat->key);
+  if (self->stepped.target.group != g_intern_string (repeat->key))
+    self->stepped = (DsAim){ DS_AIM_CENTRE, { .group = g_intern_string (repeat->key) } };
   ds_view_show_block (self->view, repeat, block);
   ds_canvas_rebuild (self, aim, FALSE);
   ds_canvas_select (self, selection);

@@ -183,11 +183,12 @@ open_block (DsCanvas *self, const DsGroup *group)
   guint shown = ds_view_get_block (self->view, repeat), block = shown != DS_NONE ? shown : 0;
   DsAim aim = ds_canvas_aim_at_box (self, self->selected.box);
 
-  if (group != repeat)
+  if (group == repeat)
+    self->stepped = aim;
+  else
     block = group->members == repeat->members ? group->blocks - 1 : repeat->blocks - group->blocks;
   aim.target = (DsTarget){ .group = g_intern_string (repeat->members[block]->key) };
   aim.kind = DS_AIM_OPEN;
-  self->last_stepped = g_intern_string (repeat->key);
   ds_view_show_block (self->view, repeat, block);
   ds_canvas_rebuild (self, aim, FALSE);
   ds_canvas_select (self, aim.target);
@@ -301,6 +302,8 @@ ds_canvas_close_group (DsCanvas *self, const DsGroup *group)
   DsAim aim = ds_canvas_aim_at_box (self, ds_target_locate (target, self->picture->scene).box);
 
   aim.target = target;
+  if (self->stepped.target.group == target.group)
+    aim = self->stepped;
   ds_view_set_open (self->view, group, FALSE);
   ds_canvas_rebuild (self, aim, FALSE);
   ds_canvas_select (self, target);

@@ -276,6 +276,7 @@ ds_comparison_window_class_init (DsComparisonWindowClass *klass)
 
   g_type_ensure (DS_TYPE_CANVAS);
   g_type_ensure (DS_TYPE_OVERLAY_BAR);
+  g_type_ensure (DS_TYPE_STEPPER);
   g_type_ensure (DS_TYPE_SECTION);
   gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("compare/comparison-window"));
   gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, pages);

@@ -153,6 +153,22 @@ on_selection_changed (DsWindow *self)
     adw_view_stack_set_visible_child_name (self->sidebar, "details");
 }
 
+/* GTK 4.8 leaves a menu's icon buttons without words. */
+static void
+name_icon_buttons (GtkWidget *widget)
+{
+  g_autofree char *text = NULL;
+  gboolean is_iconic = FALSE;
+
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (widget), "iconic") != NULL)
+    g_object_get (widget, "iconic", &is_iconic, "text", &text, NULL);
+  if (is_iconic)
+    gtk_widget_set_tooltip_text (widget, text);
+  for (GtkWidget *child = gtk_widget_get_first_child (widget); child;
+       child = gtk_widget_get_next_sibling (child))
+    name_icon_buttons (child);
+}
+
 static void
 on_context_menu (DsWindow *self, const GdkRectangle *area)
 {
@@ -163,6 +179,7 @@ on_context_menu (DsWindow *self, const GdkRectangle *area)
         g_object_new (GTK_TYPE_POPOVER_MENU, "has-arrow", FALSE, "halign", GTK_ALIGN_START, NULL);
   ds_window_aim_popover (self, self->context_menu, GTK_WIDGET (self->canvas), area);
   gtk_popover_menu_set_menu_model (GTK_POPOVER_MENU (self->context_menu), model);
+  name_icon_buttons (self->context_menu);
   gtk_popover_popup (GTK_POPOVER (self->context_menu));
 }
 
@@ -194,6 +211,7 @@ ds_window_set_up_view (DsWindow *self)
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  name_icon_buttons (GTK_WIDGET (self->view_button));
   add_property_action (self, "show-shape-nodes", "fold-shapes", TRUE);
   add_property_action (self, "show-minimap", "show-minimap", FALSE);
   add_property_action (self, "shapes", "shapes", FALSE);

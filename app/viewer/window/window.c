@@ -342,8 +342,8 @@ ds_window_finalize (GObject *object)
 static void
 bind_template (GtkWidgetClass *klass)
 {
-  GType types[] = { DS_TYPE_DOCUMENT,       DS_TYPE_CANVAS,     DS_TYPE_LEGEND,      DS_TYPE_INSPECTOR,
-                    DS_TYPE_PROBLEMS_PANEL, DS_TYPE_RESIZER,    DS_TYPE_SIZES_PANEL, DS_TYPE_EDITS_PANEL,
+  GType types[] = { DS_TYPE_DOCUMENT,       DS_TYPE_CANVAS,      DS_TYPE_LEGEND,      DS_TYPE_INSPECTOR,
+                    DS_TYPE_PROBLEMS_PANEL, DS_TYPE_RESIZER,     DS_TYPE_SIZES_PANEL, DS_TYPE_EDITS_PANEL,
                     DS_TYPE_TOAST,          DS_TYPE_OVERLAY_BAR, DS_TYPE_STEPPER };
 
   for (guint i = 0; i < G_N_ELEMENTS (types); i++)

@@ -95,7 +95,9 @@ TEST (collapsing_undoes_expanding)
   ds_canvas_select_hit (canvas, hit_middle (canvas, before));
   press_key (canvas, GDK_KEY_Return);
   settle (canvas);
-  g_assert_cmpuint (canvas->picture->scene->boxes->len, ==, n_boxes + 11);
+
+  /* The attention, the intermediate and the output of one layer, and a box for the other layers. */
+  g_assert_cmpuint (canvas->picture->scene->boxes->len, ==, n_boxes + 3);
   press_key (canvas, GDK_KEY_BackSpace);
   settle (canvas);
   assert_same_place (before, where (canvas, inner));

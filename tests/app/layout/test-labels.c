@@ -72,8 +72,9 @@ expect_written (const DsAnalysis *analysis, const char *name, const char *shape,
 {
   g_autoptr (DsNotation) notation = ds_notation_new (analysis);
   g_autoptr (GPtrArray) key = g_ptr_array_new_null_terminated (1, NULL, TRUE);
-  g_autofree char *text = ds_label_write_shape (
-      &(DsWording){ analysis, notation }, ds_model_find_tensor (ds_analysis_get_model (analysis), name, NULL), key);
+  g_autofree char *text =
+      ds_label_write_shape (&(DsWording){ analysis, notation },
+                            ds_model_find_tensor (ds_analysis_get_model (analysis), name, NULL), key);
   g_autofree char *entries = g_strjoinv ("; ", (char **) key->pdata);
 
   g_assert_cmpstr (text, ==, shape);

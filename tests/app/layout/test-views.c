@@ -30,7 +30,8 @@ TEST (shape_arithmetic_folds_into_its_value)
   g_autoptr (DsView) view = ds_view_new ();
   g_autoptr (DsScene) scene = make_scene (analysis, view);
   g_autoptr (DsNotation) notation = ds_notation_new (analysis);
-  g_autoptr (DsLineValue) value = ds_line_value_new (ds_scene_line (scene, 0), &(DsWording){ analysis, notation });
+  g_autoptr (DsLineValue) value =
+      ds_line_value_new (ds_scene_line (scene, 0), &(DsWording){ analysis, notation });
 
   check_titles (analysis, view, "Reshape");
   g_assert_cmpstr (ds_scene_line (scene, 0)->name, ==, "shape");
@@ -155,17 +156,20 @@ TEST (parts_around_a_node)
 
 TEST (blocks_that_differ_are_found)
 {
-  g_autoptr (GString) sketch = g_string_new ("input t0: float[N,4]; const w: float[4,4]; const up: float[4,9];"
-                                             "const down: float[9,4];");
+  g_autoptr (GString) sketch =
+      g_string_new ("input t0: float[N,4]; const w: float[4,4]; const up: float[4,9];"
+                    "const down: float[9,4];");
 
   for (int i = 0; i < 6; i++)
     g_string_append_printf (sketch,
                             "\"/l.%d/a\": a%d = MatMul(t%d, %s); \"/l.%d/b\": b%d = Relu(a%d);"
                             "\"/l.%d/c\": c%d = MatMul(b%d, %s); \"/l.%d/d\": t%d = Neg(c%d);",
-                            i, i, i, i == 3 ? "up" : "w", i, i, i, i, i, i, i == 3 ? "down" : "w", i, i + 1, i);
+                            i, i, i, i == 3 ? "up" : "w", i, i, i, i, i, i, i == 3 ? "down" : "w", i, i + 1,
+                            i);
 
   g_autoptr (DsAnalysis) analysis = analyze (sketch->str, NULL);
-  g_autoptr (DsOutline) outline = ds_outline_new (analysis, ds_model_get_graph (ds_analysis_get_model (analysis)));
+  g_autoptr (DsOutline) outline =
+      ds_outline_new (analysis, ds_model_get_graph (ds_analysis_get_model (analysis)));
   const DsGroup *repeat = outline->groups->pdata[0];
   g_autofree DsBlockSummary *blocks = ds_repeat_compare_blocks (repeat, outline, analysis);
 

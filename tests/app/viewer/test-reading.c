@@ -1,4 +1,5 @@
-/* Reading the graph: formulas and numbers, lit dims, repeated blocks, and the view that a model opens with. */
+/* Reading the graph: formulas and numbers, lit dims, repeated blocks, and the view that a model opens with.
+ */
 #include "canvas/canvas-private.h"
 #include "scenario.h"
 
@@ -82,13 +83,14 @@ TEST (hovering_gives_formulas_and_numbers_and_copying_keeps_the_grammar)
 static gboolean
 is_dim_lit (Scenario *s, const char *tensor, int axis)
 {
-  return (get_canvas (s)->picture->outlets[outlet_of (s, tensor)].flags >> (DS_FIRST_AXIS_FLAG + axis) & 1) != 0;
+  return (get_canvas (s)->picture->outlets[outlet_of (s, tensor)].flags >> (DS_FIRST_AXIS_FLAG + axis) & 1)
+         != 0;
 }
 
 TEST (a_click_lights_the_same_dim_and_no_other_32)
 {
-  g_autoptr (Scenario) s =
-      open_sketch ("input x: float[32,32]; input z: float[32]; t = Transpose(x); u = Relu(z); output t; output u;");
+  g_autoptr (Scenario) s = open_sketch (
+      "input x: float[32,32]; input z: float[32]; t = Transpose(x); u = Relu(z); output t; output u;");
 
   click_dim (s, "x", 1);
   g_assert_true (is_dim_lit (s, "t", 0));
@@ -101,14 +103,16 @@ TEST (a_click_lights_the_same_dim_and_no_other_32)
 static Scenario *
 open_layers (void)
 {
-  g_autoptr (GString) sketch = g_string_new ("input t0: float[N,4]; const w: float[4,4]; const up: float[4,9];"
-                                             "const down: float[9,4];");
+  g_autoptr (GString) sketch =
+      g_string_new ("input t0: float[N,4]; const w: float[4,4]; const up: float[4,9];"
+                    "const down: float[9,4];");
 
   for (int i = 0; i < 40; i++)
     g_string_append_printf (sketch,
                             "\"/l.%d/a\": a%d = MatMul(t%d, %s); \"/l.%d/b\": b%d = Relu(a%d);"
                             "\"/l.%d/c\": c%d = MatMul(b%d, %s); \"/l.%d/d\": t%d = Neg(c%d);",
-                            i, i, i, i == 17 ? "up" : "w", i, i, i, i, i, i, i == 17 ? "down" : "w", i, i + 1, i);
+                            i, i, i, i == 17 ? "up" : "w", i, i, i, i, i, i, i == 17 ? "down" : "w", i, i + 1,
+                            i);
   return open_sketch (sketch->str);
 }
 
@@ -124,7 +128,8 @@ TEST (a_repeat_opens_on_one_block_and_steps)
   GdkRectangle before, after;
 
   g_assert_true (ds_canvas_locate_node (get_canvas (s), get_node (s, "/l.0/a"), &before));
-  click_area (GTK_WIDGET (get_canvas (s)), &(GdkRectangle){ before.x + before.width - 20, before.y, 12, before.height },
+  click_area (GTK_WIDGET (get_canvas (s)),
+              &(GdkRectangle){ before.x + before.width - 20, before.y, 12, before.height },
               GDK_BUTTON_PRIMARY);
   expect_shown ("×40");
   g_assert_cmpuint (count_boxes (s), ==, 7);
@@ -178,7 +183,8 @@ expect_readable_opening (const char *model)
   g_assert_cmpfloat (zoom * ds_font_get_size (DS_FONT_TEXT), >=, 9);
   for (guint r = ranks.first; r < ds_span_end (ranks); r++)
     {
-      g_assert_cmpfloat ((ds_scene_rank (scene, r)->left - region.x) * zoom, >=, ds_canvas_measure_rails (canvas));
+      g_assert_cmpfloat ((ds_scene_rank (scene, r)->left - region.x) * zoom, >=,
+                         ds_canvas_measure_rails (canvas));
       g_assert_cmpfloat ((ds_scene_rank (scene, r)->right - region.x) * zoom, <=, minimap.x);
     }
 }

@@ -18,7 +18,8 @@ expect_same (const char *model, const char *edits, const char *name, int axis, c
   g_autofree char *text = NULL;
 
   for (guint i = 0; i < tensors->len; i++)
-    g_ptr_array_add (places, g_strdup_printf ("%s:%d", ds_tensor_get_name (tensors->pdata[i]), g_array_index (axes, int, i)));
+    g_ptr_array_add (places, g_strdup_printf ("%s:%d", ds_tensor_get_name (tensors->pdata[i]),
+                                              g_array_index (axes, int, i)));
   g_ptr_array_sort (places, compare_texts);
   text = g_strjoinv (" ", (char **) places->pdata);
   g_assert_cmpstr (text, ==, expected);
@@ -44,8 +45,8 @@ TEST (a_reshape_keeps_only_the_axes_that_it_leaves_alone)
 
 TEST (a_shared_weight_joins_nothing)
 {
-  expect_same ("input a: float[8]; input b: float[8]; const w: float[8]; y = Add(a, w); z = Add(b, w);", NULL, "a", 0,
-               "a:0 y:0");
+  expect_same ("input a: float[8]; input b: float[8]; const w: float[8]; y = Add(a, w); z = Add(b, w);", NULL,
+               "a", 0, "a:0 y:0");
 }
 
 TEST (a_symbol_is_the_same_everywhere_and_stays_so_when_pinned)

@@ -24,7 +24,8 @@ append_shape (GString *text, DsPicture *picture, const DsTensor *tensor, const c
   for (int axis = 0; axis < rank; axis++)
     {
       gint64 size;
-      g_autofree char *dim = ds_formula_typeset (ds_analysis_get_dim (picture->analysis, tensor, axis, &size));
+      g_autofree char *dim =
+          ds_formula_typeset (ds_analysis_get_dim (picture->analysis, tensor, axis, &size));
 
       g_string_append_printf (text, "%s%s", axis > 0 ? ", " : "", dim);
       has_example |= size < 0 && picture->example != NULL
@@ -63,7 +64,8 @@ describe_tensors (DsPicture *picture, const DsTensor *const *tensors, guint coun
 static char *
 describe_folded (DsPicture *picture, const DsLine *line)
 {
-  DsWording plain = ds_picture_get_wording (picture, FALSE), at_example = ds_picture_get_wording (picture, TRUE);
+  DsWording plain = ds_picture_get_wording (picture, FALSE),
+            at_example = ds_picture_get_wording (picture, TRUE);
   g_autoptr (DsLineValue) formulas = ds_line_value_new (line, &plain);
   g_autoptr (DsLineValue) numbers = ds_line_value_new (line, &at_example);
   GString *text = g_string_new (NULL);

@@ -30,7 +30,8 @@ static void
 add_box (DsPicture *picture, const DsBox *box, DsRect region, GPtrArray *key)
 {
   for (guint i = 0; i < box->lines.count; i++)
-    if (is_inside (region, box->area.x + box->area.width / 2, box->area.width, ds_box_get_line_area (box, i).y))
+    if (is_inside (region, box->area.x + box->area.width / 2, box->area.width,
+                   ds_box_get_line_area (box, i).y))
       add_entries (key, ds_picture_get_value (picture, box->lines.first + i)->key);
   for (guint i = box->outlets.first; i < ds_span_end (box->outlets); i++)
     {
@@ -79,8 +80,8 @@ flow (cairo_t *cr, DsPicture *picture, GPtrArray *key, double width, guint most_
 
   for (guint i = 0; i < key->len; i++)
     {
-      DsText text =
-          ds_typesetter_set (picture->typesetter, DS_FONT_TEXT, key->pdata[i], right - MARGIN - ROOM_FOR_REST);
+      DsText text = ds_typesetter_set (picture->typesetter, DS_FONT_TEXT, key->pdata[i],
+                                       right - MARGIN - ROOM_FOR_REST);
       gboolean is_last_line = line + 1 == most_lines;
 
       if (left > MARGIN && left + text.width > right - (is_last_line ? ROOM_FOR_REST : 0))

@@ -145,8 +145,8 @@ paint_dims (const DsPainter *painter, guint outlet, const DsSetLabel *label, DsC
     {
       const DsLabelDim *dim = &label->label->dims[i];
       gboolean is_lit = dim->axis >= 0 && (mark.flags >> (DS_FIRST_AXIS_FLAG + dim->axis) & 1);
-      gboolean is_hovered =
-          painter->hovered.kind == DS_HIT_DIM && painter->hovered.index == outlet && painter->hovered.dim == i;
+      gboolean is_hovered = painter->hovered.kind == DS_HIT_DIM && painter->hovered.index == outlet
+                            && painter->hovered.dim == i;
 
       if (!is_lit && !is_hovered && !dim->is_example)
         continue;

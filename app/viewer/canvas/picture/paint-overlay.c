@@ -120,10 +120,11 @@ ds_paint_tally (const DsPainter *painter, guint index, double radius, DsMark mar
     return;
 
   /* It stands beside the middle, where the edges arrive. */
-  DsText text = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TEXT, words, WIDEST_TAG);
+  DsText text = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TAG, words, WIDEST_TAG);
   double width = ceil (text.width) + 2 * TAG_PADDING;
   double left = fmax (area.x + area.width + 6 - width, area.x + area.width / 2 + 10);
-  paint_tag (painter, text, (DsRect){ left, area.y - TAG_HEIGHT + 5, width, TAG_HEIGHT }, DS_NOTE_ALARMING, mark);
+  paint_tag (painter, text, (DsRect){ left, area.y - TAG_HEIGHT + 5, width, TAG_HEIGHT }, DS_NOTE_ALARMING,
+             mark);
 }
 
 void
@@ -135,6 +136,5 @@ ds_paint_note (const DsPainter *painter, guint index, const char *note, DsNoteTo
   double half = ceil (text.width / 2) + TAG_PADDING;
 
   paint_tag (painter, text,
-             (DsRect){ outlet->x - half, outlet->y + DS_LABEL_HEIGHT, 2 * half, DS_NOTE_HEIGHT }, tone,
-             mark);
+             (DsRect){ outlet->x - half, outlet->y + DS_LABEL_HEIGHT, 2 * half, DS_NOTE_HEIGHT }, tone, mark);
 }

@@ -33,8 +33,7 @@ typedef enum
 
 /* The overlay's part. A note goes under an outlet's label. */
 void ds_paint_tally (const DsPainter *painter, guint box, double radius, DsMark mark);
-void ds_paint_note (const DsPainter *painter, guint outlet, const char *note, DsNoteTone tone,
-                    DsMark mark);
+void ds_paint_note (const DsPainter *painter, guint outlet, const char *note, DsNoteTone tone, DsMark mark);
 DsColor ds_picture_shade_box (const DsPicture *picture, const DsPalette *palette, guint box);
 void ds_change_stroke (cairo_t *cr, const DsPalette *palette, DsChangeMark change); /* and clears the path */
 

@@ -46,7 +46,7 @@ void ds_mark_merge (DsMark *mark, DsMark other);
 typedef struct
 {
   const guint32 *flags; /* the DsMarkFlags of each tensor by its id; only read at first */
-  DsOverlay *overlay; /* or NULL */
+  DsOverlay *overlay;   /* or NULL */
   DsNotation *notation; /* of the analysis */
 } DsPictureOptions;
 
@@ -59,13 +59,13 @@ typedef struct
   DsMark *boxes, *outlets, *ranks;
   DsTally *tallies; /* by box, if there is an overlay */
   double largest_amount;
-  gboolean fades;     /* what is not lit */
+  gboolean fades; /* what is not lit */
 
   DsShapeStyle style;
   DsSizes *example; /* or NULL */
   char *example_text;
   GHashTable *labels, *numbers; /* DsLabel by outlet, for those that have been on screen */
-  GHashTable *values; /* DsLineValue by line, likewise */
+  GHashTable *values;           /* DsLineValue by line, likewise */
 } DsPicture;
 
 DsPicture *ds_picture_new (DsScene *scene, DsAnalysis *analysis, DsPictureOptions options,

@@ -53,11 +53,11 @@ add_font (DsTypesetter *typesetter, DsFont font)
   pango_font_description_set_family (description, typesetter->family);
   pango_font_description_set_absolute_size (description, ds_font_get_size (font) * PANGO_SCALE);
   pango_font_description_set_weight (description,
-                                     font == DS_FONT_TITLE ? PANGO_WEIGHT_BOLD : PANGO_WEIGHT_NORMAL);
+                                     font == DS_FONT_TEXT ? PANGO_WEIGHT_NORMAL : PANGO_WEIGHT_BOLD);
   typesetter->fonts[font] = description;
   typesetter->layouts[font] = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
 
-  for (int c = ' '; c <= '~'; c++)
+  for (int c = ' '; c <= '~' && font < DS_N_MEASURED_FONTS; c++)
     typesetter->metrics.advances[font][c] =
         (float) width_of (get_layout (typesetter, font, (char[]){ (char) c, 0 }));
 }

@@ -73,8 +73,9 @@ find_label (DsPicture *picture, guint index, gboolean as_numbers)
 
   if (label == NULL)
     {
-      label = ds_label_new (&wording, ds_scene_get_tensors (picture->scene, outlet->tensors), outlet->tensors.count,
-                            ds_typesetter_get_metrics (picture->typesetter), outlet->room - 2 * DS_LABEL_PADDING);
+      label = ds_label_new (&wording, ds_scene_get_tensors (picture->scene, outlet->tensors),
+                            outlet->tensors.count, ds_typesetter_get_metrics (picture->typesetter),
+                            outlet->room - 2 * DS_LABEL_PADDING);
       g_hash_table_insert (labels, GUINT_TO_POINTER (index), label);
     }
   return label;
