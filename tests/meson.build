@@ -34,6 +34,7 @@ if get_option('gui')
   subdir('app/canvas')
 endif
 subdir('differential')
+subdir('dynamic')
 subdir('promises')
 subdir('install')
 subdir('bench')

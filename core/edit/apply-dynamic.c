@@ -25,7 +25,7 @@ list_freed_axes (DsDraft *draft)
     for (int k = 0; k < draft->inputs[i].type.rank; k++)
       {
         const DsDraftAxis *axis = &draft->inputs[i].axes[k];
-        DsFreedAxis freed = { draft->inputs[i].tensor, k, NULL, axis->original };
+        DsFreedAxis freed = { draft->inputs[i].tensor, k, NULL, axis->original, .is_leading = k == 0 };
 
         if (!axis->is_freed || axis->symbol == NULL)
           continue;
@@ -99,7 +99,7 @@ free_axes (DsDraft *draft, DsRewrite *rewrite, GError **error)
   ds_premises_free (premises);
   if (dynamic == NULL)
     return FALSE;
-  rewrite->model = ds_model_ref (dynamic->model != NULL ? dynamic->model : draft->model);
+  rewrite->model = ds_model_ref (dynamic->model);
   rewrite->details = dynamic;
   for (guint i = 0; i < dynamic->sentences->len; i++)
     g_ptr_array_add (rewrite->sentences, g_strdup (dynamic->sentences->pdata[i]));
@@ -132,9 +132,7 @@ name_matching_axes (DsDraft *draft, const DsRewrite *rewrite, gboolean is_final)
 static gboolean
 report (const DsRewrite *rewrite, DsAnalysis *analysis, GError **error)
 {
-  if (!ds_dynamic_check_periods (rewrite->details, analysis, error))
-    return FALSE;
-  ds_dynamic_report_warnings (rewrite->details, analysis);
+  ds_dynamic_report (rewrite->details, analysis);
   return TRUE;
 }
 
@@ -143,5 +141,5 @@ const DsPass ds_dynamic_pass = {
   .waits_for_statements = TRUE,
   .update = name_matching_axes,
   .report = report,
-  .free_details = (GDestroyNotify) ds_dynamic_unref,
+  .free_details = (GDestroyNotify) ds_dynamic_free,
 };

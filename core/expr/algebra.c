@@ -116,6 +116,12 @@ ds_algebra_name_symbol (DsAlgebra *algebra, guint number)
   return entry->name;
 }
 
+guint64
+ds_algebra_get_work (const DsAlgebra *algebra)
+{
+  return algebra->work;
+}
+
 guint
 ds_algebra_count_symbols (const DsAlgebra *algebra)
 {

@@ -8,6 +8,9 @@ void ds_algebra_free (DsAlgebra *algebra);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsAlgebra, ds_algebra_free)
 
+/* The forms that it has looked up and evaluated, as a measure of time that needs no clock. */
+guint64 ds_algebra_get_work (const DsAlgebra *algebra);
+
 /* Symbols: integers >= 0, numbered from 0 in order of creation.
  *
  * When two are found equal, the one of the later kind is replaced or, within a kind, the newer one. A symbol
@@ -48,6 +51,25 @@ gboolean ds_is_routine (DsExpr condition);
 /* Writes `e` as `part` * `rest`, where `part` is a number above 1 or an atom that is not negative. FALSE if
  * no such factor is common to its terms. */
 gboolean ds_split_off_factor (DsExpr e, DsExpr *part, DsExpr *rest);
+
+typedef enum
+{
+  DS_TOP_OTHER, /* a number, a symbol, or an operation that is not listed here */
+  DS_TOP_SUM,
+  DS_TOP_PRODUCT,
+  DS_TOP_FLOORDIV,
+  DS_TOP_MIN,
+  DS_TOP_MAX,
+} DsTop;
+
+typedef struct
+{
+  DsTop top;
+  DsExpr a, b;
+} DsOperands;
+
+/* The outermost operation of `e`. Its operands are not simplified. */
+DsOperands ds_take_apart (DsExpr e);
 
 /* Ignores the facts. `values` is indexed by symbol number. FALSE on overflow or division by zero. */
 gboolean ds_evaluate (DsExpr e, const gint64 *values, gint64 *result);

@@ -7,6 +7,7 @@ core_sources += files(
   'factors.c',
   'facts.c',
   'learn.c',
+  'operands.c',
   'parse.c',
   'polynomial.c',
   'print.c',

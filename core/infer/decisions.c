@@ -150,7 +150,12 @@ check_choice (const DsAnalysis *analysis, const char *id, DsStatedChoice stated,
 void
 ds_analysis_excuse_decision (DsAnalysis *analysis, const char *id)
 {
-  g_hash_table_add (analysis->moot_decisions, ds_arena_strdup (analysis->arena, id));
+  for (guint i = 0; i < analysis->decisions->len; i++)
+    if (g_str_equal (ds_decision_get_id (analysis->decisions->pdata[i]), id))
+      return;
+  if (g_hash_table_add (analysis->moot_decisions, ds_arena_strdup (analysis->arena, id)))
+    ds_problem_say (analysis, DS_REASON_OLD_SIZE, DS_SEVERITY_NOTE, NULL, NULL,
+                    _ ("The decision “%s” does not come up with these edits."), id);
 }
 
 gboolean
@@ -171,7 +176,7 @@ ds_analysis_finish_decisions (DsAnalysis *analysis, GError **error)
           && g_hash_table_add (ids, entry->key + strlen (KEY_PREFIX)))
         inherit (analysis, entry->key + strlen (KEY_PREFIX), entry->value);
     }
-  if (analysis->decisions->len > 0)
+  if (analysis->decisions->len > 0 || stated != NULL)
     ds_finish_problems (analysis);
   for (const GList *id = stated; id != NULL; id = id->next)
     if (!check_choice (analysis, id->data,

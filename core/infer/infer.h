@@ -15,7 +15,7 @@ typedef struct
   const DsStatedDim *names; /* by axis: names or pins dims that are otherwise unknown; neither leaves one */
 } DsTensorPremise;
 
-/* Called before each node's rule runs, again for each pass over a loop's body. */
+/* Called for each node, and again for each pass over a loop's body. It must call ds_rule_proceed(). */
 typedef void (*DsIntercept) (DsRule *rule, const DsNode *node, gpointer data);
 
 typedef enum
@@ -60,6 +60,10 @@ gboolean ds_node_has_rule (const DsNode *node);
 
 /* For an interceptor: lets the rule see another value for one input. */
 void ds_rule_replace_input (DsRule *rule, int index, const DsValue *value);
+
+/* For an interceptor: runs the node's rule. Afterwards it may give an output another value. */
+void ds_rule_proceed (DsRule *rule);
+void ds_rule_replace_value (DsRule *rule, const DsTensor *tensor, const DsValue *value);
 DsAlgebra *ds_rule_algebra (DsRule *rule);
 
 /* For an interceptor: the value so far of any tensor in scope. */

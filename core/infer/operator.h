@@ -43,7 +43,6 @@ typedef enum
   DS_ROUTE_IGNORED,   /* only the shape is read, or a subgraph or a container gets the tensor as it is */
   DS_ROUTE_KEPT,      /* each place is worked on alone; inputs that meet here have equal sizes */
   DS_ROUTE_BROADCAST, /* likewise, but a size of 1 stretches */
-  DS_ROUTE_BESIDE,    /* likewise, unless the input is a weight */
   DS_ROUTE_MERGED,    /* it becomes a factor of a larger axis */
   DS_ROUTE_RESIZED,   /* kept if its size stays, and otherwise combined */
   DS_ROUTE_CUT,       /* runs of it are taken, joined or repeated */
@@ -178,7 +177,7 @@ DsRoute ds_operation_route (const DsOperation *operation, guint input, int axis)
 static inline gboolean
 ds_route_is_tie (DsRoute route)
 {
-  return route.kind == DS_ROUTE_KEPT || route.kind == DS_ROUTE_BROADCAST || route.kind == DS_ROUTE_BESIDE;
+  return route.kind == DS_ROUTE_KEPT || route.kind == DS_ROUTE_BROADCAST;
 }
 
 typedef enum

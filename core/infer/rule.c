@@ -54,6 +54,12 @@ ds_rule_replace_input (DsRule *rule, int index, const DsValue *value)
     rule->inputs[index] = value;
 }
 
+void
+ds_rule_replace_value (DsRule *rule, const DsTensor *tensor, const DsValue *value)
+{
+  ds_slot (rule->analysis, tensor)->value = value;
+}
+
 DsAlgebra *
 ds_rule_algebra (DsRule *rule)
 {

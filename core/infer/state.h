@@ -120,6 +120,7 @@ struct DsRule
   gboolean has_assumed;   /* in a cautious analysis */
   DsProblem *open_rank;   /* from ds_rule_blame_condition() */
   gboolean is_unportable; /* from ds_rule_portability() */
+  const DsExpr *undecided; /* the condition of the first input that is still a choice, or NULL */
 };
 
 static inline DsSlot *

@@ -105,6 +105,19 @@ is_decoded_constant (const DsAnalysis *analysis, const DsNode *node)
   return node->n_outputs == 1 && node->outputs[0] && analysis->plan->constants[node->outputs[0]->id].value;
 }
 
+void
+ds_rule_proceed (DsRule *rule)
+{
+  if (is_decoded_constant (rule->analysis, rule->node))
+    return;
+  if (rule->undecided && rule->entry && !rule->node->n_subgraphs)
+    ds_run_choice (rule, rule->undecided);
+  else
+    ds_run_rule (rule);
+  run_leftover_graphs (rule);
+  settle_outputs (rule);
+}
+
 static void
 run_node (DsAnalysis *analysis, const DsNode *node)
 {
@@ -114,20 +127,14 @@ run_node (DsAnalysis *analysis, const DsNode *node)
   g_autofree DsOutput *outputs = node->n_outputs > FEW ? g_new (DsOutput, node->n_outputs) : NULL;
   DsRule rule = { analysis, node, analysis->plan->rules[node->id], inputs ? inputs : few_inputs,
                   outputs ? outputs : few_outputs };
-  const DsExpr *undecided = fetch_inputs (&rule);
 
+  rule.undecided = fetch_inputs (&rule);
   for (guint i = 0; i < node->n_subgraphs; i++)
     analysis->reaches[node->subgraphs[i]->id] = DS_REACH_UNVISITED;
   if (analysis->premises->intercept)
     analysis->premises->intercept (&rule, node, analysis->premises->intercept_data);
-  if (is_decoded_constant (analysis, node))
-    return;
-  if (undecided && rule.entry && !node->n_subgraphs)
-    ds_run_choice (&rule, undecided);
   else
-    ds_run_rule (&rule);
-  run_leftover_graphs (&rule);
-  settle_outputs (&rule);
+    ds_rule_proceed (&rule);
 }
 
 void

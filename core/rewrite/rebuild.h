@@ -44,7 +44,7 @@ void ds_rebuild_replace (DsRebuild *rebuild, const DsTensor *old, const DsTensor
 /* What stands for `tensor` after the replacements so far. NULL for NULL. */
 const DsTensor *ds_rebuild_resolve (DsRebuild *rebuild, const DsTensor *tensor);
 
-/* Clears the declared dims whose bits are set in `axes`. */
+/* Clears the declared dims whose bits are set in `axes`; with all bits, the rank too. */
 void ds_rebuild_forget_dims (DsRebuild *rebuild, const DsTensor *tensor, guint64 axes);
 
 /* Nodes, old or new. */

@@ -1,280 +1,181 @@
-/* Runs trials until one frees the axes, or no reading of the old sizes is left. */
-#include "infer/problem.h"
-#include "rewrite/dynamic/trial.h"
-#include "rewrite/premises.h"
+/* Runs the search, and turns the attempt that succeeds into a model, sentences and decisions. */
+#include "rewrite/dynamic/rules.h"
+#include "rewrite/dynamic/search.h"
 
-enum
+void
+ds_dynamic_free (DsDynamic *dynamic)
 {
-  MOST_TRIALS = 300,
-};
-
-static void
-clear_dynamic (gpointer data)
-{
-  DsDynamic *dynamic = data;
-
   g_clear_pointer (&dynamic->model, ds_model_unref);
   g_array_unref (dynamic->axes);
   g_ptr_array_unref (dynamic->sentences);
-  g_array_unref (dynamic->warnings);
-  g_string_chunk_free (dynamic->names);
+  g_array_unref (dynamic->decisions);
+  g_ptr_array_unref (dynamic->moot);
+  ds_arena_free (dynamic->arena);
+  g_free (dynamic);
 }
 
-void
-ds_dynamic_unref (DsDynamic *dynamic)
+/* A declared number stays only where the attempt found it again, or the freed axes have no bearing on it. */
+static void
+forget_old_sizes (const DsAttempt *attempt, const DsTensor *tensor)
 {
-  g_atomic_rc_box_release_full (dynamic, clear_dynamic);
+  const DsStatedType *declared = tensor->declared;
+  DsShape shape = ds_value_innermost (ds_attempt_value (attempt, tensor))->shape;
+  guint64 stale = 0;
+
+  if (declared == NULL || !attempt->traces[tensor->id].is_tainted || (tensor->graph->owner == NULL && tensor->producer == NULL))
+    return;
+  while (declared->element != NULL)
+    declared = declared->element;
+  for (int axis = 0; axis < MIN (declared->rank, DS_MAX_RANK); axis++)
+    if (declared->dims[axis].size >= 0 && !ds_is (ds_simplify (ds_shape_dim (shape, axis)), declared->dims[axis].size))
+      stale |= G_GUINT64_CONSTANT (1) << axis;
+  if (shape.rank >= 0 && declared->rank >= 0 && shape.rank != declared->rank)
+    stale = G_MAXUINT64;
+  if (stale != 0)
+    ds_rebuild_forget_dims (attempt->rebuild, tensor, stale);
 }
 
-static guint
-get_answer (const DsDynamicPlan *plan, const DsQuestion *question)
+static void
+copy_record (gpointer data, gpointer user_data)
 {
-  return GPOINTER_TO_UINT (g_hash_table_lookup (plan->answers, question->text));
+  DsDynamic *dynamic = user_data;
+  DsDecisionRecord record = *(const DsDecisionRecord *) data;
+  DsDecision *decision = &record.decision;
+
+  decision->id = ds_arena_strdup (dynamic->arena, decision->id);
+  decision->message = record.clause = ds_arena_strdup (dynamic->arena, decision->message);
+  decision->axis = decision->axis != NULL ? ds_arena_strdup (dynamic->arena, decision->axis) : NULL;
+  record.residues = ds_arena_copy (dynamic->arena, record.residues, MAX (record.n_residues, 0) * sizeof (DsResidue));
+  g_array_append_val (dynamic->decisions, record);
+  if (decision->axis != NULL && decision->state == DS_DECISION_PROVED)
+    g_ptr_array_add (dynamic->sentences, g_strdup (decision->message));
 }
 
-/* Takes the next reading of the last question before the failure that has one, and drops all that followed
- * from the old reading. */
+static int
+compare_visits (gconstpointer a, gconstpointer b)
+{
+  guint one = (*(DsVisit *const *) a)->order, other = (*(DsVisit *const *) b)->order;
+
+  return (one > other) - (one < other);
+}
+
+static void
+collect (DsDynamic *dynamic, const DsAttempt *attempt)
+{
+  const DsModel *model = attempt->search->model;
+  g_autoptr (GPtrArray) visits = g_ptr_array_new ();
+
+  for (guint i = 0; i <= model->n_nodes; i++)
+    if (attempt->visits[i].decisions != NULL)
+      g_ptr_array_add (visits, &attempt->visits[i]);
+  g_ptr_array_sort (visits, compare_visits);
+  for (guint i = 0; i < visits->len; i++)
+    {
+      const DsVisit *visit = visits->pdata[i];
+
+      g_slist_foreach (g_slist_reverse (visit->decisions), copy_record, dynamic);
+      for (const GSList *link = g_slist_reverse (visit->sentences); link != NULL; link = link->next)
+        g_ptr_array_add (dynamic->sentences, g_strdup (link->data));
+    }
+  for (guint i = 0; i < model->n_tensors; i++)
+    forget_old_sizes (attempt, model->tensors[i]);
+}
+
+static void
+list_moot (DsDynamic *dynamic, const DsSearch *search)
+{
+  GHashTableIter iter;
+  gpointer id;
+
+  for (g_hash_table_iter_init (&iter, search->premises->choices); g_hash_table_iter_next (&iter, &id, NULL);)
+    if (ds_is_possible_id (search, id))
+      g_ptr_array_add (dynamic->moot, ds_arena_strdup (dynamic->arena, id));
+}
+
+/* Some exporters list every initializer as an input, weights and all. Nobody feeds those. */
 static gboolean
-backtrack (DsDynamicPlan *plan, const DsTrial *trial, guint n_axes)
+lists_weights_as_inputs (const DsGraph *graph)
 {
-  for (guint i = trial->questions->len; i-- > 0;)
+  gboolean has_weights = FALSE;
+
+  for (guint i = 0; i < graph->n_tensors; i++)
     {
-      const DsQuestion *question = &g_array_index (trial->questions, DsQuestion, i);
-      guint next = get_answer (plan, question) + 1;
+      const DsTensor *tensor = graph->tensors[i];
 
-      if (question->step > trial->failed_step || next >= question->n_options)
-        {
-          g_hash_table_remove (plan->answers, question->text);
-          continue;
-        }
-      g_hash_table_insert (plan->answers, (gpointer) question->text, GUINT_TO_POINTER (next));
-      g_hash_table_remove_all (plan->demands);
-      g_array_set_size (plan->axes, n_axes);
-      return TRUE;
+      has_weights |= tensor->role == DS_ROLE_DEFAULT && tensor->n_consumers > 0 && ds_node_get_family (tensor->consumers[0]) == DS_FAMILY_LAYER;
     }
-  return FALSE;
+  return has_weights;
 }
 
-static void
-refuse (const DsDynamicPlan *plan, guint n_axes, const char *reason, GError **error)
-{
-  g_autoptr (GPtrArray) names = g_ptr_array_new ();
-
-  for (guint i = 0; i < n_axes; i++)
-    {
-      const char *name = g_array_index (plan->axes, DsFreedAxis, i).name;
-
-      if (!g_ptr_array_find (names, name, NULL))
-        g_ptr_array_add (names, (gpointer) name);
-    }
-  g_ptr_array_add (names, NULL);
-
-  g_autofree char *list = g_strjoinv (", ", (char **) names->pdata);
-
-  /* Translators: the names of axes, and a sentence that gives the reason. */
-  g_set_error (error, DS_ERROR, DS_ERROR_REFUSED, _ ("Cannot make %s dynamic. %s"), list, reason);
-}
-
-static void
-record_periods (DsDynamicPlan *plan, const DsTrial *trial)
-{
-  for (guint i = 0; i < plan->axes->len; i++)
-    for (guint k = 0; k < trial->freed->len; k++)
-      {
-        DsFreedAxis *axis = &g_array_index (plan->axes, DsFreedAxis, i);
-        const DsFreed *freed = &g_array_index (trial->freed, DsFreed, k);
-
-        if (g_str_equal (axis->name, freed->name))
-          {
-            axis->padder = freed->padder;
-            axis->period = freed->period;
-          }
-      }
-}
-
-static void
-record_warnings (DsDynamic *dynamic, const DsTrial *trial)
-{
-  for (guint i = 0; i < trial->plan->model->n_nodes; i++)
-    {
-      const DsVisit *visit = &trial->visits[i];
-
-      if (visit->warning == NULL)
-        continue;
-
-      DsDynamicWarning warning = { visit->node, g_string_chunk_insert (dynamic->names, visit->warning) };
-
-      g_array_append_val (dynamic->warnings, warning);
-    }
-}
-
-/* Starts again from the first readings, unless the search is lenient already. */
 static gboolean
-relent (DsDynamicPlan *plan, guint n_axes)
+run (DsDynamic *dynamic, DsSearch *search, GError **error)
 {
-  if (plan->is_lenient)
+  search->freezes_defaults = search->premises->freeze_defaults || lists_weights_as_inputs (search->model->graphs[0]);
+  ds_name_nodes (search);
+  ds_free_stated_inputs (search);
+  list_moot (dynamic, search);
+
+  g_autoptr (DsAttempt) attempt = ds_search_find (search, error);
+
+  if (attempt == NULL)
     return FALSE;
-  plan->is_lenient = TRUE;
-  g_hash_table_remove_all (plan->answers);
-  g_hash_table_remove_all (plan->demands);
-  g_array_set_size (plan->axes, n_axes);
-  return TRUE;
-}
-
-/* Of several failures, the one that came furthest says most. */
-static DsModel *
-search (DsDynamicPlan *plan, DsDynamic *dynamic, GError **error)
-{
-  g_autofree char *reason = NULL;
-  guint n_axes = plan->axes->len, furthest = 0;
-
-  for (int i = 0; i < MOST_TRIALS; i++)
+  for (guint i = 0; i < search->axes->len; i++)
     {
-      g_autoptr (DsTrial) trial = ds_trial_run (plan, error);
+      DsFreedAxis axis = g_array_index (search->axes, DsFreedAxis, i);
 
-      if (trial == NULL)
-        return NULL;
-      if (trial->is_outdated)
-        continue;
-      g_ptr_array_set_size (dynamic->sentences, 0);
-
-      DsModel *model = trial->failure == NULL ? ds_trial_rewrite (trial, dynamic->sentences, error) : NULL;
-
-      if (trial->failure == NULL)
-        {
-          record_periods (plan, trial);
-          record_warnings (dynamic, trial);
-          return model;
-        }
-      if (reason == NULL || trial->failed_step > furthest)
-        {
-          g_free (reason);
-          reason = g_strdup (trial->failure);
-          furthest = trial->failed_step;
-        }
-
-      gboolean has_time = plan->is_lenient || i < MOST_TRIALS / 2;
-
-      if (!(has_time && backtrack (plan, trial, n_axes)) && !relent (plan, n_axes))
-        break;
+      axis.name = ds_arena_strdup (dynamic->arena, axis.name);
+      g_array_append_val (dynamic->axes, axis);
     }
-  refuse (plan, n_axes, reason != NULL ? reason : _ ("Too many sizes depend on each other."), error);
-  return NULL;
-}
-
-static gboolean
-has_freed_axis (const DsDynamicPlan *plan, const DsTensor *input)
-{
-  for (guint i = 0; i < plan->axes->len; i++)
-    if (g_array_index (plan->axes, DsFreedAxis, i).input == input)
-      return TRUE;
-  return FALSE;
-}
-
-/* Says which other inputs went along and, since a size of 1 broadcasts, which did not have to. */
-static void
-describe_inputs (const DsDynamicPlan *plan, guint n_asked, GPtrArray *sentences)
-{
-  const DsGraph *graph = plan->model->graphs[0];
-  const DsFreedAxis *first = &g_array_index (plan->axes, DsFreedAxis, 0);
-  int count = 0;
-
-  for (guint i = n_asked; i < plan->axes->len; i++)
-    {
-      const DsFreedAxis *axis = &g_array_index (plan->axes, DsFreedAxis, i);
-
-      g_ptr_array_insert (sentences, count++,
-                          g_strdup_printf (_ ("Axis %d of the input “%s” must match, and becomes %s too."),
-                                           axis->axis, axis->input->name, axis->name));
-    }
-  for (guint i = 0; i < graph->n_inputs && first->axis == 0 && first->size == 1; i++)
-    {
-      const DsTensor *input = graph->inputs[i];
-
-      if (input->role == DS_ROLE_INPUT && input->declared != NULL && input->declared->rank > 1
-          && input->declared->dims[0].size == 1 && !has_freed_axis (plan, input))
-        g_ptr_array_insert (
-            sentences, count++,
-            g_strdup_printf (_ ("The input “%s” was not freed, so all samples share it."), input->name));
-    }
-}
-
-gboolean
-ds_dynamic_check_periods (const DsDynamic *dynamic, const DsAnalysis *analysis, GError **error)
-{
-  for (guint i = 0; i < dynamic->axes->len; i++)
-    {
-      const DsFreedAxis *axis = &g_array_index (dynamic->axes, DsFreedAxis, i);
-
-      if (axis->padder == NULL)
-        continue;
-
-      const DsTensor *input = ds_model_map_tensor (ds_analysis_get_model (analysis), axis->input);
-      DsExpr size = ds_simplify (ds_shape_dim (ds_analysis_get_value (analysis, input)->shape, axis->axis));
-      gint64 remainder = axis->size % axis->period;
-
-      if (ds_proves_equal (ds_mod (size, ds_int (axis->period)), ds_int (remainder)))
-        continue;
-      g_set_error (
-          error, DS_ERROR, DS_ERROR_REFUSED,
-          _ ("Cannot make %s dynamic. %s (%s) stands in the way: its padding may have been computed from that size. "
-             "To keep to the sizes that it is sure to fit, add --assume '%s %% %lld == %lld'."),
-          axis->name, axis->padder->name, axis->padder->op, axis->name, (long long) axis->period,
-          (long long) remainder);
-      return FALSE;
-    }
-  return TRUE;
-}
-
-void
-ds_dynamic_report_warnings (const DsDynamic *dynamic, DsAnalysis *analysis)
-{
-  for (guint i = 0; i < dynamic->warnings->len; i++)
-    {
-      const DsDynamicWarning *warning = &g_array_index (dynamic->warnings, DsDynamicWarning, i);
-      const DsTensor *output = warning->node->n_outputs > 0 ? warning->node->outputs[0] : NULL;
-
-      output = output != NULL ? ds_model_map_tensor (ds_analysis_get_model (analysis), output) : NULL;
-
-      DsProblem *problem =
-          ds_problem_say (analysis, DS_REASON_OLD_SIZE, DS_SEVERITY_WARNING,
-                          output != NULL ? output->producer : NULL, output, "%s", warning->message);
-
-      problem->advice = _ ("Compare the result with the original model at a second size.");
-    }
-  if (dynamic->warnings->len > 0)
-    ds_finish_problems (analysis);
+  collect (dynamic, attempt);
+  dynamic->model = ds_rebuild_finish (attempt->rebuild, FALSE, NULL, error);
+  return dynamic->model != NULL && ds_search_prove (search, dynamic->decisions, error);
 }
 
 DsDynamic *
-ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, GCancellable *cancellable,
-                GError **error)
+ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (DsDynamic) dynamic = g_atomic_rc_box_new0 (DsDynamic);
-  g_autoptr (GHashTable) demands = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  g_autoptr (DsDynamic) dynamic = g_new0 (DsDynamic, 1);
   g_autoptr (DsArena) arena = ds_arena_new ();
-  g_autoptr (GHashTable) answers = g_hash_table_new (NULL, NULL);
+  g_autoptr (GStringChunk) keys = g_string_chunk_new (4096);
+  g_autoptr (GArray) all_axes = g_array_copy ((GArray *) axes);
+  g_autoptr (GHashTable) picks = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) growth = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
+  g_autoptr (GHashTable) mixable = g_hash_table_new (g_str_hash, g_str_equal);
+  DsSearch search = { model, premises, cancellable, arena, keys, all_axes, axes->len, .picks = picks, growth, mixable };
 
-  dynamic->axes = g_array_copy ((GArray *) axes);
-  dynamic->sentences = g_ptr_array_new_with_free_func (g_free);
-  dynamic->warnings = g_array_new (FALSE, FALSE, sizeof (DsDynamicWarning));
-  dynamic->names = g_string_chunk_new (256);
-  for (guint i = 0; i < axes->len; i++)
+  *dynamic = (DsDynamic){ ds_arena_new (), axes->len == 0 ? ds_model_ref (model) : NULL, g_array_new (FALSE, FALSE, sizeof (DsFreedAxis)),
+                          g_ptr_array_new_with_free_func (g_free), g_array_new (FALSE, FALSE, sizeof (DsDecisionRecord)), g_ptr_array_new () };
+  return axes->len == 0 || run (dynamic, &search, error) ? g_steal_pointer (&dynamic) : NULL;
+}
+
+/* Whether the pins and assumptions leave only sizes at which both choices give the same. */
+static gboolean
+is_indifferent (const DsDecisionRecord *record, const DsAnalysis *analysis)
+{
+  const DsTensor *input = record->n_residues > 0 ? ds_model_map_tensor (ds_analysis_get_model (analysis), record->decision.node->inputs[0]) : NULL;
+
+  for (int i = 0; input != NULL && i < record->n_residues; i++)
     {
-      DsFreedAxis *axis = &g_array_index (dynamic->axes, DsFreedAxis, i);
+      DsResidue residue = record->residues[i];
+      DsExpr size = ds_simplify (ds_shape_dim (ds_analysis_get_value (analysis, input)->shape, residue.axis));
 
-      axis->name = g_string_chunk_insert_const (dynamic->names, axis->name);
+      if (!ds_proves_equal (ds_mod (size, ds_int (residue.modulus)), ds_int (residue.remainder)))
+        return FALSE;
     }
+  return input != NULL;
+}
 
-  DsDynamicPlan plan = {
-    model, premises, cancellable, dynamic->names, arena, dynamic->axes, demands, answers
-  };
+void
+ds_dynamic_report (const DsDynamic *dynamic, DsAnalysis *analysis)
+{
+  for (guint i = 0; i < dynamic->decisions->len; i++)
+    {
+      DsDecisionRecord record = g_array_index (dynamic->decisions, DsDecisionRecord, i);
 
-  if (axes->len == 0)
-    return g_steal_pointer (&dynamic);
-  dynamic->model = search (&plan, dynamic, error);
-  if (dynamic->model == NULL)
-    return NULL;
-  describe_inputs (&plan, axes->len, dynamic->sentences);
-  return g_steal_pointer (&dynamic);
+      if (record.decision.state == DS_DECISION_OPEN && is_indifferent (&record, analysis))
+        record.decision.state = DS_DECISION_PROVED;
+      ds_analysis_add_decision (analysis, &record.decision);
+    }
+  for (guint i = 0; i < dynamic->moot->len; i++)
+    ds_analysis_excuse_decision (analysis, dynamic->moot->pdata[i]);
 }

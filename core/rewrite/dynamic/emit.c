@@ -1,249 +1,254 @@
-/* Adds the nodes that compute a trial's sizes: Shape and Gather on a tensor that has one, and arithmetic. */
+/* Adds nodes, above all those that compute a size: Shape and Gather on a tensor that has it, or arithmetic. */
 #include "rewrite/dynamic/emit.h"
+
+#include "model/functions.h"
 
 enum
 {
-  MOST_FACTORS = 4,
+  OPSET_WITH_SLICE_INPUTS = 10,
+  OPSET_WITH_RANGE = 11,
+  OPSET_WITH_INTEGER_MAX = 12,
+  MOST_OPERATIONS = 64, /* for one size */
 };
 
 typedef struct
 {
   DsExpr size;
   const DsTensor *tensor; /* int64[1] */
+  guint order;
 } Emitted;
 
-void
-ds_emitter_init (DsEmitter *emitter, DsTrial *trial)
+int
+ds_visit_opset (const DsVisit *visit)
 {
-  *emitter =
-      (DsEmitter){ trial, ds_rebuild_new (trial->plan->model), g_array_new (FALSE, FALSE, sizeof (Emitted)) };
+  const Onnx__ModelProto *model = visit->attempt->search->model->proto;
+
+  for (gsize i = 0; i < model->n_opset_import; i++)
+    if (*ds_domain_normalize (model->opset_import[i]->domain) == '\0')
+      return (int) CLAMP (model->opset_import[i]->version, 0, G_MAXINT);
+  return 0;
 }
 
-void
-ds_emitter_clear (DsEmitter *emitter)
+static const DsTensor *
+fail_too_old (const DsVisit *visit, const char *op)
 {
-  ds_rebuild_free (emitter->rebuild);
-  g_array_unref (emitter->emitted);
+  ds_fail (visit, DS_FAILURE_UNABLE, _ ("following the axis takes a form of %s that opset %d lacks"), op,
+           ds_visit_opset (visit));
+  return NULL;
 }
 
 const DsTensor *
-ds_emit_node (DsEmitter *emitter, const char *op, guint n_inputs, const DsTensor *const *inputs)
+ds_emit (DsVisit *visit, const char *op, guint n_inputs, const DsTensor *const *inputs)
 {
   for (guint i = 0; i < n_inputs; i++)
     if (inputs[i] == NULL)
       return NULL;
-  return ds_rebuild_add_node (emitter->rebuild, emitter->visit->node, op, n_inputs, inputs);
+
+  const DsTensor *output = ds_rebuild_add_node (visit->attempt->rebuild, visit->node, op, n_inputs, inputs);
+
+  return ds_node_has_rule (output->producer) ? output : fail_too_old (visit, op);
 }
 
 const DsTensor *
-ds_emit_unary (DsEmitter *emitter, const char *op, const DsTensor *input)
+ds_emit_with (DsVisit *visit, const DsTensor *output, const char *name, gint64 value)
 {
-  return ds_emit_node (emitter, op, 1, &input);
-}
+  DsRebuild *rebuild = visit->attempt->rebuild;
 
-const DsTensor *
-ds_emit_binary (DsEmitter *emitter, const char *op, const DsTensor *a, const DsTensor *b)
-{
-  return ds_emit_node (emitter, op, 2, (const DsTensor *[]){ a, b });
-}
-
-static const DsTensor *
-with_attribute (DsEmitter *emitter, const DsTensor *output, const char *name, gint64 value)
-{
   if (output != NULL)
-    ds_build_set_int (ds_rebuild_arena (emitter->rebuild),
-                      ds_rebuild_edit_node (emitter->rebuild, output->producer), name, value);
+    ds_build_set_int (ds_rebuild_arena (rebuild), ds_rebuild_edit_node (rebuild, output->producer), name, value);
   return output;
 }
 
 const DsTensor *
-ds_emit_numbers (DsEmitter *emitter, DsElem elem, int rank, DsList numbers)
+ds_emit_cast (DsVisit *visit, const DsTensor *tensor, DsElem elem)
 {
-  DsArena *arena = ds_rebuild_arena (emitter->rebuild);
+  return elem == DS_ELEM_INT64 ? tensor : ds_emit_with (visit, DS_EMIT (visit, "Cast", tensor), "to", elem);
+}
+
+static gboolean
+is_number (DsExpr e)
+{
+  double real;
+
+  return ds_to_double (e, &real);
+}
+
+static const DsTensor *
+emit_numbers (DsVisit *visit, DsElem elem, int rank, DsList numbers)
+{
+  DsArena *arena = ds_rebuild_arena (visit->attempt->rebuild);
   DsNumber *items = ds_arena_array (arena, DsNumber, numbers.length);
 
+  if (!ds_elem_is_plain (elem))
+    return fail_too_old (visit, "Constant");
   for (int i = 0; i < numbers.length; i++)
     if (ds_elem_is_float (elem))
-      items[i].real = (double) numbers.items[i].constant;
+      ds_to_double (numbers.items[i], &items[i].real);
     else
       items[i].integer = numbers.items[i].constant;
-  return ds_rebuild_add_constant (
-      emitter->rebuild, emitter->visit->node,
-      ds_build_tensor (arena, NULL, elem, rank, &(gint64){ numbers.length }, items));
+  return ds_rebuild_add_constant (visit->attempt->rebuild, visit->node,
+                                  ds_build_tensor (arena, NULL, elem, rank, &(gint64){ numbers.length }, items));
 }
 
+const DsTensor *
+ds_emit_place (DsVisit *visit, const DsTensor *tensor, int axis, gint64 place)
+{
+  return ds_emit_with (visit, DS_EMIT (visit, "Gather", tensor, ds_emit_shape (visit, DS_SHAPE (ds_int (place)))), "axis", axis);
+}
+
+/* From the first tensor that has the size, or else from one of the node's inputs. NULL if none has it. */
 static const DsTensor *
-emit_number (DsEmitter *emitter, gint64 number)
+emit_dim (DsVisit *visit, DsExpr size)
 {
-  return ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ 1, (DsExpr[]){ ds_int (number) } });
-}
+  const GPtrArray *all = visit->sizes->known;
 
-const DsTensor *
-ds_emit_place (DsEmitter *emitter, const DsTensor *tensor, int axis, gint64 place)
-{
-  return with_attribute (emitter, ds_emit_binary (emitter, "Gather", tensor, emit_number (emitter, place)),
-                         "axis", axis);
-}
-
-const DsTensor *
-ds_emit_concat (DsEmitter *emitter, int axis, guint n_inputs, const DsTensor *const *inputs)
-{
-  return with_attribute (emitter, ds_emit_node (emitter, "Concat", n_inputs, inputs), "axis", axis);
-}
-
-const DsTensor *
-ds_emit_cast (DsEmitter *emitter, const DsTensor *tensor, DsElem elem)
-{
-  return elem == DS_ELEM_INT64
-             ? tensor
-             : with_attribute (emitter, ds_emit_unary (emitter, "Cast", tensor), "to", elem);
-}
-
-/* Whether the witness is computed before the node, and has the size on every pass of a loop around it. */
-static gboolean
-is_in_reach (DsEmitter *emitter, const DsSighting *sighting)
-{
-  const DsTensor *witness = sighting->witness;
-  const DsVisit *visit = emitter->visit;
-
-  if (witness == NULL || sighting->step >= visit->step
-      || !ds_graph_encloses (witness->graph, visit->node->graph))
-    return FALSE;
-  return (witness->producer == NULL || emitter->trial->visits[witness->producer->id].step < visit->step)
-         && ds_proves_equal (ds_shape_dim (ds_trial_value (emitter->trial, witness)->shape, sighting->axis),
-                             sighting->size);
-}
-
-static const DsTensor *emit_size (DsEmitter *emitter, DsExpr size, int depth);
-
-static const DsTensor *
-emit_sighted (DsEmitter *emitter, DsExpr size, int depth)
-{
-  const GArray *sightings = emitter->trial->sightings;
-  const DsTensor *tensor = NULL;
-
-  for (guint i = 0; i < sightings->len && tensor == NULL; i++)
+  for (guint i = 0; i < all->len; i++)
     {
-      const DsSighting *sighting = &g_array_index (sightings, DsSighting, i);
+      const DsKnownSize *known = all->pdata[i];
 
-      if (!ds_same (ds_simplify (sighting->size), size))
-        continue;
-      if (is_in_reach (emitter, sighting))
-        tensor =
-            ds_emit_place (emitter, ds_emit_unary (emitter, "Shape", sighting->witness), 0, sighting->axis);
-      else if (sighting->witness == NULL)
-        tensor = ds_emit_binary (emitter, "Div", emit_size (emitter, sighting->whole, depth + 1),
-                                 emit_number (emitter, sighting->divisor));
+      if (known->tensor != NULL && known->order < visit->order && ds_same (ds_simplify (known->size), size))
+        return ds_emit_place (visit, DS_EMIT (visit, "Shape", known->tensor), 0, known->axis);
     }
-  return tensor;
+  for (guint input = 0; input < visit->node->n_inputs; input++)
+    for (int axis = 0; axis < visit->written[input]->shape.rank; axis++)
+      if (ds_same (ds_simplify (visit->written[input]->shape.dims[axis]), size))
+        return ds_emit_place (
+            visit, DS_EMIT (visit, "Shape", ds_rebuild_get_input (visit->attempt->rebuild, visit->node, input)), 0, axis);
+  return NULL;
 }
 
-static gboolean
-was_seen (DsEmitter *emitter, DsExpr size)
-{
-  const GArray *sightings = emitter->trial->sightings;
-
-  for (guint i = 0; i < sightings->len; i++)
-    if (ds_same (ds_simplify (g_array_index (sightings, DsSighting, i).size), size))
-      return TRUE;
-  return FALSE;
-}
-
-/* As a size that was seen, plus a number or another such size, or times any size. */
 static const DsTensor *
-emit_compound (DsEmitter *emitter, DsExpr size, int depth)
+emit_operation (DsVisit *visit, DsOperands operands, const DsTensor *a, const DsTensor *b)
 {
-  const GArray *sightings = emitter->trial->sightings;
-  const DsTensor *tensor = NULL;
+  if (operands.top == DS_TOP_SUM || operands.top == DS_TOP_PRODUCT)
+    return DS_EMIT (visit, operands.top == DS_TOP_SUM ? "Add" : "Mul", a, b);
 
-  for (guint i = 0; i < sightings->len && tensor == NULL; i++)
-    {
-      const DsSighting *sighting = &g_array_index (sightings, DsSighting, i);
-      DsExpr part = ds_simplify (sighting->size);
-
-      if (ds_is_int (part) || ds_same (part, size)
-          || (sighting->witness != NULL && !is_in_reach (emitter, sighting)))
-        continue;
-
-      gboolean is_sum = ds_is_int (ds_sub (size, part)) || was_seen (emitter, ds_sub (size, part));
-      DsExpr rest = is_sum ? ds_sub (size, part) : ds_exact_quotient (size, part);
-
-      if (!ds_is_unknown (rest))
-        tensor = ds_emit_binary (emitter, is_sum ? "Add" : "Mul", emit_size (emitter, part, depth + 1),
-                                 emit_size (emitter, rest, depth + 1));
-    }
-  if (tensor == NULL && size.constant != 0)
-    tensor = ds_emit_binary (emitter, "Add", emit_size (emitter, (DsExpr){ 0, size.terms }, depth + 1),
-                             emit_number (emitter, size.constant));
-  return tensor;
+  /* Div rounds toward 0. */
+  if (operands.top == DS_TOP_FLOORDIV)
+    return DS_EMIT (visit, "Div",
+                    ds_proves (ds_le (ds_int (0), operands.a)) ? a : DS_EMIT (visit, "Sub", a, DS_EMIT (visit, "Mod", a, b)), b);
+  if (ds_visit_opset (visit) >= OPSET_WITH_INTEGER_MAX)
+    return DS_EMIT (visit, operands.top == DS_TOP_MIN ? "Min" : "Max", a, b);
+  return DS_EMIT (visit, "Where", DS_EMIT (visit, operands.top == DS_TOP_MIN ? "Less" : "Greater", a, b), a, b);
 }
 
-/* Nodes of attempts that fail stay unused, and so are not written. */
+/* `size` is taken apart as it stands, since a symbol may simplify to a formula of its own quotient. */
 static const DsTensor *
-emit_size (DsEmitter *emitter, DsExpr size, int depth)
+emit_size (DsVisit *visit, DsExpr size, int *budget)
 {
-  Emitted made = { ds_simplify (size) };
+  Emitted made = { ds_simplify (size), NULL, visit->order };
+  const Emitted *earlier = g_hash_table_lookup (visit->attempt->emitted, &made.size);
+  DsOperands operands = ds_take_apart (size);
 
   if (ds_is_int (made.size))
-    return emit_number (emitter, made.size.constant);
-  for (guint i = 0; i < emitter->emitted->len; i++)
+    return emit_numbers (visit, DS_ELEM_INT64, 1, (DsList){ 1, &made.size });
+  if (earlier != NULL && earlier->order <= visit->order)
+    return earlier->tensor;
+  made.tensor = emit_dim (visit, made.size);
+  if (made.tensor == NULL && operands.top != DS_TOP_OTHER && --*budget > 0)
     {
-      const Emitted *old = &g_array_index (emitter->emitted, Emitted, i);
+      const DsTensor *a = emit_size (visit, operands.a, budget);
 
-      if (ds_same (old->size, made.size)
-          && ds_graph_encloses (old->tensor->graph, emitter->visit->node->graph))
-        return old->tensor;
+      made.tensor = emit_operation (visit, operands, a, emit_size (visit, operands.b, budget));
     }
-  if (depth > MOST_FACTORS)
-    return NULL;
-  made.tensor = emit_sighted (emitter, made.size, depth);
   if (made.tensor == NULL)
-    made.tensor = emit_compound (emitter, made.size, depth);
-  if (made.tensor != NULL)
-    g_array_append_val (emitter->emitted, made);
+    ds_fail (visit, DS_FAILURE_UNABLE, _ ("it needs a size of %s, which cannot be computed there"),
+             ds_size_text (visit->sizes, size));
+  else if (visit->node->graph->owner == NULL)
+    g_hash_table_add (visit->attempt->emitted, ds_arena_copy (visit->sizes->arena, &made, sizeof made));
   return made.tensor;
 }
 
-static const DsTensor *
-emit_item (DsEmitter *emitter, DsElem elem, DsExpr size)
-{
-  const DsTensor *tensor = emit_size (emitter, size, 0);
-
-  if (tensor == NULL)
-    ds_trial_fail_to_compute (emitter->trial, emitter->visit->node, ds_print (emitter->trial->algebra, size));
-  return ds_emit_cast (emitter, tensor, elem);
-}
-
 const DsTensor *
-ds_emit_sizes (DsEmitter *emitter, DsElem elem, int rank, DsList sizes, const DsTensor *old)
+ds_emit_list (DsVisit *visit, DsElem elem, DsList sizes, const DsTensor *old)
 {
   g_autoptr (GPtrArray) pieces = g_ptr_array_new ();
 
-  if (ds_list_is_ints (sizes))
-    return ds_emit_numbers (emitter, elem, rank, sizes);
-  for (int i = 0; i < sizes.length;)
+  for (int i = 0; i < sizes.length || pieces->len == 0;)
     {
       DsList numbers = { 0, sizes.items + i };
       const DsTensor *piece;
 
-      while (i + numbers.length < sizes.length && ds_is_int (numbers.items[numbers.length]))
+      while (i + numbers.length < sizes.length && is_number (numbers.items[numbers.length]))
         numbers.length++;
-      if (numbers.length > 0)
-        piece = ds_emit_numbers (emitter, elem, 1, numbers);
-      else if (ds_is_unknown (sizes.items[i]))
-        piece = ds_emit_place (emitter, old, 0, i);
+      if (numbers.length > 0 || sizes.length == 0)
+        piece = emit_numbers (visit, elem, 1, numbers);
+      else if (ds_is_unknown (sizes.items[i]) && old != NULL)
+        piece = ds_emit_place (visit, old, 0, i);
       else
-        piece = emit_item (emitter, elem, sizes.items[i]);
+        piece = ds_emit_cast (visit, emit_size (visit, ds_simplify (sizes.items[i]), &(int){ MOST_OPERATIONS }), elem);
       g_ptr_array_add (pieces, (gpointer) piece);
       i += MAX (numbers.length, 1);
     }
+  if (pieces->len == 1)
+    return pieces->pdata[0];
+  return ds_emit_with (visit, ds_emit (visit, "Concat", pieces->len, (const DsTensor *const *) pieces->pdata), "axis", 0);
+}
 
-  const DsTensor *const *inputs = (const DsTensor *const *) pieces->pdata;
+const DsTensor *
+ds_emit_scalar (DsVisit *visit, DsElem elem, DsExpr size)
+{
+  if (is_number (size))
+    return emit_numbers (visit, elem, 0, (DsList){ 1, &size });
+  return ds_emit_reshape (visit, ds_emit_list (visit, elem, (DsList){ 1, &size }, NULL), (DsShape){ 0, &size });
+}
 
-  if (pieces->len > 1)
-    return ds_emit_concat (emitter, 0, pieces->len, inputs);
-  if (rank > 0)
-    return inputs[0];
-  return ds_emit_binary (emitter, "Reshape", inputs[0],
-                         ds_emit_numbers (emitter, DS_ELEM_INT64, 1, (DsList){ 0 }));
+const DsTensor *
+ds_emit_shape (DsVisit *visit, DsShape shape)
+{
+  return ds_emit_list (visit, DS_ELEM_INT64, (DsList){ shape.rank, shape.dims }, NULL);
+}
+
+const DsTensor *
+ds_emit_reshape (DsVisit *visit, const DsTensor *tensor, DsShape shape)
+{
+  return DS_EMIT (visit, "Reshape", tensor, ds_emit_shape (visit, shape));
+}
+
+const DsTensor *
+ds_emit_transpose (DsVisit *visit, const DsTensor *tensor, int rank, const gint64 *order)
+{
+  const DsTensor *output = DS_EMIT (visit, "Transpose", tensor);
+
+  if (output != NULL)
+    ds_rebuild_set_list (visit->attempt->rebuild, output->producer, "perm", 1, rank, order);
+  return output;
+}
+
+const DsTensor *
+ds_emit_slice (DsVisit *visit, const DsTensor *tensor, int axis, DsExpr start, DsExpr end)
+{
+  if (ds_visit_opset (visit) >= OPSET_WITH_SLICE_INPUTS)
+    return DS_EMIT (visit, "Slice", tensor, ds_emit_shape (visit, DS_SHAPE (start)), ds_emit_shape (visit, DS_SHAPE (end)),
+                    ds_emit_shape (visit, DS_SHAPE (ds_int (axis))));
+
+  const DsTensor *places = DS_EMIT (visit, "Add", ds_emit_places (visit, DS_ELEM_INT64, 1, 0, ds_sub (end, start)),
+                                    ds_emit_shape (visit, DS_SHAPE (start)));
+
+  return ds_emit_with (visit, DS_EMIT (visit, "Gather", tensor, places), "axis", axis);
+}
+
+DsShape
+ds_shape_along (const DsVisit *visit, int rank, int axis, DsExpr size)
+{
+  DsShape shape = { rank, ds_arena_array (visit->sizes->arena, DsExpr, rank) };
+
+  for (int i = 0; i < rank; i++)
+    shape.dims[i] = i == axis ? size : ds_int (1);
+  return shape;
+}
+
+const DsTensor *
+ds_emit_places (DsVisit *visit, DsElem elem, int rank, int axis, DsExpr size)
+{
+  gboolean has_range = ds_visit_opset (visit) >= OPSET_WITH_RANGE;
+  const DsTensor *one = ds_emit_scalar (visit, DS_ELEM_INT64, ds_int (1));
+  const DsTensor *places =
+      has_range ? DS_EMIT (visit, "Range", ds_emit_scalar (visit, DS_ELEM_INT64, ds_int (0)),
+                           ds_emit_scalar (visit, DS_ELEM_INT64, size), one)
+                : DS_EMIT (visit, "NonZero", DS_EMIT (visit, "Expand", one, ds_emit_shape (visit, DS_SHAPE (size))));
+
+  if (rank > 1 || !has_range)
+    places = ds_emit_reshape (visit, places, ds_shape_along (visit, rank, axis, has_range ? ds_int (-1) : size));
+  return ds_emit_cast (visit, places, elem);
 }

@@ -1,42 +1,40 @@
-/* Adds the nodes that compute a trial's sizes when the model runs. */
+/* Adds nodes before a visited one. Each function gives NULL, with the attempt failed, if the model's opset lacks
+ * an operator, a size cannot be computed there, or an argument is NULL. What stays unused is not written. */
 #pragma once
 
-#include "rewrite/dynamic/trial.h"
+#include "rewrite/dynamic/attempt.h"
 
-/* Visits must be taken in the order of their steps, since later ones reuse the sizes of earlier ones. */
-typedef struct
-{
-  DsTrial *trial;
-  DsRebuild *rebuild;
-  GArray *emitted;      /* the sizes that have a tensor */
-  const DsVisit *visit; /* new nodes go before its node */
-} DsEmitter;
+typedef const DsTensor *DsTensorRef;
 
-void ds_emitter_init (DsEmitter *emitter, DsTrial *trial);
-void ds_emitter_clear (DsEmitter *emitter);
+#define DS_EMIT(visit, op, ...)                                                                              \
+  ds_emit (visit, op, sizeof ((DsTensorRef[]){ __VA_ARGS__ }) / sizeof (DsTensorRef), (DsTensorRef[]){ __VA_ARGS__ })
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DsEmitter, ds_emitter_clear)
+const DsTensor *ds_emit (DsVisit *visit, const char *op, guint n_inputs, const DsTensor *const *inputs);
 
-/* Each gives NULL, with the trial failed, if a size cannot be computed or an input is NULL. */
-
-const DsTensor *ds_emit_node (DsEmitter *emitter, const char *op, guint n_inputs,
-                              const DsTensor *const *inputs);
-const DsTensor *ds_emit_unary (DsEmitter *emitter, const char *op, const DsTensor *input);
-const DsTensor *ds_emit_binary (DsEmitter *emitter, const char *op, const DsTensor *a, const DsTensor *b);
-
-/* A constant of `rank` 0 or 1. */
-const DsTensor *ds_emit_numbers (DsEmitter *emitter, DsElem elem, int rank, DsList numbers);
-
-/* One place of an axis, which stays. */
-const DsTensor *ds_emit_place (DsEmitter *emitter, const DsTensor *tensor, int axis, gint64 place);
-
-const DsTensor *ds_emit_concat (DsEmitter *emitter, int axis, guint n_inputs, const DsTensor *const *inputs);
+/* Sets an attribute of the new node that gives `output`, and returns that. */
+const DsTensor *ds_emit_with (DsVisit *visit, const DsTensor *output, const char *name, gint64 value);
 
 /* From int64. */
-const DsTensor *ds_emit_cast (DsEmitter *emitter, const DsTensor *tensor, DsElem elem);
+const DsTensor *ds_emit_cast (DsVisit *visit, const DsTensor *tensor, DsElem elem);
 
-/* A tensor of `rank` 0 or 1 that holds `sizes`. An item that is DS_UNKNOWN is taken from `old`. */
-const DsTensor *ds_emit_sizes (DsEmitter *emitter, DsElem elem, int rank, DsList sizes, const DsTensor *old);
+/* A list that holds `sizes`. An item that is DS_UNKNOWN is taken from the list `old`, which may be NULL. */
+const DsTensor *ds_emit_list (DsVisit *visit, DsElem elem, DsList sizes, const DsTensor *old);
+const DsTensor *ds_emit_scalar (DsVisit *visit, DsElem elem, DsExpr size);
 
-/* stretch.c: `old` as a patch of any kind but DS_CHANGE_ITEM leaves it. */
-const DsTensor *ds_emit_stretched (DsEmitter *emitter, const DsPatch *patch, const DsTensor *old);
+/* A list of int64. */
+const DsTensor *ds_emit_shape (DsVisit *visit, DsShape shape);
+const DsTensor *ds_emit_reshape (DsVisit *visit, const DsTensor *tensor, DsShape shape);
+const DsTensor *ds_emit_transpose (DsVisit *visit, const DsTensor *tensor, int rank, const gint64 *order);
+const DsTensor *ds_emit_slice (DsVisit *visit, const DsTensor *tensor, int axis, DsExpr start, DsExpr end);
+
+/* One place of an axis, which stays. */
+const DsTensor *ds_emit_place (DsVisit *visit, const DsTensor *tensor, int axis, gint64 place);
+
+/* A shape that is `size` on `axis`, and 1 on the others. */
+DsShape ds_shape_along (const DsVisit *visit, int rank, int axis, DsExpr size);
+
+/* 0, 1, 2 and so on, in such a shape. */
+const DsTensor *ds_emit_places (DsVisit *visit, DsElem elem, int rank, int axis, DsExpr size);
+
+/* The opset of ai.onnx. */
+int ds_visit_opset (const DsVisit *visit);

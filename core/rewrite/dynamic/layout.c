@@ -1,25 +1,5 @@
-/* Follows the order of the factors in each axis, so that a Reshape knows where a freed axis lies even after
- * it was multiplied into another. */
-#include "rewrite/dynamic/routes.h"
-
-gboolean
-ds_freed_is_samples (const DsFreed *freed)
-{
-  return freed->size == 1;
-}
-
-gboolean
-ds_trial_is_samples (DsTrial *trial, DsExpr size)
-{
-  for (guint i = 0; i < trial->freed->len; i++)
-    {
-      const DsFreed *freed = &g_array_index (trial->freed, DsFreed, i);
-
-      if (!ds_freed_is_samples (freed) && ds_freed_is_in (freed, size))
-        return FALSE;
-    }
-  return TRUE;
-}
+/* Works out the factors of a node's outputs from those of its inputs, along the routes on its row. */
+#include "rewrite/dynamic/layout.h"
 
 /* The tensor on the other side of a call's boundary, or NULL. */
 static const DsTensor *
@@ -39,166 +19,151 @@ look_through_call (const DsTensor *tensor)
   return NULL;
 }
 
+/* Where a dim was not followed, as through a loop, it has the factors that it was last seen with. */
 static DsFactors
-make_factors (DsTrial *trial, const DsExpr *factors, guint count)
+find_factors (const DsAttempt *attempt, const DsTensor *tensor, int axis, DsExpr size)
 {
-  return (DsFactors){ (int) count, ds_arena_copy (trial->arena, factors, count * sizeof (DsExpr)) };
-}
-
-/* Where a dim was not followed, as through a loop or a Slice, it has the factors it was last seen with. */
-static DsFactors
-recall_factors (DsTrial *trial, DsExpr size)
-{
-  for (guint i = 0; i < trial->sightings->len && !ds_is_int (size); i++)
+  for (int depth = 0; tensor != NULL && depth < DS_MAX_NESTING; depth++, tensor = look_through_call (tensor))
     {
-      const DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
+      const DsFactors *factors = attempt->traces[tensor->id].factors;
 
-      if (sighting->factors.count > 0 && ds_same (sighting->size, size))
-        return sighting->factors;
+      if (factors != NULL && axis < ds_attempt_value (attempt, tensor)->shape.rank && factors[axis].length > 0)
+        return factors[axis];
     }
-  return ds_factors_of (trial, size);
-}
 
-DsParts
-ds_trial_recall_parts (DsTrial *trial, DsExpr size)
-{
-  for (guint i = 0; i < trial->sightings->len; i++)
-    {
-      const DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
+  const DsKnownSize *known = ds_find_known (&attempt->sizes, size);
 
-      if (sighting->parts.count > 0 && ds_same (ds_simplify (sighting->size), size))
-        return sighting->parts;
-    }
-  return (DsParts){ 0 };
+  return known != NULL && known->factors.length > 0 ? known->factors : ds_factors_of (&attempt->sizes, size);
 }
 
 DsFactors
-ds_visit_factors (DsTrial *trial, const DsVisit *visit, guint input, int axis)
+ds_tensor_factors (const DsAttempt *attempt, const DsTensor *tensor, int axis)
 {
-  DsExpr size = ds_simplify (ds_shape_dim (ds_visit_shape (visit, input), axis));
-  const DsTensor *tensor = visit->node->inputs[input];
-
-  for (const GSList *link = visit->patches; link != NULL; link = link->next)
-    {
-      const DsPatch *patch = link->data;
-
-      if (patch->input != input)
-        continue;
-      if (patch->kind == DS_CHANGE_REGROUP)
-        return patch->layout[axis];
-      if (patch->axis == axis && patch->parts.count == 1 && patch->parts.parts[0].count > 1)
-        return patch->parts.parts[0];
-    }
-  for (int depth = 0; tensor != NULL && depth < DS_MAX_NESTING; depth++, tensor = look_through_call (tensor))
-    if (trial->layouts[tensor->id] != NULL && axis < ds_trial_value (trial, tensor)->shape.rank
-        && trial->layouts[tensor->id][axis].count > 0)
-      return trial->layouts[tensor->id][axis];
-  return recall_factors (trial, size);
+  return find_factors (attempt, tensor, axis, ds_simplify (ds_shape_dim (ds_attempt_value (attempt, tensor)->shape, axis)));
 }
 
-static int
-find_live_factor (DsTrial *trial, DsFactors factors)
+DsFactors
+ds_visit_factors (const DsVisit *visit, int input, int axis)
 {
-  int first = 0;
+  const DsFactors *changed = visit->input_factors[input];
 
-  while (first < factors.count && !ds_trial_is_live (trial, factors.factors[first]))
-    first++;
-  return first;
-}
-
-DsExpr
-ds_factors_block (DsTrial *trial, DsFactors factors)
-{
-  return ds_factors_product (factors, find_live_factor (trial, factors), factors.count);
-}
-
-/* An axis that was cut or joined keeps its factors if it is a whole number of blocks. */
-static void
-append_blocks (DsTrial *trial, GArray *result, DsFactors factors, DsExpr size)
-{
-  int first = find_live_factor (trial, factors);
-  DsExpr count = ds_exact_quotient (size, ds_factors_product (factors, first, factors.count));
-
-  if (!ds_is_int (count) || first == factors.count)
-    return;
-  g_array_append_val (result, count);
-  g_array_append_vals (result, factors.factors + first, factors.count - first);
+  if (changed != NULL && changed[axis].length > 0)
+    return changed[axis];
+  return find_factors (visit->attempt, visit->node->inputs[input], axis,
+                       ds_simplify (ds_shape_dim (ds_visit_shape (visit, input), axis)));
 }
 
 static DsFactors
-follow_routes (DsTrial *trial, const DsVisit *visit, int to, DsExpr size)
+follow_routes (const DsVisit *visit, int to, DsExpr size)
 {
-  g_autoptr (GArray) result = g_array_new (FALSE, FALSE, sizeof (DsExpr));
+  const DsLiveSizes *sizes = visit->sizes;
+  DsFactors result = { 0 };
 
-  for (guint input = 0; input < visit->node->n_inputs && result->len == 0; input++)
-    {
-      DsShape shape = ds_visit_shape (visit, input);
+  for (guint input = 0; input < visit->node->n_inputs && result.length == 0; input++)
+    for (int axis = 0; axis < ds_visit_shape (visit, (int) input).rank; axis++)
+      {
+        DsRoute route = ds_visit_route (visit, input, axis);
 
-      for (int axis = 0; axis < shape.rank; axis++)
-        {
-          DsRoute route = ds_route (visit, input, axis);
-          gboolean is_same = ds_same (ds_simplify (shape.dims[axis]), size);
+        if (route.to != to)
+          continue;
 
-          if (route.to != to)
-            continue;
+        DsFactors factors = ds_visit_factors (visit, (int) input, axis), block = ds_factors_block (sizes, factors);
 
-          DsFactors factors = ds_visit_factors (trial, visit, input, axis);
-
-          if (route.kind == DS_ROUTE_MERGED || (is_same && result->len == 0))
-            g_array_append_vals (result, factors.factors, factors.count);
-          else if (route.kind == DS_ROUTE_CUT)
-            append_blocks (trial, result, factors, size);
-        }
-    }
-  return make_factors (trial, (const DsExpr *) result->data, result->len);
+        if (route.kind == DS_ROUTE_MERGED || (result.length == 0 && ds_same (ds_factors_size (factors), size)))
+          result = ds_factors_join (sizes, result, factors);
+        else if (route.kind == DS_ROUTE_CUT && block.length > 0
+                 && ds_is_int (ds_exact_quotient (size, ds_factors_size (block))))
+          result = ds_factors_join (sizes, ds_factors_of (sizes, ds_exact_quotient (size, ds_factors_size (block))), block);
+      }
+  return result;
 }
 
-static DsParts
-list_parts (DsTrial *trial, const DsVisit *visit, int axis)
+/* The runs that the node joins into `axis`, if it is a Concat along that. */
+static DsRuns
+list_runs (const DsVisit *visit, int axis)
 {
-  const DsNode *node = visit->node;
+  if (!ds_node_acts_as (visit->node, "Concat"))
+    return (DsRuns){ 0 };
 
-  if (!ds_node_is (node, "Concat") || node->n_inputs < 2 || ds_route (visit, 0, axis).kind != DS_ROUTE_CUT)
-    return (DsParts){ 0 };
+  DsFactors *runs = ds_arena_array (visit->sizes->arena, DsFactors, visit->node->n_inputs);
+  int count = 0;
 
-  DsFactors *parts = ds_arena_array (trial->arena, DsFactors, node->n_inputs);
-
-  for (guint i = 0; i < node->n_inputs; i++)
-    parts[i] = ds_factors_tidy (trial, ds_visit_factors (trial, visit, i, axis));
-  return (DsParts){ (int) node->n_inputs, parts };
+  for (guint i = 0; i < visit->node->n_inputs; i++)
+    if (ds_visit_route (visit, i, axis).kind == DS_ROUTE_CUT)
+      runs[count++] = ds_factors_tidy (visit->sizes, ds_visit_factors (visit, (int) i, axis));
+  return (DsRuns){ count > 1 ? count : 0, runs };
 }
 
-static void
-lay_out_output (DsTrial *trial, const DsVisit *visit, guint index)
+/* Runs of different blocks have no factors in common. */
+static gboolean
+has_mixed_blocks (const DsLiveSizes *sizes, DsRuns runs)
 {
-  const DsTensor *output = visit->node->outputs[index];
-  const DsValue *value = ds_trial_value (trial, output);
-  gboolean follows_routes =
-      index == 0 || ds_node_is (visit->node, "Split") || ds_node_is (visit->node, "TopK");
-  DsFactors *layout = NULL;
-
-  for (int axis = 0; axis < value->shape.rank && value->kind == DS_KIND_TENSOR; axis++)
-    {
-      DsExpr size = ds_simplify (value->shape.dims[axis]);
-      DsFactors factors = { 0 };
-
-      if (follows_routes && ds_as_symbol (size) < 0 && ds_trial_is_live (trial, size))
-        {
-          factors =
-              visit->reshaped != NULL ? visit->reshaped[axis] : follow_routes (trial, visit, axis, size);
-          if (layout == NULL)
-            layout = ds_arena_array (trial->arena, DsFactors, value->shape.rank);
-          layout[axis] = factors;
-        }
-      ds_trial_sight (trial, output, axis, size, factors, list_parts (trial, visit, axis));
-    }
-  trial->layouts[output->id] = layout;
+  for (int i = 1; i < runs.count; i++)
+    if (!ds_same (ds_factors_size (ds_factors_block (sizes, runs.runs[i])),
+                  ds_factors_size (ds_factors_block (sizes, runs.runs[0]))))
+      return TRUE;
+  return FALSE;
 }
 
 void
-ds_trial_lay_out (DsTrial *trial, const DsVisit *visit)
+ds_note_tensor (DsAttempt *attempt, const DsTensor *tensor, guint order)
+{
+  DsShape shape = ds_attempt_value (attempt, tensor)->shape;
+  const DsFactors *factors = attempt->traces[tensor->id].factors;
+  DsExpr area = ds_int (1);
+
+  for (int axis = 0; axis < shape.rank; axis++)
+    {
+      DsExpr size = ds_simplify (shape.dims[axis]);
+      DsKnownSize *known = ds_note_size (&attempt->sizes, size);
+
+      if (known == NULL)
+        continue;
+      if (known->tensor == NULL && tensor->graph->owner == NULL)
+        *known = (DsKnownSize){ known->size, known->old, known->factors, known->runs, tensor, axis, order };
+      if (factors != NULL && factors[axis].length > 0)
+        known->factors = factors[axis];
+      if (ds_is_int (known->old) && !ds_is_batch (&attempt->sizes, size))
+        area = ds_mul (area, size);
+    }
+  ds_note_size (&attempt->sizes, area);
+}
+
+static void
+lay_out_output (const DsVisit *visit, const DsTensor *output, gboolean follows_routes)
+{
+  DsShape shape = ds_attempt_value (visit->attempt, output)->shape;
+  DsFactors *factors = NULL;
+
+  for (int axis = 0; axis < shape.rank && follows_routes; axis++)
+    {
+      DsExpr size = ds_simplify (shape.dims[axis]);
+
+      if (ds_as_symbol (size) >= 0 || !ds_is_live (visit->sizes, size))
+        continue;
+
+      DsRuns runs = list_runs (visit, axis);
+      DsKnownSize *known = runs.count > 0 ? ds_note_size (visit->sizes, size) : NULL;
+
+      if (factors == NULL)
+        factors = ds_arena_array (visit->sizes->arena, DsFactors, shape.rank);
+      if (visit->output_factors != NULL)
+        factors[axis] = visit->output_factors[axis];
+      else
+        factors[axis] = has_mixed_blocks (visit->sizes, runs) ? ds_factors_of (visit->sizes, size) : follow_routes (visit, axis, size);
+      if (known != NULL)
+        known->runs = runs;
+    }
+  visit->attempt->traces[output->id].factors = factors;
+  ds_note_tensor (visit->attempt, output, visit->order);
+}
+
+/* Routes lead to the first output, and hold for the others that have its rank. */
+void
+ds_lay_out (const DsVisit *visit)
 {
   for (guint i = 0; i < visit->node->n_outputs; i++)
     if (visit->node->outputs[i] != NULL)
-      lay_out_output (trial, visit, i);
+      lay_out_output (visit, visit->node->outputs[i],
+                      ds_visit_output_shape (visit, i).rank == ds_visit_output_shape (visit, 0).rank);
 }

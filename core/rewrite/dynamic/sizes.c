@@ -1,5 +1,5 @@
-/* Sizes in a trial: which hold a freed symbol, what they were before, and where they occur. */
-#include "rewrite/dynamic/trial.h"
+/* Live and old sizes, the sizes that tensors have had, and the factors of an axis. */
+#include "rewrite/dynamic/sizes.h"
 
 gboolean
 ds_freed_is_in (const DsFreed *freed, DsExpr e)
@@ -16,41 +16,52 @@ ds_freed_is_in (const DsFreed *freed, DsExpr e)
   return FALSE;
 }
 
-DsFreed *
-ds_trial_find_freed (DsTrial *trial, DsExpr e)
+gboolean
+ds_freed_is_samples (const DsFreed *freed)
 {
-  for (guint i = 0; i < trial->freed->len; i++)
-    if (ds_freed_is_in (&g_array_index (trial->freed, DsFreed, i), e))
-      return &g_array_index (trial->freed, DsFreed, i);
+  return (freed->is_leading || freed->old == 1) && !freed->is_formula && freed->mixer == NULL;
+}
+
+DsFreed *
+ds_find_freed (const DsLiveSizes *sizes, DsExpr e)
+{
+  DS_FOR_EACH_FREED (sizes, freed)
+    if (ds_freed_is_in (freed, e))
+      return freed;
   return NULL;
 }
 
 gboolean
-ds_trial_is_live (DsTrial *trial, DsExpr e)
+ds_is_live (const DsLiveSizes *sizes, DsExpr e)
 {
-  return ds_trial_find_freed (trial, e) != NULL;
+  return ds_find_freed (sizes, e) != NULL;
 }
 
 gboolean
-ds_trial_has_live_dim (DsTrial *trial, DsShape shape)
+ds_has_live_item (const DsLiveSizes *sizes, const DsExpr *items, int count)
 {
-  for (int axis = 0; axis < shape.rank; axis++)
-    if (ds_trial_is_live (trial, shape.dims[axis]))
+  for (int i = 0; i < count; i++)
+    if (ds_is_live (sizes, items[i]))
       return TRUE;
   return FALSE;
 }
 
+gboolean
+ds_is_batch (const DsLiveSizes *sizes, DsExpr e)
+{
+  DS_FOR_EACH_FREED (sizes, freed)
+    if (!(freed->is_leading && freed->mixer == NULL) && ds_freed_is_in (freed, e))
+      return FALSE;
+  return TRUE;
+}
+
 DsExpr
-ds_trial_old (DsTrial *trial, DsExpr e)
+ds_old (const DsLiveSizes *sizes, DsExpr e)
 {
   e = ds_simplify (e);
-  for (guint i = 0; i < trial->freed->len; i++)
-    {
-      const DsFreed *freed = &g_array_index (trial->freed, DsFreed, i);
-
-      if (ds_freed_is_in (freed, e))
-        e = ds_substitute (e, freed->symbol, ds_int (freed->size));
-    }
+  DS_FOR_EACH_FREED (sizes, freed)
+    if (ds_freed_is_in (freed, e))
+      e = ds_substitute (e, freed->symbol, ds_int (freed->old));
   return e;
 }
 
@@ -65,102 +76,155 @@ ds_exact_quotient (DsExpr a, DsExpr b)
   return ds_proves_equal (ds_mul (quotient, b), a) ? quotient : DS_UNKNOWN;
 }
 
-gboolean
-ds_graph_encloses (const DsGraph *outer, const DsGraph *inner)
+DsKnownSize *
+ds_note_size (DsLiveSizes *sizes, DsExpr size)
 {
-  while (inner != outer && inner->owner != NULL)
-    inner = inner->owner->graph;
-  return inner == outer;
-}
+  if (ds_is_int (size) || ds_is_unknown (size) || ds_symbol_kinds (size) != DS_SYMBOL_INPUT)
+    return NULL;
 
-void
-ds_trial_sight (DsTrial *trial, const DsTensor *tensor, int axis, DsExpr size, DsFactors factors,
-                DsParts parts)
-{
-  DsSighting first = { ds_simplify (size), factors, tensor, axis, .step = trial->step, .parts = parts };
-  gboolean is_new = TRUE;
+  DsKnownSize *known = g_hash_table_lookup (sizes->by_size, &size);
 
-  if (ds_is_int (first.size) || ds_is_unknown (first.size))
-    return;
-  for (guint i = 0; i < trial->sightings->len; i++)
+  if (known == NULL)
     {
-      DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
-
-      if (sighting->witness == NULL || !ds_same (sighting->size, first.size))
-        continue;
-      if (factors.count > 0)
-        sighting->factors = factors;
-      if (parts.count > 0)
-        sighting->parts = parts;
-      is_new &= !ds_graph_encloses (sighting->witness->graph, tensor->graph);
+      known = ds_arena_copy (sizes->arena, &(DsKnownSize){ size, ds_old (sizes, size) }, sizeof *known);
+      g_hash_table_insert (sizes->by_size, &known->size, known);
+      g_ptr_array_add (sizes->known, known);
     }
-  if (is_new)
-    g_array_append_val (trial->sightings, first);
+  return known;
 }
 
-void
-ds_trial_sight_part (DsTrial *trial, DsExpr whole, gint64 divisor)
+const DsKnownSize *
+ds_find_known (const DsLiveSizes *sizes, DsExpr size)
 {
-  DsSighting part = { ds_floordiv (whole, ds_int (divisor)), .whole = whole, .divisor = divisor };
-
-  for (guint i = 0; i < trial->sightings->len; i++)
-    if (ds_same (g_array_index (trial->sightings, DsSighting, i).size, part.size))
-      return;
-  g_array_append_val (trial->sightings, part);
-}
-
-gboolean
-ds_trial_has_seen (DsTrial *trial, DsExpr size, DsExpr innermost)
-{
-  for (guint i = 0; i < trial->sightings->len; i++)
-    {
-      const DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
-      DsFactors factors = sighting->factors;
-
-      if (ds_same (sighting->size, size) && factors.count > 0
-          && ds_same (factors.factors[factors.count - 1], innermost))
-        return TRUE;
-    }
-  return FALSE;
+  return g_hash_table_lookup (sizes->by_size, &size);
 }
 
 static gboolean
-has_only_symbols_of (DsTrial *trial, DsExpr e, DsExpr like)
+has_only_symbols_of (const DsLiveSizes *sizes, DsExpr e, DsExpr like)
 {
-  for (guint i = 0; i < trial->freed->len; i++)
-    {
-      const DsFreed *freed = &g_array_index (trial->freed, DsFreed, i);
-
-      if (ds_freed_is_in (freed, e) && !ds_freed_is_in (freed, like))
-        return FALSE;
-    }
+  DS_FOR_EACH_FREED (sizes, freed)
+    if (ds_freed_is_in (freed, e) && !ds_is_unknown (like) && !ds_freed_is_in (freed, like))
+      return FALSE;
   return TRUE;
 }
 
-static DsExpr
-recall (DsTrial *trial, gint64 old_size, DsExpr like, int most_factors)
+DsExpr
+ds_recall_size (const DsLiveSizes *sizes, gint64 old, DsExpr like)
 {
-  for (guint i = trial->sightings->len; i-- > 0;)
+  DsExpr area = DS_UNKNOWN;
+
+  for (guint i = sizes->known->len; i-- > 0;)
     {
-      const DsSighting *sighting = &g_array_index (trial->sightings, DsSighting, i);
+      const DsKnownSize *known = sizes->known->pdata[i];
 
-      if (sighting->factors.count <= most_factors && has_only_symbols_of (trial, sighting->size, like)
-          && ds_is (ds_trial_old (trial, sighting->size), old_size))
-        return sighting->size;
+      if (!ds_is (known->old, old) || !ds_is_live (sizes, known->size)
+          || !has_only_symbols_of (sizes, known->size, like))
+        continue;
+      if (known->factors.length <= 1 && known->tensor != NULL)
+        return ds_simplify (known->size);
+      if (ds_is_unknown (area))
+        area = ds_simplify (known->size);
     }
-  return DS_UNKNOWN;
+  return area;
+}
+
+DsRuns
+ds_recall_runs (const DsLiveSizes *sizes, DsExpr size)
+{
+  for (guint i = sizes->known->len; i-- > 0;)
+    {
+      const DsKnownSize *known = sizes->known->pdata[i];
+
+      if (known->runs.count > 0 && ds_same (ds_simplify (known->size), size))
+        return known->runs;
+    }
+  return (DsRuns){ 0 };
+}
+
+DsFactors
+ds_factors_of (const DsLiveSizes *sizes, DsExpr size)
+{
+  return (DsFactors){ 1, ds_arena_copy (sizes->arena, &size, sizeof size) };
+}
+
+DsFactors
+ds_factors_join (const DsLiveSizes *sizes, DsFactors outer, DsFactors inner)
+{
+  DsExpr *items = ds_arena_array (sizes->arena, DsExpr, outer.length + inner.length);
+
+  for (int i = 0; i < outer.length + inner.length; i++)
+    items[i] = i < outer.length ? outer.items[i] : inner.items[i - outer.length];
+  return (DsFactors){ outer.length + inner.length, items };
 }
 
 DsExpr
-ds_trial_recall (DsTrial *trial, gint64 old_size, DsExpr like)
+ds_factors_product (DsFactors factors, int start, int end)
 {
-  return recall (trial, old_size, like, G_MAXINT);
+  return ds_simplify (ds_shape_product ((DsShape){ factors.length, (DsExpr *) factors.items }, start, end));
 }
 
 DsExpr
-ds_trial_recall_side (DsTrial *trial, gint64 old_size, DsExpr like)
+ds_runs_sum (DsRuns runs, int start, int end)
 {
-  DsExpr side = recall (trial, old_size, like, 1);
+  DsExpr sum = ds_int (0);
 
-  return ds_is_unknown (side) ? ds_trial_recall (trial, old_size, like) : side;
+  for (int i = start; i < end; i++)
+    sum = ds_add (sum, ds_factors_size (runs.runs[i]));
+  return sum;
+}
+
+DsFactors
+ds_factors_tidy (const DsLiveSizes *sizes, DsFactors factors)
+{
+  DsExpr *tidy = ds_arena_array (sizes->arena, DsExpr, factors.length);
+  int count = 0;
+
+  for (int i = 0; i < factors.length; i++)
+    {
+      DsExpr factor = ds_simplify (factors.items[i]);
+
+      if (count > 0 && ds_is_int (factor) && ds_is_int (tidy[count - 1]))
+        tidy[count - 1] = ds_mul (tidy[count - 1], factor);
+      else if (!ds_is (factor, 1))
+        tidy[count++] = factor;
+    }
+  return (DsFactors){ count, tidy };
+}
+
+DsFactors
+ds_factors_block (const DsLiveSizes *sizes, DsFactors factors)
+{
+  while (factors.length > 0 && !ds_is_live (sizes, factors.items[0]))
+    factors = (DsFactors){ factors.length - 1, factors.items + 1 };
+  return factors;
+}
+
+gboolean
+ds_factors_share (const DsLiveSizes *sizes, DsFactors factors, DsShape shape, DsFactors *shares)
+{
+  DsFactors tidy = ds_factors_tidy (sizes, factors);
+  DsExpr *rest = (DsExpr *) tidy.items;
+  int next = 0;
+
+  for (int axis = 0; axis < shape.rank; axis++)
+    {
+      DsExpr room = ds_old (sizes, shape.dims[axis]);
+
+      shares[axis] = (DsFactors){ 0 };
+      while (next < tidy.length && (!ds_is (room, 1) || axis == shape.rank - 1))
+        {
+          DsExpr left = ds_exact_quotient (room, ds_old (sizes, rest[next]));
+          gboolean fits = !ds_is_unknown (left);
+
+          if (!fits && (ds_is_live (sizes, rest[next]) || ds_is (room, 1)))
+            return FALSE;
+          shares[axis] = ds_factors_join (sizes, shares[axis], ds_factors_of (sizes, fits ? rest[next] : room));
+          if (fits)
+            next++;
+          else
+            rest[next] = ds_exact_quotient (rest[next], room);
+          room = fits ? left : ds_int (1);
+        }
+    }
+  return next == tidy.length;
 }

@@ -27,35 +27,26 @@ check_refused (const char *model, const char *edits, const char *fragment)
   check_error (model, edits, DS_ERROR_REFUSED, fragment);
 }
 
-static void
-check_warnings (const char *model, const char *edits, guint expected, const char *fragment)
+void
+check_open (const char *model, const char *edits, const char *expected)
 {
   g_autoptr (DsAnalysis) analysis = analyze (model, edits);
-  guint count, n_found = 0;
+  g_autoptr (GString) text = g_string_new (NULL);
+  guint count;
   const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
 
   for (guint i = 0; i < count; i++)
-    if (ds_problem_get_cause (problems[i]) == DS_CAUSE_OLD_SIZE)
-      {
-        n_found++;
-        g_assert_cmpint (ds_problem_get_severity (problems[i]), ==, DS_SEVERITY_WARNING);
-        g_assert_nonnull (ds_problem_get_node (problems[i]));
-        expect_text (ds_problem_get_message (problems[i]), fragment);
-      }
-  if (n_found != expected)
-    g_test_fail_printf ("%s gives %u warnings on %s", edits, n_found, model);
-}
+    {
+      const DsDecision *decision = ds_problem_get_decision (problems[i]);
 
-void
-check_warned (const char *model, const char *edits, const char *fragment)
-{
-  check_warnings (model, edits, 1, fragment);
-}
-
-void
-check_unwarned (const char *model, const char *edits)
-{
-  check_warnings (model, edits, 0, "");
+      if (decision == NULL)
+        continue;
+      g_assert_cmpint (ds_problem_get_severity (problems[i]), ==, DS_SEVERITY_WARNING);
+      g_string_append_printf (text, "%s%s=%s", text->len > 0 ? " " : "", ds_decision_get_id (decision),
+                              ds_decision_choice_get_name (ds_decision_get_choice (decision)));
+    }
+  if (!g_str_equal (text->str, expected))
+    g_test_fail_printf ("%s leaves “%s” open, not “%s”, in %s", edits, text->str, expected, model);
 }
 
 const char *

@@ -9,9 +9,8 @@
 void check_bad_edit (const char *model, const char *edits, const char *fragment);
 void check_refused (const char *model, const char *edits, const char *fragment);
 
-/* The edits give just one warning about an old size, which holds `fragment` and has its node; or none. */
-void check_warned (const char *model, const char *edits, const char *fragment);
-void check_unwarned (const char *model, const char *edits);
+/* The decisions that the edits leave open and warn of, as in "/y:B=follow /z:pads=keep". */
+void check_open (const char *model, const char *edits, const char *expected);
 
 /* The operators of the main graph but Constant, joined with spaces. The result needs no freeing. */
 const char *list_operators (const DsModel *model);

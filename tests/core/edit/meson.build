@@ -2,8 +2,9 @@ test_programs += {
   'edit': files(
     'editing.c',
     'test-clauses.c',
+    'test-decide.c',
+    'test-decisions.c',
     'test-dynamic-refusals.c',
-    'test-dynamic-warnings.c',
     'test-dynamic.c',
     'test-edits-file.c',
     'test-fold.c',

@@ -1,4 +1,4 @@
-/* Freeing a fixed axis. That the results are equal too is checked by tests/runtime. */
+/* Freeing a fixed axis. That the results are equal too is checked by tests/dynamic. */
 #include "editing.h"
 
 #define BATCH "--dynamic x:0=N"
@@ -223,7 +223,6 @@ TEST (an_input_that_must_match_goes_along)
   check_at_5 (joined, "float[5,5]; float[5,2]");
   expect_text (list_rewrites (joined, BATCH), "“z” must match");
   check_at_5 (added, "float[5,3]; float[1,3]");
-  expect_text (list_rewrites (added, BATCH), "“z” was not freed");
 }
 
 TEST (a_named_axis_may_hide_a_size)

@@ -1,0 +1,189 @@
+/* Writes the nodes that continue a constant: a repeat, a count, a grid or a causal mask. */
+#include "rewrite/dynamic/extend.h"
+
+#include <math.h>
+
+enum
+{
+  OPSET_WITH_EXPAND = 8,
+};
+
+/* One axis of a constant, while it is being continued. */
+typedef struct
+{
+  DsVisit *visit;
+  const DsTensor *constant;
+  const DsValue *value;
+  int axis;
+  DsRuns runs;
+  gboolean is_guess;
+} Extension;
+
+static gboolean
+has_patterns (const DsAttempt *attempt, const DsTensor *constant, int axis, DsRuns runs, DsSteps *steps)
+{
+  for (int i = 0; i < runs.count; i++)
+    for (int k = 0; k < runs.runs[i].length; k++)
+      if (ds_is_live (&attempt->sizes, runs.runs[i].items[k]))
+        {
+          DsPattern pattern = ds_find_pattern (&attempt->sizes, attempt->search->model, constant, axis, runs, i, k);
+
+          if (pattern.kind == DS_PATTERN_NONE || (pattern.kind == DS_PATTERN_PAIR && (steps == NULL || pattern.step != steps->expected)))
+            return FALSE;
+          if (steps != NULL)
+            steps->greatest = MAX (steps->greatest, pattern.step);
+        }
+  return runs.count > 0;
+}
+
+/* A pattern may run along the whole axis, along each of its factors, or along those of each run. */
+DsRuns
+ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis, DsFactors factors, DsSteps *steps)
+{
+  const DsLiveSizes *sizes = &attempt->sizes;
+  DsFactors *options = ds_arena_copy (sizes->arena, (DsFactors[]){ ds_factors_of (sizes, ds_factors_size (factors)), factors },
+                                      2 * sizeof (DsFactors));
+  DsRuns whole = { 1, options }, each = { 1, options + 1 }, joined = ds_recall_runs (sizes, options[0].items[0]);
+  gboolean is_one_row = TRUE;
+
+  /* Each of the samples that were one starts the pattern anew. */
+  for (int i = 0; i < factors.length; i++)
+    is_one_row &= !ds_is (ds_old (sizes, factors.items[i]), 1);
+  if (is_one_row && has_patterns (attempt, constant, axis, whole, steps))
+    return whole;
+  if (has_patterns (attempt, constant, axis, each, steps))
+    return each;
+  if (factors.length == 1 && ds_is_causal_mask (attempt->search->model, constant, axis))
+    return whole;
+  return has_patterns (attempt, constant, axis, joined, steps) ? joined : (DsRuns){ 0 };
+}
+
+/* Where each new place lies among the old ones. */
+static const DsTensor *
+emit_positions (DsVisit *visit, DsPatternKind kind, DsElem elem, int rank, int axis, DsExpr size)
+{
+  const DsTensor *places = ds_emit_places (visit, elem, rank, axis, size);
+
+  if (kind < DS_PATTERN_ENDS)
+    return places;
+
+  DsExpr steps = kind == DS_PATTERN_ENDS ? ds_max (ds_sub (size, ds_int (1)), ds_int (1)) : size;
+  const DsTensor *shift = ds_emit_scalar (visit, elem, ds_real (kind == DS_PATTERN_CENTRES ? 0.5 : 0));
+  const DsTensor *scale =
+      DS_EMIT (visit, "Div", ds_emit_scalar (visit, elem, ds_old (visit->sizes, steps)), ds_emit_scalar (visit, elem, steps));
+
+  return DS_EMIT (visit, "Sub", DS_EMIT (visit, "Mul", DS_EMIT (visit, "Add", places, shift), scale), shift);
+}
+
+/* `tensor` holds one run, with an axis for each of its factors. */
+static const DsTensor *
+emit_factor (Extension *extension, int run, int factor, const DsTensor *tensor)
+{
+  DsVisit *visit = extension->visit;
+  DsFactors factors = extension->runs.runs[run];
+  DsExpr size = factors.items[factor];
+  gint64 old = ds_old (visit->sizes, size).constant;
+  int rank = extension->value->shape.rank + factors.length - 1, axis = extension->axis + factor;
+  DsPattern pattern = ds_find_pattern (visit->sizes, visit->attempt->search->model, extension->constant, extension->axis,
+                                       extension->runs, run, factor);
+  const DsTensor *first = old == 1 ? tensor : ds_emit_place (visit, tensor, axis, 0);
+
+  /* Its value may hold the size too, as the weights of a mean do. */
+  extension->is_guess |= pattern.kind > DS_PATTERN_PAIR || (old <= 2 && !ds_is_batch (visit->sizes, size))
+                         || (old > 1 && (pattern.first == (double) old || fabs (pattern.first * (double) old - 1) < 1e-3));
+  if (pattern.kind <= DS_PATTERN_REPEATS)
+    return DS_EMIT (visit, ds_visit_opset (visit) >= OPSET_WITH_EXPAND ? "Expand" : "Tile", first,
+                    ds_emit_shape (visit, ds_shape_along (visit, rank, axis, size)));
+  if (pattern.kind <= DS_PATTERN_STEPS)
+    visit->counted = size;
+  return DS_EMIT (visit, "Add", first,
+                  DS_EMIT (visit, "Mul", emit_positions (visit, pattern.kind, extension->value->elem, rank, axis, size),
+                           DS_EMIT (visit, "Sub", ds_emit_place (visit, tensor, axis, 1), first)));
+}
+
+/* Gives `tensor` the constant's shape, with `sizes` in place of the axis. */
+static const DsTensor *
+emit_with_sizes (const Extension *extension, const DsTensor *tensor, DsList sizes)
+{
+  const DsLiveSizes *all = extension->visit->sizes;
+  DsShape shape = extension->value->shape;
+  DsList dims = ds_factors_join (all, ds_factors_join (all, (DsList){ extension->axis, shape.dims }, sizes),
+                                 (DsList){ shape.rank - extension->axis - 1, shape.dims + extension->axis + 1 });
+
+  return ds_emit_reshape (extension->visit, tensor, (DsShape){ dims.length, (DsExpr *) dims.items });
+}
+
+static const DsTensor *
+emit_run (Extension *extension, int run, const DsTensor *tensor)
+{
+  const DsLiveSizes *sizes = extension->visit->sizes;
+  DsFactors factors = extension->runs.runs[run];
+  DsExpr *old = ds_arena_array (sizes->arena, DsExpr, factors.length);
+
+  if (extension->runs.count > 1)
+    tensor = ds_emit_slice (extension->visit, tensor, extension->axis, ds_old (sizes, ds_runs_sum (extension->runs, 0, run)),
+                            ds_old (sizes, ds_runs_sum (extension->runs, 0, run + 1)));
+  for (int i = 0; i < factors.length; i++)
+    old[i] = ds_old (sizes, factors.items[i]);
+  if (factors.length > 1)
+    tensor = emit_with_sizes (extension, tensor, (DsList){ factors.length, old });
+  for (int i = 0; i < factors.length; i++)
+    if (ds_is_live (sizes, factors.items[i]))
+      tensor = emit_factor (extension, run, i, tensor);
+  return factors.length > 1 ? emit_with_sizes (extension, tensor, ds_factors_of (sizes, ds_int (-1))) : tensor;
+}
+
+/* The first row of the constant holds both of its values. */
+static const DsTensor *
+emit_causal_mask (const Extension *extension)
+{
+  DsVisit *visit = extension->visit;
+  DsShape shape = extension->value->shape;
+  DsExpr old_columns = ds_old (visit->sizes, ds_shape_dim (shape, -1));
+
+  shape.dims = ds_arena_copy (visit->sizes->arena, shape.dims, shape.rank * sizeof (DsExpr));
+  shape.dims[extension->axis] = ds_runs_sum (extension->runs, 0, 1);
+
+  DsExpr rows = ds_shape_dim (shape, -2), columns = ds_shape_dim (shape, -1);
+  const DsTensor *values = DS_EMIT (visit, "Gather", ds_emit_reshape (visit, extension->constant, DS_SHAPE (ds_int (-1))),
+                                    ds_emit_shape (visit, DS_SHAPE (ds_int (0), ds_sub (old_columns, ds_int (1)))));
+  const DsTensor *diagonal = DS_EMIT (visit, "Add", ds_emit_places (visit, DS_ELEM_INT64, 2, 0, rows),
+                                      ds_emit_scalar (visit, DS_ELEM_INT64, ds_sub (columns, rows)));
+  const DsTensor *is_beyond = DS_EMIT (visit, "Less", diagonal, ds_emit_places (visit, DS_ELEM_INT64, 1, 0, columns));
+
+  return DS_EMIT (visit, "Expand", DS_EMIT (visit, "Gather", values, ds_emit_cast (visit, is_beyond, DS_ELEM_INT32)),
+                  ds_emit_shape (visit, shape));
+}
+
+const DsTensor *
+ds_emit_extension (DsVisit *visit, const DsTensor *constant, const DsTensor *tensor, const DsValue *value, int axis,
+                   DsRuns runs, gboolean *is_guess)
+{
+  Extension extension = { visit, constant, value, axis, runs };
+  const DsTensor **pieces = ds_arena_array (visit->sizes->arena, const DsTensor *, runs.count);
+
+  if (runs.count == 1 && runs.runs[0].length == 1 && ds_is_causal_mask (visit->attempt->search->model, constant, axis))
+    {
+      *is_guess = ds_is (ds_old (visit->sizes, ds_shape_dim (value->shape, -2)), 2);
+      return emit_causal_mask (&extension);
+    }
+  for (int i = 0; i < runs.count; i++)
+    pieces[i] = emit_run (&extension, i, tensor);
+  *is_guess = extension.is_guess;
+  return runs.count == 1 ? pieces[0] : ds_emit_with (visit, ds_emit (visit, "Concat", runs.count, pieces), "axis", axis);
+}
+
+void
+ds_extend_input (DsVisit *visit, int input, int axis, DsRuns runs)
+{
+  const DsTensor *constant = visit->node->inputs[input];
+  DsExpr size = ds_runs_sum (runs, 0, runs.count);
+  gboolean is_guess;
+  const DsTensor *tensor =
+      ds_emit_extension (visit, constant, ds_get_input (visit, input), visit->inputs[input], axis, runs, &is_guess);
+
+  ds_decide (visit, ds_input_topic (visit, input), is_guess ? DS_ODDS_SOMEHOW : DS_ODDS_PROVED,
+             is_guess ? _ ("“%s” may go on as it began, up to %s") : _ ("“%s” goes on as it began, up to %s"),
+             constant->name, ds_size_text (visit->sizes, size));
+  ds_change_axis (visit, input, tensor, axis, runs.count == 1 ? runs.runs[0] : ds_factors_of (visit->sizes, size));
+}

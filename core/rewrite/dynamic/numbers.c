@@ -1,0 +1,351 @@
+/* Numbers that equal an old size or its reciprocal: a divisor, a limit, a count of trips, the length of a table. */
+#include "rewrite/dynamic/rules.h"
+
+#include <math.h>
+
+enum
+{
+  MOST_OPERAND_ITEMS = 8, /* a few sizes, such as the width and the height for each corner of a box */
+};
+
+/* The inputs that state a length, by their names in the specification. */
+static const char *const lengths[] = { "K",     "M",       "depth", "dft_length", "ends", "image_shape", "limit", "output_shape",
+                                       "repeats", "shape", "size",  "sizes",      "total_sequence_length", NULL };
+
+/* The attributes that state a length or a number to compute with. */
+static const char *const attributes[] = { "alpha", "k", "max", "min", "scale", "shape", NULL };
+
+/* Half precision has three digits. */
+static gboolean
+is_near (double number, double exact, DsElem elem)
+{
+  return fabs (number - exact) <= fabs (exact) * (ds_elem_bits (elem) < 32 ? 4e-3 : 1e-6);
+}
+
+/* Whether some input has a dim or an item with one of the freed symbols in `size`. */
+static gboolean
+holds_symbol (const DsVisit *visit, DsExpr size)
+{
+  const DsFreed *freed = ds_find_freed (visit->sizes, size);
+
+  for (int input = 0; input < (int) visit->node->n_inputs; input++)
+    {
+      DsShape shape = ds_visit_shape (visit, input);
+      DsList items = ds_visit_items (visit, input);
+
+      for (int i = 0; i < MAX (shape.rank, items.length); i++)
+        if (ds_freed_is_in (freed, ds_shape_dim (shape, i)) || ds_freed_is_in (freed, ds_list_item (items, i)))
+          return TRUE;
+    }
+  return FALSE;
+}
+
+static DsExpr
+find_dim (const DsVisit *visit, const DsTensor *const *tensors, guint count, gint64 old)
+{
+  for (guint i = 0; i < count; i++)
+    {
+      DsShape shape = ds_attempt_value (visit->attempt, tensors[i])->shape;
+
+      for (int axis = shape.rank - 1; axis >= 0; axis--)
+        if (ds_is_live (visit->sizes, shape.dims[axis]) && ds_is (ds_old (visit->sizes, shape.dims[axis]), old))
+          return ds_simplify (shape.dims[axis]);
+    }
+  return DS_UNKNOWN;
+}
+
+/* A live dim of what the node reads that was `old`, or DS_UNKNOWN. */
+static DsExpr
+find_own_size (const DsVisit *visit, gint64 old)
+{
+  DsExpr size = find_dim (visit, visit->node->inputs, visit->node->n_inputs, old);
+
+  return ds_is_unknown (size) ? find_dim (visit, visit->node->captures, visit->node->n_captures, old) : size;
+}
+
+/* A live size that was `number`, or DS_UNKNOWN. A 1 tells nothing. A batch counts only as itself, and a size
+ * inside the graph only where the freed axes reach. */
+static DsExpr
+find_size (const DsVisit *visit, double number, gboolean is_reached)
+{
+  if (number < 2 || number > G_MAXINT32 || number != floor (number))
+    return DS_UNKNOWN;
+
+  DsExpr own = find_own_size (visit, (gint64) number);
+  DsExpr size = ds_is_unknown (own) ? ds_recall_size (visit->sizes, (gint64) number, DS_UNKNOWN) : own;
+
+  if (!ds_is_unknown (size) && is_reached && !ds_is_batch (visit->sizes, size))
+    return size;
+  DS_FOR_EACH_FREED (visit->sizes, freed)
+    if (freed->old == (gint64) number && !freed->is_formula)
+      return ds_same (own, ds_simplify (freed->symbol)) || ds_as_symbol (own) < 0 ? ds_simplify (freed->symbol) : own;
+  return DS_UNKNOWN;
+}
+
+static DsTrace
+merge_traces (const DsVisit *visit)
+{
+  DsTrace all = { .counted = visit->counted };
+
+  for (guint i = 0; i < visit->node->n_inputs; i++)
+    {
+      DsTrace trace = ds_attempt_trace (visit->attempt, visit->node->inputs[i]);
+
+      all.is_tainted |= trace.is_tainted;
+      if (ds_is (all.counted, 0) && (i == 0 || ds_node_has_trait (visit->node, DS_TRAIT_ELEMENTWISE)))
+        all.counted = trace.counted;
+    }
+  return all;
+}
+
+DsExpr
+ds_find_counted (const DsVisit *visit)
+{
+  const DsNode *node = visit->node;
+  DsShape shape = ds_visit_shape (visit, 0);
+  DsExpr inherited = merge_traces (visit).counted, summed = ds_int (1);
+
+  if (ds_node_acts_as (node, "Range"))
+    summed = ds_shape_dim (ds_visit_output_shape (visit, 0), 0);
+  else if (ds_node_has_trait (node, DS_TRAIT_ELEMENTWISE) || ds_node_get_family (node) == DS_FAMILY_SHAPE)
+    return inherited;
+  for (int axis = 0; axis < shape.rank && ds_attempt_trace (visit->attempt, node->inputs[0]).is_tainted; axis++)
+    if (ds_visit_route (visit, 0, axis).kind == DS_ROUTE_COMBINED)
+      summed = ds_mul (summed, shape.dims[axis]);
+  if (ds_node_has_trait (node, DS_TRAIT_REDUCES) && !ds_is (inherited, 0))
+    summed = ds_mul (summed, inherited);
+  return ds_is_live (visit->sizes, summed) ? summed : ds_int (0);
+}
+
+/* What a number may stand for. */
+typedef struct
+{
+  DsExpr above, below; /* the parts of a fraction */
+  gboolean is_counted; /* it is what the other operand was summed over, or counts along */
+} Reading;
+
+/* `above` is DS_UNKNOWN if there is none. */
+static Reading
+read_number (const DsVisit *visit, double number, DsElem elem)
+{
+  DsTrace trace = merge_traces (visit);
+  const DsLiveSizes *sizes = visit->sizes;
+
+  /* A variance and a grid's last cell have one less. */
+  for (int less = 0; less < 2 && !ds_is (trace.counted, 0); less++)
+    {
+      DsExpr size = ds_sub (trace.counted, ds_int (less)), old = ds_old (sizes, size);
+
+      if (ds_is_int (old) && old.constant > 1 && number == (double) old.constant)
+        return (Reading){ size, ds_int (1), TRUE };
+      for (int above = 1; above <= 2 && ds_is_int (old) && old.constant > above; above++)
+        if (is_near (number, above / (double) old.constant, elem))
+          return (Reading){ ds_int (above), size, TRUE };
+    }
+
+  DsExpr size = find_size (visit, number, trace.is_tainted);
+  DsExpr inverse = number > 0 && is_near (number, 1 / round (1 / number), elem) ? find_size (visit, round (1 / number), trace.is_tainted) : DS_UNKNOWN;
+
+  if (!ds_is_unknown (size) || (!ds_is_unknown (inverse) && !ds_is_batch (sizes, inverse)))
+    return ds_is_unknown (size) ? (Reading){ ds_int (1), inverse } : (Reading){ size, ds_int (1) };
+  DS_FOR_EACH_FREED (sizes, a)
+    DS_FOR_EACH_FREED (sizes, b)
+      if (!a->is_leading && !b->is_leading && b->old > 1 && a->old > 1 && a->old % b->old != 0 && b->old % a->old != 0
+          && is_near (number, (double) a->old / (double) b->old, elem))
+        return (Reading){ a->symbol, b->symbol };
+  return (Reading){ DS_UNKNOWN };
+}
+
+static const char *
+describe_reading (const DsVisit *visit, Reading reading)
+{
+  const char *above = ds_size_text (visit->sizes, reading.above), *below = ds_size_text (visit->sizes, reading.below);
+
+  if (ds_is (reading.below, 1))
+    return above;
+  return ds_arena_printf (visit->sizes->arena, ds_as_symbol (reading.below) >= 0 ? "%s/%s" : "%s/(%s)", above, below);
+}
+
+/* Dividing by what was summed or counted is likely to follow. Any other match may be chance. */
+static void
+free_operand (DsVisit *visit, int input)
+{
+  DsList items = ds_visit_items (visit, input);
+  DsElem elem = visit->inputs[input]->elem;
+  DsShape shape = ds_visit_shape (visit, input), below = ds_shape_along (visit, MAX (items.length, 0), 0, ds_int (1));
+  gboolean is_divisor = ds_node_acts_as (visit->node, "Div") && input == 1, has_fraction = FALSE;
+  double number;
+
+  for (int i = 0; i < items.length; i++)
+    {
+      Reading reading = ds_to_double (items.items[i], &number) ? read_number (visit, number, elem) : (Reading){ DS_UNKNOWN };
+      gboolean divides = ds_is (reading.below, 1) ? is_divisor : ds_node_acts_as (visit->node, "Mul");
+
+      /* A network that works on each sample alone has no use for their number, unless to divide by. */
+      if (ds_is_unknown (reading.above)
+          || (!divides && !reading.is_counted && ds_is_batch (visit->sizes, ds_mul (reading.above, reading.below)) && merge_traces (visit).is_tainted)
+          || !ds_decide (visit, ds_input_topic (visit, input), reading.is_counted && divides ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY,
+                         _ ("its %s may stand for %s"), ds_arena_printf (visit->sizes->arena, "%g", number), describe_reading (visit, reading)))
+        continue;
+      ds_change_item (visit, input, i, reading.above);
+      below.dims[i] = reading.below;
+      has_fraction |= !ds_is (reading.below, 1);
+    }
+  if (!has_fraction)
+    return;
+  ds_write_lists (visit);
+
+  DsList divisors = { below.rank, below.dims };
+
+  ds_change_input (visit, input,
+                   DS_EMIT (visit, "Div", ds_get_input (visit, input), ds_emit_reshape (visit, ds_emit_list (visit, elem, divisors, NULL), shape)),
+                   shape, NULL);
+  ds_say_change (visit, _ ("that is divided by %s"), ds_list_text (visit, divisors));
+}
+
+/* Positions that go on from the end of a freed axis, as they do after a cache. */
+static gboolean
+free_start (DsVisit *visit, int input)
+{
+  const DsValue *value = ds_attempt_value (visit->attempt, visit->node->inputs[input]);
+  int count = value->items != NULL ? ds_shape_count_items (value->shape) : 0;
+
+  for (int i = 0; i < count; i++)
+    if (!ds_is_int (value->items[i]) || !ds_is (ds_sub (value->items[i], value->items[0]), i))
+      return FALSE;
+
+  gboolean is_index = g_str_equal (ds_input_topic (visit, input), "indices") && !ds_attempt_trace (visit->attempt, visit->node->inputs[0]).is_fed;
+  DsExpr size = count > 2 || (count > 0 && is_index) ? find_size (visit, (double) value->items[0].constant, FALSE) : DS_UNKNOWN;
+
+  if (ds_is_unknown (size) || ds_is_batch (visit->sizes, size))
+    return FALSE;
+  if (ds_decide (visit, "start", DS_ODDS_LIKELY, _ ("“%s” may count on from %s"), visit->node->inputs[input]->name, ds_size_text (visit->sizes, size)))
+    {
+      const DsTensor *shift = ds_emit_scalar (visit, value->elem, ds_sub (size, value->items[0]));
+
+      ds_change_input (visit, input, DS_EMIT (visit, "Add", ds_get_input (visit, input), shift), ds_visit_shape (visit, input),
+                       visit->input_factors[input]);
+      ds_say_change (visit, _ ("“%s” starts at %s"), visit->node->inputs[input]->name, ds_size_text (visit->sizes, size));
+    }
+  return TRUE;
+}
+
+/* A length may stand for one of the node's own dims, unless its item is about another axis. It may stand for
+ * any other size, unless the node has that symbol already. */
+static void
+free_length (DsVisit *visit, int input, const char *topic)
+{
+  DsList items = ds_visit_items (visit, input);
+  gboolean is_by_axis = ds_node_get_family (visit->node) == DS_FAMILY_SHAPE && items.length > 0 && ds_visit_shape (visit, input).rank > 0
+                        && !g_str_equal (topic, "K");
+
+  for (int i = 0; i < items.length; i++)
+    {
+      if (!ds_is_int (items.items[i]))
+        continue;
+
+      DsExpr own = is_by_axis || g_str_equal (topic, "sizes") ? DS_UNKNOWN : find_own_size (visit, items.items[i].constant);
+      DsExpr other = find_size (visit, (double) items.items[i].constant, TRUE);
+      gboolean is_sample_axis = items.length > 1 && i == 0 && ds_same (own, ds_shape_dim (ds_visit_shape (visit, 0), 0));
+
+      if (is_sample_axis)
+        ds_decide_item (visit, input, i, own, DS_ODDS_PROVED);
+      else if (!ds_is_unknown (own) && (items.items[i].constant > 1 || !ds_is_batch (visit->sizes, own)))
+        ds_decide_item (visit, input, i, own, (ds_is_batch (visit->sizes, own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES);
+      else if (!ds_is_unknown (other) && !holds_symbol (visit, other))
+        ds_decide_item (visit, input, i, other, DS_ODDS_UNLIKELY | DS_ALTERS_SIZES);
+    }
+}
+
+/* Attention is told the length of its cache and its query together. */
+static void
+free_total_length (DsVisit *visit, int input)
+{
+  DsExpr total = ds_add (ds_shape_dim (ds_visit_shape (visit, 0), 1),
+                         ds_shape_dim (ds_visit_shape (visit, ds_node_find_input (visit->node, "past_key")), 2));
+
+  if (ds_is_int (ds_list_item (ds_visit_items (visit, input), 0)) && ds_is_live (visit->sizes, total))
+    ds_decide (visit, "total_sequence_length", DS_ODDS_NO_FORM, _ ("its lengths may have been worked out from %s"),
+               ds_size_text (visit->sizes, total));
+}
+
+/* A table from which data picks rows, such as the anchors of the best boxes. */
+static void
+free_table (DsVisit *visit)
+{
+  DsShape shape = ds_visit_shape (visit, 0);
+
+  for (int axis = 0; axis < shape.rank; axis++)
+    {
+      DsExpr size = ds_is_int (shape.dims[axis]) ? find_size (visit, (double) shape.dims[axis].constant, TRUE) : DS_UNKNOWN;
+
+      if (!ds_is_unknown (size) && !ds_is_batch (visit->sizes, size) && ds_visit_route (visit, 0, axis).kind == DS_ROUTE_PICKED)
+        ds_decide (visit, ds_input_topic (visit, 0), DS_ODDS_NO_FORM, _ ("“%s” may have a row for each place along %s"),
+                   visit->node->inputs[0]->name, ds_size_text (visit->sizes, size));
+    }
+}
+
+static void
+free_attribute (DsVisit *visit, const Onnx__AttributeProto *attribute)
+{
+  for (gsize i = 0; i < MAX (attribute->n_ints, 1); i++)
+    {
+      double number = attribute->n_ints > 0 ? (double) attribute->ints[i] : attribute->i != 0 ? (double) attribute->i : attribute->f;
+      Reading reading = read_number (visit, number, DS_ELEM_FLOAT);
+
+      if (!ds_is_unknown (reading.above) && (reading.is_counted || ds_is (reading.below, 1)))
+        ds_decide (visit, attribute->name, DS_ODDS_NO_FORM, _ ("its %s may stand for %s"),
+                   ds_arena_printf (visit->sizes->arena, "%g", number), describe_reading (visit, reading));
+    }
+}
+
+static void
+free_input (DsVisit *visit, int input)
+{
+  const DsNode *node = visit->node;
+  const char *topic = ds_input_topic (visit, input);
+  DsShape shape = ds_visit_shape (visit, input);
+  DsExpr count = ds_shape_product (shape, 0, shape.rank), counted = merge_traces (visit).counted;
+  gboolean computes = ds_node_has_trait (node, DS_TRAIT_ELEMENTWISE) && node->n_inputs > 1;
+
+  if (g_str_equal (topic, "total_sequence_length"))
+    free_total_length (visit, input);
+  else if (g_strv_contains (lengths, topic) || ds_node_acts_as (node, "ConstantOfShape"))
+    {
+      /* The target of a Reshape cannot make an axis. */
+      if (!ds_node_acts_as (node, "Reshape") && !(g_str_equal (topic, "ends") && merge_traces (visit).is_tainted))
+        free_length (visit, input, topic);
+    }
+  else if (ds_attempt_is_constant (visit->attempt, node->inputs[input]) && free_start (visit, input))
+    return;
+  else if (computes && ds_is (count, 1) && !ds_is (counted, 0) && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
+           && (visit->operation.row->plain != NULL || ds_visit_items (visit, input).length < 0))
+    ds_decide (visit, topic, DS_ODDS_NO_FORM, _ ("“%s” may have been worked out from %s"), node->inputs[input]->name,
+               ds_size_text (visit->sizes, counted));
+  else if ((computes || ds_node_acts_as (node, "Range")) && ds_is_int (count) && count.constant <= MOST_OPERAND_ITEMS
+           && visit->operation.row->plain == NULL && !(ds_node_acts_as (node, "Pow") && input == 1)
+           && !g_str_has_suffix (topic, "scale") && !g_str_has_suffix (topic, "zero_point"))
+    free_operand (visit, input);
+}
+
+void
+ds_free_numbers (DsVisit *visit)
+{
+  const DsNode *node = visit->node;
+
+  if (visit->operation.row == NULL)
+    return;
+  for (guint input = 0; input < node->n_inputs; input++)
+    {
+      DsTrace trace = ds_attempt_trace (visit->attempt, node->inputs[input]);
+
+      if (node->inputs[input] != NULL && ds_node_operand_of (node, input) >= 0 && (!trace.is_fed || visit->inputs[input]->items != NULL))
+        free_input (visit, (int) input);
+    }
+  if (node->n_inputs > 1 && !ds_attempt_trace (visit->attempt, node->inputs[0]).is_fed
+      && ds_attempt_trace (visit->attempt, node->inputs[1]).is_tainted)
+    free_table (visit);
+  for (guint i = 0; i < node->n_attributes; i++)
+    if (node->attributes[i]->name != NULL && g_strv_contains (attributes, node->attributes[i]->name))
+      free_attribute (visit, node->attributes[i]);
+}

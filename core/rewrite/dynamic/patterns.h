@@ -1,0 +1,30 @@
+/* Reads a constant to see whether it follows a pattern along an axis, which then gives it any length. */
+#pragma once
+
+#include "rewrite/dynamic/sizes.h"
+
+typedef enum
+{
+  DS_PATTERN_NONE,
+  DS_PATTERN_REPEATS,
+  DS_PATTERN_COUNTS,  /* goes up in whole steps, as positions and the cells of a grid do */
+  DS_PATTERN_PAIR,    /* two whole numbers, which go on only if their step is expected */
+  DS_PATTERN_STEPS,   /* in other equal steps */
+  DS_PATTERN_ENDS,    /* from 0 or -1 to 1 */
+  DS_PATTERN_CORNERS, /* those of cells that share out that range */
+  DS_PATTERN_CENTRES, /* likewise */
+} DsPatternKind;
+
+typedef struct
+{
+  DsPatternKind kind;
+  double first, step; /* of the first element, and the greatest of all */
+} DsPattern;
+
+/* The pattern along one factor of one of the runs that make up `axis`. */
+DsPattern ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *constant, int axis, DsRuns runs,
+                           int run, int factor);
+
+/* Whether `axis` is one of the last two, and these hold a causal mask: one value up to the diagonal that ends
+ * in the last corner, and another beyond it. */
+gboolean ds_is_causal_mask (DsModel *model, const DsTensor *constant, int axis);
