@@ -32,11 +32,16 @@ append_decisions (GString *out, const DsAnalysis *analysis)
   if (n_listed > MAX_ROWS)
     {
       g_string_append (out, "  ");
-      append_line (out, ngettext ("… and %u more; --json lists all.", "… and %u more; --json lists all.", n_listed - MAX_ROWS), n_listed - MAX_ROWS);
+      append_line (out,
+                   ngettext ("… and %u more; --json lists all.", "… and %u more; --json lists all.",
+                             n_listed - MAX_ROWS),
+                   n_listed - MAX_ROWS);
     }
   if (n_proved > 0)
     {
       g_string_append (out, "  ");
-      append_line (out, ngettext ("%u is proved; --json lists it.", "%u are proved; --json lists them.", n_proved), n_proved);
+      append_line (out,
+                   ngettext ("%u is proved; --json lists it.", "%u are proved; --json lists them.", n_proved),
+                   n_proved);
     }
 }

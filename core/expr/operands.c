@@ -16,7 +16,8 @@ split_atom (const DsAtom *atom)
     case DS_ATOM_MIN:
     case DS_ATOM_MAX:
       return (DsOperands){ atom->kind == DS_ATOM_MIN ? DS_TOP_MIN : DS_TOP_MAX, atom->args[0],
-                           atom->n_args == 2 ? atom->args[1] : ds_make (atom->kind, atom->args + 1, atom->n_args - 1) };
+                           atom->n_args == 2 ? atom->args[1]
+                                             : ds_make (atom->kind, atom->args + 1, atom->n_args - 1) };
     default:
       return (DsOperands){ DS_TOP_OTHER };
     }

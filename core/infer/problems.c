@@ -207,13 +207,13 @@ ds_problem_format_summary (const DsProblem *problem)
   const char *sentence = problem->summary ? problem->summary : problem->message;
   const DsNode *node = problem->node;
   g_autofree char *place = node ? ds_format_place (node) : NULL;
-  g_autofree char *with_op = node ? g_strdup_printf ("%s (%s) ", place, node->op) : NULL;
+  g_autofree char *with_op = node ? g_strdup_printf ("%s (%s)", place, node->op) : NULL;
   const char *op = "";
 
   if (node && g_str_has_prefix (sentence, place) && sentence[strlen (place)] == ' ')
     {
       op = node->op;
-      sentence += g_str_has_prefix (sentence, with_op) ? strlen (with_op) - 1 : strlen (place);
+      sentence += g_str_has_prefix (sentence, with_op) ? strlen (with_op) : strlen (place);
     }
   return g_strdup_printf ("%s%.*s", op, (int) strcspn (sentence, "\n"), sentence);
 }

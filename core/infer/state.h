@@ -117,9 +117,9 @@ struct DsRule
   DsProblem *failure;
   const DsTensor *unread; /* the first input whose contents the rule needed in vain */
   gboolean blames_data;
-  gboolean has_assumed;   /* in a cautious analysis */
-  DsProblem *open_rank;   /* from ds_rule_blame_condition() */
-  gboolean is_unportable; /* from ds_rule_portability() */
+  gboolean has_assumed;    /* in a cautious analysis */
+  DsProblem *open_rank;    /* from ds_rule_blame_condition() */
+  gboolean is_unportable;  /* from ds_rule_portability() */
   const DsExpr *undecided; /* the condition of the first input that is still a choice, or NULL */
 };
 

@@ -69,7 +69,8 @@ forget_type_dims (DsArena *arena, Onnx__TypeProto *old, guint64 axes)
   if (old->value_case == ONNX__TYPE_PROTO__VALUE_TENSOR_TYPE && old->tensor_type->shape != NULL)
     {
       type->tensor_type = ds_build_copy (arena, old->tensor_type);
-      type->tensor_type->shape = axes == G_MAXUINT64 ? NULL : forget_dims (arena, old->tensor_type->shape, axes);
+      type->tensor_type->shape =
+          axes == G_MAXUINT64 ? NULL : forget_dims (arena, old->tensor_type->shape, axes);
     }
   else if (old->value_case == ONNX__TYPE_PROTO__VALUE_SEQUENCE_TYPE)
     {

@@ -31,7 +31,9 @@ class Graph:
             return value
         array = np.asarray(value)
         name = f"c{next(self.numbers)}"
-        self.constants.append(numpy_helper.from_array(array.astype("f") if array.dtype == "d" else array, name))
+        self.constants.append(
+            numpy_helper.from_array(array.astype("f") if array.dtype == "d" else array, name)
+        )
         return name
 
     def __call__(self, op, *inputs, outputs=1, **attributes):
@@ -131,7 +133,10 @@ def adaptive_pool(op, g):
         return slide(g, op, [g.h // 3, g.w // 3], strides=[g.h // 3, g.w // 3])
 
     def cell(row, column):
-        starts, ends = [row * g.h // 3, column * g.w // 3], [-(-(row + 1) * g.h // 3), -(-(column + 1) * g.w // 3)]
+        starts, ends = (
+            [row * g.h // 3, column * g.w // 3],
+            [-(-(row + 1) * g.h // 3), -(-(column + 1) * g.w // 3)],
+        )
         return g(f"Global{op}", g.listed("Slice", 10, "x", starts=starts, ends=ends, axes=[2, 3]))
 
     return g("Concat", *(g("Concat", *(cell(i, k) for k in range(3)), axis=3) for i in range(3)), axis=2)
@@ -139,7 +144,9 @@ def adaptive_pool(op, g):
 
 @form((6, 8), (12, 16), (4, 5), opsets=(9, 17), variants=(2, 3, 4))
 def output_shape(kernel, g):
-    return g("ConvTranspose", "x", weights(4, 2, kernel, kernel), strides=[2, 2], output_shape=[2 * g.h, 2 * g.w])
+    return g(
+        "ConvTranspose", "x", weights(4, 2, kernel, kernel), strides=[2, 2], output_shape=[2 * g.h, 2 * g.w]
+    )
 
 
 @form((6, 6), (8, 6), (4, 9), opsets=(9, 11, 17), variants=("flat", "plane", "row"))
@@ -192,7 +199,11 @@ def crop(g):
 def split(kind, g):
     first = g.w // 2 if kind == "halves" else 1
     lengths = [first, g.w - first]
-    parts = g("Split", "x", lengths, outputs=2, axis=3) if g.opset >= 13 else g("Split", "x", outputs=2, axis=3, split=lengths)
+    parts = (
+        g("Split", "x", lengths, outputs=2, axis=3)
+        if g.opset >= 13
+        else g("Split", "x", outputs=2, axis=3, split=lengths)
+    )
     return g("Concat", *parts[::-1], axis=3)
 
 
@@ -223,7 +234,9 @@ def causal_mask(g):
 def samples_in_order(n_levels, g):
     levels = ["x", g("GlobalMaxPool", "x")][:n_levels]
     if g.n == 1:
-        return g("Concat", *(g("Reshape", g("Transpose", x, perm=[2, 3, 0, 1]), [-1, 2]) for x in levels), axis=0)
+        return g(
+            "Concat", *(g("Reshape", g("Transpose", x, perm=[2, 3, 0, 1]), [-1, 2]) for x in levels), axis=0
+        )
     rows = [g("Reshape", g("Transpose", x, perm=[0, 2, 3, 1]), [g.n, -1, 2]) for x in levels]
     return g("Reshape", g("Concat", *rows, axis=1), [-1, 2])
 
@@ -262,7 +275,9 @@ def check(cli, folder, build, opset, sizes, by_default):
     onnx.checker.check_model(folder / "freed", full_check=True)
     for size in sizes:
         actual, expected = run(folder / "freed", size), run(export(size), size)
-        assert actual.shape == expected.shape, f"at {size} it has the shape {actual.shape}, not {expected.shape}"
+        assert actual.shape == expected.shape, (
+            f"at {size} it has the shape {actual.shape}, not {expected.shape}"
+        )
         assert np.allclose(actual, expected, 1e-4, 1e-4), f"at {size} it has other elements"
 
 

@@ -39,7 +39,9 @@ def list_shape_tensors(case):
     """The tensors that are computed from shapes and constants alone, which folding turns into constants."""
     constant, shaped = set(case.constants) | {""}, set()
     for node in walk(case.nodes):
-        if node.op_type in ("Shape", "Size") or (set(node.input) & shaped and set(node.input) <= constant | shaped):
+        if node.op_type in ("Shape", "Size") or (
+            set(node.input) & shaped and set(node.input) <= constant | shaped
+        ):
             shaped.update(node.output)
         elif set(node.input) <= constant and not any(attribute.g.node for attribute in node.attribute):
             constant.update(node.output)
@@ -49,9 +51,13 @@ def list_shape_tensors(case):
 def leaves_no_trace(case, old, new):
     """Whether a number changes with the sizes although the static graph cannot show that: it is computed from
     them but equals none of them, or it was 1."""
-    arrays = [name for name in old if isinstance(old[name], np.ndarray) and np.ndim(new[name]) == old[name].ndim]
+    arrays = [
+        name for name in old if isinstance(old[name], np.ndarray) and np.ndim(new[name]) == old[name].ndim
+    ]
     shaped = list_shape_tensors(case)
-    sizes = {pair for name in set(arrays) - shaped for pair in zip(old[name].shape, new[name].shape, strict=True)}
+    sizes = {
+        pair for name in set(arrays) - shaped for pair in zip(old[name].shape, new[name].shape, strict=True)
+    }
     readers = [node for node in walk(case.nodes) if not set(node.output) & shaped]
     for name in shaped & (uses(readers) | (set(old) - uses(case.nodes))):
         if name not in arrays:
@@ -99,7 +105,9 @@ class Graph:
         onnx.save(model, self.folder / "open")
 
     def infer(self, name, *flags):
-        done = subprocess.run([self.cli, "infer", name, *flags], cwd=self.folder, capture_output=True, text=True)
+        done = subprocess.run(
+            [self.cli, "infer", name, *flags], cwd=self.folder, capture_output=True, text=True
+        )
         if done.returncode not in (0, 1):
             raise Broken(f"exit status {done.returncode} for {flags}: {done.stderr}")
         return done
@@ -128,7 +136,9 @@ class Graph:
 def run_other_sizes(rng, session, names):
     sizes = session.case.sizes
     for seed in range(1, N_SIZES + 1):
-        change = rng.choice([lambda n: n + 1, lambda n: n + 2, lambda n: 2 * n, lambda n: 3 * n, lambda n: max(n - 1, 1)])
+        change = rng.choice(
+            [lambda n: n + 1, lambda n: n + 2, lambda n: 2 * n, lambda n: 3 * n, lambda n: max(n - 1, 1)]
+        )
         other = sizes | {name: change(sizes[name]) for name in names if seed % 2 or rng.random() < 0.6}
         try:
             if other != sizes:
@@ -153,7 +163,10 @@ def judge(graph, names, seed):
     """A word for the outcome, or None if the graph shows nothing."""
     case, session = graph.case, Session(graph.case)
     old, others = session.run(case.sizes, 0), list(run_other_sizes(random.Random(seed), session, names))
-    if not others or graph.infer("open", *pin(case.sizes, list_symbols(case)), "--fold", "-o", "static").returncode:
+    if (
+        not others
+        or graph.infer("open", *pin(case.sizes, list_symbols(case)), "--fold", "-o", "static").returncode
+    ):
         return None
     if not graph.gives("static", old):
         return None
@@ -165,12 +178,16 @@ def judge(graph, names, seed):
     warns = any(not decision["proved"] for decision in decisions)
 
     # Only a Squeeze that comes to keep an axis changes anything at the old sizes.
-    if not graph.gives("freed", old) and not any(d["id"].endswith(":axes") and not d["proved"] for d in decisions):
+    if not graph.gives("freed", old) and not any(
+        d["id"].endswith(":axes") and not d["proved"] for d in decisions
+    ):
         raise Broken("it differs at the old sizes")
     differing = [(sizes, new) for sizes, new in others if not graph.gives("freed", new)]
     if warns or not differing:
         return ("different" if differing else "equal") + ", with a warning" * warns
-    differing = [(sizes, new) for sizes, new in differing if graph.infer("freed", *pin(sizes, names)).returncode == 0]
+    differing = [
+        (sizes, new) for sizes, new in differing if graph.infer("freed", *pin(sizes, names)).returncode == 0
+    ]
     if not differing:
         return "equal where its requirements hold"
     if takes_for_batch(case, names, decisions):

@@ -13,13 +13,19 @@ import tempfile
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parent.parent / "runtime"))
 
 import numpy as np  # noqa: E402
-from corpus import FOLDER, Failure, Subject, expect_same, find_difference, list_inputs, open_session, pin  # noqa: E402
+from checks import describe, open_original  # noqa: E402
+from corpus import (  # noqa: E402
+    FOLDER,
+    Failure,
+    Subject,
+    expect_same,
+    find_difference,
+    list_inputs,
+    open_session,
+    pin,
+)
 
 SAMPLES = 3
-ZERO_WEIGHTS_ONLY = {"maskrcnn"}  # on noise, it may find no box and then cannot run
-
-# ONNX Runtime 1.24 runs an L2 Normalizer in place once it knows the shapes, and then loses the signs.
-MISCOMPUTED = {"ml-pipeline"}
 
 # Folding leaves no trace of how these used the size, so the static file is also that of a model that does
 # not depend on it. Only these may differ at other sizes with no warning.
@@ -32,15 +38,6 @@ UNTRACEABLE = {
 
 class Difference(Failure):
     """A freed model gives other outputs than the original, at a size that it was not pinned to."""
-
-
-def open_original(subject):
-    subject.write_weights(seeded=subject.name not in ZERO_WEIGHTS_ONLY)
-    return open_session(subject.path)
-
-
-def describe(binding):
-    return ",".join(f"{name}={size}" for name, size in binding.items())
 
 
 def find_warning(result):
@@ -125,8 +122,6 @@ def compare_freed(subject, freed, runs, start, names):
 
 
 def list_trials(subject):
-    if subject.name in MISCOMPUTED:
-        return
     original = open_original(subject)
     if subject.bindings == [{}]:
         yield "batch", functools.partial(try_static_batch, subject, original)

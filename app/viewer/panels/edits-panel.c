@@ -1,6 +1,7 @@
 /* The list of edits, where each can be removed, and the constants that they rewrote. */
 #include "panels/panels.h"
 
+#include "panels/rows.h"
 #include "widgets/section.h"
 #include "widgets/text.h"
 
@@ -11,6 +12,8 @@ struct _DsEditsPanel
   DsPanel parent_instance;
 
   DsSection *edits;
+  DsSection *settled;
+  DsSection *proved;
   DsSection *rewrites;
 };
 
@@ -37,6 +40,8 @@ ds_edits_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
 
   ds_section_fill (self->edits, ds_edits_get_count (edits), make_edit_row, edits,
                    (GDestroyNotify) ds_edits_free);
+  ds_section_fill_decisions (self->settled, analysis, DS_DECISION_SETTLED);
+  ds_section_fill_decisions (self->proved, analysis, DS_DECISION_PROVED);
   ds_section_fill_sentences (self->rewrites, g_strdupv ((char **) ds_analysis_get_rewrites (analysis)));
 }
 
@@ -49,6 +54,8 @@ ds_edits_panel_class_init (DsEditsPanelClass *klass)
   g_type_ensure (DS_TYPE_SECTION);
   gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("panels/edits-panel"));
   gtk_widget_class_bind_template_child (widget_class, DsEditsPanel, edits);
+  gtk_widget_class_bind_template_child (widget_class, DsEditsPanel, settled);
+  gtk_widget_class_bind_template_child (widget_class, DsEditsPanel, proved);
   gtk_widget_class_bind_template_child (widget_class, DsEditsPanel, rewrites);
 }
 

@@ -126,27 +126,35 @@ toggle_new (GtkWidget *explanation)
   return toggle;
 }
 
-GtkWidget *
-ds_problem_row_new (const DsAnalysis *analysis, guint index)
+static GtkWidget *
+card_new (const DsProblem *problem, const char *summary, const char *place, GtkWidget *icon)
 {
-  guint count;
-  const DsProblem *problem = ds_analysis_get_problems (analysis, &count)[index];
-  g_autofree char *summary = ds_problem_format_summary (problem);
-  g_autofree char *place = describe_place (problem);
   g_autofree char *source = describe_source (problem);
   GtkWidget *headline = ds_paragraph_new (summary, NULL);
   GtkWidget *explanation = explanation_new (problem);
   GtkWidget *fix = fix_button_new (problem);
   GtkWidget *whereabouts = ds_line_new (place, "caption dim-label");
   GtkWidget *last_line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
-  GtkWidget *row;
 
   g_object_set (headline, "lines", HEADLINE_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
   g_object_set (whereabouts, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", -1, NULL);
   gtk_box_append (GTK_BOX (last_line), fix ? fix : whereabouts);
   gtk_box_append (GTK_BOX (last_line), toggle_new (explanation));
-  row = ds_row_new (severity_icon_new (ds_problem_get_severity (problem)), NULL, headline,
-                    ds_line_new (source, "caption"), fix ? whereabouts : ds_line_new (NULL, NULL), last_line,
-                    explanation, NULL);
+  return ds_row_new (icon, NULL, headline, ds_line_new (source, "caption"),
+                     fix ? whereabouts : ds_line_new (NULL, NULL), last_line, explanation, NULL);
+}
+
+GtkWidget *
+ds_problem_row_new (const DsAnalysis *analysis, guint index)
+{
+  guint count;
+  const DsProblem *problem = ds_analysis_get_problems (analysis, &count)[index];
+  const DsDecision *decision = ds_problem_get_decision (problem);
+  g_autofree char *summary = ds_problem_format_summary (problem);
+  g_autofree char *place = describe_place (problem);
+  GtkWidget *icon = severity_icon_new (ds_problem_get_severity (problem));
+  GtkWidget *row = decision != NULL ? ds_decision_row_new (decision, summary, place, icon)
+                                    : card_new (problem, summary, place, icon);
+
   return ds_row_link (row, "win.show-problem", g_variant_new_uint32 (index));
 }

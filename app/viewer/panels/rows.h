@@ -1,6 +1,8 @@
 /* Rows for the parts of an analysis. Each leads to its part in the graph. */
 #pragma once
 
+#include "widgets/section.h"
+
 #include <dimscope/dimscope.h>
 #include <gtk/gtk.h>
 
@@ -11,3 +13,8 @@ GtkWidget *ds_tensor_row_new (const DsAnalysis *analysis, const DsTensor *tensor
 GtkWidget *ds_series_row_new (const DsAnalysis *analysis, const GPtrArray *series);
 GtkWidget *ds_node_row_new (const DsNode *node);
 GtkWidget *ds_problem_row_new (const DsAnalysis *analysis, guint index);
+
+/* It leads nowhere yet, and has buttons unless the decision is proved. `place` and `icon` may be NULL. */
+GtkWidget *ds_decision_row_new (const DsDecision *decision, const char *summary, const char *place,
+                                GtkWidget *icon);
+void ds_section_fill_decisions (DsSection *section, DsAnalysis *analysis, DsDecisionState state);

@@ -9,8 +9,8 @@ ds_attempt_new (DsSearch *search)
 
   attempt->search = search;
   attempt->n_axes = search->axes->len;
-  attempt->sizes = (DsLiveSizes){ arena, NULL, g_array_sized_new (FALSE, FALSE, sizeof (DsFreed), 1), g_ptr_array_new (),
-                              g_hash_table_new (ds_size_hash, ds_size_equal) };
+  attempt->sizes = (DsLiveSizes){ arena, NULL, g_array_sized_new (FALSE, FALSE, sizeof (DsFreed), 1),
+                                  g_ptr_array_new (), g_hash_table_new (ds_size_hash, ds_size_equal) };
   attempt->rebuild = ds_rebuild_new (search->model);
   attempt->emitted = g_hash_table_new (ds_size_hash, ds_size_equal);
   attempt->stop = g_cancellable_new ();
@@ -53,7 +53,8 @@ ds_attempt_trace (const DsAttempt *attempt, const DsTensor *tensor)
 gboolean
 ds_attempt_is_constant (const DsAttempt *attempt, const DsTensor *tensor)
 {
-  return tensor->role == DS_ROLE_CONSTANT || (tensor->role == DS_ROLE_DEFAULT && attempt->search->freezes_defaults);
+  return tensor->role == DS_ROLE_CONSTANT
+         || (tensor->role == DS_ROLE_DEFAULT && attempt->search->freezes_defaults);
 }
 
 gboolean
@@ -82,7 +83,9 @@ static void
 append_sizes (const DsVisit *visit, GString *text, const DsExpr *sizes, int count)
 {
   for (int i = 0; i < count; i++)
-    g_string_append_printf (text, "%s,", ds_symbol_kinds (sizes[i]) > DS_SYMBOL_INPUT ? "?" : ds_size_text (visit->sizes, sizes[i]));
+    g_string_append_printf (
+        text, "%s,",
+        ds_symbol_kinds (sizes[i]) > DS_SYMBOL_INPUT ? "?" : ds_size_text (visit->sizes, sizes[i]));
   g_string_append_c (text, ';');
 }
 
@@ -137,8 +140,9 @@ ds_visit_items (const DsVisit *visit, int input)
 DsShape
 ds_visit_output_shape (const DsVisit *visit, guint output)
 {
-  return output < visit->node->n_outputs ? ds_attempt_value (visit->attempt, visit->node->outputs[output])->shape
-                                         : DS_UNRANKED;
+  return output < visit->node->n_outputs
+             ? ds_attempt_value (visit->attempt, visit->node->outputs[output])->shape
+             : DS_UNRANKED;
 }
 
 DsRoute

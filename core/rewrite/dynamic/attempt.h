@@ -15,18 +15,18 @@ typedef struct
   GCancellable *cancellable;
   DsArena *arena;
   GStringChunk *keys;
-  GArray *axes;       /* DsFreedAxis */
+  GArray *axes;            /* DsFreedAxis */
   guint n_asked, n_stated; /* of those: by --dynamic, and with those by --decide */
-  const char **stems; /* by node: what its decisions' IDs start with */
-  guint64 work; /* the nodes visited, the edges traced and the algebra done */
+  const char **stems;      /* by node: what its decisions' IDs start with */
+  guint64 work;            /* the nodes visited, the edges traced and the algebra done */
 
-  GHashTable *picks;    /* the key of a fork -> the option to take, if not the first */
-  GHashTable *growth;   /* DsNode -> GArray, see grow.c */
-  GHashTable *mixable;  /* the names of symbols whose samples a node may combine */
+  GHashTable *picks;         /* the key of a fork -> the option to take, if not the first */
+  GHashTable *growth;        /* DsNode -> GArray, see grow.c */
+  GHashTable *mixable;       /* the names of symbols whose samples a node may combine */
   gboolean freezes_defaults; /* initializers that are also inputs count as constants */
-  gboolean regroups;    /* samples may be moved to another axis */
-  gboolean pads_same;   /* some window has uneven SAME padding */
-  const char *tried_id; /* a decision whose other choice is being tried, or NULL */
+  gboolean regroups;         /* samples may be moved to another axis */
+  gboolean pads_same;        /* some window has uneven SAME padding */
+  const char *tried_id;      /* a decision whose other choice is being tried, or NULL */
   DsStatedChoice tried_choice;
 } DsSearch;
 
@@ -108,7 +108,7 @@ struct DsAttempt
   DsVisit *visits;      /* by node, and one more for what belongs to no node */
   DsTrace *traces;      /* by tensor */
   GArray *forks;        /* DsFork, in the order met */
-  guint n_axes; /* of the search, when it began */
+  guint n_axes;         /* of the search, when it began */
   guint n_visits;
   guint64 algebra_work; /* that the search has counted */
   gboolean is_outdated; /* it has added to the search */

@@ -11,7 +11,8 @@ ds_say_change (DsVisit *visit, const char *format, ...)
   const char *clause = ds_arena_vprintf (arena, format, arguments);
   va_end (arguments);
 
-  GSList link = { ds_arena_printf (arena, _ ("%s (%s): %s."), visit->node->name, visit->node->op, clause), visit->sentences };
+  GSList link = { ds_arena_printf (arena, _ ("%s (%s): %s."), visit->node->name, visit->node->op, clause),
+                  visit->sentences };
 
   visit->sentences = ds_arena_copy (arena, &link, sizeof link);
 }
@@ -58,7 +59,8 @@ ds_change_input (DsVisit *visit, int input, const DsTensor *tensor, DsShape shap
   shape.dims = ds_arena_copy (arena, shape.dims, shape.rank * sizeof (DsExpr));
   set_value (visit, input, (DsValue){ old->kind, old->elem, shape });
   write_input (visit, input, tensor);
-  visit->input_factors[input] = factors != NULL ? ds_arena_copy (arena, factors, shape.rank * sizeof *factors) : NULL;
+  visit->input_factors[input] =
+      factors != NULL ? ds_arena_copy (arena, factors, shape.rank * sizeof *factors) : NULL;
 }
 
 void
@@ -76,7 +78,8 @@ ds_change_axis (DsVisit *visit, int input, const DsTensor *tensor, int axis, DsF
     }
   ds_change_input (visit, input, tensor, (DsShape){ old.rank, dims }, all);
   ds_say_change (visit, _ ("“%s” grows from %s to %s"), visit->node->inputs[input]->name,
-                 ds_list_text (visit, (DsList){ old.rank, old.dims }), ds_list_text (visit, (DsList){ old.rank, dims }));
+                 ds_list_text (visit, (DsList){ old.rank, old.dims }),
+                 ds_list_text (visit, (DsList){ old.rank, dims }));
 }
 
 void
@@ -119,7 +122,8 @@ use_reshape_shorthands (const DsVisit *visit, DsExpr *items, int count)
       if (zero_copies && !ds_is_int (items[axis])
           && ds_proves_equal (items[axis], ds_shape_dim (ds_visit_shape (visit, 0), axis)))
         items[axis] = ds_int (0);
-      if (!ds_is_int (items[axis]) || items[axis].constant == -1 || (items[axis].constant == 0 && !zero_copies))
+      if (!ds_is_int (items[axis]) || items[axis].constant == -1
+          || (items[axis].constant == 0 && !zero_copies))
         {
           open_axis = axis;
           n_open++;
@@ -140,7 +144,9 @@ write_list (DsVisit *visit, int input)
 
   /* What the model computes, it goes on computing. */
   for (int i = 0; i < after.length; i++)
-    items[i] = ds_to_double (before.items[i], &real) || ds_is_int (after.items[i]) ? ds_simplify (after.items[i]) : DS_UNKNOWN;
+    items[i] = ds_to_double (before.items[i], &real) || ds_is_int (after.items[i])
+                   ? ds_simplify (after.items[i])
+                   : DS_UNKNOWN;
   if (ds_node_acts_as (visit->node, "Reshape"))
     use_reshape_shorthands (visit, items, after.length);
   if (value->shape.rank == 0)

@@ -12,7 +12,8 @@ const char *ds_list_text (const DsVisit *visit, DsList list);
 const DsTensor *ds_get_input (const DsVisit *visit, int input);
 
 /* `tensor` may be NULL after a failure. `factors`, by axis, may be NULL too. */
-void ds_change_input (DsVisit *visit, int input, const DsTensor *tensor, DsShape shape, const DsFactors *factors);
+void ds_change_input (DsVisit *visit, int input, const DsTensor *tensor, DsShape shape,
+                      const DsFactors *factors);
 
 /* The same for one axis. Without a tensor, only the inference goes on as if the axis had grown. */
 void ds_change_axis (DsVisit *visit, int input, const DsTensor *tensor, int axis, DsFactors factors);

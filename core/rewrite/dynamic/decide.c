@@ -5,8 +5,8 @@
 #include <string.h>
 
 /* The topics that are no input or attribute of a node. */
-static const char *const own_topics[] = { "axes",   "axis",  "branches",  "pads",    "split",
-                                          "start",  "ends",  "transpose", "window",  "windows", NULL };
+static const char *const own_topics[] = { "axes", "axis",      "branches", "pads",    "split", "start",
+                                          "ends", "transpose", "window",   "windows", NULL };
 
 /* An ID must pass as one clause of an edit, and as no pattern. */
 static char *
@@ -43,7 +43,8 @@ ds_is_possible_id (const DsSearch *search, const char *id)
 
   for (guint i = 0; colon != NULL && i < search->model->n_nodes; i++)
     if (strlen (search->stems[i]) == (gsize) (colon - id) && g_str_has_prefix (id, search->stems[i]))
-      return g_strv_contains (own_topics, colon + 1) || ds_node_find_input (search->model->nodes[i], colon + 1) >= 0
+      return g_strv_contains (own_topics, colon + 1)
+             || ds_node_find_input (search->model->nodes[i], colon + 1) >= 0
              || ds_node_find_attribute (search->model->nodes[i], colon + 1) != NULL;
   return FALSE;
 }
@@ -61,7 +62,8 @@ ds_input_topic (const DsVisit *visit, int input)
 static const char *
 make_id (const DsVisit *visit, const char *topic)
 {
-  return ds_arena_printf (visit->sizes->arena, "%s:%s", visit->attempt->search->stems[visit->node->id], topic);
+  return ds_arena_printf (visit->sizes->arena, "%s:%s", visit->attempt->search->stems[visit->node->id],
+                          topic);
 }
 
 static const char *
@@ -99,7 +101,9 @@ static void
 choose (const DsVisit *visit, DsDecisionRecord *record, const char *topic, DsOdds odds)
 {
   DsDecision *decision = &record->decision;
-  DsForkKind fork = odds & DS_NO_FALLBACK ? DS_FORK_UNLIKE : odds & DS_ALTERS_SIZES ? DS_FORK_SIZES : DS_FORK_VALUES;
+  DsForkKind fork = odds & DS_NO_FALLBACK    ? DS_FORK_UNLIKE
+                    : odds & DS_ALTERS_SIZES ? DS_FORK_SIZES
+                                             : DS_FORK_VALUES;
   gboolean is_named;
   DsStatedChoice stated = find_stated (visit->attempt->search, decision->id, &is_named);
   DsOdds kind = odds & DS_ODDS_MASK;
@@ -114,7 +118,8 @@ choose (const DsVisit *visit, DsDecisionRecord *record, const char *topic, DsOdd
   if (kind == DS_ODDS_PROVED)
     decision->state = DS_DECISION_PROVED;
   else
-    decision->state = stated == (follows ? DS_STATED_FOLLOW : DS_STATED_KEEP) ? DS_DECISION_SETTLED : DS_DECISION_OPEN;
+    decision->state =
+        stated == (follows ? DS_STATED_FOLLOW : DS_STATED_KEEP) ? DS_DECISION_SETTLED : DS_DECISION_OPEN;
 }
 
 /* Of the parts of one decision, the first that has a choice makes it for all, and speaks for them. One
@@ -130,7 +135,8 @@ decide (DsVisit *visit, const char *id, const char *topic, DsOdds odds, const ch
     link = link->next;
   if (link == NULL)
     {
-      link = ds_arena_copy (arena, &(GSList){ ds_arena_array (arena, DsDecisionRecord, 1), visit->decisions }, sizeof *link);
+      link = ds_arena_copy (arena, &(GSList){ ds_arena_array (arena, DsDecisionRecord, 1), visit->decisions },
+                            sizeof *link);
       visit->decisions = link;
     }
 
@@ -163,25 +169,28 @@ ds_decide (DsVisit *visit, const char *topic, DsOdds odds, const char *format, .
   va_list arguments;
 
   va_start (arguments, format);
-  DsDecisionRecord *record =
-      decide (visit, make_id (visit, topic), topic, odds, ds_arena_vprintf (visit->sizes->arena, format, arguments));
+  DsDecisionRecord *record = decide (visit, make_id (visit, topic), topic, odds,
+                                     ds_arena_vprintf (visit->sizes->arena, format, arguments));
   va_end (arguments);
 
   record->decision.tensor = node->n_outputs > 0 ? node->outputs[0] : NULL;
   /* Translators: a node's name, its operator, and a clause such as "its 7 may stand for seq". */
-  record->decision.message = ds_arena_printf (visit->sizes->arena, _ ("%s (%s): %s."), node->name, node->op, record->clause);
-  return kind <= DS_ODDS_SOMEHOW || (kind != DS_ODDS_NO_FORM && record->decision.choice == DS_DECISION_FOLLOW);
+  record->decision.message =
+      ds_arena_printf (visit->sizes->arena, _ ("%s (%s): %s."), node->name, node->op, record->clause);
+  return kind <= DS_ODDS_SOMEHOW
+         || (kind != DS_ODDS_NO_FORM && record->decision.choice == DS_DECISION_FOLLOW);
 }
 
 DsDecisionRecord *
-ds_decide_tensor (DsVisit *visit, const DsTensor *tensor, const char *topic, DsOdds odds, const char *format, ...)
+ds_decide_tensor (DsVisit *visit, const DsTensor *tensor, const char *topic, DsOdds odds, const char *format,
+                  ...)
 {
   DsArena *arena = visit->sizes->arena;
   va_list arguments;
 
   va_start (arguments, format);
-  DsDecisionRecord *record =
-      decide (visit, make_tensor_id (arena, tensor, topic), NULL, odds, ds_arena_vprintf (arena, format, arguments));
+  DsDecisionRecord *record = decide (visit, make_tensor_id (arena, tensor, topic), NULL, odds,
+                                     ds_arena_vprintf (arena, format, arguments));
   va_end (arguments);
 
   record->decision.tensor = tensor;
@@ -197,8 +206,10 @@ ds_takes_for_batch (const DsVisit *visit, DsExpr size)
 
   if (freed == NULL || !ds_is_batch (visit->sizes, size))
     return FALSE;
-  for (int i = 0; i < DS_MAX_NESTING && output != NULL && output->n_consumers == 1 && output->consumers[0]->n_inputs == 1
-                  && output->consumers[0]->n_outputs == 1 && ds_node_has_trait (output->consumers[0], DS_TRAIT_ELEMENTWISE); i++)
+  for (int i = 0; i < DS_MAX_NESTING && output != NULL && output->n_consumers == 1
+                  && output->consumers[0]->n_inputs == 1 && output->consumers[0]->n_outputs == 1
+                  && ds_node_has_trait (output->consumers[0], DS_TRAIT_ELEMENTWISE);
+       i++)
     output = output->consumers[0]->outputs[0];
   return freed->old == 1 || (output != NULL && (output->n_consumers > 0 || output->graph->owner != NULL));
 }

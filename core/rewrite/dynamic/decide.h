@@ -45,14 +45,16 @@ const char *ds_input_topic (const DsVisit *visit, int input);
 
 /* Whether to follow. `format` is a translated clause that says what that means: "its 7 may stand for seq". A
  * node has one decision for each topic, which may span several axes. */
-gboolean ds_decide (DsVisit *visit, const char *topic, DsOdds odds, const char *format, ...) G_GNUC_PRINTF (4, 5);
+gboolean ds_decide (DsVisit *visit, const char *topic, DsOdds odds, const char *format, ...)
+    G_GNUC_PRINTF (4, 5);
 
-/* Likewise for an input or an output of the model, which names the decision. `visit` may be that of no node. */
+/* Likewise for an input or an output of the model, which names the decision. `visit` may be that of no node.
+ */
 DsDecisionRecord *ds_decide_tensor (DsVisit *visit, const DsTensor *tensor, const char *topic, DsOdds odds,
-                             const char *format, ...) G_GNUC_PRINTF (5, 6);
+                                    const char *format, ...) G_GNUC_PRINTF (5, 6);
 
-/* Whether it is taken for granted that the node keeps the batch in `size` whole: a batch of 1 always, and a larger
- * one where a later node works on the result. */
+/* Whether it is taken for granted that the node keeps the batch in `size` whole: a batch of 1 always, and a
+ * larger one where a later node works on the result. */
 gboolean ds_takes_for_batch (const DsVisit *visit, DsExpr size);
 
 /* Says of the decision just made when it does not matter. A modulus of 0 is never. */

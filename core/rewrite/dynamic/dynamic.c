@@ -22,12 +22,14 @@ forget_old_sizes (const DsAttempt *attempt, const DsTensor *tensor)
   DsShape shape = ds_value_innermost (ds_attempt_value (attempt, tensor))->shape;
   guint64 stale = 0;
 
-  if (declared == NULL || !attempt->traces[tensor->id].is_tainted || (tensor->graph->owner == NULL && tensor->producer == NULL))
+  if (declared == NULL || !attempt->traces[tensor->id].is_tainted
+      || (tensor->graph->owner == NULL && tensor->producer == NULL))
     return;
   while (declared->element != NULL)
     declared = declared->element;
   for (int axis = 0; axis < MIN (declared->rank, DS_MAX_RANK); axis++)
-    if (declared->dims[axis].size >= 0 && !ds_is (ds_simplify (ds_shape_dim (shape, axis)), declared->dims[axis].size))
+    if (declared->dims[axis].size >= 0
+        && !ds_is (ds_simplify (ds_shape_dim (shape, axis)), declared->dims[axis].size))
       stale |= G_GUINT64_CONSTANT (1) << axis;
   if (shape.rank >= 0 && declared->rank >= 0 && shape.rank != declared->rank)
     stale = G_MAXUINT64;
@@ -45,7 +47,8 @@ copy_record (gpointer data, gpointer user_data)
   decision->id = ds_arena_strdup (dynamic->arena, decision->id);
   decision->message = record.clause = ds_arena_strdup (dynamic->arena, decision->message);
   decision->axis = decision->axis != NULL ? ds_arena_strdup (dynamic->arena, decision->axis) : NULL;
-  record.residues = ds_arena_copy (dynamic->arena, record.residues, MAX (record.n_residues, 0) * sizeof (DsResidue));
+  record.residues =
+      ds_arena_copy (dynamic->arena, record.residues, MAX (record.n_residues, 0) * sizeof (DsResidue));
   g_array_append_val (dynamic->decisions, record);
   if (decision->axis != NULL && decision->state == DS_DECISION_PROVED)
     g_ptr_array_add (dynamic->sentences, g_strdup (decision->message));
@@ -102,7 +105,8 @@ lists_weights_as_inputs (const DsGraph *graph)
     {
       const DsTensor *tensor = graph->tensors[i];
 
-      has_weights |= tensor->role == DS_ROLE_DEFAULT && tensor->n_consumers > 0 && ds_node_get_family (tensor->consumers[0]) == DS_FAMILY_LAYER;
+      has_weights |= tensor->role == DS_ROLE_DEFAULT && tensor->n_consumers > 0
+                     && ds_node_get_family (tensor->consumers[0]) == DS_FAMILY_LAYER;
     }
   return has_weights;
 }
@@ -110,7 +114,8 @@ lists_weights_as_inputs (const DsGraph *graph)
 static gboolean
 run (DsDynamic *dynamic, DsSearch *search, GError **error)
 {
-  search->freezes_defaults = search->premises->freeze_defaults || lists_weights_as_inputs (search->model->graphs[0]);
+  search->freezes_defaults =
+      search->premises->freeze_defaults || lists_weights_as_inputs (search->model->graphs[0]);
   ds_name_nodes (search);
   ds_free_stated_inputs (search);
   list_moot (dynamic, search);
@@ -132,7 +137,8 @@ run (DsDynamic *dynamic, DsSearch *search, GError **error)
 }
 
 DsDynamic *
-ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, GCancellable *cancellable, GError **error)
+ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, GCancellable *cancellable,
+                GError **error)
 {
   g_autoptr (DsDynamic) dynamic = g_new0 (DsDynamic, 1);
   g_autoptr (DsArena) arena = ds_arena_new ();
@@ -141,10 +147,15 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
   g_autoptr (GHashTable) picks = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) growth = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   g_autoptr (GHashTable) mixable = g_hash_table_new (g_str_hash, g_str_equal);
-  DsSearch search = { model, premises, cancellable, arena, keys, all_axes, axes->len, .picks = picks, growth, mixable };
+  DsSearch search = { model,    premises,  cancellable,    arena,  keys,
+                      all_axes, axes->len, .picks = picks, growth, mixable };
 
-  *dynamic = (DsDynamic){ ds_arena_new (), axes->len == 0 ? ds_model_ref (model) : NULL, g_array_new (FALSE, FALSE, sizeof (DsFreedAxis)),
-                          g_ptr_array_new_with_free_func (g_free), g_array_new (FALSE, FALSE, sizeof (DsDecisionRecord)), g_ptr_array_new () };
+  *dynamic = (DsDynamic){ ds_arena_new (),
+                          axes->len == 0 ? ds_model_ref (model) : NULL,
+                          g_array_new (FALSE, FALSE, sizeof (DsFreedAxis)),
+                          g_ptr_array_new_with_free_func (g_free),
+                          g_array_new (FALSE, FALSE, sizeof (DsDecisionRecord)),
+                          g_ptr_array_new () };
   return axes->len == 0 || run (dynamic, &search, error) ? g_steal_pointer (&dynamic) : NULL;
 }
 
@@ -152,7 +163,9 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
 static gboolean
 is_indifferent (const DsDecisionRecord *record, const DsAnalysis *analysis)
 {
-  const DsTensor *input = record->n_residues > 0 ? ds_model_map_tensor (ds_analysis_get_model (analysis), record->decision.node->inputs[0]) : NULL;
+  const DsTensor *input = record->n_residues > 0 ? ds_model_map_tensor (ds_analysis_get_model (analysis),
+                                                                        record->decision.node->inputs[0])
+                                                 : NULL;
 
   for (int i = 0; input != NULL && i < record->n_residues; i++)
     {

@@ -1,4 +1,5 @@
-/* Adds nodes, above all those that compute a size: Shape and Gather on a tensor that has it, or arithmetic. */
+/* Adds nodes, above all those that compute a size: Shape and Gather on a tensor that has it, or arithmetic.
+ */
 #include "rewrite/dynamic/emit.h"
 
 #include "model/functions.h"
@@ -55,7 +56,8 @@ ds_emit_with (DsVisit *visit, const DsTensor *output, const char *name, gint64 v
   DsRebuild *rebuild = visit->attempt->rebuild;
 
   if (output != NULL)
-    ds_build_set_int (ds_rebuild_arena (rebuild), ds_rebuild_edit_node (rebuild, output->producer), name, value);
+    ds_build_set_int (ds_rebuild_arena (rebuild), ds_rebuild_edit_node (rebuild, output->producer), name,
+                      value);
   return output;
 }
 
@@ -86,14 +88,17 @@ emit_numbers (DsVisit *visit, DsElem elem, int rank, DsList numbers)
       ds_to_double (numbers.items[i], &items[i].real);
     else
       items[i].integer = numbers.items[i].constant;
-  return ds_rebuild_add_constant (visit->attempt->rebuild, visit->node,
-                                  ds_build_tensor (arena, NULL, elem, rank, &(gint64){ numbers.length }, items));
+  return ds_rebuild_add_constant (
+      visit->attempt->rebuild, visit->node,
+      ds_build_tensor (arena, NULL, elem, rank, &(gint64){ numbers.length }, items));
 }
 
 const DsTensor *
 ds_emit_place (DsVisit *visit, const DsTensor *tensor, int axis, gint64 place)
 {
-  return ds_emit_with (visit, DS_EMIT (visit, "Gather", tensor, ds_emit_shape (visit, DS_SHAPE (ds_int (place)))), "axis", axis);
+  return ds_emit_with (visit,
+                       DS_EMIT (visit, "Gather", tensor, ds_emit_shape (visit, DS_SHAPE (ds_int (place)))),
+                       "axis", axis);
 }
 
 /* From the first tensor that has the size, or else from one of the node's inputs. NULL if none has it. */
@@ -113,7 +118,9 @@ emit_dim (DsVisit *visit, DsExpr size)
     for (int axis = 0; axis < visit->written[input]->shape.rank; axis++)
       if (ds_same (ds_simplify (visit->written[input]->shape.dims[axis]), size))
         return ds_emit_place (
-            visit, DS_EMIT (visit, "Shape", ds_rebuild_get_input (visit->attempt->rebuild, visit->node, input)), 0, axis);
+            visit,
+            DS_EMIT (visit, "Shape", ds_rebuild_get_input (visit->attempt->rebuild, visit->node, input)), 0,
+            axis);
   return NULL;
 }
 
@@ -126,10 +133,14 @@ emit_operation (DsVisit *visit, DsOperands operands, const DsTensor *a, const Ds
   /* Div rounds toward 0. */
   if (operands.top == DS_TOP_FLOORDIV)
     return DS_EMIT (visit, "Div",
-                    ds_proves (ds_le (ds_int (0), operands.a)) ? a : DS_EMIT (visit, "Sub", a, DS_EMIT (visit, "Mod", a, b)), b);
+                    ds_proves (ds_le (ds_int (0), operands.a))
+                        ? a
+                        : DS_EMIT (visit, "Sub", a, DS_EMIT (visit, "Mod", a, b)),
+                    b);
   if (ds_visit_opset (visit) >= OPSET_WITH_INTEGER_MAX)
     return DS_EMIT (visit, operands.top == DS_TOP_MIN ? "Min" : "Max", a, b);
-  return DS_EMIT (visit, "Where", DS_EMIT (visit, operands.top == DS_TOP_MIN ? "Less" : "Greater", a, b), a, b);
+  return DS_EMIT (visit, "Where", DS_EMIT (visit, operands.top == DS_TOP_MIN ? "Less" : "Greater", a, b), a,
+                  b);
 }
 
 /* `size` is taken apart as it stands, since a symbol may simplify to a formula of its own quotient. */
@@ -176,13 +187,15 @@ ds_emit_list (DsVisit *visit, DsElem elem, DsList sizes, const DsTensor *old)
       else if (ds_is_unknown (sizes.items[i]) && old != NULL)
         piece = ds_emit_place (visit, old, 0, i);
       else
-        piece = ds_emit_cast (visit, emit_size (visit, ds_simplify (sizes.items[i]), &(int){ MOST_OPERATIONS }), elem);
+        piece = ds_emit_cast (
+            visit, emit_size (visit, ds_simplify (sizes.items[i]), &(int){ MOST_OPERATIONS }), elem);
       g_ptr_array_add (pieces, (gpointer) piece);
       i += MAX (numbers.length, 1);
     }
   if (pieces->len == 1)
     return pieces->pdata[0];
-  return ds_emit_with (visit, ds_emit (visit, "Concat", pieces->len, (const DsTensor *const *) pieces->pdata), "axis", 0);
+  return ds_emit_with (visit, ds_emit (visit, "Concat", pieces->len, (const DsTensor *const *) pieces->pdata),
+                       "axis", 0);
 }
 
 const DsTensor *
@@ -190,7 +203,8 @@ ds_emit_scalar (DsVisit *visit, DsElem elem, DsExpr size)
 {
   if (is_number (size))
     return emit_numbers (visit, elem, 0, (DsList){ 1, &size });
-  return ds_emit_reshape (visit, ds_emit_list (visit, elem, (DsList){ 1, &size }, NULL), (DsShape){ 0, &size });
+  return ds_emit_reshape (visit, ds_emit_list (visit, elem, (DsList){ 1, &size }, NULL),
+                          (DsShape){ 0, &size });
 }
 
 const DsTensor *
@@ -219,11 +233,12 @@ const DsTensor *
 ds_emit_slice (DsVisit *visit, const DsTensor *tensor, int axis, DsExpr start, DsExpr end)
 {
   if (ds_visit_opset (visit) >= OPSET_WITH_SLICE_INPUTS)
-    return DS_EMIT (visit, "Slice", tensor, ds_emit_shape (visit, DS_SHAPE (start)), ds_emit_shape (visit, DS_SHAPE (end)),
-                    ds_emit_shape (visit, DS_SHAPE (ds_int (axis))));
+    return DS_EMIT (visit, "Slice", tensor, ds_emit_shape (visit, DS_SHAPE (start)),
+                    ds_emit_shape (visit, DS_SHAPE (end)), ds_emit_shape (visit, DS_SHAPE (ds_int (axis))));
 
-  const DsTensor *places = DS_EMIT (visit, "Add", ds_emit_places (visit, DS_ELEM_INT64, 1, 0, ds_sub (end, start)),
-                                    ds_emit_shape (visit, DS_SHAPE (start)));
+  const DsTensor *places =
+      DS_EMIT (visit, "Add", ds_emit_places (visit, DS_ELEM_INT64, 1, 0, ds_sub (end, start)),
+               ds_emit_shape (visit, DS_SHAPE (start)));
 
   return ds_emit_with (visit, DS_EMIT (visit, "Gather", tensor, places), "axis", axis);
 }
@@ -246,9 +261,11 @@ ds_emit_places (DsVisit *visit, DsElem elem, int rank, int axis, DsExpr size)
   const DsTensor *places =
       has_range ? DS_EMIT (visit, "Range", ds_emit_scalar (visit, DS_ELEM_INT64, ds_int (0)),
                            ds_emit_scalar (visit, DS_ELEM_INT64, size), one)
-                : DS_EMIT (visit, "NonZero", DS_EMIT (visit, "Expand", one, ds_emit_shape (visit, DS_SHAPE (size))));
+                : DS_EMIT (visit, "NonZero",
+                           DS_EMIT (visit, "Expand", one, ds_emit_shape (visit, DS_SHAPE (size))));
 
   if (rank > 1 || !has_range)
-    places = ds_emit_reshape (visit, places, ds_shape_along (visit, rank, axis, has_range ? ds_int (-1) : size));
+    places =
+        ds_emit_reshape (visit, places, ds_shape_along (visit, rank, axis, has_range ? ds_int (-1) : size));
   return ds_emit_cast (visit, places, elem);
 }

@@ -1,5 +1,6 @@
-/* Adds nodes before a visited one. Each function gives NULL, with the attempt failed, if the model's opset lacks
- * an operator, a size cannot be computed there, or an argument is NULL. What stays unused is not written. */
+/* Adds nodes before a visited one. Each function gives NULL, with the attempt failed, if the model's opset
+ * lacks an operator, a size cannot be computed there, or an argument is NULL. What stays unused is not
+ * written. */
 #pragma once
 
 #include "rewrite/dynamic/attempt.h"
@@ -7,7 +8,8 @@
 typedef const DsTensor *DsTensorRef;
 
 #define DS_EMIT(visit, op, ...)                                                                              \
-  ds_emit (visit, op, sizeof ((DsTensorRef[]){ __VA_ARGS__ }) / sizeof (DsTensorRef), (DsTensorRef[]){ __VA_ARGS__ })
+  ds_emit (visit, op, sizeof ((DsTensorRef[]){ __VA_ARGS__ }) / sizeof (DsTensorRef),                        \
+           (DsTensorRef[]){ __VA_ARGS__ })
 
 const DsTensor *ds_emit (DsVisit *visit, const char *op, guint n_inputs, const DsTensor *const *inputs);
 

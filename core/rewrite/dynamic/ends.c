@@ -5,15 +5,15 @@
 
 /* Inputs. */
 
-/* The axis of `input` that may belong with the freed one although it is 1, and so broadcasts; or -1. A recurrent
- * state has the batch on its second axis. */
+/* The axis of `input` that may belong with the freed one although it is 1, and so broadcasts; or -1. A
+ * recurrent state has the batch on its second axis. */
 static int
 find_left_axis (const DsSearch *search, const DsTensor *input, const DsFreedAxis *freed)
 {
   const DsTensorPremise *premise = g_hash_table_lookup (search->premises->tensors, input);
 
-  if (freed->size != 1 || input->role != DS_ROLE_INPUT || input->n_consumers == 0 || premise == NULL || premise->type == NULL
-      || premise->constant != NULL)
+  if (freed->size != 1 || input->role != DS_ROLE_INPUT || input->n_consumers == 0 || premise == NULL
+      || premise->type == NULL || premise->constant != NULL)
     return -1;
 
   guint64 taken = 0;
@@ -48,7 +48,8 @@ ds_free_stated_inputs (DsSearch *search)
 
         freed.axis = find_left_axis (search, graph->inputs[k], &freed);
         freed.input = graph->inputs[k];
-        if (freed.axis >= 0 && ds_find_stated_for_tensor (search, freed.input, freed.name) == DS_STATED_FOLLOW)
+        if (freed.axis >= 0
+            && ds_find_stated_for_tensor (search, freed.input, freed.name) == DS_STATED_FOLLOW)
           g_array_append_val (search->axes, freed);
       }
   search->n_stated = search->axes->len;
@@ -57,10 +58,11 @@ ds_free_stated_inputs (DsSearch *search)
 static void
 decide_input (DsVisit *visit, const DsTensor *input, int axis, const char *name, DsOdds odds)
 {
-  DsDecisionRecord *record = ds_decide_tensor (visit, input, name, odds,
-                                         odds == DS_ODDS_PROVED ? _ ("Axis %d of the input “%s” must match, and becomes %s too.")
-                                                                : _ ("Axis %d of the input “%s” is 1, and may stand for %s too."),
-                                         axis, input->name, name);
+  DsDecisionRecord *record = ds_decide_tensor (
+      visit, input, name, odds,
+      odds == DS_ODDS_PROVED ? _ ("Axis %d of the input “%s” must match, and becomes %s too.")
+                             : _ ("Axis %d of the input “%s” is 1, and may stand for %s too."),
+      axis, input->name, name);
 
   record->decision.axis = ds_arena_printf (visit->sizes->arena, "%s:%d=%s", input->name, axis, name);
 }
@@ -76,10 +78,12 @@ check_inputs (DsVisit *visit)
       const DsFreedAxis *freed = &g_array_index (search->axes, DsFreedAxis, i);
 
       if (i >= search->n_asked)
-        decide_input (visit, freed->input, freed->axis, freed->name, i < search->n_stated ? DS_ODDS_UNLIKELY : DS_ODDS_PROVED);
+        decide_input (visit, freed->input, freed->axis, freed->name,
+                      i < search->n_stated ? DS_ODDS_UNLIKELY : DS_ODDS_PROVED);
       for (guint k = 0; i < search->n_asked && k < graph->n_inputs; k++)
         if (find_left_axis (search, graph->inputs[k], freed) >= 0)
-          decide_input (visit, graph->inputs[k], find_left_axis (search, graph->inputs[k], freed), freed->name, DS_ODDS_UNLIKELY);
+          decide_input (visit, graph->inputs[k], find_left_axis (search, graph->inputs[k], freed),
+                        freed->name, DS_ODDS_UNLIKELY);
     }
 }
 
@@ -89,13 +93,15 @@ check_inputs (DsVisit *visit)
 static gboolean
 can_append (const DsTensor *output)
 {
-  return output->producer != NULL && output->producer->n_subgraphs == 0 && output->producer->n_outputs == 1 && output->n_consumers == 0;
+  return output->producer != NULL && output->producer->n_subgraphs == 0 && output->producer->n_outputs == 1
+         && output->n_consumers == 0;
 }
 
 static const DsTensor *
 emit_twin (const DsVisit *visit)
 {
-  const DsTensor *output = visit->node->outputs[0], *replaced = ds_rebuild_resolve (visit->attempt->rebuild, output);
+  const DsTensor *output = visit->node->outputs[0],
+                 *replaced = ds_rebuild_resolve (visit->attempt->rebuild, output);
 
   return replaced != output ? NULL : ds_rebuild_copy_node (visit->attempt->rebuild, visit->node)->outputs[0];
 }
@@ -116,34 +122,46 @@ emit_by_sample (DsVisit *visit, const DsFreed *freed, int axis, DsRuns runs)
 {
   DsShape shape = ds_visit_output_shape (visit, 0);
   DsExpr before = ds_shape_product (shape, 0, axis);
-  const DsTensor *whole = emit_twin (visit), **pieces = ds_arena_array (visit->sizes->arena, const DsTensor *, runs.count);
+  const DsTensor *whole = emit_twin (visit),
+                 **pieces = ds_arena_array (visit->sizes->arena, const DsTensor *, runs.count);
 
   for (int i = 0; i < runs.count; i++)
     {
       DsExpr outer = ds_factors_product (runs.runs[i], 0, find_samples (freed, runs.runs[i]));
-      const DsTensor *run = runs.count == 1 ? whole : ds_emit_slice (visit, whole, axis, ds_runs_sum (runs, 0, i), ds_runs_sum (runs, 0, i + 1));
+      const DsTensor *run = runs.count == 1 ? whole
+                                            : ds_emit_slice (visit, whole, axis, ds_runs_sum (runs, 0, i),
+                                                             ds_runs_sum (runs, 0, i + 1));
 
       run = ds_emit_reshape (visit, run, DS_SHAPE (before, outer, freed->symbol, ds_int (-1)));
       run = ds_emit_transpose (visit, run, 4, (gint64[]){ 0, 2, 1, 3 });
       pieces[i] = ds_emit_reshape (visit, run, DS_SHAPE (ds_int (0), ds_int (0), ds_int (-1)));
     }
-  return ds_emit_reshape (visit, runs.count == 1 ? pieces[0] : ds_emit_with (visit, ds_emit (visit, "Concat", runs.count, pieces), "axis", 2), shape);
+  return ds_emit_reshape (
+      visit,
+      runs.count == 1 ? pieces[0]
+                      : ds_emit_with (visit, ds_emit (visit, "Concat", runs.count, pieces), "axis", 2),
+      shape);
 }
 
 static void
 check_order (DsVisit *visit, const DsTensor *output, const DsFreed *freed, int axis)
 {
   DsFactors factors = ds_factors_tidy (visit->sizes, ds_tensor_factors (visit->attempt, output, axis));
-  DsRuns runs = find_samples (freed, factors) >= 0 ? (DsRuns){ 1, &factors } : ds_recall_runs (visit->sizes, ds_factors_size (factors));
-  gboolean has_form = runs.count > 0 && can_append (output) && ds_rebuild_resolve (visit->attempt->rebuild, output) == output;
+  DsRuns runs = find_samples (freed, factors) >= 0 ? (DsRuns){ 1, &factors }
+                                                   : ds_recall_runs (visit->sizes, ds_factors_size (factors));
+  gboolean has_form =
+      runs.count > 0 && can_append (output) && ds_rebuild_resolve (visit->attempt->rebuild, output) == output;
 
   if (find_samples (freed, factors) == 0)
     return;
   for (int i = 0; i < runs.count; i++)
     has_form &= find_samples (freed, runs.runs[i]) >= 0;
-  if (ds_decide_tensor (visit, output, "order", has_form ? DS_ODDS_UNLIKELY : DS_ODDS_NO_FORM,
-                        _ ("The samples are interleaved along axis %d of the output “%s”, and may be meant to come one after another."), axis,
-                        output->name)->decision.choice == DS_DECISION_KEEP)
+  if (ds_decide_tensor (
+          visit, output, "order", has_form ? DS_ODDS_UNLIKELY : DS_ODDS_NO_FORM,
+          _ ("The samples are interleaved along axis %d of the output “%s”, and may be meant to come one after another."),
+          axis, output->name)
+          ->decision.choice
+      == DS_DECISION_KEEP)
     return;
   ds_replace_output (visit, 0, emit_by_sample (visit, freed, axis, runs));
   ds_say_change (visit, _ ("its output is sorted by sample"));
@@ -157,7 +175,8 @@ find_meant_size (const DsLiveSizes *sizes, DsExpr dim, int axis)
     if (axis == 0 && freed->is_leading && ds_is (dim, freed->old))
       return ds_simplify (freed->symbol);
 
-  DsExpr size = ds_is_int (dim) && dim.constant > 1 ? ds_recall_size (sizes, dim.constant, DS_UNKNOWN) : DS_UNKNOWN;
+  DsExpr size =
+      ds_is_int (dim) && dim.constant > 1 ? ds_recall_size (sizes, dim.constant, DS_UNKNOWN) : DS_UNKNOWN;
 
   return ds_is_unknown (size) || ds_is_batch (sizes, size) ? DS_UNKNOWN : size;
 }
@@ -170,10 +189,12 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
   DsValue value = *ds_attempt_value (visit->attempt, output);
   gboolean is_guess;
 
-  while (constant->role != DS_ROLE_CONSTANT && constant->producer != NULL && ds_node_has_trait (constant->producer, DS_TRAIT_COPIES)
-         && constant->producer->n_inputs > 0 && constant->producer->inputs[0] != NULL && constant->producer->inputs[0]->id < constant->id)
+  while (constant->role != DS_ROLE_CONSTANT && constant->producer != NULL
+         && ds_node_has_trait (constant->producer, DS_TRAIT_COPIES) && constant->producer->n_inputs > 0
+         && constant->producer->inputs[0] != NULL && constant->producer->inputs[0]->id < constant->id)
     constant = constant->producer->inputs[0];
-  value.shape.dims = ds_arena_copy (visit->sizes->arena, value.shape.dims, MAX (value.shape.rank, 0) * sizeof (DsExpr));
+  value.shape.dims =
+      ds_arena_copy (visit->sizes->arena, value.shape.dims, MAX (value.shape.rank, 0) * sizeof (DsExpr));
   for (int axis = 0; axis < value.shape.rank; axis++)
     {
       DsExpr size = find_meant_size (visit->sizes, value.shape.dims[axis], axis);
@@ -182,21 +203,31 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
       if (ds_is_unknown (size))
         continue;
 
-      DsFactors factors = known != NULL && known->factors.length > 0 ? known->factors : ds_factors_of (visit->sizes, size);
-      DsRuns runs = can_append (output) ? ds_find_extension (visit->attempt, constant, axis, factors, NULL) : (DsRuns){ 0 };
+      DsFactors factors =
+          known != NULL && known->factors.length > 0 ? known->factors : ds_factors_of (visit->sizes, size);
+      DsRuns runs = can_append (output) ? ds_find_extension (visit->attempt, constant, axis, factors, NULL)
+                                        : (DsRuns){ 0 };
 
-      if (ds_decide_tensor (visit, output, "rows", runs.count == 0 ? DS_ODDS_NO_FORM : ds_is (value.shape.dims[axis], 1) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY,
-                            _ ("The constant output “%s” may have a row for each place along %s."), output->name,
-                            ds_size_text (visit->sizes, size))->decision.choice == DS_DECISION_KEEP || runs.count == 0)
+      if (ds_decide_tensor (visit, output, "rows",
+                            runs.count == 0                     ? DS_ODDS_NO_FORM
+                            : ds_is (value.shape.dims[axis], 1) ? DS_ODDS_UNLIKELY
+                                                                : DS_ODDS_LIKELY,
+                            _ ("The constant output “%s” may have a row for each place along %s."),
+                            output->name, ds_size_text (visit->sizes, size))
+                  ->decision.choice
+              == DS_DECISION_KEEP
+          || runs.count == 0)
         continue;
-      tensor = ds_emit_extension (visit, constant, tensor != NULL ? tensor : emit_twin (visit), &value, axis, runs, &is_guess);
+      tensor = ds_emit_extension (visit, constant, tensor != NULL ? tensor : emit_twin (visit), &value, axis,
+                                  runs, &is_guess);
       value.shape.dims[axis] = size;
     }
   if (tensor == NULL)
     return;
   ds_replace_output (visit, 0, tensor);
   ds_rebuild_forget_dims (visit->attempt->rebuild, output, G_MAXUINT64);
-  ds_say_change (visit, _ ("its output grows to %s"), ds_list_text (visit, (DsList){ value.shape.rank, value.shape.dims }));
+  ds_say_change (visit, _ ("its output grows to %s"),
+                 ds_list_text (visit, (DsList){ value.shape.rank, value.shape.dims }));
 }
 
 /* Such as the length of the input, given beside the result. */
@@ -206,14 +237,18 @@ check_constant_items (DsVisit *visit, const DsTensor *output)
   const DsValue *value = ds_attempt_value (visit->attempt, output);
   double number;
 
-  for (int i = 0; value->items != NULL && value->shape.rank <= 1 && i < MIN (ds_shape_count_items (value->shape), DS_MAX_RANK); i++)
+  for (int i = 0; value->items != NULL && value->shape.rank <= 1
+                  && i < MIN (ds_shape_count_items (value->shape), DS_MAX_RANK);
+       i++)
     {
       DsExpr size = ds_to_double (value->items[i], &number) && ds_is_int (value->items[i]) && number > 1
-                        ? ds_recall_size (visit->sizes, value->items[i].constant, DS_UNKNOWN) : DS_UNKNOWN;
+                        ? ds_recall_size (visit->sizes, value->items[i].constant, DS_UNKNOWN)
+                        : DS_UNKNOWN;
 
       if (!ds_is_unknown (size))
-        ds_decide_tensor (visit, output, "value", DS_ODDS_NO_FORM, _ ("The %g in the constant output “%s” may stand for %s."), number,
-                          output->name, ds_size_text (visit->sizes, size));
+        ds_decide_tensor (visit, output, "value", DS_ODDS_NO_FORM,
+                          _ ("The %g in the constant output “%s” may stand for %s."), number, output->name,
+                          ds_size_text (visit->sizes, size));
     }
 }
 
@@ -228,7 +263,8 @@ ds_check_ends (DsAttempt *attempt)
   for (guint i = 0; i < model->graphs[0]->n_outputs; i++)
     {
       const DsTensor *output = model->graphs[0]->outputs[i];
-      DsVisit *visit = output != NULL && output->producer != NULL ? &attempt->visits[output->producer->id] : nowhere;
+      DsVisit *visit =
+          output != NULL && output->producer != NULL ? &attempt->visits[output->producer->id] : nowhere;
       DsShape shape = ds_attempt_value (attempt, output)->shape;
       DsTrace trace = ds_attempt_trace (attempt, output);
 

@@ -26,9 +26,11 @@ has_patterns (const DsAttempt *attempt, const DsTensor *constant, int axis, DsRu
     for (int k = 0; k < runs.runs[i].length; k++)
       if (ds_is_live (&attempt->sizes, runs.runs[i].items[k]))
         {
-          DsPattern pattern = ds_find_pattern (&attempt->sizes, attempt->search->model, constant, axis, runs, i, k);
+          DsPattern pattern =
+              ds_find_pattern (&attempt->sizes, attempt->search->model, constant, axis, runs, i, k);
 
-          if (pattern.kind == DS_PATTERN_NONE || (pattern.kind == DS_PATTERN_PAIR && (steps == NULL || pattern.step != steps->expected)))
+          if (pattern.kind == DS_PATTERN_NONE
+              || (pattern.kind == DS_PATTERN_PAIR && (steps == NULL || pattern.step != steps->expected)))
             return FALSE;
           if (steps != NULL)
             steps->greatest = MAX (steps->greatest, pattern.step);
@@ -38,12 +40,15 @@ has_patterns (const DsAttempt *attempt, const DsTensor *constant, int axis, DsRu
 
 /* A pattern may run along the whole axis, along each of its factors, or along those of each run. */
 DsRuns
-ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis, DsFactors factors, DsSteps *steps)
+ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis, DsFactors factors,
+                   DsSteps *steps)
 {
   const DsLiveSizes *sizes = &attempt->sizes;
-  DsFactors *options = ds_arena_copy (sizes->arena, (DsFactors[]){ ds_factors_of (sizes, ds_factors_size (factors)), factors },
-                                      2 * sizeof (DsFactors));
-  DsRuns whole = { 1, options }, each = { 1, options + 1 }, joined = ds_recall_runs (sizes, options[0].items[0]);
+  DsFactors *options =
+      ds_arena_copy (sizes->arena, (DsFactors[]){ ds_factors_of (sizes, ds_factors_size (factors)), factors },
+                     2 * sizeof (DsFactors));
+  DsRuns whole = { 1, options }, each = { 1, options + 1 },
+         joined = ds_recall_runs (sizes, options[0].items[0]);
   gboolean is_one_row = TRUE;
 
   /* Each of the samples that were one starts the pattern anew. */
@@ -69,8 +74,8 @@ emit_positions (DsVisit *visit, DsPatternKind kind, DsElem elem, int rank, int a
 
   DsExpr steps = kind == DS_PATTERN_ENDS ? ds_max (ds_sub (size, ds_int (1)), ds_int (1)) : size;
   const DsTensor *shift = ds_emit_scalar (visit, elem, ds_real (kind == DS_PATTERN_CENTRES ? 0.5 : 0));
-  const DsTensor *scale =
-      DS_EMIT (visit, "Div", ds_emit_scalar (visit, elem, ds_old (visit->sizes, steps)), ds_emit_scalar (visit, elem, steps));
+  const DsTensor *scale = DS_EMIT (visit, "Div", ds_emit_scalar (visit, elem, ds_old (visit->sizes, steps)),
+                                   ds_emit_scalar (visit, elem, steps));
 
   return DS_EMIT (visit, "Sub", DS_EMIT (visit, "Mul", DS_EMIT (visit, "Add", places, shift), scale), shift);
 }
@@ -84,20 +89,22 @@ emit_factor (Extension *extension, int run, int factor, const DsTensor *tensor)
   DsExpr size = factors.items[factor];
   gint64 old = ds_old (visit->sizes, size).constant;
   int rank = extension->value->shape.rank + factors.length - 1, axis = extension->axis + factor;
-  DsPattern pattern = ds_find_pattern (visit->sizes, visit->attempt->search->model, extension->constant, extension->axis,
-                                       extension->runs, run, factor);
+  DsPattern pattern = ds_find_pattern (visit->sizes, visit->attempt->search->model, extension->constant,
+                                       extension->axis, extension->runs, run, factor);
   const DsTensor *first = old == 1 ? tensor : ds_emit_place (visit, tensor, axis, 0);
 
   /* Its value may hold the size too, as the weights of a mean do. */
-  extension->is_guess |= pattern.kind > DS_PATTERN_PAIR || (old <= 2 && !ds_is_batch (visit->sizes, size))
-                         || (old > 1 && (pattern.first == (double) old || fabs (pattern.first * (double) old - 1) < 1e-3));
+  extension->is_guess |=
+      pattern.kind > DS_PATTERN_PAIR || (old <= 2 && !ds_is_batch (visit->sizes, size))
+      || (old > 1 && (pattern.first == (double) old || fabs (pattern.first * (double) old - 1) < 1e-3));
   if (pattern.kind <= DS_PATTERN_REPEATS)
     return DS_EMIT (visit, ds_visit_opset (visit) >= OPSET_WITH_EXPAND ? "Expand" : "Tile", first,
                     ds_emit_shape (visit, ds_shape_along (visit, rank, axis, size)));
   if (pattern.kind <= DS_PATTERN_STEPS)
     visit->counted = size;
   return DS_EMIT (visit, "Add", first,
-                  DS_EMIT (visit, "Mul", emit_positions (visit, pattern.kind, extension->value->elem, rank, axis, size),
+                  DS_EMIT (visit, "Mul",
+                           emit_positions (visit, pattern.kind, extension->value->elem, rank, axis, size),
                            DS_EMIT (visit, "Sub", ds_emit_place (visit, tensor, axis, 1), first)));
 }
 
@@ -107,8 +114,9 @@ emit_with_sizes (const Extension *extension, const DsTensor *tensor, DsList size
 {
   const DsLiveSizes *all = extension->visit->sizes;
   DsShape shape = extension->value->shape;
-  DsList dims = ds_factors_join (all, ds_factors_join (all, (DsList){ extension->axis, shape.dims }, sizes),
-                                 (DsList){ shape.rank - extension->axis - 1, shape.dims + extension->axis + 1 });
+  DsList dims =
+      ds_factors_join (all, ds_factors_join (all, (DsList){ extension->axis, shape.dims }, sizes),
+                       (DsList){ shape.rank - extension->axis - 1, shape.dims + extension->axis + 1 });
 
   return ds_emit_reshape (extension->visit, tensor, (DsShape){ dims.length, (DsExpr *) dims.items });
 }
@@ -121,7 +129,8 @@ emit_run (Extension *extension, int run, const DsTensor *tensor)
   DsExpr *old = ds_arena_array (sizes->arena, DsExpr, factors.length);
 
   if (extension->runs.count > 1)
-    tensor = ds_emit_slice (extension->visit, tensor, extension->axis, ds_old (sizes, ds_runs_sum (extension->runs, 0, run)),
+    tensor = ds_emit_slice (extension->visit, tensor, extension->axis,
+                            ds_old (sizes, ds_runs_sum (extension->runs, 0, run)),
                             ds_old (sizes, ds_runs_sum (extension->runs, 0, run + 1)));
   for (int i = 0; i < factors.length; i++)
     old[i] = ds_old (sizes, factors.items[i]);
@@ -130,7 +139,8 @@ emit_run (Extension *extension, int run, const DsTensor *tensor)
   for (int i = 0; i < factors.length; i++)
     if (ds_is_live (sizes, factors.items[i]))
       tensor = emit_factor (extension, run, i, tensor);
-  return factors.length > 1 ? emit_with_sizes (extension, tensor, ds_factors_of (sizes, ds_int (-1))) : tensor;
+  return factors.length > 1 ? emit_with_sizes (extension, tensor, ds_factors_of (sizes, ds_int (-1)))
+                            : tensor;
 }
 
 /* The first row of the constant holds both of its values. */
@@ -145,24 +155,28 @@ emit_causal_mask (const Extension *extension)
   shape.dims[extension->axis] = ds_runs_sum (extension->runs, 0, 1);
 
   DsExpr rows = ds_shape_dim (shape, -2), columns = ds_shape_dim (shape, -1);
-  const DsTensor *values = DS_EMIT (visit, "Gather", ds_emit_reshape (visit, extension->constant, DS_SHAPE (ds_int (-1))),
-                                    ds_emit_shape (visit, DS_SHAPE (ds_int (0), ds_sub (old_columns, ds_int (1)))));
+  const DsTensor *values =
+      DS_EMIT (visit, "Gather", ds_emit_reshape (visit, extension->constant, DS_SHAPE (ds_int (-1))),
+               ds_emit_shape (visit, DS_SHAPE (ds_int (0), ds_sub (old_columns, ds_int (1)))));
   const DsTensor *diagonal = DS_EMIT (visit, "Add", ds_emit_places (visit, DS_ELEM_INT64, 2, 0, rows),
                                       ds_emit_scalar (visit, DS_ELEM_INT64, ds_sub (columns, rows)));
-  const DsTensor *is_beyond = DS_EMIT (visit, "Less", diagonal, ds_emit_places (visit, DS_ELEM_INT64, 1, 0, columns));
+  const DsTensor *is_beyond =
+      DS_EMIT (visit, "Less", diagonal, ds_emit_places (visit, DS_ELEM_INT64, 1, 0, columns));
 
-  return DS_EMIT (visit, "Expand", DS_EMIT (visit, "Gather", values, ds_emit_cast (visit, is_beyond, DS_ELEM_INT32)),
+  return DS_EMIT (visit, "Expand",
+                  DS_EMIT (visit, "Gather", values, ds_emit_cast (visit, is_beyond, DS_ELEM_INT32)),
                   ds_emit_shape (visit, shape));
 }
 
 const DsTensor *
-ds_emit_extension (DsVisit *visit, const DsTensor *constant, const DsTensor *tensor, const DsValue *value, int axis,
-                   DsRuns runs, gboolean *is_guess)
+ds_emit_extension (DsVisit *visit, const DsTensor *constant, const DsTensor *tensor, const DsValue *value,
+                   int axis, DsRuns runs, gboolean *is_guess)
 {
   Extension extension = { visit, constant, value, axis, runs };
   const DsTensor **pieces = ds_arena_array (visit->sizes->arena, const DsTensor *, runs.count);
 
-  if (runs.count == 1 && runs.runs[0].length == 1 && ds_is_causal_mask (visit->attempt->search->model, constant, axis))
+  if (runs.count == 1 && runs.runs[0].length == 1
+      && ds_is_causal_mask (visit->attempt->search->model, constant, axis))
     {
       *is_guess = ds_is (ds_old (visit->sizes, ds_shape_dim (value->shape, -2)), 2);
       return emit_causal_mask (&extension);
@@ -170,7 +184,8 @@ ds_emit_extension (DsVisit *visit, const DsTensor *constant, const DsTensor *ten
   for (int i = 0; i < runs.count; i++)
     pieces[i] = emit_run (&extension, i, tensor);
   *is_guess = extension.is_guess;
-  return runs.count == 1 ? pieces[0] : ds_emit_with (visit, ds_emit (visit, "Concat", runs.count, pieces), "axis", axis);
+  return runs.count == 1 ? pieces[0]
+                         : ds_emit_with (visit, ds_emit (visit, "Concat", runs.count, pieces), "axis", axis);
 }
 
 void
@@ -179,11 +194,12 @@ ds_extend_input (DsVisit *visit, int input, int axis, DsRuns runs)
   const DsTensor *constant = visit->node->inputs[input];
   DsExpr size = ds_runs_sum (runs, 0, runs.count);
   gboolean is_guess;
-  const DsTensor *tensor =
-      ds_emit_extension (visit, constant, ds_get_input (visit, input), visit->inputs[input], axis, runs, &is_guess);
+  const DsTensor *tensor = ds_emit_extension (visit, constant, ds_get_input (visit, input),
+                                              visit->inputs[input], axis, runs, &is_guess);
 
   ds_decide (visit, ds_input_topic (visit, input), is_guess ? DS_ODDS_SOMEHOW : DS_ODDS_PROVED,
              is_guess ? _ ("“%s” may go on as it began, up to %s") : _ ("“%s” goes on as it began, up to %s"),
              constant->name, ds_size_text (visit->sizes, size));
-  ds_change_axis (visit, input, tensor, axis, runs.count == 1 ? runs.runs[0] : ds_factors_of (visit->sizes, size));
+  ds_change_axis (visit, input, tensor, axis,
+                  runs.count == 1 ? runs.runs[0] : ds_factors_of (visit->sizes, size));
 }

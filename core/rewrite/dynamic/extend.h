@@ -11,7 +11,8 @@ typedef struct
 } DsSteps;
 
 /* The runs along which `axis` of the constant can be continued to `factors`, or none. `steps` may be NULL. */
-DsRuns ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis, DsFactors factors, DsSteps *steps);
+DsRuns ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis, DsFactors factors,
+                          DsSteps *steps);
 
 /* Continues `tensor`, which has `value` and the contents of `constant`. `is_guess` is set if the pattern does
  * not speak for itself. */

@@ -4,7 +4,8 @@
 #include "rewrite/dynamic/extend.h"
 #include "rewrite/dynamic/layout.h"
 
-/* Each attempt has an algebra of its own, so planned sizes are text. These part the runs and their factors. */
+/* Each attempt has an algebra of its own, so planned sizes are text. These part the runs and their factors.
+ */
 #define END_OF_RUN "\x1e"
 #define END_OF_FACTOR "\x1f"
 
@@ -52,10 +53,17 @@ make_growth (const DsVisit *visit, int input, int place, gboolean is_item, DsRun
       {
         DsExpr factor = runs.runs[i].length > 0 ? runs.runs[i].items[k] : ds_int (1);
 
-        g_string_append_printf (text, "%s%s", k > 0 ? END_OF_FACTOR : i > 0 ? END_OF_RUN : "", ds_size_text (visit->sizes, factor));
+        g_string_append_printf (text, "%s%s",
+                                k > 0   ? END_OF_FACTOR
+                                : i > 0 ? END_OF_RUN
+                                        : "",
+                                ds_size_text (visit->sizes, factor));
         n_live += ds_is_live (visit->sizes, factor);
       }
-  return (Growth){ visit->node, input, place, is_item, g_string_chunk_insert_const (visit->attempt->search->keys, text->str), n_live };
+  return (Growth){
+    visit->node, input, place, is_item, g_string_chunk_insert_const (visit->attempt->search->keys, text->str),
+    n_live
+  };
 }
 
 /* A later attempt may know more factors of an axis. */
@@ -71,7 +79,8 @@ plan_growth (DsAttempt *attempt, Growth growth)
       g_hash_table_insert (attempt->search->growth, (gpointer) growth.node, planned);
     }
   while (i < planned->len
-         && (g_array_index (planned, Growth, i).input != growth.input || g_array_index (planned, Growth, i).place != growth.place))
+         && (g_array_index (planned, Growth, i).input != growth.input
+             || g_array_index (planned, Growth, i).place != growth.place))
     i++;
 
   Growth *old = &g_array_index (g_array_set_size (planned, MAX (planned->len, i + 1)), Growth, i);
@@ -104,7 +113,8 @@ follow (Tracer *tracer, const DsVisit *visit, int input, int axis, DsFactors fac
   Edge edge = { visit, input, axis, ds_factors_tidy (tracer->sizes, factors) };
   DsExpr size = ds_factors_size (factors);
 
-  if (ds_is_live (tracer->sizes, size) && !ds_same (size, ds_simplify (ds_shape_dim (ds_visit_shape (visit, input), axis))))
+  if (ds_is_live (tracer->sizes, size)
+      && !ds_same (size, ds_simplify (ds_shape_dim (ds_visit_shape (visit, input), axis))))
     g_array_append_val (tracer->edges, edge);
   return TRUE;
 }
@@ -149,14 +159,16 @@ trace_expand (Tracer *tracer, const DsVisit *visit, int axis, int rank)
 static gboolean
 trace_tile (Tracer *tracer, const DsVisit *visit, int axis)
 {
-  DsExpr size = ds_shape_dim (ds_visit_shape (visit, 0), axis), copies = ds_list_item (ds_visit_items (visit, 1), axis);
+  DsExpr size = ds_shape_dim (ds_visit_shape (visit, 0), axis),
+         copies = ds_list_item (ds_visit_items (visit, 1), axis);
   DsFactors shares[2];
 
   if (ds_is (size, 1))
     return change_item (tracer, visit, 1, axis, tracer->size);
   return ds_factors_share (tracer->sizes, tracer->factors, DS_SHAPE (copies, size), shares)
          && follow (tracer, visit, 0, axis, shares[1])
-         && (ds_same (ds_factors_size (shares[0]), copies) || change_item (tracer, visit, 1, axis, ds_factors_size (shares[0])));
+         && (ds_same (ds_factors_size (shares[0]), copies)
+             || change_item (tracer, visit, 1, axis, ds_factors_size (shares[0])));
 }
 
 static gboolean
@@ -188,7 +200,8 @@ trace_reshape (Tracer *tracer, const DsVisit *visit, const DsTensor *output, int
   DsFactors all = { 0 }, shares[DS_MAX_RANK];
 
   for (int i = 0; i < ds_attempt_value (tracer->attempt, output)->shape.rank; i++)
-    all = ds_factors_join (tracer->sizes, all, i == axis ? tracer->factors : ds_tensor_factors (tracer->attempt, output, i));
+    all = ds_factors_join (tracer->sizes, all,
+                           i == axis ? tracer->factors : ds_tensor_factors (tracer->attempt, output, i));
   if (!ds_factors_share (tracer->sizes, all, input, shares))
     return FALSE;
   for (int from = 0; from < input.rank; from++)
@@ -226,8 +239,10 @@ trace_routes (Tracer *tracer, const DsVisit *visit, int to)
       {
         DsRoute route = ds_visit_route (visit, input, axis);
 
-        if (route.to != to || !ds_same (ds_old (tracer->sizes, visit->inputs[input]->shape.dims[axis]), tracer->old)
-            || (ds_attempt_is_constant (tracer->attempt, visit->node->inputs[input]) && ds_is (tracer->old, 1)))
+        if (route.to != to
+            || !ds_same (ds_old (tracer->sizes, visit->inputs[input]->shape.dims[axis]), tracer->old)
+            || (ds_attempt_is_constant (tracer->attempt, visit->node->inputs[input])
+                && ds_is (tracer->old, 1)))
           continue;
         if (ds_route_is_tie (route) || (route.kind != DS_ROUTE_PICKED && is_one_row (tracer)))
           is_followed = follow (tracer, visit, (int) input, axis, tracer->factors);
@@ -246,7 +261,8 @@ trace_producer (Tracer *tracer, const DsTensor *tensor, int axis)
     return FALSE;
 
   int first = ds_node_input_of (node, 0);
-  gboolean is_resized = !ds_same (ds_old (tracer->sizes, ds_shape_dim (ds_visit_shape (visit, first), axis)), tracer->old);
+  gboolean is_resized =
+      !ds_same (ds_old (tracer->sizes, ds_shape_dim (ds_visit_shape (visit, first), axis)), tracer->old);
 
   if (ds_node_acts_as (node, "Expand"))
     return trace_expand (tracer, visit, axis, rank);
@@ -266,15 +282,18 @@ trace_producer (Tracer *tracer, const DsTensor *tensor, int axis)
     return trace_reshape (tracer, visit, tensor, axis);
   if (ds_node_acts_as (node, "Resize") && is_resized)
     return is_one_row (tracer)
-           && change_item (tracer, visit, ds_node_find_input (node, "sizes"), ds_operation_find_item (&visit->operation, axis), tracer->size);
+           && change_item (tracer, visit, ds_node_find_input (node, "sizes"),
+                           ds_operation_find_item (&visit->operation, axis), tracer->size);
   if (ds_node_acts_as (node, "Concat") && is_resized)
     return trace_concat (tracer, visit, axis);
   if (ds_node_acts_as (node, "Slice") && is_resized)
-    return is_one_row (tracer) && ds_visit_route (visit, 0, axis).kind == DS_ROUTE_CUT && trace_slice (tracer, visit, axis);
+    return is_one_row (tracer) && ds_visit_route (visit, 0, axis).kind == DS_ROUTE_CUT
+           && trace_slice (tracer, visit, axis);
   return trace_routes (tracer, visit, axis);
 }
 
-/* An axis that must be a formula, such as the length of a cache and a query together, gets a name of its own. */
+/* An axis that must be a formula, such as the length of a cache and a query together, gets a name of its own.
+ */
 static gboolean
 trace_input (Tracer *tracer, const DsTensor *input, int axis)
 {
@@ -288,8 +307,12 @@ trace_input (Tracer *tracer, const DsTensor *input, int axis)
     return FALSE;
 
   gboolean is_formula = !ds_same (ds_simplify (freed->symbol), tracer->size);
-  DsFreedAxis shared = { input, axis, is_formula ? ds_arena_strdup (search->arena, own_name) : freed->name, tracer->old.constant,
-                         is_formula || freed->is_formula, ds_is_batch (tracer->sizes, tracer->size) };
+  DsFreedAxis shared = { input,
+                         axis,
+                         is_formula ? ds_arena_strdup (search->arena, own_name) : freed->name,
+                         tracer->old.constant,
+                         is_formula || freed->is_formula,
+                         ds_is_batch (tracer->sizes, tracer->size) };
 
   g_array_append_val (tracer->axes, shared);
   return TRUE;
@@ -303,7 +326,8 @@ trace_edge (Tracer *tracer, Edge edge)
 
   tracer->factors = edge.factors;
   tracer->size = ds_factors_size (edge.factors);
-  tracer->old = ds_old (tracer->sizes, ds_shape_dim (ds_attempt_value (tracer->attempt, tensor)->shape, edge.axis));
+  tracer->old =
+      ds_old (tracer->sizes, ds_shape_dim (ds_attempt_value (tracer->attempt, tensor)->shape, edge.axis));
   if (!ds_is_int (tracer->old) || !ds_same (ds_old (tracer->sizes, tracer->size), tracer->old))
     return FALSE;
   if (ds_attempt_is_constant (tracer->attempt, tensor))
@@ -343,7 +367,8 @@ ds_grow (const DsVisit *visit, int input, int axis, DsFactors factors, gint64 st
     }
 
   /* Further back, a count may still be multiplied by the stride. */
-  if (stride != 0 && tracer.steps.greatest != (double) stride && !(tracer.steps.greatest == 1 && edges->len > 1))
+  if (stride != 0 && tracer.steps.greatest != (double) stride
+      && !(tracer.steps.greatest == 1 && edges->len > 1))
     return visit->node->inputs[input];
   for (guint i = 0; i < growth->len; i++)
     plan_growth (visit->attempt, g_array_index (growth, Growth, i));
@@ -374,7 +399,8 @@ ds_make_match (DsVisit *visit, int input, int axis, DsFactors factors, gint64 st
     plan_growth (visit->attempt, make_growth (visit, input, axis, FALSE, (DsRuns){ 1, &tidy }));
   else if (obstacle != NULL || !visit->attempt->is_outdated)
     ds_fail (visit, DS_FAILURE_CLOSED, _ ("it needs a size of %s where “%s” is made for %s"),
-             ds_size_text (visit->sizes, ds_factors_size (tidy)), (obstacle != NULL ? obstacle : visit->node->inputs[input])->name,
+             ds_size_text (visit->sizes, ds_factors_size (tidy)),
+             (obstacle != NULL ? obstacle : visit->node->inputs[input])->name,
              ds_size_text (visit->sizes, ds_visit_shape (visit, input).dims[axis]));
   if (visit->attempt->is_outdated)
     ds_change_axis (visit, input, NULL, axis, tidy);
@@ -414,7 +440,8 @@ read_runs (const DsVisit *visit, const char *text)
           if (ds_is_unknown (factor))
             factor = ds_parse (factors[k], look_up_input_dim, sizes->algebra, NULL);
           if (ds_is_unknown (factor))
-            ds_fail (visit, DS_FAILURE_UNABLE, _ ("it needs a size of %s, which cannot be computed there"), factors[k]);
+            ds_fail (visit, DS_FAILURE_UNABLE, _ ("it needs a size of %s, which cannot be computed there"),
+                     factors[k]);
           runs[i] = ds_factors_join (sizes, runs[i], ds_factors_of (sizes, factor));
         }
     }

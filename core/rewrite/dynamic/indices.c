@@ -1,5 +1,5 @@
-/* Indices that list the places of an axis, or pick from each sample. An assignment to a slice is exported as a
- * ScatterND that lists every place, and indexing by two axes as a Gather from the flattened pair. */
+/* Indices that list the places of an axis, or pick from each sample. An assignment to a slice is exported as
+ * a ScatterND that lists every place, and indexing by two axes as a Gather from the flattened pair. */
 #include "rewrite/dynamic/grow.h"
 #include "rewrite/dynamic/rules.h"
 
@@ -20,7 +20,8 @@ find_sample_axis (const DsVisit *visit, int n_axes, int coordinate, DsExpr size)
 
   for (int axis = 0; axis < n_axes; axis++)
     if (ds_same (indices.dims[axis], size)
-        || (ds_is (indices.dims[axis], 1) && ds_same (ds_shape_dim (ds_visit_shape (visit, UPDATES), axis), size)))
+        || (ds_is (indices.dims[axis], 1)
+            && ds_same (ds_shape_dim (ds_visit_shape (visit, UPDATES), axis), size)))
       return axis;
     else if (ds_is (indices.dims[axis], 1) && (best < 0 || axis == coordinate))
       best = axis;
@@ -34,8 +35,8 @@ grow_indices (DsVisit *visit, int axis, DsExpr size, gint64 stride)
   DsExpr length = ds_visit_shape (visit, INDICES).dims[axis];
   DsFactors factors = ds_factors_of (visit->sizes, size);
 
-  if (ds_is_int (length) && ds_same (length, ds_old (visit->sizes, size)) && ds_grow (visit, INDICES, axis, factors, stride) == NULL
-      && visit->attempt->is_outdated)
+  if (ds_is_int (length) && ds_same (length, ds_old (visit->sizes, size))
+      && ds_grow (visit, INDICES, axis, factors, stride) == NULL && visit->attempt->is_outdated)
     ds_change_axis (visit, INDICES, NULL, axis, factors);
   return ds_same (ds_visit_shape (visit, INDICES).dims[axis], size);
 }
@@ -65,25 +66,28 @@ count_samples (DsVisit *visit, int axis, DsExpr size, const DsTensor *first, con
 static void
 keep_indices (DsVisit *visit, DsExpr size)
 {
-  ds_decide (visit, "indices", DS_ODDS_NO_FORM, _ ("its indices may have been made for %s = %s"), ds_size_text (visit->sizes, size),
-             ds_size_text (visit->sizes, ds_old (visit->sizes, size)));
+  ds_decide (visit, "indices", DS_ODDS_NO_FORM, _ ("its indices may have been made for %s = %s"),
+             ds_size_text (visit->sizes, size), ds_size_text (visit->sizes, ds_old (visit->sizes, size)));
 }
 
-/* With one place, every valid coordinate is that place's, so it can be replaced unread. With more, the indices
- * must grow where they are made. */
+/* With one place, every valid coordinate is that place's, so it can be replaced unread. With more, the
+ * indices must grow where they are made. */
 static void
 list_places (DsVisit *visit, int coordinate, int depth, DsExpr size)
 {
-  int n_lists = ds_visit_shape (visit, INDICES).rank - 1, axis = find_sample_axis (visit, n_lists, coordinate, size);
+  int n_lists = ds_visit_shape (visit, INDICES).rank - 1,
+      axis = find_sample_axis (visit, n_lists, coordinate, size);
   gboolean is_listed = FALSE;
 
   if (ds_is (ds_old (visit->sizes, size), 1) && axis >= 0)
     {
-      DsShape own = ds_shape_along (visit, depth, coordinate, ds_int (0)), others = ds_shape_along (visit, depth, 0, ds_int (0));
+      DsShape own = ds_shape_along (visit, depth, coordinate, ds_int (0)),
+              others = ds_shape_along (visit, depth, 0, ds_int (0));
 
       for (int i = 0; i < depth; i++)
         others.dims[i] = ds_int (i == coordinate);
-      count_samples (visit, axis, size, DS_EMIT (visit, "Mul", ds_get_input (visit, INDICES), ds_emit_shape (visit, own)),
+      count_samples (visit, axis, size,
+                     DS_EMIT (visit, "Mul", ds_get_input (visit, INDICES), ds_emit_shape (visit, own)),
                      ds_emit_shape (visit, others));
       is_listed = TRUE;
     }
@@ -100,7 +104,8 @@ ds_free_coordinates (DsVisit *visit)
   DsExpr depth = ds_shape_dim (ds_visit_shape (visit, INDICES), -1);
   int n_lists = ds_visit_shape (visit, INDICES).rank - 1;
 
-  if (!ds_is_int (depth) || depth.constant > ds_visit_shape (visit, DATA).rank || ds_operation_int (&visit->operation, "batch_dims") != 0)
+  if (!ds_is_int (depth) || depth.constant > ds_visit_shape (visit, DATA).rank
+      || ds_operation_int (&visit->operation, "batch_dims") != 0)
     return;
   for (int axis = 0; axis < depth.constant; axis++)
     {
@@ -132,7 +137,8 @@ pick_from_each_row (DsLiveAxis live)
   if (!ds_is (ds_old (visit->sizes, rows), 1))
     return ds_is_int (stride) && grow_any_axis (visit, rows, stride.constant);
   if (axis < 0 || !ds_freed_is_samples (ds_find_freed (visit->sizes, rows))
-      || (ds_is_live (visit->sizes, stride) && !ds_attempt_trace (visit->attempt, visit->node->inputs[INDICES]).is_tainted
+      || (ds_is_live (visit->sizes, stride)
+          && !ds_attempt_trace (visit->attempt, visit->node->inputs[INDICES]).is_tainted
           && !grow_any_axis (visit, stride, 1)))
     return FALSE;
 
@@ -152,7 +158,8 @@ ds_free_gather (DsLiveAxis live)
   DsList indices = ds_visit_items (visit, INDICES);
   const DsTensor *tensor = ds_visit_tensor (visit, INDICES);
 
-  if (ds_node_input_of (visit->node, DATA) != DATA || tensor == NULL || ds_visit_route (visit, DATA, live.axis).kind != DS_ROUTE_PICKED)
+  if (ds_node_input_of (visit->node, DATA) != DATA || tensor == NULL
+      || ds_visit_route (visit, DATA, live.axis).kind != DS_ROUTE_PICKED)
     return;
   if (pick_from_each_row (live))
     visit->listed_axes |= G_GUINT64_CONSTANT (1) << live.axis;
@@ -165,13 +172,17 @@ ds_free_gather (DsLiveAxis live)
       gboolean is_middle = place == live.old / 2 && place < live.old - 1;
 
       if (place > 0 && place >= live.old / 2 && place < live.old)
-        ds_decide_item (visit, INDICES, 0, is_middle ? ds_floordiv (live.size, ds_int (2)) : ds_sub (live.size, ds_int (live.old - place)),
+        ds_decide_item (visit, INDICES, 0,
+                        is_middle ? ds_floordiv (live.size, ds_int (2))
+                                  : ds_sub (live.size, ds_int (live.old - place)),
                         place == live.old - 1 && place > 1 ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY);
       else if (place == -live.old && live.old > 1)
         ds_decide_item (visit, INDICES, 0, ds_neg (live.size), DS_ODDS_UNLIKELY);
     }
-  else if (!ds_attempt_trace (visit->attempt, tensor).is_fed && !ds_has_live_item (visit->sizes, indices.items, indices.length))
+  else if (!ds_attempt_trace (visit->attempt, tensor).is_fed
+           && !ds_has_live_item (visit->sizes, indices.items, indices.length))
     for (int i = 0; i < indices.length || (indices.length < 0 && i == 0); i++)
-      if (indices.length < 0 || !ds_is_int (indices.items[i]) || indices.items[i].constant >= (live.old + 1) / 2)
+      if (indices.length < 0 || !ds_is_int (indices.items[i])
+          || indices.items[i].constant >= (live.old + 1) / 2)
         keep_indices (visit, live.size);
 }

@@ -27,7 +27,8 @@ find_factors (const DsAttempt *attempt, const DsTensor *tensor, int axis, DsExpr
     {
       const DsFactors *factors = attempt->traces[tensor->id].factors;
 
-      if (factors != NULL && axis < ds_attempt_value (attempt, tensor)->shape.rank && factors[axis].length > 0)
+      if (factors != NULL && axis < ds_attempt_value (attempt, tensor)->shape.rank
+          && factors[axis].length > 0)
         return factors[axis];
     }
 
@@ -39,7 +40,8 @@ find_factors (const DsAttempt *attempt, const DsTensor *tensor, int axis, DsExpr
 DsFactors
 ds_tensor_factors (const DsAttempt *attempt, const DsTensor *tensor, int axis)
 {
-  return find_factors (attempt, tensor, axis, ds_simplify (ds_shape_dim (ds_attempt_value (attempt, tensor)->shape, axis)));
+  return find_factors (attempt, tensor, axis,
+                       ds_simplify (ds_shape_dim (ds_attempt_value (attempt, tensor)->shape, axis)));
 }
 
 DsFactors
@@ -67,13 +69,16 @@ follow_routes (const DsVisit *visit, int to, DsExpr size)
         if (route.to != to)
           continue;
 
-        DsFactors factors = ds_visit_factors (visit, (int) input, axis), block = ds_factors_block (sizes, factors);
+        DsFactors factors = ds_visit_factors (visit, (int) input, axis),
+                  block = ds_factors_block (sizes, factors);
 
-        if (route.kind == DS_ROUTE_MERGED || (result.length == 0 && ds_same (ds_factors_size (factors), size)))
+        if (route.kind == DS_ROUTE_MERGED
+            || (result.length == 0 && ds_same (ds_factors_size (factors), size)))
           result = ds_factors_join (sizes, result, factors);
         else if (route.kind == DS_ROUTE_CUT && block.length > 0
                  && ds_is_int (ds_exact_quotient (size, ds_factors_size (block))))
-          result = ds_factors_join (sizes, ds_factors_of (sizes, ds_exact_quotient (size, ds_factors_size (block))), block);
+          result = ds_factors_join (
+              sizes, ds_factors_of (sizes, ds_exact_quotient (size, ds_factors_size (block))), block);
       }
   return result;
 }
@@ -150,7 +155,8 @@ lay_out_output (const DsVisit *visit, const DsTensor *output, gboolean follows_r
       if (visit->output_factors != NULL)
         factors[axis] = visit->output_factors[axis];
       else
-        factors[axis] = has_mixed_blocks (visit->sizes, runs) ? ds_factors_of (visit->sizes, size) : follow_routes (visit, axis, size);
+        factors[axis] = has_mixed_blocks (visit->sizes, runs) ? ds_factors_of (visit->sizes, size)
+                                                              : follow_routes (visit, axis, size);
       if (known != NULL)
         known->runs = runs;
     }

@@ -1,4 +1,5 @@
-/* Finds the fixed axes that a node ties to live ones, such as a class token's 1 at the Concat with the batch. */
+/* Finds the fixed axes that a node ties to live ones, such as a class token's 1 at the Concat with the batch.
+ */
 #include "rewrite/dynamic/grow.h"
 #include "rewrite/dynamic/rules.h"
 
@@ -24,7 +25,8 @@ find_row_length (const DsVisit *visit, DsExpr rows)
         continue;
 
       int axis = (int) CLAMP (ds_operation_int (&gather, "axis"), -DS_MAX_RANK, DS_MAX_RANK);
-      DsExpr length = ds_exact_quotient (ds_shape_dim (ds_attempt_value (visit->attempt, reader->inputs[0])->shape, axis), rows);
+      DsExpr length = ds_exact_quotient (
+          ds_shape_dim (ds_attempt_value (visit->attempt, reader->inputs[0])->shape, axis), rows);
 
       if (ds_is_int (length))
         return MAX (length.constant, 0);
@@ -43,16 +45,19 @@ tie (DsVisit *visit, End fixed, DsRouteKind kind, End live)
   /* A table with a row for each place looks like a bias if there was only one place. */
   if (kind == DS_ROUTE_BROADCAST && ds_is (fixed_size, 1))
     {
-      if (ds_is (old, 1) && ds_as_symbol (size) >= 0 && !ds_is_batch (visit->sizes, size) && !ds_attempt_trace (visit->attempt, tensor).is_fed
+      if (ds_is (old, 1) && ds_as_symbol (size) >= 0 && !ds_is_batch (visit->sizes, size)
+          && !ds_attempt_trace (visit->attempt, tensor).is_fed
           && !ds_is (ds_shape_product (shape, 0, shape.rank), 1))
-        ds_decide (visit, ds_input_topic (visit, fixed.input), DS_ODDS_NO_FORM, _ ("“%s” may be a table for just one place along %s"),
-                   tensor->name, ds_size_text (visit->sizes, size));
+        ds_decide (visit, ds_input_topic (visit, fixed.input), DS_ODDS_NO_FORM,
+                   _ ("“%s” may be a table for just one place along %s"), tensor->name,
+                   ds_size_text (visit->sizes, size));
     }
   else if (ds_same (old, fixed_size))
-    ds_make_match (visit, fixed.input, fixed.axis, ds_visit_factors (visit, live.input, live.axis), find_row_length (visit, size));
+    ds_make_match (visit, fixed.input, fixed.axis, ds_visit_factors (visit, live.input, live.axis),
+                   find_row_length (visit, size));
   else if (ds_is (old, 1))
-    ds_fail (visit, DS_FAILURE_FIXED, _ ("it stretches %s to a fixed size of %lld"), ds_size_text (visit->sizes, size),
-             (long long) fixed_size.constant);
+    ds_fail (visit, DS_FAILURE_FIXED, _ ("it stretches %s to a fixed size of %lld"),
+             ds_size_text (visit->sizes, size), (long long) fixed_size.constant);
 }
 
 /* Inputs that a node works along together must agree there too. */
@@ -88,19 +93,23 @@ ds_match_inputs (DsVisit *visit)
       {
         DsRoute route = ds_visit_route (visit, input, axis);
 
-        if (ds_is_int (visit->inputs[input]->shape.dims[axis]) && is_tie (route) && (has_live >> route.to & 1) != 0)
+        if (ds_is_int (visit->inputs[input]->shape.dims[axis]) && is_tie (route)
+            && (has_live >> route.to & 1) != 0)
           tie (visit, (End){ input, axis }, route.kind, live[route.to]);
       }
 }
 
-/* The input of a Loop or a Scan that holds the first value of what its body gives as output `index`; or -1. */
+/* The input of a Loop or a Scan that holds the first value of what its body gives as output `index`; or -1.
+ */
 static int
 find_initial_input (const DsVisit *owner, int index)
 {
   if (ds_node_acts_as (owner->node, "Loop"))
     return index >= 1 ? index + 1 : -1;
   if (ds_node_acts_as (owner->node, "Scan") && ds_node_find_input (owner->node, "sequence_lens") < 0)
-    return ds_operation_int (&owner->operation, "num_scan_inputs") < (gint64) owner->node->n_inputs - index ? index : -1;
+    return ds_operation_int (&owner->operation, "num_scan_inputs") < (gint64) owner->node->n_inputs - index
+               ? index
+               : -1;
   return -1;
 }
 

@@ -1,4 +1,5 @@
-/* Numbers that equal an old size or its reciprocal: a divisor, a limit, a count of trips, the length of a table. */
+/* Numbers that equal an old size or its reciprocal: a divisor, a limit, a count of trips, the length of a
+ * table. */
 #include "rewrite/dynamic/rules.h"
 
 #include <math.h>
@@ -9,8 +10,20 @@ enum
 };
 
 /* The inputs that state a length, by their names in the specification. */
-static const char *const lengths[] = { "K",     "M",       "depth", "dft_length", "ends", "image_shape", "limit", "output_shape",
-                                       "repeats", "shape", "size",  "sizes",      "total_sequence_length", NULL };
+static const char *const lengths[] = { "K",
+                                       "M",
+                                       "depth",
+                                       "dft_length",
+                                       "ends",
+                                       "image_shape",
+                                       "limit",
+                                       "output_shape",
+                                       "repeats",
+                                       "shape",
+                                       "size",
+                                       "sizes",
+                                       "total_sequence_length",
+                                       NULL };
 
 /* The attributes that state a length or a number to compute with. */
 static const char *const attributes[] = { "alpha", "k", "max", "min", "scale", "shape", NULL };
@@ -34,7 +47,8 @@ holds_symbol (const DsVisit *visit, DsExpr size)
       DsList items = ds_visit_items (visit, input);
 
       for (int i = 0; i < MAX (shape.rank, items.length); i++)
-        if (ds_freed_is_in (freed, ds_shape_dim (shape, i)) || ds_freed_is_in (freed, ds_list_item (items, i)))
+        if (ds_freed_is_in (freed, ds_shape_dim (shape, i))
+            || ds_freed_is_in (freed, ds_list_item (items, i)))
           return TRUE;
     }
   return FALSE;
@@ -48,7 +62,8 @@ find_dim (const DsVisit *visit, const DsTensor *const *tensors, guint count, gin
       DsShape shape = ds_attempt_value (visit->attempt, tensors[i])->shape;
 
       for (int axis = shape.rank - 1; axis >= 0; axis--)
-        if (ds_is_live (visit->sizes, shape.dims[axis]) && ds_is (ds_old (visit->sizes, shape.dims[axis]), old))
+        if (ds_is_live (visit->sizes, shape.dims[axis])
+            && ds_is (ds_old (visit->sizes, shape.dims[axis]), old))
           return ds_simplify (shape.dims[axis]);
     }
   return DS_UNKNOWN;
@@ -78,7 +93,9 @@ find_size (const DsVisit *visit, double number, gboolean is_reached)
     return size;
   DS_FOR_EACH_FREED (visit->sizes, freed)
     if (freed->old == (gint64) number && !freed->is_formula)
-      return ds_same (own, ds_simplify (freed->symbol)) || ds_as_symbol (own) < 0 ? ds_simplify (freed->symbol) : own;
+      return ds_same (own, ds_simplify (freed->symbol)) || ds_as_symbol (own) < 0
+                 ? ds_simplify (freed->symbol)
+                 : own;
   return DS_UNKNOWN;
 }
 
@@ -109,7 +126,8 @@ ds_find_counted (const DsVisit *visit)
     summed = ds_shape_dim (ds_visit_output_shape (visit, 0), 0);
   else if (ds_node_has_trait (node, DS_TRAIT_ELEMENTWISE) || ds_node_get_family (node) == DS_FAMILY_SHAPE)
     return inherited;
-  for (int axis = 0; axis < shape.rank && ds_attempt_trace (visit->attempt, node->inputs[0]).is_tainted; axis++)
+  for (int axis = 0; axis < shape.rank && ds_attempt_trace (visit->attempt, node->inputs[0]).is_tainted;
+       axis++)
     if (ds_visit_route (visit, 0, axis).kind == DS_ROUTE_COMBINED)
       summed = ds_mul (summed, shape.dims[axis]);
   if (ds_node_has_trait (node, DS_TRAIT_REDUCES) && !ds_is (inherited, 0))
@@ -144,14 +162,16 @@ read_number (const DsVisit *visit, double number, DsElem elem)
     }
 
   DsExpr size = find_size (visit, number, trace.is_tainted);
-  DsExpr inverse = number > 0 && is_near (number, 1 / round (1 / number), elem) ? find_size (visit, round (1 / number), trace.is_tainted) : DS_UNKNOWN;
+  DsExpr inverse = number > 0 && is_near (number, 1 / round (1 / number), elem)
+                       ? find_size (visit, round (1 / number), trace.is_tainted)
+                       : DS_UNKNOWN;
 
   if (!ds_is_unknown (size) || (!ds_is_unknown (inverse) && !ds_is_batch (sizes, inverse)))
     return ds_is_unknown (size) ? (Reading){ ds_int (1), inverse } : (Reading){ size, ds_int (1) };
   DS_FOR_EACH_FREED (sizes, a)
     DS_FOR_EACH_FREED (sizes, b)
-      if (!a->is_leading && !b->is_leading && b->old > 1 && a->old > 1 && a->old % b->old != 0 && b->old % a->old != 0
-          && is_near (number, (double) a->old / (double) b->old, elem))
+      if (!a->is_leading && !b->is_leading && b->old > 1 && a->old > 1 && a->old % b->old != 0
+          && b->old % a->old != 0 && is_near (number, (double) a->old / (double) b->old, elem))
         return (Reading){ a->symbol, b->symbol };
   return (Reading){ DS_UNKNOWN };
 }
@@ -159,11 +179,13 @@ read_number (const DsVisit *visit, double number, DsElem elem)
 static const char *
 describe_reading (const DsVisit *visit, Reading reading)
 {
-  const char *above = ds_size_text (visit->sizes, reading.above), *below = ds_size_text (visit->sizes, reading.below);
+  const char *above = ds_size_text (visit->sizes, reading.above),
+             *below = ds_size_text (visit->sizes, reading.below);
 
   if (ds_is (reading.below, 1))
     return above;
-  return ds_arena_printf (visit->sizes->arena, ds_as_symbol (reading.below) >= 0 ? "%s/%s" : "%s/(%s)", above, below);
+  return ds_arena_printf (visit->sizes->arena, ds_as_symbol (reading.below) >= 0 ? "%s/%s" : "%s/(%s)", above,
+                          below);
 }
 
 /* Dividing by what was summed or counted is likely to follow. Any other match may be chance. */
@@ -172,20 +194,26 @@ free_operand (DsVisit *visit, int input)
 {
   DsList items = ds_visit_items (visit, input);
   DsElem elem = visit->inputs[input]->elem;
-  DsShape shape = ds_visit_shape (visit, input), below = ds_shape_along (visit, MAX (items.length, 0), 0, ds_int (1));
+  DsShape shape = ds_visit_shape (visit, input),
+          below = ds_shape_along (visit, MAX (items.length, 0), 0, ds_int (1));
   gboolean is_divisor = ds_node_acts_as (visit->node, "Div") && input == 1, has_fraction = FALSE;
   double number;
 
   for (int i = 0; i < items.length; i++)
     {
-      Reading reading = ds_to_double (items.items[i], &number) ? read_number (visit, number, elem) : (Reading){ DS_UNKNOWN };
+      Reading reading = ds_to_double (items.items[i], &number) ? read_number (visit, number, elem)
+                                                               : (Reading){ DS_UNKNOWN };
       gboolean divides = ds_is (reading.below, 1) ? is_divisor : ds_node_acts_as (visit->node, "Mul");
 
       /* A network that works on each sample alone has no use for their number, unless to divide by. */
       if (ds_is_unknown (reading.above)
-          || (!divides && !reading.is_counted && ds_is_batch (visit->sizes, ds_mul (reading.above, reading.below)) && merge_traces (visit).is_tainted)
-          || !ds_decide (visit, ds_input_topic (visit, input), reading.is_counted && divides ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY,
-                         _ ("its %s may stand for %s"), ds_arena_printf (visit->sizes->arena, "%g", number), describe_reading (visit, reading)))
+          || (!divides && !reading.is_counted
+              && ds_is_batch (visit->sizes, ds_mul (reading.above, reading.below))
+              && merge_traces (visit).is_tainted)
+          || !ds_decide (visit, ds_input_topic (visit, input),
+                         reading.is_counted && divides ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY,
+                         _ ("its %s may stand for %s"), ds_arena_printf (visit->sizes->arena, "%g", number),
+                         describe_reading (visit, reading)))
         continue;
       ds_change_item (visit, input, i, reading.above);
       below.dims[i] = reading.below;
@@ -198,7 +226,8 @@ free_operand (DsVisit *visit, int input)
   DsList divisors = { below.rank, below.dims };
 
   ds_change_input (visit, input,
-                   DS_EMIT (visit, "Div", ds_get_input (visit, input), ds_emit_reshape (visit, ds_emit_list (visit, elem, divisors, NULL), shape)),
+                   DS_EMIT (visit, "Div", ds_get_input (visit, input),
+                            ds_emit_reshape (visit, ds_emit_list (visit, elem, divisors, NULL), shape)),
                    shape, NULL);
   ds_say_change (visit, _ ("that is divided by %s"), ds_list_text (visit, divisors));
 }
@@ -214,18 +243,23 @@ free_start (DsVisit *visit, int input)
     if (!ds_is_int (value->items[i]) || !ds_is (ds_sub (value->items[i], value->items[0]), i))
       return FALSE;
 
-  gboolean is_index = g_str_equal (ds_input_topic (visit, input), "indices") && !ds_attempt_trace (visit->attempt, visit->node->inputs[0]).is_fed;
-  DsExpr size = count > 2 || (count > 0 && is_index) ? find_size (visit, (double) value->items[0].constant, FALSE) : DS_UNKNOWN;
+  gboolean is_index = g_str_equal (ds_input_topic (visit, input), "indices")
+                      && !ds_attempt_trace (visit->attempt, visit->node->inputs[0]).is_fed;
+  DsExpr size = count > 2 || (count > 0 && is_index)
+                    ? find_size (visit, (double) value->items[0].constant, FALSE)
+                    : DS_UNKNOWN;
 
   if (ds_is_unknown (size) || ds_is_batch (visit->sizes, size))
     return FALSE;
-  if (ds_decide (visit, "start", DS_ODDS_LIKELY, _ ("“%s” may count on from %s"), visit->node->inputs[input]->name, ds_size_text (visit->sizes, size)))
+  if (ds_decide (visit, "start", DS_ODDS_LIKELY, _ ("“%s” may count on from %s"),
+                 visit->node->inputs[input]->name, ds_size_text (visit->sizes, size)))
     {
       const DsTensor *shift = ds_emit_scalar (visit, value->elem, ds_sub (size, value->items[0]));
 
-      ds_change_input (visit, input, DS_EMIT (visit, "Add", ds_get_input (visit, input), shift), ds_visit_shape (visit, input),
-                       visit->input_factors[input]);
-      ds_say_change (visit, _ ("“%s” starts at %s"), visit->node->inputs[input]->name, ds_size_text (visit->sizes, size));
+      ds_change_input (visit, input, DS_EMIT (visit, "Add", ds_get_input (visit, input), shift),
+                       ds_visit_shape (visit, input), visit->input_factors[input]);
+      ds_say_change (visit, _ ("“%s” starts at %s"), visit->node->inputs[input]->name,
+                     ds_size_text (visit->sizes, size));
     }
   return TRUE;
 }
@@ -236,22 +270,27 @@ static void
 free_length (DsVisit *visit, int input, const char *topic)
 {
   DsList items = ds_visit_items (visit, input);
-  gboolean is_by_axis = ds_node_get_family (visit->node) == DS_FAMILY_SHAPE && items.length > 0 && ds_visit_shape (visit, input).rank > 0
-                        && !g_str_equal (topic, "K");
+  gboolean is_by_axis = ds_node_get_family (visit->node) == DS_FAMILY_SHAPE && items.length > 0
+                        && ds_visit_shape (visit, input).rank > 0 && !g_str_equal (topic, "K");
 
   for (int i = 0; i < items.length; i++)
     {
       if (!ds_is_int (items.items[i]))
         continue;
 
-      DsExpr own = is_by_axis || g_str_equal (topic, "sizes") ? DS_UNKNOWN : find_own_size (visit, items.items[i].constant);
+      DsExpr own = is_by_axis || g_str_equal (topic, "sizes")
+                       ? DS_UNKNOWN
+                       : find_own_size (visit, items.items[i].constant);
       DsExpr other = find_size (visit, (double) items.items[i].constant, TRUE);
-      gboolean is_sample_axis = items.length > 1 && i == 0 && ds_same (own, ds_shape_dim (ds_visit_shape (visit, 0), 0));
+      gboolean is_sample_axis =
+          items.length > 1 && i == 0 && ds_same (own, ds_shape_dim (ds_visit_shape (visit, 0), 0));
 
       if (is_sample_axis)
         ds_decide_item (visit, input, i, own, DS_ODDS_PROVED);
       else if (!ds_is_unknown (own) && (items.items[i].constant > 1 || !ds_is_batch (visit->sizes, own)))
-        ds_decide_item (visit, input, i, own, (ds_is_batch (visit->sizes, own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES);
+        ds_decide_item (visit, input, i, own,
+                        (ds_is_batch (visit->sizes, own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY)
+                            | DS_ALTERS_SIZES);
       else if (!ds_is_unknown (other) && !holds_symbol (visit, other))
         ds_decide_item (visit, input, i, other, DS_ODDS_UNLIKELY | DS_ALTERS_SIZES);
     }
@@ -261,12 +300,13 @@ free_length (DsVisit *visit, int input, const char *topic)
 static void
 free_total_length (DsVisit *visit, int input)
 {
-  DsExpr total = ds_add (ds_shape_dim (ds_visit_shape (visit, 0), 1),
-                         ds_shape_dim (ds_visit_shape (visit, ds_node_find_input (visit->node, "past_key")), 2));
+  DsExpr total =
+      ds_add (ds_shape_dim (ds_visit_shape (visit, 0), 1),
+              ds_shape_dim (ds_visit_shape (visit, ds_node_find_input (visit->node, "past_key")), 2));
 
   if (ds_is_int (ds_list_item (ds_visit_items (visit, input), 0)) && ds_is_live (visit->sizes, total))
-    ds_decide (visit, "total_sequence_length", DS_ODDS_NO_FORM, _ ("its lengths may have been worked out from %s"),
-               ds_size_text (visit->sizes, total));
+    ds_decide (visit, "total_sequence_length", DS_ODDS_NO_FORM,
+               _ ("its lengths may have been worked out from %s"), ds_size_text (visit->sizes, total));
 }
 
 /* A table from which data picks rows, such as the anchors of the best boxes. */
@@ -277,11 +317,14 @@ free_table (DsVisit *visit)
 
   for (int axis = 0; axis < shape.rank; axis++)
     {
-      DsExpr size = ds_is_int (shape.dims[axis]) ? find_size (visit, (double) shape.dims[axis].constant, TRUE) : DS_UNKNOWN;
+      DsExpr size = ds_is_int (shape.dims[axis]) ? find_size (visit, (double) shape.dims[axis].constant, TRUE)
+                                                 : DS_UNKNOWN;
 
-      if (!ds_is_unknown (size) && !ds_is_batch (visit->sizes, size) && ds_visit_route (visit, 0, axis).kind == DS_ROUTE_PICKED)
-        ds_decide (visit, ds_input_topic (visit, 0), DS_ODDS_NO_FORM, _ ("“%s” may have a row for each place along %s"),
-                   visit->node->inputs[0]->name, ds_size_text (visit->sizes, size));
+      if (!ds_is_unknown (size) && !ds_is_batch (visit->sizes, size)
+          && ds_visit_route (visit, 0, axis).kind == DS_ROUTE_PICKED)
+        ds_decide (visit, ds_input_topic (visit, 0), DS_ODDS_NO_FORM,
+                   _ ("“%s” may have a row for each place along %s"), visit->node->inputs[0]->name,
+                   ds_size_text (visit->sizes, size));
     }
 }
 
@@ -290,7 +333,9 @@ free_attribute (DsVisit *visit, const Onnx__AttributeProto *attribute)
 {
   for (gsize i = 0; i < MAX (attribute->n_ints, 1); i++)
     {
-      double number = attribute->n_ints > 0 ? (double) attribute->ints[i] : attribute->i != 0 ? (double) attribute->i : attribute->f;
+      double number = attribute->n_ints > 0 ? (double) attribute->ints[i]
+                      : attribute->i != 0   ? (double) attribute->i
+                                            : attribute->f;
       Reading reading = read_number (visit, number, DS_ELEM_FLOAT);
 
       if (!ds_is_unknown (reading.above) && (reading.is_counted || ds_is (reading.below, 1)))
@@ -313,18 +358,21 @@ free_input (DsVisit *visit, int input)
   else if (g_strv_contains (lengths, topic) || ds_node_acts_as (node, "ConstantOfShape"))
     {
       /* The target of a Reshape cannot make an axis. */
-      if (!ds_node_acts_as (node, "Reshape") && !(g_str_equal (topic, "ends") && merge_traces (visit).is_tainted))
+      if (!ds_node_acts_as (node, "Reshape")
+          && !(g_str_equal (topic, "ends") && merge_traces (visit).is_tainted))
         free_length (visit, input, topic);
     }
   else if (ds_attempt_is_constant (visit->attempt, node->inputs[input]) && free_start (visit, input))
     return;
-  else if (computes && ds_is (count, 1) && !ds_is (counted, 0) && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
+  else if (computes && ds_is (count, 1) && !ds_is (counted, 0)
+           && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
            && (visit->operation.row->plain != NULL || ds_visit_items (visit, input).length < 0))
-    ds_decide (visit, topic, DS_ODDS_NO_FORM, _ ("“%s” may have been worked out from %s"), node->inputs[input]->name,
-               ds_size_text (visit->sizes, counted));
-  else if ((computes || ds_node_acts_as (node, "Range")) && ds_is_int (count) && count.constant <= MOST_OPERAND_ITEMS
-           && visit->operation.row->plain == NULL && !(ds_node_acts_as (node, "Pow") && input == 1)
-           && !g_str_has_suffix (topic, "scale") && !g_str_has_suffix (topic, "zero_point"))
+    ds_decide (visit, topic, DS_ODDS_NO_FORM, _ ("“%s” may have been worked out from %s"),
+               node->inputs[input]->name, ds_size_text (visit->sizes, counted));
+  else if ((computes || ds_node_acts_as (node, "Range")) && ds_is_int (count)
+           && count.constant <= MOST_OPERAND_ITEMS && visit->operation.row->plain == NULL
+           && !(ds_node_acts_as (node, "Pow") && input == 1) && !g_str_has_suffix (topic, "scale")
+           && !g_str_has_suffix (topic, "zero_point"))
     free_operand (visit, input);
 }
 
@@ -339,7 +387,8 @@ ds_free_numbers (DsVisit *visit)
     {
       DsTrace trace = ds_attempt_trace (visit->attempt, node->inputs[input]);
 
-      if (node->inputs[input] != NULL && ds_node_operand_of (node, input) >= 0 && (!trace.is_fed || visit->inputs[input]->items != NULL))
+      if (node->inputs[input] != NULL && ds_node_operand_of (node, input) >= 0
+          && (!trace.is_fed || visit->inputs[input]->items != NULL))
         free_input (visit, (int) input);
     }
   if (node->n_inputs > 1 && !ds_attempt_trace (visit->attempt, node->inputs[0]).is_fed

@@ -13,7 +13,9 @@ find_only_reader (const DsNode *node)
 {
   const DsTensor *output = node->n_outputs > 0 ? node->outputs[0] : NULL;
 
-  return output != NULL && output->n_consumers == 1 && output->consumers[0]->inputs[0] == output ? output->consumers[0] : NULL;
+  return output != NULL && output->n_consumers == 1 && output->consumers[0]->inputs[0] == output
+             ? output->consumers[0]
+             : NULL;
 }
 
 /* Before opset 11 the amounts are an attribute, and cannot be computed. */
@@ -21,9 +23,11 @@ static void
 decide_padding (Padding padding, DsOdds odds, const char *clause, gint64 modulus, DsExpr head, DsExpr tail)
 {
   DsVisit *visit = padding.live.visit;
-  gboolean follows = ds_decide (visit, "pads", ds_visit_tensor (visit, 1) != NULL ? odds : DS_ODDS_NO_FORM, "%s", clause);
+  gboolean follows =
+      ds_decide (visit, "pads", ds_visit_tensor (visit, 1) != NULL ? odds : DS_ODDS_NO_FORM, "%s", clause);
 
-  ds_decide_residue (visit, (DsResidue){ padding.live.axis, modulus, modulus > 0 ? padding.live.old % modulus : 0 });
+  ds_decide_residue (visit,
+                     (DsResidue){ padding.live.axis, modulus, modulus > 0 ? padding.live.old % modulus : 0 });
   if (!follows)
     return;
   ds_change_item (visit, 1, padding.head_item, head);
@@ -53,13 +57,16 @@ pad_for_window (Padding padding)
   DsExpr span = ds_add (ds_mul (ds_sub (slide.kernel, ds_int (1)), ds_int (slide.dilation)), ds_int (1));
   DsExpr last = ds_mod (ds_sub (live.size, ds_int (1)), ds_int (slide.stride));
   DsExpr total = ds_max (ds_sub (ds_sub (span, ds_int (1)), last), ds_int (0));
-  DsExpr head = padding.head == (padding.head + padding.tail) / 2 ? ds_floordiv (total, ds_int (2)) : ds_int (0);
+  DsExpr head =
+      padding.head == (padding.head + padding.tail) / 2 ? ds_floordiv (total, ds_int (2)) : ds_int (0);
   gboolean is_telling = padding.head != padding.tail || live.visit->attempt->search->pads_same;
 
-  if (ds_is_live (live.visit->sizes, total) && ds_is (ds_old (live.visit->sizes, total), padding.head + padding.tail)
+  if (ds_is_live (live.visit->sizes, total)
+      && ds_is (ds_old (live.visit->sizes, total), padding.head + padding.tail)
       && ds_is (ds_old (live.visit->sizes, head), padding.head))
     decide_padding (padding, is_telling ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY,
-                    _ ("its padding may be SAME padding, worked out for the old size"), slide.stride, head, ds_sub (total, head));
+                    _ ("its padding may be SAME padding, worked out for the old size"), slide.stride, head,
+                    ds_sub (total, head));
   return TRUE;
 }
 
@@ -75,7 +82,8 @@ find_window_length (const DsVisit *visit, gint64 size, gint64 least)
   const DsValue *target = ds_attempt_value (visit->attempt, reader->inputs[1]);
 
   for (int i = 1; target->items != NULL && i < ds_shape_count_items (target->shape); i++)
-    if (ds_is (ds_mul (target->items[i - 1], target->items[i]), size) && target->items[i].constant > MAX (least, 1))
+    if (ds_is (ds_mul (target->items[i - 1], target->items[i]), size)
+        && target->items[i].constant > MAX (least, 1))
       return target->items[i].constant;
   return 0;
 }
@@ -115,13 +123,16 @@ void
 ds_free_pad (DsLiveAxis live)
 {
   const DsOperation *operation = &live.visit->operation;
-  int n_axes = ds_operation_has (operation, 3) ? ds_operation_items (operation, 3).length : ds_visit_shape (live.visit, 0).rank;
+  int n_axes = ds_operation_has (operation, 3) ? ds_operation_items (operation, 3).length
+                                               : ds_visit_shape (live.visit, 0).rank;
   int item = ds_operation_find_item (operation, live.axis);
-  DsExpr head = ds_operation_item (operation, "pads", 1, item), tail = ds_operation_item (operation, "pads", 1, n_axes + item);
+  DsExpr head = ds_operation_item (operation, "pads", 1, item),
+         tail = ds_operation_item (operation, "pads", 1, n_axes + item);
   Padding padding = { live, item, n_axes + item, head.constant, tail.constant };
 
   if (item < 0 || !ds_is_int (head) || !ds_is_int (tail) || live.old > G_MAXINT32
-      || MAX (padding.head, padding.tail) > G_MAXINT32 || MIN (padding.head, padding.tail) < -G_MAXINT32 || pad_for_window (padding))
+      || MAX (padding.head, padding.tail) > G_MAXINT32 || MIN (padding.head, padding.tail) < -G_MAXINT32
+      || pad_for_window (padding))
     return;
 
   /* A Pad that works on other axes does not meet this one. */
@@ -132,5 +143,6 @@ ds_free_pad (DsLiveAxis live)
   if (padding.head == 0 && padding.tail >= 0)
     pad_to_fill (padding);
   else if (padding.head != padding.tail || padding.head == live.old)
-    decide_padding (padding, DS_ODDS_NO_FORM, _ ("its padding may have been worked out from the old size"), 0, head, tail);
+    decide_padding (padding, DS_ODDS_NO_FORM, _ ("its padding may have been worked out from the old size"), 0,
+                    head, tail);
 }

@@ -53,7 +53,8 @@ classify_row (const double *row, gint64 length, gint64 stride, double *greatest_
   gboolean is_whole = step == floor (step);
 
   for (gint64 i = 1; i < length; i++)
-    if (!isfinite (step) || !is_near (row[i * stride], row[0] + step * (double) i, is_whole ? 0 : cells + fabs (row[0])))
+    if (!isfinite (step)
+        || !is_near (row[i * stride], row[0] + step * (double) i, is_whole ? 0 : cells + fabs (row[0])))
       return DS_PATTERN_NONE;
   *greatest_step = MAX (*greatest_step, step);
   if (step == 0)
@@ -71,8 +72,8 @@ classify_row (const double *row, gint64 length, gint64 stride, double *greatest_
 }
 
 DsPattern
-ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *constant, int axis, DsRuns runs, int run,
-                 int factor)
+ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *constant, int axis, DsRuns runs,
+                 int run, int factor)
 {
   DsFactors factors = runs.runs[run];
   DsExpr old[] = {
@@ -99,7 +100,8 @@ ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *const
   for (gint64 row = 0; row < all.outer * n_rows; row++)
     for (gint64 i = 0; i < stride; i++)
       {
-        const double *at = numbers + (row / n_rows * all.length + start) * all.inner + row % n_rows * length * stride;
+        const double *at =
+            numbers + (row / n_rows * all.length + start) * all.inner + row % n_rows * length * stride;
         DsPatternKind kind = classify_row (at + i, length, stride, &pattern.step);
 
         if (kind == DS_PATTERN_NONE)
@@ -116,10 +118,12 @@ ds_is_causal_mask (DsModel *model, const DsTensor *constant, int axis)
   g_autofree double *numbers = all.numbers;
   gint64 n_rows = all.length, n_columns = all.inner;
 
-  if (numbers == NULL || axis < all.rank - 2 || n_rows < 2 || n_columns < n_rows || numbers[0] == numbers[n_columns - 1])
+  if (numbers == NULL || axis < all.rank - 2 || n_rows < 2 || n_columns < n_rows
+      || numbers[0] == numbers[n_columns - 1])
     return FALSE;
   for (gint64 i = 0; i < all.outer * n_rows * n_columns; i++)
-    if (numbers[i] != numbers[i % n_columns > i / n_columns % n_rows + n_columns - n_rows ? n_columns - 1 : 0])
+    if (numbers[i]
+        != numbers[i % n_columns > i / n_columns % n_rows + n_columns - n_rows ? n_columns - 1 : 0])
       return FALSE;
   return TRUE;
 }

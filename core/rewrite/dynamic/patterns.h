@@ -22,8 +22,8 @@ typedef struct
 } DsPattern;
 
 /* The pattern along one factor of one of the runs that make up `axis`. */
-DsPattern ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *constant, int axis, DsRuns runs,
-                           int run, int factor);
+DsPattern ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *constant, int axis,
+                           DsRuns runs, int run, int factor);
 
 /* Whether `axis` is one of the last two, and these hold a causal mask: one value up to the diagonal that ends
  * in the last corner, and another beyond it. */

@@ -33,8 +33,9 @@ get_bound (const DsVisit *visit, int input, int item)
   return ds_operation_item (&visit->operation, input == STARTS ? "starts" : "ends", input, item);
 }
 
-/* What a place in the axis may stand for: a seam, the edge of one of several equal chunks, the size of another
- * tensor or, in the second half, a distance from the end. DS_UNKNOWN if it just counts from the start. */
+/* What a place in the axis may stand for: a seam, the edge of one of several equal chunks, the size of
+ * another tensor or, in the second half, a distance from the end. DS_UNKNOWN if it just counts from the
+ * start. */
 static DsExpr
 read_place (DsLiveAxis live, gint64 place, gint64 chunk, DsOdds *odds)
 {
@@ -52,7 +53,9 @@ read_place (DsLiveAxis live, gint64 place, gint64 chunk, DsOdds *odds)
   *odds = DS_ODDS_UNLIKELY;
   if (is_chunk && ds_is_unknown (other))
     return ds_mul (ds_floordiv (live.size, ds_int (live.old / chunk)), ds_int (place / chunk));
-  return place > 1 && !ds_is_unknown (other) ? other : place == live.old / 2 ? ds_floordiv (live.size, ds_int (2)) : DS_UNKNOWN;
+  return place > 1 && !ds_is_unknown (other) ? other
+         : place == live.old / 2             ? ds_floordiv (live.size, ds_int (2))
+                                             : DS_UNKNOWN;
 }
 
 /* The bound as the node is to have it. One at a fixed distance from the end stays a number. */
@@ -61,21 +64,25 @@ free_bound (DsLiveAxis live, int input, int item)
 {
   DsVisit *visit = live.visit;
   DsExpr bound = get_bound (visit, input, item);
-  DsExpr chunk = ds_sub (ds_min (ds_old (visit->sizes, get_bound (visit, ENDS, item)), ds_int (live.old)), get_bound (visit, STARTS, item));
+  DsExpr chunk = ds_sub (ds_min (ds_old (visit->sizes, get_bound (visit, ENDS, item)), ds_int (live.old)),
+                         get_bound (visit, STARTS, item));
   gboolean is_listed = ds_visit_tensor (visit, input) != NULL;
   DsOdds odds = DS_ODDS_LIKELY;
 
   /* Backwards, the end of the axis is no end of the run. */
-  if (input == ENDS && ds_is (bound, live.old) && ds_list_item (ds_visit_items (visit, STEPS), item).constant < 0)
+  if (input == ENDS && ds_is (bound, live.old)
+      && ds_list_item (ds_visit_items (visit, STEPS), item).constant < 0)
     return bound;
 
   /* -1 is the last place, however long the axis. */
-  if (!ds_is_int (bound) || bound.constant == 0 || bound.constant == -1 || bound.constant > live.old || bound.constant < -live.old)
+  if (!ds_is_int (bound) || bound.constant == 0 || bound.constant == -1 || bound.constant > live.old
+      || bound.constant < -live.old)
     return bound;
 
   DsExpr size = bound.constant == -live.old ? ds_int (0)
-                : bound.constant < 0        ? find_seam (live, live.old + bound.constant)
-                                            : read_place (live, bound.constant, ds_is_int (chunk) ? chunk.constant : 0, &odds);
+                : bound.constant < 0
+                    ? find_seam (live, live.old + bound.constant)
+                    : read_place (live, bound.constant, ds_is_int (chunk) ? chunk.constant : 0, &odds);
   DsExpr from_end = ds_sub (size, live.size), result = size;
 
   if (ds_is (from_end, 0))
@@ -86,12 +93,16 @@ free_bound (DsLiveAxis live, int input, int item)
     return bound;
 
   /* A batch is taken to be cut between its samples. */
-  gboolean is_proved = ds_is_batch (visit->sizes, live.size) && ds_find_freed (visit->sizes, live.size)->old == 1
+  gboolean is_proved = ds_is_batch (visit->sizes, live.size)
+                       && ds_find_freed (visit->sizes, live.size)->old == 1
                        && !ds_is_unknown (find_seam (live, ABS (bound.constant)));
 
-  return ds_decide (visit, "ends", !is_listed && !ds_is_int (result) ? DS_ODDS_NO_FORM : is_proved ? DS_ODDS_PROVED : odds | DS_ALTERS_SIZES,
-                    is_proved ? _ ("its %s stands for %s") : _ ("its %s may stand for %s"), ds_size_text (visit->sizes, bound),
-                    ds_size_text (visit->sizes, size))
+  return ds_decide (visit, "ends",
+                    !is_listed && !ds_is_int (result) ? DS_ODDS_NO_FORM
+                    : is_proved                       ? DS_ODDS_PROVED
+                                                      : odds | DS_ALTERS_SIZES,
+                    is_proved ? _ ("its %s stands for %s") : _ ("its %s may stand for %s"),
+                    ds_size_text (visit->sizes, bound), ds_size_text (visit->sizes, size))
              ? result
              : bound;
 }
@@ -101,7 +112,8 @@ clamp_bound (DsExpr bound, DsExpr size)
 {
   if (bound.constant >= G_MAXINT32)
     return size;
-  return bound.constant < 0 ? ds_max (ds_add (size, ds_int (MAX (bound.constant, -G_MAXINT32))), ds_int (0)) : ds_min (bound, size);
+  return bound.constant < 0 ? ds_max (ds_add (size, ds_int (MAX (bound.constant, -G_MAXINT32))), ds_int (0))
+                            : ds_min (bound, size);
 }
 
 /* Before opset 10 the bounds are attributes. */
@@ -118,13 +130,16 @@ write_bounds (DsVisit *visit, int count, DsExpr bounds[2][DS_MAX_RANK])
 
       if (item >= 0 && item < count)
         ds_change_output_dim (visit, 0, shape.rank, axis,
-                              ds_max (ds_sub (clamp_bound (bounds[1][item], shape.dims[axis]), clamp_bound (bounds[0][item], shape.dims[axis])), ds_int (0)));
+                              ds_max (ds_sub (clamp_bound (bounds[1][item], shape.dims[axis]),
+                                              clamp_bound (bounds[0][item], shape.dims[axis])),
+                                      ds_int (0)));
     }
   for (int side = 0; side < 2; side++)
     {
       for (int i = 0; i < count; i++)
         numbers[i] = bounds[side][i].constant;
-      ds_rebuild_set_list (visit->attempt->rebuild, visit->node, side == 0 ? "starts" : "ends", STARTS + side, count, numbers);
+      ds_rebuild_set_list (visit->attempt->rebuild, visit->node, side == 0 ? "starts" : "ends", STARTS + side,
+                           count, numbers);
     }
   ds_say_change (visit, _ ("its bounds become %s and %s"), ds_list_text (visit, (DsList){ count, bounds[0] }),
                  ds_list_text (visit, (DsList){ count, bounds[1] }));
@@ -149,9 +164,12 @@ ds_free_slice (DsVisit *visit)
       DsExpr old = ds_old (visit->sizes, shape.dims[axis]);
       int item = ds_operation_find_item (&visit->operation, axis);
 
-      for (int side = 0; side < 2 && item >= 0 && item < DS_MAX_RANK && ds_is_int (old) && ds_is_live (visit->sizes, shape.dims[axis]); side++)
+      for (int side = 0; side < 2 && item >= 0 && item < DS_MAX_RANK && ds_is_int (old)
+                         && ds_is_live (visit->sizes, shape.dims[axis]);
+           side++)
         {
-          DsExpr bound = free_bound ((DsLiveAxis){ visit, axis, shape.dims[axis], old.constant }, STARTS + side, item);
+          DsExpr bound =
+              free_bound ((DsLiveAxis){ visit, axis, shape.dims[axis], old.constant }, STARTS + side, item);
 
           is_changed |= !ds_is_unknown (bound) && !ds_same (bound, bounds[side][item]);
           bounds[side][item] = bound;
@@ -180,10 +198,13 @@ write_split (DsLiveAxis live, const DsExpr *lengths, gboolean are_equal)
     {
       ds_change_output_dim (visit, i, ds_visit_shape (visit, 0).rank, live.axis, lengths[i]);
       if (!are_equal)
-        ds_replace_output (visit, i, ds_emit_slice (visit, ds_get_input (visit, 0), live.axis, start, ds_add (start, lengths[i])));
+        ds_replace_output (
+            visit, i,
+            ds_emit_slice (visit, ds_get_input (visit, 0), live.axis, start, ds_add (start, lengths[i])));
       start = ds_add (start, lengths[i]);
     }
-  ds_say_change (visit, _ ("its lengths become %s"), ds_list_text (visit, (DsList){ (int) visit->node->n_outputs, lengths }));
+  ds_say_change (visit, _ ("its lengths become %s"),
+                 ds_list_text (visit, (DsList){ (int) visit->node->n_outputs, lengths }));
 }
 
 /* The lengths must add up to the axis. Unless they end at its seams, equal ones stay equal, and otherwise the
@@ -193,7 +214,8 @@ ds_free_split (DsLiveAxis live)
 {
   DsVisit *visit = live.visit;
   guint count = visit->node->n_outputs, longest = 0;
-  DsExpr *lengths = ds_arena_array (visit->sizes->arena, DsExpr, count), *seamed = ds_arena_array (visit->sizes->arena, DsExpr, count);
+  DsExpr *lengths = ds_arena_array (visit->sizes->arena, DsExpr, count),
+         *seamed = ds_arena_array (visit->sizes->arena, DsExpr, count);
   gboolean are_equal = TRUE, are_seamed = TRUE;
   gint64 start = 0;
 
@@ -216,7 +238,8 @@ ds_free_split (DsLiveAxis live)
     else if (i == longest)
       lengths[i] = ds_sub (live.size, ds_int (live.old - lengths[i].constant));
   ds_decide (visit, "split", are_seamed ? DS_ODDS_PROVED : DS_ODDS_SOMEHOW,
-             are_seamed ? _ ("its lengths stand for %s") : _ ("its lengths may stand for %s"), ds_list_text (visit, (DsList){ (int) count, lengths }));
+             are_seamed ? _ ("its lengths stand for %s") : _ ("its lengths may stand for %s"),
+             ds_list_text (visit, (DsList){ (int) count, lengths }));
   if (ds_visit_tensor (visit, 1) == NULL)
     write_split (live, lengths, are_equal && !are_seamed);
   for (guint i = 0; i < count; i++)
@@ -230,12 +253,15 @@ static void
 free_scale (DsLiveAxis live, int item)
 {
   const DsNode *node = live.visit->node;
-  DsExpr stated = ds_operation_item (&live.visit->operation, "scales", ds_node_find_input (node, "scales"), item);
+  DsExpr stated =
+      ds_operation_item (&live.visit->operation, "scales", ds_node_find_input (node, "scales"), item);
   double scale;
 
   if (ds_to_double (stated, &scale) && scale > 0 && 8 * scale != floor (8 * scale)
-      && fabs (1 / scale - round (1 / scale)) > 1e-4 && fabs (remainder (scale * (double) live.old, 1)) < 1e-3)
-    ds_decide (live.visit, "scales", DS_ODDS_NO_FORM, _ ("its scale may have been worked out from the old size"));
+      && fabs (1 / scale - round (1 / scale)) > 1e-4
+      && fabs (remainder (scale * (double) live.old, 1)) < 1e-3)
+    ds_decide (live.visit, "scales", DS_ODDS_NO_FORM,
+               _ ("its scale may have been worked out from the old size"));
 }
 
 /* The new size may be that of another tensor, or in a fixed ratio to the input's. */
@@ -243,7 +269,8 @@ void
 ds_free_resize (DsLiveAxis live)
 {
   DsVisit *visit = live.visit;
-  int input = ds_node_find_input (visit->node, "sizes"), item = ds_operation_find_item (&visit->operation, live.axis);
+  int input = ds_node_find_input (visit->node, "sizes"),
+      item = ds_operation_find_item (&visit->operation, live.axis);
   DsExpr stated = ds_list_item (ds_visit_items (visit, input), item);
 
   free_scale (live, item);
@@ -253,17 +280,22 @@ ds_free_resize (DsLiveAxis live)
   gboolean is_same = stated.constant == live.old;
   DsExpr other = is_same ? DS_UNKNOWN : ds_recall_size (visit->sizes, stated.constant, live.size);
   DsExpr scaled = ds_floordiv (ds_mul (live.size, stated), ds_int (live.old));
-  gboolean is_likely = !ds_is_unknown (other) || stated.constant % live.old == 0 || live.old % stated.constant == 0;
-  gboolean recalls = !ds_is_unknown (other) && (ds_same (other, scaled) || ds_pick (visit, "scaled", 2, DS_FORK_READING, NULL) == 0);
+  gboolean is_likely =
+      !ds_is_unknown (other) || stated.constant % live.old == 0 || live.old % stated.constant == 0;
+  gboolean recalls = !ds_is_unknown (other)
+                     && (ds_same (other, scaled) || ds_pick (visit, "scaled", 2, DS_FORK_READING, NULL) == 0);
 
   /* A batch of images is not resampled. */
   DsShape shape = ds_visit_shape (visit, 0);
   gboolean is_images = shape.rank > 2 && ds_visit_items (visit, input).length == shape.rank && live.axis == 0
-                       && ds_same (ds_old (visit->sizes, shape.dims[1]), ds_old (visit->sizes, ds_visit_items (visit, input).items[1]));
+                       && ds_same (ds_old (visit->sizes, shape.dims[1]),
+                                   ds_old (visit->sizes, ds_visit_items (visit, input).items[1]));
 
-  ds_decide_item (visit, input, item, recalls ? other : scaled,
-                  is_same && (is_images ? ds_is_batch (visit->sizes, live.size) : ds_takes_for_batch (visit, live.size)) ? DS_ODDS_PROVED
-                                                                   : (is_likely ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY) | DS_ALTERS_SIZES);
+  ds_decide_item (
+      visit, input, item, recalls ? other : scaled,
+      is_same && (is_images ? ds_is_batch (visit->sizes, live.size) : ds_takes_for_batch (visit, live.size))
+          ? DS_ODDS_PROVED
+          : (is_likely ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY) | DS_ALTERS_SIZES);
 }
 
 /* An Expand leaves an axis as it is where its target says 1. */
@@ -277,8 +309,8 @@ ds_free_expand (DsLiveAxis live)
   if (!ds_is_int (item) || item.constant == 1)
     return;
   if (item.constant != live.old)
-    ds_fail (live.visit, DS_FAILURE_FIXED, _ ("it stretches %s to a fixed size of %lld"), ds_size_text (live.visit->sizes, live.size),
-             (long long) item.constant);
+    ds_fail (live.visit, DS_FAILURE_FIXED, _ ("it stretches %s to a fixed size of %lld"),
+             ds_size_text (live.visit->sizes, live.size), (long long) item.constant);
   else if (ds_decide_item (live.visit, 1, index, live.size, DS_ODDS_PROVED))
     ds_change_item (live.visit, 1, index, ds_int (1));
 }

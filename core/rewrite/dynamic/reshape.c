@@ -58,7 +58,9 @@ read_target (Reshape *reshape, DsVisit *visit, DsList target, gboolean zero_copi
     {
       DsExpr item = ds_simplify (target.items[axis]);
 
-      reshape->given[axis] = ds_is (item, -1) ? DS_UNKNOWN : ds_is (item, 0) && zero_copies ? ds_shape_dim (input, axis) : item;
+      reshape->given[axis] = ds_is (item, -1)                 ? DS_UNKNOWN
+                             : ds_is (item, 0) && zero_copies ? ds_shape_dim (input, axis)
+                                                              : item;
       reshape->old[axis] = ds_old (visit->sizes, reshape->given[axis]);
       if (ds_is (item, -1))
         reshape->open_axis = axis;
@@ -66,7 +68,8 @@ read_target (Reshape *reshape, DsVisit *visit, DsList target, gboolean zero_copi
         rest = ds_mul (rest, reshape->old[axis]);
     }
   if (reshape->open_axis >= 0)
-    reshape->old[reshape->open_axis] = ds_floordiv (ds_old (visit->sizes, ds_shape_product (input, 0, input.rank)), rest);
+    reshape->old[reshape->open_axis] =
+        ds_floordiv (ds_old (visit->sizes, ds_shape_product (input, 0, input.rank)), rest);
   for (int axis = 0; axis < reshape->rank; axis++)
     reshape->before[axis + 1] = ds_mul (reshape->before[axis], reshape->old[axis]);
   return !ds_is_unknown (reshape->before[reshape->rank]);
@@ -77,9 +80,11 @@ static gboolean
 place (Reshape *reshape, int axis, DsExpr outer, DsExpr factor)
 {
   DsFactors *factors = &reshape->factors[axis];
-  DsExpr gap = ds_exact_quotient (outer, ds_mul (reshape->before[axis], ds_old (reshape->sizes, ds_factors_size (*factors))));
+  DsExpr gap = ds_exact_quotient (
+      outer, ds_mul (reshape->before[axis], ds_old (reshape->sizes, ds_factors_size (*factors))));
 
-  *factors = ds_factors_tidy (reshape->sizes, ds_factors_join (reshape->sizes, *factors, (DsFactors){ 2, (DsExpr[]){ gap, factor } }));
+  *factors = ds_factors_tidy (reshape->sizes, ds_factors_join (reshape->sizes, *factors,
+                                                               (DsFactors){ 2, (DsExpr[]){ gap, factor } }));
   reshape->cursor = axis;
   return !ds_is_unknown (gap);
 }
@@ -98,8 +103,9 @@ find_fit (const Reshape *reshape, int axis, DsExpr factor, DsExpr outer, int inp
     return axis == input_axis ? FIT_SAME_AXIS : FIT_UNIT;
   if (axis == reshape->open_axis)
     return FIT_OPEN;
-  if (!ds_same (ds_visit_shape (reshape->visit, 0).dims[input_axis], factor) && ds_same (reshape->before[axis + 1], outer)
-      && merged != NULL && ds_same (ds_list_item (merged->factors, merged->factors.length - 1), factor))
+  if (!ds_same (ds_visit_shape (reshape->visit, 0).dims[input_axis], factor)
+      && ds_same (reshape->before[axis + 1], outer) && merged != NULL
+      && ds_same (ds_list_item (merged->factors, merged->factors.length - 1), factor))
     return FIT_RETURNING;
   return ds_same (reshape->before[axis], outer) && axis < reshape->rank - 1 ? FIT_OUTER : FIT_INNER;
 }
@@ -131,14 +137,16 @@ place_unit (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
     return place (reshape, axis, outer, factor);
   if (open >= 0 && open != axis && fits[open] != FIT_NONE
       && !ds_decide (visit, "shape", DS_ODDS_LIKELY | DS_ALTERS_SIZES, _ ("its %s may stand for %s"),
-                     ds_size_text (reshape->sizes, reshape->old[axis]), ds_size_text (reshape->sizes, ds_mul (reshape->old[axis], factor))))
+                     ds_size_text (reshape->sizes, reshape->old[axis]),
+                     ds_size_text (reshape->sizes, ds_mul (reshape->old[axis], factor))))
     axis = open;
   else if (count > 1 && fits[axis] != FIT_SAME_AXIS && axis != open)
     reshape->is_guess = TRUE;
   return place (reshape, axis, outer, factor);
 }
 
-/* A factor that spans the axes from `first` on is cut into windows: either their number or their length grows. */
+/* A factor that spans the axes from `first` on is cut into windows: either their number or their length
+ * grows. */
 static gboolean
 place_windows (Reshape *reshape, int first, DsExpr factor, DsExpr outer)
 {
@@ -152,10 +160,14 @@ place_windows (Reshape *reshape, int first, DsExpr factor, DsExpr outer)
     return FALSE;
   if (reshape->open_axis == first || ds_is_live (reshape->sizes, reshape->given[first])
       || (!ds_is_live (reshape->sizes, reshape->given[last])
-          && ds_decide (reshape->visit, "windows", (reshape->open_axis == last ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES | DS_NO_FALLBACK,
-                        _ ("the number of windows along %s may grow, and not their length"), ds_size_text (reshape->sizes, factor))))
+          && ds_decide (reshape->visit, "windows",
+                        (reshape->open_axis == last ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES
+                            | DS_NO_FALLBACK,
+                        _ ("the number of windows along %s may grow, and not their length"),
+                        ds_size_text (reshape->sizes, factor))))
     return place (reshape, first, outer, ds_floordiv (factor, length));
-  return place (reshape, last, reshape->before[last], ds_floordiv (factor, ds_exact_quotient (reshape->before[last], outer)));
+  return place (reshape, last, reshape->before[last],
+                ds_floordiv (factor, ds_exact_quotient (reshape->before[last], outer)));
 }
 
 static gboolean
@@ -184,7 +196,8 @@ lay_out (Reshape *reshape)
 
       for (int i = 0; i < factors.length; i++)
         {
-          if (ds_is_live (reshape->sizes, factors.items[i]) && !place_factor (reshape, factors.items[i], outer, axis))
+          if (ds_is_live (reshape->sizes, factors.items[i])
+              && !place_factor (reshape, factors.items[i], outer, axis))
             return FALSE;
           outer = ds_mul (outer, ds_old (reshape->sizes, factors.items[i]));
         }
@@ -198,7 +211,8 @@ lay_out (Reshape *reshape)
 static gboolean
 is_changed (const Reshape *reshape, int axis)
 {
-  return axis != reshape->open_axis && !ds_proves_equal (ds_factors_size (reshape->factors[axis]), reshape->given[axis]);
+  return axis != reshape->open_axis
+         && !ds_proves_equal (ds_factors_size (reshape->factors[axis]), reshape->given[axis]);
 }
 
 /* With a -1, the node also runs as it is. */
@@ -219,7 +233,9 @@ correct_target (Reshape *reshape)
 
       if (is_changed (reshape, axis))
         is_followed &= ds_decide_item (visit, 1, axis, size,
-                                       reshape->is_guess ? DS_ODDS_SOMEHOW : may_stay ? DS_ODDS_LIKELY | DS_ALTERS_SIZES | DS_NO_FALLBACK : DS_ODDS_PROVED);
+                                       reshape->is_guess ? DS_ODDS_SOMEHOW
+                                       : may_stay        ? DS_ODDS_LIKELY | DS_ALTERS_SIZES | DS_NO_FALLBACK
+                                                         : DS_ODDS_PROVED);
     }
   if (is_followed)
     visit->output_factors = reshape->factors;
@@ -278,8 +294,11 @@ free_as_transpose (Reshape *reshape)
   for (int a = 0; a < input.rank; a++)
     for (int b = a + 1; b < input.rank; b++)
       differs |= order[a] > order[b] && !ds_is (input.dims[order[a]], 1) && !ds_is (input.dims[order[b]], 1)
-                 && (ds_is_live (visit->sizes, input.dims[order[a]]) || ds_is_live (visit->sizes, input.dims[order[b]]));
-  if (!differs || !ds_decide (visit, "transpose", DS_ODDS_LIKELY | DS_ALTERS_SIZES, _ ("it may stand for a Transpose")))
+                 && (ds_is_live (visit->sizes, input.dims[order[a]])
+                     || ds_is_live (visit->sizes, input.dims[order[b]]));
+  if (!differs
+      || !ds_decide (visit, "transpose", DS_ODDS_LIKELY | DS_ALTERS_SIZES,
+                     _ ("it may stand for a Transpose")))
     return FALSE;
   for (int axis = 0; axis < input.rank; axis++)
     {
@@ -346,7 +365,8 @@ may_gain_axis (const DsTensor *tensor, int *budget)
                         || (ds_node_acts_as (reader, "MatMul") && reader->inputs[0] == tensor);
 
       if (!ds_node_acts_as (reader, "Reshape")
-          && (!passes || --*budget < 0 || reader->n_outputs == 0 || !may_gain_axis (reader->outputs[0], budget)))
+          && (!passes || --*budget < 0 || reader->n_outputs == 0
+              || !may_gain_axis (reader->outputs[0], budget)))
         return FALSE;
     }
   return TRUE;
@@ -394,7 +414,8 @@ squeeze_by_reshaping (DsVisit *visit, DsList target)
     }
   visit->output_factors = reshape.factors;
   ds_replace_output (visit, 0, ds_emit_reshape (visit, ds_get_input (visit, 0), shape));
-  ds_say_change (visit, _ ("it becomes a Reshape to %s"), ds_list_text (visit, (DsList){ shape.rank, shape.dims }));
+  ds_say_change (visit, _ ("it becomes a Reshape to %s"),
+                 ds_list_text (visit, (DsList){ shape.rank, shape.dims }));
 }
 
 void
@@ -422,11 +443,15 @@ ds_free_squeeze (DsVisit *visit)
     return;
 
   gboolean may_stay = may_gain_axis (visit->node->outputs[0], &(int){ MOST_READERS });
-  gboolean stays = may_stay && (rank == 0 || (ds_pick (visit, "stays", 2, DS_FORK_READING, NULL) == 1) == names_axes);
-  DsOdds odds = !names_axes ? DS_ODDS_LIKELY : stays || !ds_is_batch (visit->sizes, live) ? DS_ODDS_SOMEHOW : DS_ODDS_PROVED;
+  gboolean stays =
+      may_stay && (rank == 0 || (ds_pick (visit, "stays", 2, DS_FORK_READING, NULL) == 1) == names_axes);
+  DsOdds odds = !names_axes                                  ? DS_ODDS_LIKELY
+                : stays || !ds_is_batch (visit->sizes, live) ? DS_ODDS_SOMEHOW
+                                                             : DS_ODDS_PROVED;
 
   if (!ds_decide (visit, "axes", stays || rank > 0 ? odds : DS_ODDS_NO_FORM,
-                  odds == DS_ODDS_PROVED ? _ ("it drops %s only because that was 1") : _ ("it may drop %s only because that was 1"),
+                  odds == DS_ODDS_PROVED ? _ ("it drops %s only because that was 1")
+                                         : _ ("it may drop %s only because that was 1"),
                   ds_size_text (visit->sizes, live)))
     return;
   if (stays)

@@ -24,7 +24,8 @@ static void
 move_samples (DsVisit *visit, int input, const DsFreed *freed, int from, int to)
 {
   DsShape old = ds_visit_shape (visit, input);
-  DsFactors source = ds_factors_tidy (visit->sizes, ds_visit_factors (visit, input, from)), factors[DS_MAX_RANK] = { 0 };
+  DsFactors source = ds_factors_tidy (visit->sizes, ds_visit_factors (visit, input, from)),
+            factors[DS_MAX_RANK] = { 0 };
   int added = MAX (-to, 0);
 
   if (old.rank + added > DS_MAX_RANK || !ds_same (ds_list_item (source, 0), ds_simplify (freed->symbol))
@@ -36,13 +37,16 @@ move_samples (DsVisit *visit, int input, const DsFreed *freed, int from, int to)
   for (int axis = 0; axis < old.rank; axis++)
     factors[added + axis] = ds_visit_factors (visit, input, axis);
   factors[added + to] = (DsFactors){ 1, source.items };
-  factors[added + from] = source.length > 1 ? (DsFactors){ source.length - 1, source.items + 1 } : ds_factors_of (visit->sizes, ds_int (1));
+  factors[added + from] = source.length > 1 ? (DsFactors){ source.length - 1, source.items + 1 }
+                                            : ds_factors_of (visit->sizes, ds_int (1));
   for (int axis = 0; axis < shape.rank; axis++)
     shape.dims[axis] = ds_factors_size (factors[axis]);
-  ds_decide (visit, ds_input_topic (visit, input), DS_ODDS_PROVED, _ ("“%s” holds one sample"), visit->node->inputs[input]->name);
+  ds_decide (visit, ds_input_topic (visit, input), DS_ODDS_PROVED, _ ("“%s” holds one sample"),
+             visit->node->inputs[input]->name);
   ds_change_input (visit, input, ds_emit_reshape (visit, ds_get_input (visit, input), shape), shape, factors);
   ds_say_change (visit, _ ("“%s” is reshaped from %s to %s"), visit->node->inputs[input]->name,
-                 ds_list_text (visit, (DsList){ old.rank, old.dims }), ds_list_text (visit, (DsList){ shape.rank, shape.dims }));
+                 ds_list_text (visit, (DsList){ old.rank, old.dims }),
+                 ds_list_text (visit, (DsList){ shape.rank, shape.dims }));
 }
 
 /* The route of the samples in `input`, if it has them. */
@@ -54,8 +58,8 @@ find_route (const DsVisit *visit, int input, const DsFreed *freed)
   return axis >= 0 ? ds_visit_route (visit, input, axis) : (DsRoute){ DS_ROUTE_IGNORED, -1 };
 }
 
-/* With one sample, [1, 8, 6] and [8, 6] broadcast alike, and [1, 8] is one row however it was made. So optimisers
- * drop the Reshapes between them, which are put back here. */
+/* With one sample, [1, 8, 6] and [8, 6] broadcast alike, and [1, 8] is one row however it was made. So
+ * optimisers drop the Reshapes between them, which are put back here. */
 static void
 regroup (DsVisit *visit, const DsFreed *freed)
 {
@@ -104,10 +108,15 @@ is_cut_between_samples (const DsVisit *visit, const DsFreed *freed, int input, i
 
   for (guint i = 0; i < visit->node->n_outputs; i++)
     if (visit->node->outputs[i] != NULL
-        && !is_whole_blocks (ds_shape_dim (ds_visit_output_shape (visit, i), axis), joins ? ds_simplify (freed->symbol) : block))
-      return joins && !ds_is_unknown (ds_exact_quotient (ds_shape_dim (ds_visit_output_shape (visit, i), axis), freed->symbol));
+        && !is_whole_blocks (ds_shape_dim (ds_visit_output_shape (visit, i), axis),
+                             joins ? ds_simplify (freed->symbol) : block))
+      return joins
+             && !ds_is_unknown (
+                 ds_exact_quotient (ds_shape_dim (ds_visit_output_shape (visit, i), axis), freed->symbol));
   return !ds_node_acts_as (visit->node, "Slice") || ds_visit_tensor (visit, 1) == NULL
-         || is_whole_blocks (ds_list_item (ds_visit_items (visit, 1), ds_operation_find_item (&visit->operation, axis)), block);
+         || is_whole_blocks (
+             ds_list_item (ds_visit_items (visit, 1), ds_operation_find_item (&visit->operation, axis)),
+             block);
 }
 
 static gboolean
@@ -119,7 +128,8 @@ keeps_apart (const DsVisit *visit, const DsFreed *freed, int input, int axis, Ds
     return TRUE;
 
   /* Past a tensor of unknown rank, nothing can be checked. */
-  if (visit->node->n_outputs > 0 && ds_attempt_value (visit->attempt, visit->node->outputs[0])->kind == DS_KIND_TENSOR
+  if (visit->node->n_outputs > 0
+      && ds_attempt_value (visit->attempt, visit->node->outputs[0])->kind == DS_KIND_TENSOR
       && ds_visit_output_shape (visit, 0).rank < 0)
     return FALSE;
   if (route.kind == DS_ROUTE_PICKED)
@@ -184,10 +194,12 @@ ds_check_samples (DsVisit *visit)
         continue;
 
       /* Only a batch of 1 is taken for granted, so only that proves anything. */
-      if (g_hash_table_contains (search->mixable, freed->name) || (search->tried_id != NULL && !(freed->is_leading && freed->old == 1)))
+      if (g_hash_table_contains (search->mixable, freed->name)
+          || (search->tried_id != NULL && !(freed->is_leading && freed->old == 1)))
         {
           freed->mixer = visit->node;
-          ds_decide (visit, "axis", DS_ODDS_NO_FORM, _ ("it works across %s, whose places may be separate samples"), freed->name);
+          ds_decide (visit, "axis", DS_ODDS_NO_FORM,
+                     _ ("it works across %s, whose places may be separate samples"), freed->name);
         }
       else if (visit->attempt->failure.kind == DS_FAILURE_NONE)
         {

@@ -40,7 +40,9 @@ forget_growth (DsSearch *search)
 static void
 add_producer (GPtrArray *nodes, gboolean *is_listed, const DsTensor *tensor)
 {
-  const DsNode *node = tensor == NULL ? NULL : tensor->producer != NULL ? tensor->producer : tensor->graph->owner;
+  const DsNode *node = tensor == NULL             ? NULL
+                       : tensor->producer != NULL ? tensor->producer
+                                                  : tensor->graph->owner;
 
   if (node != NULL && !is_listed[node->id])
     {
@@ -63,7 +65,8 @@ add_suspects (const DsAttempt *attempt, GHashTable *suspects)
       const DsNode *node = nodes->pdata[i];
 
       for (guint k = 0; k < node->n_inputs + node->n_captures; k++)
-        add_producer (nodes, is_source, k < node->n_inputs ? node->inputs[k] : node->captures[k - node->n_inputs]);
+        add_producer (nodes, is_source,
+                      k < node->n_inputs ? node->inputs[k] : node->captures[k - node->n_inputs]);
       for (guint k = 0; k < node->n_subgraphs; k++)
         for (guint output = 0; output < node->subgraphs[k]->n_outputs; output++)
           add_producer (nodes, is_source, node->subgraphs[k]->outputs[output]);
@@ -83,14 +86,16 @@ take_next_option (DsSearch *search, const DsAttempt *attempt, GHashTable *suspec
 {
   g_autoptr (GHashTable) met = g_hash_table_new (NULL, NULL);
   g_autoptr (GPtrArray) forks = g_ptr_array_new ();
-  guint least = first != NULL && attempt->visits[first->id].node != NULL ? attempt->visits[first->id].order : 0;
+  guint least =
+      first != NULL && attempt->visits[first->id].node != NULL ? attempt->visits[first->id].order : 0;
 
   add_suspects (attempt, suspects);
   for (guint i = 0; i < attempt->forks->len; i++)
     {
       DsFork *fork = &g_array_index (attempt->forks, DsFork, i);
 
-      if (g_hash_table_add (met, (gpointer) fork->key) && fork->order >= least && g_hash_table_contains (suspects, fork->key))
+      if (g_hash_table_add (met, (gpointer) fork->key) && fork->order >= least
+          && g_hash_table_contains (suspects, fork->key))
         g_ptr_array_add (forks, fork);
     }
   for (guint i = forks->len; i-- > 0;)
@@ -126,7 +131,9 @@ run_round (DsSearch *search, const DsNode *first, guint64 limit, Round *round, G
 
   *round = (Round){ 0 };
   forget_growth (search);
-  for (int i = 0; !round->is_complete && (search->work < limit || (first == NULL && round->kinds == 0 && i < LEAST_ATTEMPTS)); i++)
+  for (int i = 0; !round->is_complete
+                  && (search->work < limit || (first == NULL && round->kinds == 0 && i < LEAST_ATTEMPTS));
+       i++)
     {
       g_autoptr (DsAttempt) attempt = ds_run_attempt (search, error);
 
@@ -183,7 +190,8 @@ static gboolean
 has_batch_of_one (const DsSearch *search)
 {
   for (guint i = 0; i < search->n_asked; i++)
-    if (g_array_index (search->axes, DsFreedAxis, i).axis == 0 && g_array_index (search->axes, DsFreedAxis, i).size == 1)
+    if (g_array_index (search->axes, DsFreedAxis, i).axis == 0
+        && g_array_index (search->axes, DsFreedAxis, i).size == 1)
       return TRUE;
   return FALSE;
 }
@@ -221,7 +229,9 @@ add_disproved (const DsAttempt *attempt, const GArray *records, GHashTable *judg
     {
       const DsDecisionRecord *record = &g_array_index (records, DsDecisionRecord, i);
 
-      for (const GSList *link = record->key != NULL ? attempt->visits[record->decision.node->id].decisions : NULL; link != NULL; link = link->next)
+      for (const GSList *link = record->key != NULL ? attempt->visits[record->decision.node->id].decisions
+                                                    : NULL;
+           link != NULL; link = link->next)
         {
           const DsDecision *other = &((const DsDecisionRecord *) link->data)->decision;
 
@@ -231,10 +241,11 @@ add_disproved (const DsAttempt *attempt, const GArray *records, GHashTable *judg
     }
 }
 
-/* Earlier forks stay as they are: had one of them to change too, its own trial would have shown that. What this
- * folder cannot write proves nothing, and a constant that it cannot continue does not prove keeping. */
+/* Earlier forks stay as they are: had one of them to change too, its own trial would have shown that. What
+ * this folder cannot write proves nothing, and a constant that it cannot continue does not prove keeping. */
 static gboolean
-try_other_choice (DsSearch *search, const GArray *records, const DsDecisionRecord *record, guint64 limit, GHashTable *judged, GError **error)
+try_other_choice (DsSearch *search, const GArray *records, const DsDecisionRecord *record, guint64 limit,
+                  GHashTable *judged, GError **error)
 {
   gboolean follows = record->decision.choice == DS_DECISION_FOLLOW;
   guint telling = 1U << DS_FAILURE_FIXED | (follows ? 1U << DS_FAILURE_CLOSED | 1U << DS_FAILURE_MIXES : 0);
@@ -255,7 +266,8 @@ try_other_choice (DsSearch *search, const GArray *records, const DsDecisionRecor
   g_autoptr (DsAttempt) success = round.success;
 
   search->picks = found;
-  g_hash_table_insert (judged, (gpointer) record->key, GINT_TO_POINTER (round.is_complete && (round.kinds & ~telling) == 0));
+  g_hash_table_insert (judged, (gpointer) record->key,
+                       GINT_TO_POINTER (round.is_complete && (round.kinds & ~telling) == 0));
   if (success != NULL)
     add_disproved (success, records, judged);
   return has_run;
@@ -276,7 +288,8 @@ ds_search_prove (DsSearch *search, GArray *records, GError **error)
 
       /* No one trial takes all the work that is left. */
       if (!g_hash_table_contains (judged, record->key)
-          && !try_other_choice (search, records, record, search->work + (limit - MIN (limit, search->work)) / 2, judged, error))
+          && !try_other_choice (search, records, record,
+                                search->work + (limit - MIN (limit, search->work)) / 2, judged, error))
         return FALSE;
       if (g_hash_table_lookup (judged, record->key) != NULL)
         {

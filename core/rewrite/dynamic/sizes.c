@@ -218,7 +218,8 @@ ds_factors_share (const DsLiveSizes *sizes, DsFactors factors, DsShape shape, Ds
 
           if (!fits && (ds_is_live (sizes, rest[next]) || ds_is (room, 1)))
             return FALSE;
-          shares[axis] = ds_factors_join (sizes, shares[axis], ds_factors_of (sizes, fits ? rest[next] : room));
+          shares[axis] =
+              ds_factors_join (sizes, shares[axis], ds_factors_of (sizes, fits ? rest[next] : room));
           if (fits)
             next++;
           else

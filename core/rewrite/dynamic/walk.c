@@ -17,10 +17,12 @@ static const struct
   void (*free_node) (DsVisit *visit);
   void (*free_axis) (DsLiveAxis live);
 } rewrites[] = {
-  { "Expand", NULL, ds_free_expand },   { "Gather", NULL, ds_free_gather },   { "GatherND", ds_free_coordinates },
-  { "Pad", NULL, ds_free_pad },         { "Reshape", ds_free_reshape },       { "Resize", NULL, ds_free_resize },
-  { "ScatterND", ds_free_coordinates }, { "Slice", ds_free_slice },           { "Split", NULL, ds_free_split },
-  { "Squeeze", ds_free_squeeze },       { "Upsample", NULL, ds_free_resize },
+  { "Expand", NULL, ds_free_expand },   { "Gather", NULL, ds_free_gather },
+  { "GatherND", ds_free_coordinates },  { "Pad", NULL, ds_free_pad },
+  { "Reshape", ds_free_reshape },       { "Resize", NULL, ds_free_resize },
+  { "ScatterND", ds_free_coordinates }, { "Slice", ds_free_slice },
+  { "Split", NULL, ds_free_split },     { "Squeeze", ds_free_squeeze },
+  { "Upsample", NULL, ds_free_resize },
 };
 
 static void
@@ -52,10 +54,13 @@ start (DsAttempt *attempt)
   for (guint i = 0; i < attempt->search->axes->len; i++)
     {
       const DsFreedAxis *axis = &g_array_index (attempt->search->axes, DsFreedAxis, i);
-      DsFreed added = { axis->name, axis->size, ds_shape_dim (ds_attempt_value (attempt, axis->input)->shape, axis->axis), axis->is_formula };
+      DsFreed added = { axis->name, axis->size,
+                        ds_shape_dim (ds_attempt_value (attempt, axis->input)->shape, axis->axis),
+                        axis->is_formula };
       guint k = 0;
 
-      while (k < sizes->freed->len && !g_str_equal (g_array_index (sizes->freed, DsFreed, k).name, axis->name))
+      while (k < sizes->freed->len
+             && !g_str_equal (g_array_index (sizes->freed, DsFreed, k).name, axis->name))
         k++;
       if (k == sizes->freed->len)
         g_array_append_val (sizes->freed, added);
@@ -84,7 +89,8 @@ begin_visit (DsAttempt *attempt, const DsNode *node)
   visit->input_factors = ds_arena_array (arena, const DsFactors *, node->n_inputs);
   visit->operation = ds_operation (node, visit->inputs);
   for (guint i = 0; i < node->n_inputs; i++)
-    visit->inputs[i] = visit->written[i] = ds_value_simplify (arena, ds_attempt_value (attempt, node->inputs[i]));
+    visit->inputs[i] = visit->written[i] =
+        ds_value_simplify (arena, ds_attempt_value (attempt, node->inputs[i]));
   return visit;
 }
 
@@ -96,7 +102,8 @@ spread_traces (const DsVisit *visit, const DsTensor *const *tensors, guint count
 
   for (guint i = 0; i < node->n_inputs + node->n_captures; i++)
     {
-      DsTrace trace = ds_attempt_trace (visit->attempt, i < node->n_inputs ? node->inputs[i] : node->captures[i - node->n_inputs]);
+      DsTrace trace = ds_attempt_trace (
+          visit->attempt, i < node->n_inputs ? node->inputs[i] : node->captures[i - node->n_inputs]);
 
       all.is_fed |= trace.is_fed;
       all.is_tainted |= trace.is_tainted;
@@ -141,7 +148,8 @@ infer_node (DsVisit *visit, DsRule *rule)
     }
 }
 
-/* A rule's needs may have fixed a size again, as a dense layer's width does, or merged a symbol with another. */
+/* A rule's needs may have fixed a size again, as a dense layer's width does, or merged a symbol with another.
+ */
 static void
 check_needs (const DsVisit *visit)
 {
@@ -152,7 +160,8 @@ check_needs (const DsVisit *visit)
       DsExpr now = ds_simplify (freed->symbol);
 
       if (ds_is_int (now))
-        ds_fail (visit, DS_FAILURE_FIXED, _ ("it only runs with %s = %lld"), freed->name, (long long) now.constant);
+        ds_fail (visit, DS_FAILURE_FIXED, _ ("it only runs with %s = %lld"), freed->name,
+                 (long long) now.constant);
       else if (ds_as_symbol (now) >= 0)
         freed->symbol = ds_algebra_get_symbol (visit->sizes->algebra, ds_as_symbol (now));
     }
@@ -161,10 +170,11 @@ check_needs (const DsVisit *visit)
       {
         DsExpr size = visit->inputs[input]->shape.dims[axis], old = ds_old (visit->sizes, size);
 
-        if (ds_symbol_kinds (size) == DS_SYMBOL_INPUT && visit->attempt->traces[node->inputs[input]->id].is_tainted
-            && ds_is_int (old) && ds_proves_equal (size, old))
-          ds_fail (visit, DS_FAILURE_FIXED, _ ("it needs a size of %lld on axis %d of “%s”"), (long long) old.constant, axis,
-                   node->inputs[input]->name);
+        if (ds_symbol_kinds (size) == DS_SYMBOL_INPUT
+            && visit->attempt->traces[node->inputs[input]->id].is_tainted && ds_is_int (old)
+            && ds_proves_equal (size, old))
+          ds_fail (visit, DS_FAILURE_FIXED, _ ("it needs a size of %lld on axis %d of “%s”"),
+                   (long long) old.constant, axis, node->inputs[input]->name);
       }
 }
 
@@ -181,7 +191,8 @@ check_branches (DsVisit *visit)
       for (int axis = 0; axis < one.rank && one.rank == other.rank; axis++)
         if (ds_is_live (visit->sizes, one.dims[axis]) != ds_is_live (visit->sizes, other.dims[axis])
             && ds_same (ds_old (visit->sizes, one.dims[axis]), ds_old (visit->sizes, other.dims[axis])))
-          ds_decide (visit, "branches", DS_ODDS_NO_FORM, _ ("one of its branches may have the old size on axis %d"), axis);
+          ds_decide (visit, "branches", DS_ODDS_NO_FORM,
+                     _ ("one of its branches may have the old size on axis %d"), axis);
     }
 }
 
@@ -192,10 +203,12 @@ check_unknown_operator (const DsVisit *visit)
   for (guint i = 0; i < visit->node->n_outputs; i++)
     {
       const DsTensor *output = visit->node->outputs[i];
-      const DsTensorPremise *premise = g_hash_table_lookup (visit->attempt->search->premises->tensors, output);
+      const DsTensorPremise *premise =
+          g_hash_table_lookup (visit->attempt->search->premises->tensors, output);
 
       if (ds_attempt_trace (visit->attempt, output).is_tainted && (premise == NULL || premise->type == NULL))
-        ds_fail (visit, DS_FAILURE_UNABLE, _ ("it has no shape rule, so state the new type of “%s” with --declare"), output->name);
+        ds_fail (visit, DS_FAILURE_UNABLE,
+                 _ ("it has no shape rule, so state the new type of “%s” with --declare"), output->name);
     }
 }
 
@@ -237,7 +250,8 @@ intercept (DsRule *rule, const DsNode *node, gpointer data)
 
   attempt->rule = rule;
   attempt->sizes.algebra = ds_rule_algebra (rule);
-  attempt->search->work += 1 + ds_algebra_get_work (attempt->sizes.algebra) / FORMS_PER_WORK - attempt->algebra_work;
+  attempt->search->work +=
+      1 + ds_algebra_get_work (attempt->sizes.algebra) / FORMS_PER_WORK - attempt->algebra_work;
   attempt->algebra_work = ds_algebra_get_work (attempt->sizes.algebra) / FORMS_PER_WORK;
   if (g_cancellable_is_cancelled (attempt->search->cancellable))
     g_cancellable_cancel (attempt->stop);
@@ -260,7 +274,8 @@ make_premises (DsAttempt *attempt)
       const DsFreedAxis *freed = &g_array_index (search->axes, DsFreedAxis, i);
       const DsTensorPremise *premise = g_hash_table_lookup (premises->tensors, freed->input);
 
-      ((DsStatedDim *) premise->type->dims)[freed->axis] = (DsStatedDim){ -1, ds_arena_strdup (premises->arena, freed->name) };
+      ((DsStatedDim *) premise->type->dims)[freed->axis] =
+          (DsStatedDim){ -1, ds_arena_strdup (premises->arena, freed->name) };
     }
   premises->freeze_defaults = search->freezes_defaults;
   premises->ignore_declarations = TRUE;
@@ -282,7 +297,8 @@ finish (DsAttempt *attempt)
   for (guint i = 0; i < model->n_tensors; i++)
     if (model->tensors[i]->producer != NULL && attempt->traces[i].is_tainted
         && ds_analysis_get_status (attempt->analysis, model->tensors[i]) == DS_STATUS_CONFLICT)
-      ds_fail (&attempt->visits[model->tensors[i]->producer->id], DS_FAILURE_FIXED, _ ("it cannot run on its inputs"));
+      ds_fail (&attempt->visits[model->tensors[i]->producer->id], DS_FAILURE_FIXED,
+               _ ("it cannot run on its inputs"));
   ds_check_ends (attempt);
 }
 

@@ -1,5 +1,5 @@
-/* Windows that were worked out for the old size: global and adaptive pools, SAME padding, and the stated output
- * of a ConvTranspose. */
+/* Windows that were worked out for the old size: global and adaptive pools, SAME padding, and the stated
+ * output of a ConvTranspose. */
 #include "rewrite/dynamic/rules.h"
 
 enum
@@ -24,7 +24,8 @@ typedef struct
   Window axes[DS_MAX_RANK];
 } Windows;
 
-#define FOR_EACH_WINDOW(windows, name) for (const Window *name = (windows)->axes; name < (windows)->axes + (windows)->count; name++)
+#define FOR_EACH_WINDOW(windows, name)                                                                       \
+  for (const Window *name = (windows)->axes; name < (windows)->axes + (windows)->count; name++)
 
 static gboolean
 is_modest (gint64 number, gint64 least)
@@ -48,10 +49,12 @@ read_windows (Windows *windows, DsVisit *visit)
         continue;
 
       DsExpr old = ds_old (visit->sizes, shape.dims[axis]);
-      Window window = { slide, axis, shape.dims[axis], ds_is_int (old) ? old.constant : -1, slide.kernel.constant };
+      Window window = { slide, axis, shape.dims[axis], ds_is_int (old) ? old.constant : -1,
+                        slide.kernel.constant };
 
-      if (!ds_is_int (slide.kernel) || !is_modest (window.kernel, 1) || !is_modest (slide.stride, 1) || !is_modest (slide.dilation, 1)
-          || !is_modest (slide.head, 0) || !is_modest (slide.tail, 0) || !is_modest (window.old, -1))
+      if (!ds_is_int (slide.kernel) || !is_modest (window.kernel, 1) || !is_modest (slide.stride, 1)
+          || !is_modest (slide.dilation, 1) || !is_modest (slide.head, 0) || !is_modest (slide.tail, 0)
+          || !is_modest (window.old, -1))
         return FALSE;
       window.span = (window.kernel - 1) * slide.dilation + 1;
       window.is_live = window.old > 0 && ds_is_live (visit->sizes, window.size);
@@ -70,8 +73,8 @@ set_output_dims (DsVisit *visit, int axis, DsExpr size)
 
 /* Pools. */
 
-/* How many windows share out the axis, if they do so in a way that a fixed pool hardly would; or else 0. Halving
- * is no such way. */
+/* How many windows share out the axis, if they do so in a way that a fixed pool hardly would; or else 0.
+ * Halving is no such way. */
 static gint64
 count_adaptive_windows (const Window *window)
 {
@@ -94,14 +97,17 @@ make_global (DsVisit *visit)
 
   ds_rebuild_edit_node (rebuild, node)->op_type = (char *) visit->operation.row->global;
   for (guint i = 0; i < node->n_attributes; i++)
-    if (g_strcmp0 (node->attributes[i]->name, "p") != 0 && g_strcmp0 (node->attributes[i]->name, "channels_last") != 0)
+    if (g_strcmp0 (node->attributes[i]->name, "p") != 0
+        && g_strcmp0 (node->attributes[i]->name, "channels_last") != 0)
       ds_rebuild_remove_attribute (rebuild, node, node->attributes[i]->name);
   ds_say_change (visit, _ ("it becomes a %s"), visit->operation.row->global);
 }
 
-/* Window i of n reaches from floor(i * size / n) to ceil((i + 1) * size / n), as adaptive pooling defines it. */
+/* Window i of n reaches from floor(i * size / n) to ceil((i + 1) * size / n), as adaptive pooling defines it.
+ */
 static const DsTensor *
-emit_adaptive_axis (DsVisit *visit, const char *op, const DsTensor *tensor, const Window *window, gint64 count)
+emit_adaptive_axis (DsVisit *visit, const char *op, const DsTensor *tensor, const Window *window,
+                    gint64 count)
 {
   const DsTensor *pieces[MOST_ADAPTIVE_WINDOWS];
 
@@ -110,11 +116,14 @@ emit_adaptive_axis (DsVisit *visit, const char *op, const DsTensor *tensor, cons
       DsExpr start = ds_floordiv (ds_mul (window->size, ds_int (i)), ds_int (count));
       DsExpr end = ds_ceildiv (ds_mul (window->size, ds_int (i + 1)), ds_int (count));
 
-      pieces[i] = DS_EMIT (visit, op, count == 1 ? tensor : ds_emit_slice (visit, tensor, window->axis, start, end));
+      pieces[i] =
+          DS_EMIT (visit, op, count == 1 ? tensor : ds_emit_slice (visit, tensor, window->axis, start, end));
       if (pieces[i] != NULL)
-        ds_rebuild_set_list (visit->attempt->rebuild, pieces[i]->producer, "axes", 1, 1, &(gint64){ window->axis });
+        ds_rebuild_set_list (visit->attempt->rebuild, pieces[i]->producer, "axes", 1, 1,
+                             &(gint64){ window->axis });
     }
-  return count == 1 ? pieces[0] : ds_emit_with (visit, ds_emit (visit, "Concat", count, pieces), "axis", window->axis);
+  return count == 1 ? pieces[0]
+                    : ds_emit_with (visit, ds_emit (visit, "Concat", count, pieces), "axis", window->axis);
 }
 
 /* The node goes on with the other axes, and gets a window of 1 on these. */
@@ -149,7 +158,9 @@ count_windows (const Window *window)
 
   if (slide.padding == DS_PADDING_SAME)
     return ds_ceildiv (window->size, ds_int (slide.stride));
-  return ds_add (ds_floordiv (ds_add (window->size, ds_int (slide.head + slide.tail - window->span)), ds_int (slide.stride)), ds_int (1));
+  return ds_add (ds_floordiv (ds_add (window->size, ds_int (slide.head + slide.tail - window->span)),
+                              ds_int (slide.stride)),
+                 ds_int (1));
 }
 
 /* Global and adaptive pools are exported as the windows that they were for the size that they met. */
@@ -170,23 +181,31 @@ free_pool (const Windows *windows)
       gint64 count = window->kernel > 1 || does_nothing || is_global ? count_adaptive_windows (window) : 0;
 
       adaptive |= (guint64) (window->is_live && count > 0) << window->axis;
-      is_likely &= !window->is_live || (count > 0 ? window->kernel > count || does_nothing : window->kernel == 1);
+      is_likely &=
+          !window->is_live || (count > 0 ? window->kernel > count || does_nothing : window->kernel == 1);
       is_simple &= !window->is_live || count > 0 || ds_operation_int (&visit->operation, "ceil_mode") == 0;
     }
   if (adaptive == 0)
     return FALSE;
 
-  const char *op = ds_node_is (node, "AveragePool") ? "ReduceMean" : ds_node_is (node, "MaxPool") ? "ReduceMax" : NULL;
+  const char *op = ds_node_is (node, "AveragePool") ? "ReduceMean"
+                   : ds_node_is (node, "MaxPool")   ? "ReduceMax"
+                                                    : NULL;
   gboolean has_global = is_global && visit->operation.row->global != NULL;
-  gboolean has_form = (has_global || op != NULL) && is_simple && (node->n_outputs < 2 || node->outputs[1] == NULL);
+  gboolean has_form =
+      (has_global || op != NULL) && is_simple && (node->n_outputs < 2 || node->outputs[1] == NULL);
 
-  if (!ds_decide (visit, "window", has_form ? (is_likely || is_global ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY) | DS_ALTERS_SIZES : DS_ODDS_NO_FORM,
-                  is_global ? _ ("its window may stand for the whole input") : _ ("it may be an adaptive pool, with a fixed number of windows")))
+  if (!ds_decide (visit, "window",
+                  has_form ? (is_likely || is_global ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY) | DS_ALTERS_SIZES
+                           : DS_ODDS_NO_FORM,
+                  is_global ? _ ("its window may stand for the whole input")
+                            : _ ("it may be an adaptive pool, with a fixed number of windows")))
     return TRUE;
   ds_pass_live_dims (visit);
   FOR_EACH_WINDOW (windows, window)
     if (window->is_live)
-      set_output_dims (visit, window->axis, (adaptive >> window->axis & 1) != 0 ? DS_UNKNOWN : count_windows (window));
+      set_output_dims (visit, window->axis,
+                       (adaptive >> window->axis & 1) != 0 ? DS_UNKNOWN : count_windows (window));
   if (has_global)
     make_global (visit);
   else
@@ -206,8 +225,8 @@ is_same (const Window *window, gboolean is_lower)
          && window->slide.head + window->slide.tail == total;
 }
 
-/* SAME padding depends on the size modulo the stride. Where it came out even, it looks like any other padding,
- * so it counts only in a model that has it uneven elsewhere. */
+/* SAME padding depends on the size modulo the stride. Where it came out even, it looks like any other
+ * padding, so it counts only in a model that has it uneven elsewhere. */
 static void
 free_same_padding (const Windows *windows)
 {
@@ -232,12 +251,14 @@ free_same_padding (const Windows *windows)
   search->pads_same = TRUE;
 
   /* ONNX Runtime has no SAME padding for a dilated window. */
-  gboolean follows = ds_decide (visit, "pads", (is_upper || is_lower) && !is_dilated ? DS_ODDS_LIKELY : DS_ODDS_NO_FORM,
-                                _ ("its padding may be SAME padding, worked out for the old size"));
+  gboolean follows =
+      ds_decide (visit, "pads", (is_upper || is_lower) && !is_dilated ? DS_ODDS_LIKELY : DS_ODDS_NO_FORM,
+                 _ ("its padding may be SAME padding, worked out for the old size"));
 
   FOR_EACH_WINDOW (windows, window)
     if (window->is_live)
-      ds_decide_residue (visit, (DsResidue){ window->axis, window->slide.stride, window->old % window->slide.stride });
+      ds_decide_residue (
+          visit, (DsResidue){ window->axis, window->slide.stride, window->old % window->slide.stride });
   if (!follows)
     return;
   ds_pass_live_dims (visit);
@@ -250,7 +271,8 @@ free_same_padding (const Windows *windows)
 
   ds_rebuild_remove_attribute (rebuild, visit->node, "pads");
   ds_rebuild_remove_attribute (rebuild, visit->node, "ceil_mode");
-  ds_build_set_string (ds_rebuild_arena (rebuild), ds_rebuild_edit_node (rebuild, visit->node), "auto_pad", mode);
+  ds_build_set_string (ds_rebuild_arena (rebuild), ds_rebuild_edit_node (rebuild, visit->node), "auto_pad",
+                       mode);
   ds_say_change (visit, _ ("its padding becomes %s"), mode);
 }
 
@@ -264,7 +286,8 @@ free_output_shape (const Windows *windows)
   DsRebuild *rebuild = visit->attempt->rebuild;
   const Onnx__AttributeProto *stated = ds_node_find_attribute (visit->node, "output_shape");
   const Onnx__AttributeProto *mode = ds_node_find_attribute (visit->node, "auto_pad");
-  gboolean is_upper = mode != NULL && mode->s.len == strlen ("SAME_UPPER") && memcmp (mode->s.data, "SAME_UPPER", mode->s.len) == 0;
+  gboolean is_upper = mode != NULL && mode->s.len == strlen ("SAME_UPPER")
+                      && memcmp (mode->s.data, "SAME_UPPER", mode->s.len) == 0;
   gint64 pads[2 * DS_MAX_RANK], extras[DS_MAX_RANK];
   gboolean has_form = TRUE;
 
@@ -280,7 +303,8 @@ free_output_shape (const Windows *windows)
 
       extras[i] = ds_is_int (extra) ? CLAMP (extra.constant, 0, G_MAXINT32) : 0;
 
-      gint64 total = (window->old - 1) * window->slide.stride + window->span + extras[i] - CLAMP (outputs[i], 0, G_MAXINT32);
+      gint64 total = (window->old - 1) * window->slide.stride + window->span + extras[i]
+                     - CLAMP (outputs[i], 0, G_MAXINT32);
 
       extras[i] -= MIN (total, 0);
       pads[i] = (MAX (total, 0) + !is_upper) / 2;
@@ -292,9 +316,10 @@ free_output_shape (const Windows *windows)
     return;
   ds_pass_live_dims (visit);
   FOR_EACH_WINDOW (windows, window)
-    set_output_dims (visit, window->axis,
-                     ds_add (ds_mul (ds_sub (window->size, ds_int (window->old)), ds_int (window->slide.stride)),
-                             ds_int (outputs[window->slide.index])));
+    set_output_dims (
+        visit, window->axis,
+        ds_add (ds_mul (ds_sub (window->size, ds_int (window->old)), ds_int (window->slide.stride)),
+                ds_int (outputs[window->slide.index])));
   ds_rebuild_remove_attribute (rebuild, visit->node, "output_shape");
   ds_rebuild_remove_attribute (rebuild, visit->node, "auto_pad");
   ds_rebuild_set_list (rebuild, visit->node, "pads", 1, 2 * windows->count, pads);

@@ -123,9 +123,14 @@ TEST (a_guess_of_dynamic_is_a_warning)
   g_autoptr (Shell) shell = shell_new ("input x: float[1,3,8]; y = Resize(x, , , {1,3,16});");
 
   run (shell, 0, "dimscope-cli infer m.onnx --dynamic x:2=W");
-  expect_text (shell->err, "warning: /y (Resize) may be wrong");
+  expect_text (shell->err, "warning: /y (Resize): its 16 may stand for 2*W");
+  expect_text (shell->out, "/y:sizes=follow");
   run (shell, 1, "dimscope-cli infer m.onnx --dynamic x:2=W --strict --json");
   expect_text (shell->out, "\"old_size\"");
+  expect_text (shell->out,
+               "{\"id\": \"/y:sizes\", \"node\": \"/y\", \"choice\": \"follow\", \"proved\": false");
+  run (shell, 0, "dimscope-cli infer m.onnx --dynamic x:2=W --decide /y:sizes=keep --strict");
+  expect_text (shell->out, "float[1, 3, 16]");
 }
 
 TEST (warning_exits_0_unless_strict)

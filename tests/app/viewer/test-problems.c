@@ -62,6 +62,25 @@ TEST (a_conflict_is_fixed_by_its_button)
   expect_shape (s, "y", "[N, 2]");
 }
 
+TEST (a_decision_is_settled_by_its_buttons)
+{
+  g_autoptr (Scenario) s = open_sketch ("input x: float[1,2,7]; y = AveragePool<kernel_shape=[7]>(x);");
+
+  click_dim (s, "x", 2);
+  enter ("L");
+  expect_shown ("Follows for now");
+  expect_shape (s, "y", "[1, 2, 1]");
+  click ("Keep");
+  expect_shown ("No Problems");
+  expect_shape (s, "y", "[1, 2, L - 6]");
+
+  click ("Edits");
+  expect_shown ("Settled Decisions");
+  click ("Follow");
+  expect_shown ("Follows");
+  expect_shape (s, "y", "[1, 2, 1]");
+}
+
 TEST (a_size_that_depends_on_data_is_named_from_its_note)
 {
   g_autoptr (Scenario) s = open_sketch ("input x: float[N]; found = NonZero(x); y = Transpose(found);");

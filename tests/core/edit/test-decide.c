@@ -34,19 +34,24 @@ TEST (either_choice_settles_it)
 
 TEST (a_pattern_settles_many_and_yields_to_a_name)
 {
-  const char *model = "input x: float[1,2,7]; a = MaxPool<kernel_shape=[7]>(x); b = AveragePool<kernel_shape=[7]>(x);"
-                      "c = Reshape(x, {2,7}); output a; output b; output c;";
+  const char *model =
+      "input x: float[1,2,7]; a = MaxPool<kernel_shape=[7]>(x); b = AveragePool<kernel_shape=[7]>(x);"
+      "c = Reshape(x, {2,7}); output a; output b; output c;";
 
   check_open (model, LENGTH " --decide '*=keep'", "");
-  check_edited (model, LENGTH " --decide /b:window=follow --decide '*=keep'", "float[1,2,L-6]; float[1,2,1]; float[2,L]");
+  check_edited (model, LENGTH " --decide /b:window=follow --decide '*=keep'",
+                "float[1,2,L-6]; float[1,2,1]; float[2,L]");
 }
 
 TEST (a_closed_choice_is_refused)
 {
-  check_refused ("input x: float[2,7]; y = Reshape(x, {14});", LENGTH " --decide /y:shape=keep", "no other choice");
-  check_refused ("input x: float[2,1]; y = Softmax(x);", LENGTH " --decide /y:axis=follow", "no other choice");
-  check_refused ("input x: float[1,2,7]; const w: float[2,5]; p = MaxPool<kernel_shape=[7]>(x); y = MatMul(Flatten(p), w);",
-                 LENGTH " --decide /p:window=keep", "/y (MatMul)");
+  check_refused ("input x: float[2,7]; y = Reshape(x, {14});", LENGTH " --decide /y:shape=keep",
+                 "no other choice");
+  check_refused ("input x: float[2,1]; y = Softmax(x);", LENGTH " --decide /y:axis=follow",
+                 "no other choice");
+  check_refused (
+      "input x: float[1,2,7]; const w: float[2,5]; p = MaxPool<kernel_shape=[7]>(x); y = MatMul(Flatten(p), w);",
+      LENGTH " --decide /p:window=keep", "/y (MatMul)");
 }
 
 TEST (an_unknown_id_names_the_nearest)
@@ -65,8 +70,9 @@ TEST (ids_pass_through_an_edit_and_tell_nodes_apart)
 
 TEST (a_node_without_a_name_keeps_its_number)
 {
-  check_open ("input x: float[2,8]; \"\": a = Reshape<allowzero=1>(x, {2,8,1}); \"\": b = Expand(a, {2,8,3}); \"\": y = Div(b, 8.0);",
-              "--dynamic x:0=N,x:1=L", "Div#2:B=keep");
+  check_open (
+      "input x: float[2,8]; \"\": a = Reshape<allowzero=1>(x, {2,8,1}); \"\": b = Expand(a, {2,8,3}); \"\": y = Div(b, 8.0);",
+      "--dynamic x:0=N,x:1=L", "Div#2:B=keep");
 }
 
 TEST (an_input_that_was_left_has_its_fix)
@@ -76,7 +82,8 @@ TEST (an_input_that_was_left_has_its_fix)
   guint count;
   DsEditKind kind;
 
-  g_assert_cmpstr (ds_problem_get_fix (ds_analysis_get_problems (analysis, &count)[0], &kind, NULL), ==, "z:0=N");
+  g_assert_cmpstr (ds_problem_get_fix (ds_analysis_get_problems (analysis, &count)[0], &kind, NULL), ==,
+                   "z:0=N");
   g_assert_cmpint (kind, ==, DS_EDIT_DYNAMIC);
   check_edited (model, "--dynamic x:0=N --decide z:N=follow", "float[N,3]");
   check_open (model, "--dynamic x:0=N --decide z:N=follow", "");
@@ -91,7 +98,8 @@ TEST (an_export_keeps_what_is_open)
   const DsDecision *decision = get_only_decision (third);
 
   g_assert_cmpstr (ds_decision_get_id (decision), ==, "/y:window");
-  g_assert_cmpstr (ds_decision_get_message (decision), ==, ds_decision_get_message (get_only_decision (second)));
+  g_assert_cmpstr (ds_decision_get_message (decision), ==,
+                   ds_decision_get_message (get_only_decision (second)));
   g_assert_cmpstr (ds_node_get_op (ds_decision_get_node (decision)), ==, "GlobalAveragePool");
   g_assert_cmpint (ds_decision_get_state (decision), ==, DS_DECISION_OPEN);
   g_assert_true (ds_decision_allows (decision, DS_DECISION_FOLLOW));
@@ -126,12 +134,14 @@ TEST (deep_loops_are_bounded)
     {
       g_autofree char *inner = g_steal_pointer (&body);
 
-      body = g_strdup_printf ("r%d = Loop<body=graph { input i%d: int64[]; input c%d: bool[]; input s%d: float[1,3]; m%d = Identity(c%d);"
-                              "%s output m%d; output r%d; }>(trips, , s%d);",
-                              depth + 1, depth, depth, depth, depth, depth, inner, depth, depth, depth + 1);
+      body = g_strdup_printf (
+          "r%d = Loop<body=graph { input i%d: int64[]; input c%d: bool[]; input s%d: float[1,3]; m%d = Identity(c%d);"
+          "%s output m%d; output r%d; }>(trips, , s%d);",
+          depth + 1, depth, depth, depth, depth, depth, inner, depth, depth, depth + 1);
     }
 
-  g_autofree char *model = g_strconcat ("input x: float[1,3]; input trips: int64[]; const s14: float[1,3];", body, NULL);
+  g_autofree char *model =
+      g_strconcat ("input x: float[1,3]; input trips: int64[]; const s14: float[1,3];", body, NULL);
   g_autoptr (DsModel) loaded = sketch_model (model);
   g_autoptr (DsEdits) edits = parse_edits ("--dynamic x:0=N");
   g_autoptr (DsAnalysis) analysis = ds_analysis_new (loaded, edits, NULL, NULL);

@@ -13,15 +13,18 @@ TEST (a_mean_is_found_at_every_old_size)
 
   for (gsize i = 0; i < G_N_ELEMENTS (sizes); i++)
     {
-      g_autofree char *last = g_strdup_printf ("input x: float[7,%d]; y = Div(ReduceSum(x, {1}), %d.0);", sizes[i], sizes[i]);
-      g_autofree char *first = g_strdup_printf ("input x: float[%d,7]; s = ReduceSum(x, {0}); y = Div(s, %d.0);", sizes[i], sizes[i]);
+      g_autofree char *last =
+          g_strdup_printf ("input x: float[7,%d]; y = Div(ReduceSum(x, {1}), %d.0);", sizes[i], sizes[i]);
+      g_autofree char *first = g_strdup_printf (
+          "input x: float[%d,7]; s = ReduceSum(x, {0}); y = Div(s, %d.0);", sizes[i], sizes[i]);
 
       check_open (last, LENGTH, "/y:B=follow");
       check_open (first, BATCH, "/s:axis=keep /y:B=follow");
     }
   check_open ("input x: float[2,8]; y = Mul(ReduceSum(x, {1}), 0.125);", LENGTH, "/y:B=follow");
   check_open ("input x: float[2,8]; y = Div(ReduceSum(x, {1}), 7.0);", LENGTH, "/y:B=follow");
-  check_open ("input x: float[1,3,4,5]; y = Div(ReduceSum(x, {1,2,3}), 60.0);", "--dynamic x:2=H,x:3=W", "/y:B=follow");
+  check_open ("input x: float[1,3,4,5]; y = Div(ReduceSum(x, {1,2,3}), 60.0);", "--dynamic x:2=H,x:3=W",
+              "/y:B=follow");
 }
 
 TEST (any_other_number_that_equals_a_size_is_kept)
@@ -69,9 +72,11 @@ TEST (working_across_samples_is_open_at_every_old_size)
 
 TEST (one_place_shows_nothing_of_how_places_interact)
 {
-  check_open ("input x: float[2,1,4]; s = MatMul(x, Transpose<perm=[0,2,1]>(x)); y = Softmax(s);", "--dynamic x:1=T", "/s:axis=keep");
+  check_open ("input x: float[2,1,4]; s = MatMul(x, Transpose<perm=[0,2,1]>(x)); y = Softmax(s);",
+              "--dynamic x:1=T", "/s:axis=keep");
   check_open ("input x: float[2,3,1]; y = GlobalMaxPool(x);", LENGTH, "/y:axis=keep");
-  check_open ("input x: float[2,1,4]; const table: float[1,1,4]; y = Add(x, table);", "--dynamic x:1=T", "/y:B=keep");
+  check_open ("input x: float[2,1,4]; const table: float[1,1,4]; y = Add(x, table);", "--dynamic x:1=T",
+              "/y:B=keep");
   check_open ("input x: float[2,1,4]; const bias: float[4]; y = Add(x, bias);", "--dynamic x:1=T", "");
 }
 
@@ -80,39 +85,53 @@ TEST (places_near_the_end_follow_it)
   check_open ("input x: float[2,40]; y = Gather<axis=1>(x, 39);", LENGTH, "/y:indices=follow");
   check_open ("input x: float[2,40]; y = Slice(x, {0}, {38}, {1});", LENGTH, "/y:ends=follow");
   check_edited ("input x: float[2,40]; y = Slice(x, {0}, {38}, {1});", LENGTH, "float[2,max(L-2,0)]");
-  check_edited ("opset 9; input x: float[2,40]; y = Slice<starts=[0], ends=[40], axes=[1]>(x);", LENGTH, "float[2,L]");
+  check_edited ("opset 9; input x: float[2,40]; y = Slice<starts=[0], ends=[40], axes=[1]>(x);", LENGTH,
+                "float[2,L]");
   check_open ("input x: float[2,40]; y = Slice(x, {1}, {4}, {1});", LENGTH, "");
-  check_open ("input x: float[2,8]; const t: float[20]; y = Gather(t, {8,9,10,11,12});", LENGTH, "/y:start=follow");
+  check_open ("input x: float[2,8]; const t: float[20]; y = Gather(t, {8,9,10,11,12});", LENGTH,
+              "/y:start=follow");
 }
 
 TEST (indices_that_cannot_grow_are_kept)
 {
-  check_open ("input x: float[2,3]; const i: int64[2,3,2] = {0,2,0,0,0,1,1,2,1,0,1,1}; y = GatherND(x, i);", LENGTH, "/y:indices=keep");
+  check_open ("input x: float[2,3]; const i: int64[2,3,2] = {0,2,0,0,0,1,1,2,1,0,1,1}; y = GatherND(x, i);",
+              LENGTH, "/y:indices=keep");
   check_open ("input x: float[2,6]; y = Gather(Reshape(x, {12}), {0,7});", LENGTH, "/y:indices=keep");
-  check_open ("input x: float[2,6]; input i: int64[2]; y = Gather(Reshape(x, {12}), Add(i, {0,6}));", LENGTH " --decide '*:B=keep'", "/y:indices=keep");
+  check_open ("input x: float[2,6]; input i: int64[2]; y = Gather(Reshape(x, {12}), Add(i, {0,6}));",
+              LENGTH " --decide '*:B=keep'", "/y:indices=keep");
 }
 
 TEST (a_pool_may_be_global_or_adaptive)
 {
   check_open ("input x: float[1,2,7]; y = AveragePool<kernel_shape=[7]>(x);", LENGTH, "/y:window=follow");
-  check_open ("input x: float[1,2,30]; y = MaxPool<kernel_shape=[10], strides=[10]>(x);", LENGTH, "/y:window=follow");
-  check_open ("input x: float[1,2,30]; y = MaxPool<kernel_shape=[3], strides=[3]>(x);", LENGTH, "/y:window=keep");
+  check_open ("input x: float[1,2,30]; y = MaxPool<kernel_shape=[10], strides=[10]>(x);", LENGTH,
+              "/y:window=follow");
+  check_open ("input x: float[1,2,30]; y = MaxPool<kernel_shape=[3], strides=[3]>(x);", LENGTH,
+              "/y:window=keep");
   check_open ("input x: float[1,2,30]; y = MaxPool<kernel_shape=[2], strides=[2]>(x);", LENGTH, "");
-  check_edited ("input x: float[1,2,30]; y = MaxPool<kernel_shape=[10], strides=[10]>(x);", LENGTH, "float[1,2,3]");
+  check_edited ("input x: float[1,2,30]; y = MaxPool<kernel_shape=[10], strides=[10]>(x);", LENGTH,
+                "float[1,2,3]");
 }
 
 TEST (a_later_node_may_prove_a_decision)
 {
-  check_open ("input x: float[1,2,7]; const w: float[2,5]; y = MatMul(Flatten(AveragePool<kernel_shape=[7]>(x)), w);", LENGTH, "");
-  check_open ("input x: float[1,3,8]; const w: float[16,2]; y = MatMul(Resize(x, , , {1,3,16}), w);", LENGTH, "");
-  check_open ("input x: float[1,3,8]; y = Add(x, Resize(MaxPool<kernel_shape=[2], strides=[2]>(x), , , {1,3,8}));", LENGTH, "");
-  check_open ("input x: float[1,3,8]; y = Resize(MaxPool<kernel_shape=[2], strides=[2]>(x), , , {1,3,8});", LENGTH, "/y:sizes=follow");
+  check_open (
+      "input x: float[1,2,7]; const w: float[2,5]; y = MatMul(Flatten(AveragePool<kernel_shape=[7]>(x)), w);",
+      LENGTH, "");
+  check_open ("input x: float[1,3,8]; const w: float[16,2]; y = MatMul(Resize(x, , , {1,3,16}), w);", LENGTH,
+              "");
+  check_open (
+      "input x: float[1,3,8]; y = Add(x, Resize(MaxPool<kernel_shape=[2], strides=[2]>(x), , , {1,3,8}));",
+      LENGTH, "");
+  check_open ("input x: float[1,3,8]; y = Resize(MaxPool<kernel_shape=[2], strides=[2]>(x), , , {1,3,8});",
+              LENGTH, "/y:sizes=follow");
 }
 
 TEST (two_decisions_do_not_prove_each_other)
 {
-  check_open ("input x: float[1,3,8]; a = Resize(x, , , {1,3,16}); b = Resize<mode=\"linear\">(Relu(x), , , {1,3,16}); y = Concat<axis=1>(a, b);",
-              LENGTH, "/a:sizes=follow /b:sizes=follow");
+  check_open (
+      "input x: float[1,3,8]; a = Resize(x, , , {1,3,16}); b = Resize<mode=\"linear\">(Relu(x), , , {1,3,16}); y = Concat<axis=1>(a, b);",
+      LENGTH, "/a:sizes=follow /b:sizes=follow");
 }
 
 TEST (padding_may_have_been_computed)
@@ -135,9 +154,11 @@ TEST (padding_does_not_matter_at_the_sizes_that_it_fits)
 TEST (a_reshape_may_not_show_where_the_axis_goes)
 {
   check_open ("input x: float[1,3,8]; y = Reshape(x, {1,3,4,2});", LENGTH, "/y:windows=follow");
-  check_edited ("input x: float[1,3,8]; y = Reshape(x, {1,3,4,2});", LENGTH " --decide /y:windows=keep --set L=20", "float[1,3,4,5]");
+  check_edited ("input x: float[1,3,8]; y = Reshape(x, {1,3,4,2});",
+                LENGTH " --decide /y:windows=keep --set L=20", "float[1,3,4,5]");
   check_open ("input x: float[2,3,1,4]; y = Reshape(x, {6,1,-1});", "--dynamic x:2=T", "/y:shape=follow");
-  check_open ("input x: float[1,4,1,1]; y = Reshape(x, {1,1,1,4});", "--dynamic x:2=T", "/y:transpose=follow");
+  check_open ("input x: float[1,4,1,1]; y = Reshape(x, {1,1,1,4});", "--dynamic x:2=T",
+              "/y:transpose=follow");
   check_open ("input x: float[1,1,4,5]; y = Reshape(x, {1,4,5,1});", "--dynamic x:2=H,x:3=W", "");
 }
 
@@ -145,14 +166,16 @@ TEST (the_ends_of_the_model_are_looked_at)
 {
   check_open ("input x: float[1,3]; input z: float[1,3]; y = Add(x, z);", BATCH, "z:N=keep");
   check_open ("input x: float[1,3]; y = Reshape(Transpose(x), {3});", BATCH, "y:order=keep");
-  check_open ("input x: float[2,5]; const t: float[5] = {3,1,4,1,6}; y = Identity(t); output x; output y;", LENGTH, "y:rows=keep");
+  check_open ("input x: float[2,5]; const t: float[5] = {3,1,4,1,6}; y = Identity(t); output x; output y;",
+              LENGTH, "y:rows=keep");
   check_open ("input x: float[2,5]; y = Identity(5); output x; output y;", LENGTH, "y:value=keep");
 }
 
 TEST (a_decision_in_a_loop_outlasts_its_passes)
 {
-  check_open ("input x: float[2,1]; input trips: int64[]; const first: float[2,3];"
-              "y = Loop<body=graph { input i: int64[]; input c: bool[]; input all: float[2,?]; more = Identity(c);"
-              "top = ReduceMax(x, {1}); next = Concat<axis=1>(all, top); output more; output next; }>(trips, , first);",
-              LENGTH, "/top:axis=keep");
+  check_open (
+      "input x: float[2,1]; input trips: int64[]; const first: float[2,3];"
+      "y = Loop<body=graph { input i: int64[]; input c: bool[]; input all: float[2,?]; more = Identity(c);"
+      "top = ReduceMax(x, {1}); next = Concat<axis=1>(all, top); output more; output next; }>(trips, , first);",
+      LENGTH, "/top:axis=keep");
 }
