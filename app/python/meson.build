@@ -5,6 +5,7 @@ subdir('dimscope')
 if get_option('wheel')
   folder = python.get_install_dir() / 'dimscope'
   install_data(python_files, install_dir: folder, install_tag: 'wheel')
+  install_data('_dimscope_cli.py', install_dir: python.get_install_dir(), install_tag: 'wheel')
 
   bundler = [python, files('bundle.py')]
   libraries = [

@@ -34,8 +34,8 @@ def main():
         ]
         print(name)
         for title, (clock, work) in zip(WAYS, medians, strict=True):
-            shares = f"{clock / medians[0][0]:.2f} of onnx's time, {work / medians[0][1]:.2f} of its processor time"
-            print(f"  {title:24}{clock * 1000:7.1f} ms  {shares}")
+            share, work_share = clock / medians[0][0], work / medians[0][1]
+            print(f"  {title:24}{clock * 1000:7.1f} ms, {share:.2f} of onnx's ({work_share:.2f} in CPU time)")
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@
 `dimscope.compat` stands in for the shape tools of ONNX Runtime, and for onnxsim.
 """
 
+from . import compat
 from ._engine import VERSION
 from .analysis import Analysis, infer
 from .errors import (
@@ -68,5 +69,6 @@ __all__ = [
     "UnknownTensorError",
     "UnmetError",
     "Verdict",
+    "compat",
     "infer",
 ]

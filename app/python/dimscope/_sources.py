@@ -97,7 +97,7 @@ class Source:
         """Makes a ModelProto of an export of this model."""
         import onnx
 
-        model = onnx.ModelProto.FromString(data)
+        model: ModelProto = onnx.ModelProto.FromString(data)
         if self.is_spilled:
             self._take_back(model)
         elif load_external_data and self.path is not None:

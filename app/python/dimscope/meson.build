@@ -2,7 +2,6 @@
 python_files = []
 foreach name : [
   '__init__.py',
-  '__main__.py',
   '_calls.py',
   '_display.py',
   '_edits.py',
