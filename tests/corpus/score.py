@@ -6,10 +6,13 @@ import contextlib
 import gzip
 import json
 import logging
+import math
+import operator
 import pathlib
 import subprocess
 import sys
 import tempfile
+import warnings
 
 import onnx
 from onnxruntime.tools.symbolic_shape_infer import SymbolicShapeInference
@@ -20,6 +23,7 @@ from formula import Scope  # noqa: E402
 from suite import TESTS, OperatorTest  # noqa: E402
 
 DEFINITION = "dimscope.define."
+SYMPY_FUNCTIONS = {"Abs": abs, "Max": max, "Min": min, "Mod": operator.mod, "ceiling": math.ceil}
 EXACT, OPEN, WRONG = range(3)
 
 # `runs` holds the input dims of each run, and `tensors` is {name: [element type, shape in each run...]}.
@@ -89,7 +93,8 @@ class Run:
 
     def __init__(self, sizes, definitions):
         # A short name may stand for an input dim whose own name is no identifier.
-        sizes = sizes | {alias: sizes[text] for alias, text in definitions.items() if text in sizes}
+        aliases = {alias: sizes[text] for alias, text in definitions.items() if text in sizes}
+        sizes = SYMPY_FUNCTIONS | sizes | aliases
         self.inputs, self.all = Scope(sizes, definitions), Scope(sizes, definitions)
 
     def grade(self, dim, size):
@@ -149,6 +154,7 @@ def main():
         parser.error(f"{arguments.cli} does not exist: build it first")
 
     logging.disable()
+    warnings.simplefilter("ignore")
     sets = [list(SETS[name]()) for name in arguments.sets]
     print("|", *(f"| {name}" for name in arguments.sets), "|")
     print("| Tensors", *(f"| {sum(len(sample.tensors) for sample in samples):,}" for samples in sets), "|")
