@@ -40,5 +40,14 @@
       <default>[]</default>
       <summary>Paths of the models opened last</summary>
     </key>
+    <key name="python" type="ay">
+      <default>b""</default>
+      <summary>Path of the Python whose ONNX Runtime runs models</summary>
+      <description>If it is empty, that is DIMSCOPE_PYTHON, or else the python3 on the path.</description>
+    </key>
+    <key name="verify-exports" type="b">
+      <default>true</default>
+      <summary>Whether an export is run beside the original, if there is a runtime</summary>
+    </key>
   </schema>
 </schemalist>

@@ -81,6 +81,7 @@ set_accelerators (GtkApplication *self)
     { "win.open", "<Control>o" },
     { "win.reload", "<Control>r", "F5" },
     { "win.export", "<Control>e" },
+    { "win.run", "<Control><Shift>r" },
     { "win.save-edits", "<Control>s" },
     { "win.search", "<Control>f" },
     { "win.back", "<Alt>Left", "Back" },

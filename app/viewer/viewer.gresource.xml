@@ -16,6 +16,7 @@
     <file>panels/tensor-table.ui</file>
     <file>panels/values-card.ui</file>
     <file>panels/welcome-page.ui</file>
+    <file>run/run-dialog.ui</file>
     <file>widgets/toast.ui</file>
     <file>window/window.ui</file>
     <file>style.css</file>

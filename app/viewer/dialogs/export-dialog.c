@@ -3,6 +3,8 @@
 
 #include "canvas/canvas.h"
 #include "panels/panel.h"
+#include "run/runtime-row.h"
+#include "settings.h"
 #include "widgets/section.h"
 
 #include <glib/gi18n.h>
@@ -16,7 +18,11 @@ struct _DsExportDialog
   DsSwatch *swatch;
   GtkWidget *options;
   GtkSwitch *fold;
+  GtkSwitch *simplify;
   GtkSwitch *clear;
+  GtkWidget *verify_row;
+  GtkSwitch *verify;
+  GtkWidget *runtime;
   DsSection *changes;
 
   DsAnalysis *analysis;
@@ -35,6 +41,7 @@ static DsExportFlags
 get_flags (DsExportDialog *self)
 {
   return (gtk_switch_get_active (self->fold) ? DS_EXPORT_FOLD : 0)
+         | (gtk_switch_get_active (self->simplify) ? DS_EXPORT_SIMPLIFY : 0)
          | (gtk_switch_get_active (self->clear) ? DS_EXPORT_CLEAR : 0);
 }
 
@@ -147,14 +154,36 @@ refuse (DsExportDialog *self, char **errors)
   ds_section_fill_sentences (self->changes, errors);
 }
 
+/* The runtime's own row is in the way unless it has something to say. */
+static void
+show_runtime (DsExportDialog *self)
+{
+  gboolean is_found;
+
+  g_object_get (self->runtime, "found", &is_found, NULL);
+  gtk_widget_set_sensitive (self->verify_row, is_found);
+  gtk_switch_set_active (self->verify,
+                         is_found && g_settings_get_boolean (ds_settings_get (), "verify-exports"));
+  if (!is_found)
+    gtk_widget_set_visible (self->runtime, TRUE);
+}
+
+static void
+remember_verify (DsExportDialog *self)
+{
+  if (gtk_widget_get_sensitive (self->verify_row))
+    g_settings_set_boolean (ds_settings_get (), "verify-exports", gtk_switch_get_active (self->verify));
+}
+
 static void
 go_on (DsExportDialog *self)
 {
   GtkWindow *parent = gtk_window_get_transient_for (GTK_WINDOW (self));
   DsExportFlags flags = get_flags (self);
+  gboolean verifies = gtk_switch_get_active (self->verify);
 
   gtk_window_destroy (GTK_WINDOW (self));
-  gtk_widget_activate_action (GTK_WIDGET (parent), "win.export-with", "u", flags);
+  gtk_widget_activate_action (GTK_WIDGET (parent), "win.export-with", "(ub)", flags, verifies);
 }
 
 void
@@ -191,6 +220,7 @@ ds_export_dialog_class_init (DsExportDialogClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ds_export_dialog_dispose;
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
+  g_type_ensure (DS_TYPE_RUNTIME_ROW);
   g_type_ensure (DS_TYPE_SECTION);
   g_type_ensure (DS_TYPE_SWATCH);
   gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("dialogs/export-dialog"));
@@ -199,8 +229,14 @@ ds_export_dialog_class_init (DsExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, swatch);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, options);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, fold);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, simplify);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, clear);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, verify_row);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, verify);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, runtime);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, changes);
+  gtk_widget_class_bind_template_callback (widget_class, remember_verify);
+  gtk_widget_class_bind_template_callback (widget_class, show_runtime);
   gtk_widget_class_bind_template_callback (widget_class, go_on);
   gtk_widget_class_bind_template_callback (widget_class, list_changes);
 }
@@ -209,4 +245,5 @@ static void
 ds_export_dialog_init (DsExportDialog *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  show_runtime (self);
 }

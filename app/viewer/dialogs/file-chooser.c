@@ -79,7 +79,8 @@ ds_choose_file (GtkWindow *parent, const DsFileQuestion *question, DsFileAnswerF
 
   *pending = (Pending){ parent, native, answer, context ? g_variant_ref_sink (context) : NULL,
                         question->option != NULL };
-  add_filters (chooser, question);
+  if (question->kind != NULL)
+    add_filters (chooser, question);
   if (question->beside != NULL)
     {
       g_autoptr (GFile) file = g_file_new_for_path (question->beside);

@@ -8,7 +8,7 @@ typedef struct
   const char *title;
   const char *name;        /* to suggest for a new file, or NULL to open an existing one */
   const char *beside;      /* a file in whose folder to start, or NULL */
-  const char *kind;        /* of the files to show */
+  const char *kind;        /* of the files to show, or NULL for all */
   const char *suffixes[4]; /* that they have */
   const char *option;      /* the label of a check box, or NULL */
 } DsFileQuestion;

@@ -17,6 +17,8 @@ struct _DsDocument
   char *saved_arguments; /* the edits as last exported or saved */
   char *export_path;     /* of the last export, if any */
   DsExportFlags export_flags;
+  gboolean export_was_verified;
+  DsVerdict *run;
 
   DsSizes *example;
   DsSizeSpace *size_space;
@@ -56,6 +58,7 @@ struct DsRequest
   guint index;
   guint flags;
   gboolean is_step;
+  DsVerdict *verdict;
   GPtrArray *inputs; /* of DsTensor */
   DsModel *owner;    /* of the inputs */
 

@@ -25,6 +25,7 @@ request_clear (gpointer data)
   g_free (request->name);
   g_free (request->text);
   g_clear_pointer (&request->inputs, g_ptr_array_unref);
+  g_clear_pointer (&request->verdict, ds_verdict_unref);
   g_clear_pointer (&request->owner, ds_model_unref);
   g_clear_pointer (&request->change, ds_change_free);
   g_clear_pointer (&request->example, ds_sizes_free);
@@ -255,9 +256,26 @@ ds_document_get_activity (DsDocument *self)
   return get_running (self) ? _ (get_running (self)->activity) : NULL;
 }
 
-const char *
-ds_document_get_last_export (DsDocument *self, DsExportFlags *flags)
+DsVerdict *
+ds_document_get_run (DsDocument *self)
 {
+  return self->run;
+}
+
+void
+ds_document_set_run (DsDocument *self, DsVerdict *verdict)
+{
+  g_autoptr (DsVerdict) before = self->run;
+
+  self->run = verdict != NULL ? ds_verdict_ref (verdict) : NULL;
+  if (self->run != before)
+    g_signal_emit_by_name (self, "ran");
+}
+
+const char *
+ds_document_get_last_export (DsDocument *self, DsExportFlags *flags, gboolean *was_verified)
+{
+  *was_verified = self->export_path != NULL && self->export_was_verified;
   *flags = self->export_path ? self->export_flags : DS_EXPORT_DEFAULT;
   return self->export_path;
 }
@@ -311,6 +329,7 @@ ds_document_finalize (GObject *object)
   g_clear_pointer (&self->model, ds_model_unref);
   ds_history_free (self->history);
   g_free (self->saved_arguments);
+  g_clear_pointer (&self->run, ds_verdict_unref);
   g_free (self->export_path);
   g_free (self->path);
   g_free (self->name);
@@ -333,6 +352,7 @@ ds_document_class_init (DsDocumentClass *klass)
   g_signal_new ("changed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_UINT, G_TYPE_POINTER);
   g_signal_new ("sizes-changed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("ran", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("failed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_STRING, G_TYPE_STRING);
   g_signal_new ("written", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,

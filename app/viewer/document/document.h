@@ -7,6 +7,7 @@
  *   changed (event, DsChange *)       there is a new analysis; the change is NULL when a file was read
  *   failed (heading, message)         a request that had no callback failed
  *   written (heading, char **notes)   a file was written
+ *   ran ()                            ds_document_get_run() differs
  *   sizes-changed ()                  the example or the size space is new, and the analysis is not
  * Properties:
  *   activity                          what the worker is doing, in words, or NULL
@@ -55,7 +56,11 @@ DsModel *ds_document_get_model (DsDocument *self);
 gboolean ds_document_has_file (DsDocument *self);
 
 /* The path of the last export of this model, or NULL. */
-const char *ds_document_get_last_export (DsDocument *self, DsExportFlags *flags);
+const char *ds_document_get_last_export (DsDocument *self, DsExportFlags *flags, gboolean *was_verified);
+
+/* What the last run saw, or NULL. It lasts until another model takes the place of the one that ran. */
+DsVerdict *ds_document_get_run (DsDocument *self);
+void ds_document_set_run (DsDocument *self, DsVerdict *verdict);
 
 /* Whether a file is being written. */
 gboolean ds_document_is_writing (DsDocument *self);
@@ -91,7 +96,8 @@ void ds_document_save_edits (DsDocument *self, const char *path);
 gboolean ds_document_can_travel (DsDocument *self, int offset);
 void ds_document_travel (DsDocument *self, int offset);
 
-void ds_document_export (DsDocument *self, const char *path, DsExportFlags flags);
+/* `verdict` is NULL unless the export was verified. */
+void ds_document_export (DsDocument *self, const char *path, DsExportFlags flags, DsVerdict *verdict);
 void ds_document_extract (DsDocument *self, const char *node_name, const char *path, DsExtractFlags flags);
 
 /* Cancels the running request and those that wait. */

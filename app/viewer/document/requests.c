@@ -29,6 +29,8 @@ publish (DsDocument *self, DsRequest *request, DsDocumentEvent event)
   g_autoptr (DsAnalysis) before = self->analysis;
 
   self->analysis = ds_analysis_ref (request->analysis);
+  if (before == NULL || ds_analysis_get_model (before) != ds_analysis_get_model (self->analysis))
+    ds_document_set_run (self, NULL);
   if (event == DS_DOCUMENT_OPENED)
     ds_document_forget_sizes (self);
   ds_document_renew_sizes (self, request->example);
@@ -351,6 +353,21 @@ query_file_id (const char *path)
   return info ? g_strdup (g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE)) : NULL;
 }
 
+/* A verdict without reservations needs no more than the heading. */
+static void
+add_reservations (DsRequest *request)
+{
+  g_autoptr (GStrvBuilder) notes = g_strv_builder_new ();
+
+  if (request->verdict == NULL || ds_verdict_get_notes (request->verdict)[0] == NULL)
+    return;
+  g_strv_builder_add (notes, ds_verdict_get_message (request->verdict));
+  g_strv_builder_addv (notes, (const char **) ds_verdict_get_notes (request->verdict));
+  g_strv_builder_addv (notes, (const char **) request->notes);
+  g_strfreev (request->notes);
+  request->notes = g_strv_builder_end (notes);
+}
+
 /* `name` is the path of the model's own file, if it has one. */
 static gboolean
 export_model (DsRequest *request, GCancellable *cancellable, GError **error)
@@ -362,6 +379,7 @@ export_model (DsRequest *request, GCancellable *cancellable, GError **error)
                            error))
     return FALSE;
 
+  add_reservations (request);
   source = request->name ? query_file_id (request->name) : NULL;
   target = query_file_id (request->path);
   request->replaced_source = source != NULL && g_strcmp0 (source, target) == 0;
@@ -394,7 +412,8 @@ commit_written (DsDocument *self, DsRequest *request)
 {
   g_autofree char *name = g_filename_display_basename (request->path);
   /* Translators: %s is the name of a file. */
-  g_autofree char *heading = g_strdup_printf (_ ("Saved “%s”"), name);
+  g_autofree char *heading = request->verdict ? g_strdup_printf (_ ("Verified and saved “%s”"), name)
+                                              : g_strdup_printf (_ ("Saved “%s”"), name);
 
   g_signal_emit_by_name (self, "written", heading, request->notes);
 }
@@ -420,6 +439,7 @@ commit_exported (DsDocument *self, DsRequest *request)
   g_free (self->export_path);
   self->export_path = g_strdup (request->path);
   self->export_flags = request->flags;
+  self->export_was_verified = request->verdict != NULL;
   commit_saved (self, request);
 }
 
@@ -438,10 +458,11 @@ ds_document_save_edits (DsDocument *self, const char *path)
 }
 
 void
-ds_document_export (DsDocument *self, const char *path, DsExportFlags flags)
+ds_document_export (DsDocument *self, const char *path, DsExportFlags flags, DsVerdict *verdict)
 {
   DsRequest request = { &export_type, .path = g_strdup (path),
-                        .name = self->has_file ? g_strdup (self->path) : NULL, .flags = flags };
+                        .name = self->has_file ? g_strdup (self->path) : NULL, .flags = flags,
+                        .verdict = verdict ? ds_verdict_ref (verdict) : NULL };
 
   ds_document_submit (self, request, NULL, NULL);
 }

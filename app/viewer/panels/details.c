@@ -7,6 +7,7 @@
 #include "panels/operator-counts.h"
 #include "panels/rows.h"
 #include "panels/values-card.h"
+#include "run/readings.h"
 #include "series.h"
 #include "widgets/section.h"
 #include "widgets/shape-view.h"
@@ -408,6 +409,7 @@ ds_add_tensor_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *
   add_problems (box, analysis, affects, tensor);
   add_listing (box, _ ("Also on This Edge"), analysis, g_ptr_array_ref (bundle), make_tensor_row);
   ds_section_fill_pairs (ds_box_add_section (box, NULL), list_tensor_facts (analysis, tensor));
+  ds_add_run_details (box, analysis, tensor);
   if (ds_tensor_get_role (tensor) == DS_ROLE_CONSTANT || ds_tensor_get_role (tensor) == DS_ROLE_DEFAULT)
     add_values (box, analysis, tensor);
   ds_section_fill_definitions (ds_box_add_section (box, _ ("Names of Long Formulas")),

@@ -123,6 +123,8 @@ follow_document (gpointer object, DsDocument *document)
   g_set_object (&priv->document, document);
   g_signal_connect_object (priv->document, "changed", G_CALLBACK (ds_panel_queue_refresh), object,
                            G_CONNECT_SWAPPED);
+  g_signal_connect_object (priv->document, "ran", G_CALLBACK (ds_panel_queue_refresh), object,
+                           G_CONNECT_SWAPPED);
   /* A control that asked for a refused edit must go back to the value that holds. */
   g_signal_connect_object (priv->document, "failed", G_CALLBACK (ds_panel_queue_refresh), object,
                            G_CONNECT_SWAPPED);

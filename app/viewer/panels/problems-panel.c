@@ -2,6 +2,7 @@
 #include "panels/panels.h"
 
 #include "panels/rows.h"
+#include "run/readings.h"
 #include "widgets/section.h"
 
 #include <glib/gi18n.h>
@@ -105,6 +106,7 @@ ds_problems_panel_class_init (DsProblemsPanelClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = ds_problems_panel_dispose;
   DS_PANEL_CLASS (klass)->refresh = ds_problems_panel_refresh;
+  g_type_ensure (DS_TYPE_RUN_PANEL);
   g_type_ensure (DS_TYPE_SECTION);
   gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("panels/problems-panel"));
   gtk_widget_class_bind_template_child (widget_class, DsProblemsPanel, problems);

@@ -153,13 +153,16 @@ copy_command (GSimpleAction *action, GVariant *target, gpointer data)
   g_autofree char *suggested = ds_window_suggest_name (self, "-edited.onnx");
   g_autoptr (GString) command = g_string_new ("dimscope-cli infer");
   DsExportFlags flags;
-  const char *output = ds_document_get_last_export (self->document, &flags);
+  gboolean was_verified;
+  const char *output = ds_document_get_last_export (self->document, &flags, &was_verified);
 
   append_argument (command, path ? path : "model.onnx");
   g_string_append_printf (command, "%s%s", *edits ? " " : "", edits);
   for (guint i = 0; i < G_N_ELEMENTS (options); i++)
     if (flags & options[i].flag)
       append_argument (command, options[i].option);
+  if (was_verified)
+    append_argument (command, "--verify");
   append_argument (command, "-o");
   append_argument (command, output ? output : suggested);
 

@@ -164,15 +164,22 @@ on_outdated_response (GtkInfoBar *bar, int response)
 /* Writing */
 
 static void
-on_export_chosen (GtkWindow *window, const char *path, gboolean option, GVariant *flags)
+on_export_chosen (GtkWindow *window, const char *path, gboolean option, GVariant *choices)
 {
-  ds_document_export (DS_WINDOW (window)->document, path, g_variant_get_uint32 (flags));
+  guint flags;
+  gboolean verifies;
+
+  g_variant_get (choices, "(ub)", &flags, &verifies);
+  if (verifies)
+    ds_window_verify_and_export (DS_WINDOW (window), path, flags);
+  else
+    ds_document_export (DS_WINDOW (window)->document, path, flags, NULL);
 }
 
 static void
-export_with (GSimpleAction *action, GVariant *flags, gpointer self)
+export_with (GSimpleAction *action, GVariant *choices, gpointer self)
 {
-  choose (self, about_models (_ ("Export Model")), "-edited.onnx", on_export_chosen, flags);
+  choose (self, about_models (_ ("Export Model")), "-edited.onnx", on_export_chosen, choices);
 }
 
 static void
@@ -334,7 +341,7 @@ ds_window_set_up_files (DsWindow *self)
     { "open-example", open_example },
     { "reload", reload },
     { "export", export_model },
-    { "export-with", export_with, "u" },
+    { "export-with", export_with, "(ub)" },
     { "save-edits", save_edits },
     { "load-edits", load_edits },
     { "save-reproducer", save_reproducer },

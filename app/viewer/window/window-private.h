@@ -3,6 +3,7 @@
  *   window.c       the template, its pages, and the display of progress
  *   files.c        opening, reloading, writing and closing
  *   comparing.c    opening a comparison
+ *   running.c      running the model, and verifying an export
  *   editing.c      the edit popover, undo and redo
  *   navigation.c   going to things in the graph, and back
  *   listing.c      lists of nodes or tensors for the search pane
@@ -53,6 +54,7 @@ struct _DsWindow
   GtkWidget *before_popover; /* where the focus returns to */
   guint activity_timer;
   GCancellable *picture; /* while one is being saved */
+  DsAnalysis *running;   /* what the last run was given, until there is a new analysis */
   GPtrArray *back;       /* of DsPlace */
   GPtrArray *forward;
   int problem;       /* the index of the one shown last, or -1 */
@@ -62,6 +64,7 @@ struct _DsWindow
 
 void ds_window_set_up_files (DsWindow *self);
 void ds_window_set_up_comparing (DsWindow *self);
+void ds_window_set_up_running (DsWindow *self);
 void ds_window_set_up_editing (DsWindow *self);
 void ds_window_set_up_navigation (DsWindow *self);
 void ds_window_set_up_listing (DsWindow *self);
@@ -76,6 +79,9 @@ void ds_window_update_activity (DsWindow *self);
 void ds_window_show_toast (DsWindow *self, const char *text, gboolean offer_undo);
 
 void ds_window_choose_model (DsWindow *self, const char *title, DsFileAnswerFunc answer);
+
+/* Writes the export only if it agrees with the original, or the user insists. */
+void ds_window_verify_and_export (DsWindow *self, const char *path, DsExportFlags flags);
 
 /* The model's name without its extension, followed by `ending`. */
 char *ds_window_suggest_name (DsWindow *self, const char *ending);

@@ -122,6 +122,7 @@ ds_window_update_actions (DsWindow *self)
   enable (self, "save-picture", analysis != NULL && self->picture == NULL);
   enable (self, "reload", ds_document_has_file (self->document));
   enable (self, "save-edits", ds_edits_get_count (ds_document_get_edits (self->document)) > 0);
+  enable (self, "run", analysis != NULL);
   enable (self, "compare", analysis != NULL);
   enable (self, "compare-original", ds_edits_get_count (ds_document_get_edits (self->document)) > 0);
   enable (self, "undo", ds_document_can_travel (self->document, -1));
@@ -425,6 +426,7 @@ ds_window_init (DsWindow *self)
 
   ds_window_set_up_files (self);
   ds_window_set_up_comparing (self);
+  ds_window_set_up_running (self);
   ds_window_set_up_editing (self);
   ds_window_set_up_navigation (self);
   ds_window_set_up_listing (self);

@@ -223,6 +223,10 @@ look (Checker *checker, Sighting *sighting, const GPtrArray *tensors, gboolean m
       g_propagate_error (error, g_steal_pointer (&sighting->refusal));
       return FALSE;
     }
+  for (guint i = 0;
+       i < job->inputs->len && measures && samples != NULL && g_hash_table_size (sighting->seen) == 0; i++)
+    if (sighting->plan->inputs->pdata[i] != NULL)
+      ds_job_observe (job, ds_job_input (job, i)->tensors[DS_SIDE_MODEL], sighting->plan->inputs->pdata[i]);
   for (guint i = 0; i < tensors->len && samples != NULL; i++)
     {
       const DsSample *sample = g_hash_table_lookup (samples, tensors->pdata[i]);

@@ -48,7 +48,9 @@ find_input (DsJob *job, const char *name, const char *file, GError **error)
   if (*name == '\0' && n_needed == 1)
     return only;
   if (*name == '\0')
-    g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("Say which input %s is for, as in INPUT=FILE."), file);
+    g_set_error (
+        error, DS_ERROR, DS_ERROR_RUN,
+        _ ("It is not clear which input %s is for. Name the file after it, or give it as INPUT=FILE."), file);
   else if (nearest.best != NULL)
     g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s is for “%s”, which is no input. The nearest is “%s”."),
                  file, ds_quote_line (job->arena, name), ds_quote_line (job->arena, nearest.best));
@@ -109,6 +111,20 @@ give (DsJob *job, const char *name, DsSample *sample, const char *file, GError *
   return FALSE;
 }
 
+/* The input that a file such as "mask.npy" is named after, or "". */
+static const char *
+find_namesake (const DsJob *job, const char *file)
+{
+  g_autofree char *stem = g_path_get_basename (file);
+  char *dot = strrchr (stem, '.');
+
+  if (dot != NULL)
+    *dot = '\0';
+
+  const DsTensor *tensor = g_hash_table_lookup (job->subjects[DS_SIDE_MODEL].by_name, stem);
+  return tensor != NULL && tensor->graph->owner == NULL && tensor->role == DS_ROLE_INPUT ? tensor->name : "";
+}
+
 static gboolean
 read_feed (DsJob *job, const DsFeed *feed, GError **error)
 {
@@ -137,6 +153,8 @@ read_feed (DsJob *job, const DsFeed *feed, GError **error)
                    file);
       return FALSE;
     }
+  if (wanted == NULL && g_hash_table_contains (arrays, ""))
+    return give (job, find_namesake (job, file), g_hash_table_lookup (arrays, ""), file, error);
   if (wanted != NULL)
     return give (job, feed->input, g_hash_table_lookup (arrays, wanted), file, error);
   for (const GList *name = names; name != NULL; name = name->next)

@@ -9,6 +9,7 @@ viewer_parts = [
   'problems',
   'program',
   'reading',
+  'running',
   'sizes',
 ]
 viewer_sources = ['../cli/shell.c', 'desktop.c', 'scenario.c']
