@@ -173,13 +173,12 @@ ds_evaluate_periodic (DsExpr e, gint64 value, gint64 *result)
 }
 
 static gboolean
-fits_relations (Point *point, const DsAlgebra *algebra)
+fits_relations (Point *point, const DsTerms *terms)
 {
-  guint seen = 0;
+  DsRelations relations = ds_relations_about (terms->algebra, terms->traits.symbols, terms);
 
-  for (const DsFactLink *link = algebra->relations.list; link != NULL && seen < DS_MAX_RELATIONS;
-       link = link->previous, seen++)
-    if (whole_at (point, link->fact.condition) == 0 || point->failed)
+  for (const DsFact *fact; (fact = ds_relations_next (&relations)) != NULL;)
+    if (whole_at (point, fact->condition) == 0 || point->failed)
       return FALSE;
   return TRUE;
 }
@@ -190,7 +189,7 @@ is_below_at (DsExpr e, gint64 least, gint64 distance, guint64 varied)
   Point point = { .common = distance, .follows_facts = TRUE, .varied = varied };
   gint64 value;
   gboolean is_below =
-      evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms->algebra);
+      evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms);
 
   e.terms->algebra->work += point.n_visited / 4;
   return is_below;

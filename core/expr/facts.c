@@ -19,6 +19,40 @@ ds_cell_push (DsAlgebra *algebra, DsCell *list, DsFact fact, DsFactKind kind)
   ds_cell_set (algebra, list, (DsCell){ .list = ds_arena_copy (algebra->arena, &link, sizeof link) });
 }
 
+/* With a symbol of its own in each layer, a model has a relation for each, and all of them share the batch or
+ * the length. So a supposition, of which each layer makes many, keeps to the symbols that it is about. */
+DsRelations
+ds_relations_about (const DsAlgebra *algebra, guint64 symbols, const DsTerms *question)
+{
+  DsFocus focus = question != NULL ? ds_focus_add ((DsFocus){ 0 }, &question->traits) : (DsFocus){ G_MAXUINT64, G_MAXUINT64 };
+
+  if (algebra->focus.symbols != 0)
+    return (DsRelations){ algebra->relations.list, symbols, algebra->focus };
+  return (DsRelations){ algebra->relations.list, symbols, focus, .detours_left = DS_MAX_DETOURS };
+}
+
+const DsFact *
+ds_relations_next (DsRelations *relations)
+{
+  while (relations->link != NULL && relations->n_seen++ < DS_MAX_RELATIONS)
+    {
+      const DsFact *fact = &relations->link->fact;
+      const DsTraits *traits = &fact->condition.terms->traits;
+
+      relations->link = relations->link->previous;
+      if ((traits->symbols & relations->symbols) == 0)
+        continue;
+      if (ds_focus_covers (relations->focus, traits))
+        return fact;
+      if (relations->detours_left > 0)
+        {
+          relations->detours_left--;
+          return fact;
+        }
+    }
+  return NULL;
+}
+
 guint
 ds_facts_mark (DsAlgebra *algebra)
 {
@@ -117,8 +151,14 @@ ds_simplify_given (DsExpr e, DsExpr condition)
     return ds_is (condition, 0) ? DS_UNKNOWN : e;
   algebra = condition.terms->algebra;
   mark = ds_facts_mark (algebra);
+  DsFocus focus = algebra->focus;
+
+  algebra->focus = ds_focus_add (focus, &condition.terms->traits);
+  if (e.terms != NULL)
+    algebra->focus = ds_focus_add (algebra->focus, &e.terms->traits);
   algebra->suppositions++;
   e = ds_learn (algebra, condition) ? ds_simplify (e) : DS_UNKNOWN;
+  algebra->focus = focus;
   algebra->suppositions--;
   ds_facts_undo (algebra, mark);
   return e;

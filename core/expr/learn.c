@@ -14,6 +14,7 @@ typedef struct
   DsAlgebra *algebra;
   guint64 changed; /* bits of the symbols learned about */
   int steps_left;
+  guint64 changed_alone; /* those of them that were learned about by themselves */
 } Lesson;
 
 static gboolean learn (Lesson *lesson, DsExpr condition);
@@ -21,7 +22,11 @@ static gboolean learn (Lesson *lesson, DsExpr condition);
 static void
 set (Lesson *lesson, const DsTerms *subject, DsCell *cell, DsCell value)
 {
-  lesson->changed |= subject->traits.symbols;
+  guint64 symbols = subject->traits.symbols;
+
+  lesson->changed |= symbols;
+  if ((symbols & (symbols - 1)) == 0)
+    lesson->changed_alone |= symbols;
   ds_cell_set (lesson->algebra, cell, value);
 }
 
@@ -243,18 +248,26 @@ revisit (Lesson *lesson, DsExpr condition)
          && (holds || atom->kind != DS_ATOM_ZERO || trim_range (lesson, ds_simplify (atom->args[0])));
 }
 
+/* News of a form in several symbols matters where that form may stand, or a part of it. */
+static gboolean
+may_bear_on (const Lesson *lesson, DsExpr relation)
+{
+  guint64 symbols = relation.terms->traits.symbols, shared = symbols & lesson->changed;
+
+  return (symbols & lesson->changed_alone) != 0 || shared == symbols || shared == lesson->changed;
+}
+
 static gboolean
 propagate (Lesson *lesson)
 {
   for (guint round = 0; round < MAX_ROUNDS && lesson->changed != 0 && !ds_is_spent (lesson->algebra); round++)
     {
-      const DsFactLink *link = lesson->algebra->relations.list;
-      guint64 changed = lesson->changed;
+      Lesson learned = *lesson;
+      DsRelations relations = ds_relations_about (lesson->algebra, learned.changed, NULL);
 
-      lesson->changed = 0;
-      for (guint seen = 0; link != NULL && seen < DS_MAX_RELATIONS; link = link->previous, seen++)
-        if ((link->fact.condition.terms->traits.symbols & changed) != 0
-            && !revisit (lesson, link->fact.condition))
+      lesson->changed = lesson->changed_alone = 0;
+      for (const DsFact *fact; (fact = ds_relations_next (&relations)) != NULL;)
+        if (may_bear_on (&learned, fact->condition) && !revisit (lesson, fact->condition))
           return FALSE;
     }
   return TRUE;

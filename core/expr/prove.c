@@ -158,8 +158,12 @@ search_proof (DsExpr goal, DsExpr unused G_GNUC_UNUSED)
   Proof proof = { algebra, before + (algebra->proof_work < MAX_TOTAL_WORK ? MAX_WORK : MAX_LATE_WORK) };
   gboolean proved;
 
+  DsFocus focus = algebra->focus;
+
+  algebra->focus = ds_focus_add (focus, &goal.terms->traits);
   proof.algebra->suppositions++;
   proved = prove (&proof, goal);
+  algebra->focus = focus;
   proof.algebra->suppositions--;
   algebra->proof_work += algebra->work - before;
   return ds_int (proved);

@@ -123,19 +123,19 @@ shows_by_subtracting (Search *search, DsExpr e, DsExpr known)
 static gboolean
 shows_by_relations (Search *search, DsExpr e)
 {
-  const DsFactLink *link = search->algebra->relations.list;
+  DsRelations relations = ds_relations_about (search->algebra, e.terms->traits.symbols, e.terms);
   gboolean shown = FALSE;
 
   if (search->relations_used == MAX_RELATIONS_USED)
     return FALSE;
   search->relations_used++;
-  for (guint seen = 0; link != NULL && !shown && seen < DS_MAX_RELATIONS; link = link->previous, seen++)
+  for (const DsFact *fact; !shown && (fact = ds_relations_next (&relations)) != NULL;)
     {
       gboolean holds;
-      const DsAtom *atom = ds_condition_atom (link->fact.condition, &holds);
+      const DsAtom *atom = ds_condition_atom (fact->condition, &holds);
       DsExpr side = atom->args[0];
 
-      if ((atom->traits.symbols & e.terms->traits.symbols) == 0 || atom->kind == DS_ATOM_AND)
+      if (atom->kind == DS_ATOM_AND)
         continue;
       if (atom->kind == DS_ATOM_NONNEGATIVE)
         shown = shows_by_subtracting (search, e, holds ? side : ds_sub (ds_int (-1), side));

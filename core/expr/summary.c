@@ -4,8 +4,10 @@
 enum
 {
   MAX_COMPARED = 48, /* neighbours that a fact is held against */
+  MAX_DISTANCE = 4,
   MAX_PROVED_SIZE = 24,
   MAX_SUMMARY_WORK = 300000,
+  WORK_PER_FACT = 3000, /* on top of that */
 };
 
 typedef struct
@@ -146,10 +148,17 @@ replay (DsAlgebra *algebra, const GArray *stated, DsFactKind kind)
   return entries;
 }
 
+/* A fact that brings in further symbols counts only if it was learned at about the same time. */
+static gboolean
+is_near (guint a, guint b)
+{
+  return MAX (a, b) - MIN (a, b) <= MAX_DISTANCE;
+}
+
 static void
 learn_others (DsAlgebra *algebra, const GArray *entries, guint index)
 {
-  guint64 symbols = g_array_index (entries, Entry, index).fact.condition.terms->traits.symbols;
+  DsFocus own = ds_focus_add ((DsFocus){ 0 }, &g_array_index (entries, Entry, index).fact.condition.terms->traits);
 
   algebra->suppositions++;
   for (guint i = index > MAX_COMPARED ? index - MAX_COMPARED : 0;
@@ -158,7 +167,8 @@ learn_others (DsAlgebra *algebra, const GArray *entries, guint index)
       DsExpr other = g_array_index (entries, Entry, i).fact.condition;
       guint mark = ds_facts_mark (algebra);
 
-      if (i != index && ds_is_symbolic (other) && (other.terms->traits.symbols & symbols) != 0
+      if (i != index && ds_is_symbolic (other) && (other.terms->traits.symbols & own.symbols) != 0
+          && (ds_focus_covers (own, &other.terms->traits) || is_near (i, index))
           && !ds_learn (algebra, other))
         ds_facts_undo (algebra, mark);
     }
@@ -223,6 +233,18 @@ as_run_of_residues (const GArray *equations, DsExpr x, gint64 period)
       }
   if (n_runs != 1)
     return DS_UNKNOWN;
+  /* A run of remainders of a quotient is a longer one of its symbol. */
+  if (ds_as_atom (x)->kind == DS_ATOM_QUOTIENT)
+    {
+      gint64 unit = ds_as_atom (x)->args[1].constant;
+
+      if (unit > G_MAXINT32)
+        return DS_UNKNOWN;
+      x = ds_as_atom (x)->args[0];
+      length *= unit;
+      shift *= unit;
+      period *= unit;
+    }
   x = ds_add (x, ds_int (shift));
   x = ds_add_scaled (x, -period, ds_make2 (DS_ATOM_FLOORDIV, x, ds_int (period)));
   return length == 1 ? ds_make1 (DS_ATOM_ZERO, x)
@@ -264,7 +286,7 @@ ds_facts_summarize (DsAlgebra *algebra, DsFactKind kind)
   g_autoptr (GArray) stated = list_stated (algebra, kind);
   GArray *facts = g_array_new (FALSE, FALSE, sizeof (DsFact));
   guint epoch = algebra->epoch;
-  guint64 work_limit = MIN (algebra->work + MAX_SUMMARY_WORK, DS_MAX_WORK);
+  guint64 work_limit = MIN (algebra->work + MAX_SUMMARY_WORK + (guint64) WORK_PER_FACT * stated->len, DS_MAX_WORK);
   GArray *trail = suspend (algebra);
   g_autoptr (GArray) entries = replay (algebra, stated, kind);
 

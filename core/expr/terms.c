@@ -88,6 +88,7 @@ static void
 absorb_traits (DsTraits *whole, const DsTraits *part)
 {
   whole->symbols |= part->symbols;
+  whole->echoes |= part->echoes;
   whole->kinds |= part->kinds;
   whole->depth = MAX (whole->depth, part->depth);
   whole->size = MIN (whole->size + part->size, (guint) MAX_SIZE);

@@ -11,6 +11,7 @@ enum
   DS_MAX_DEPTH = 160,
   DS_MAX_PERIOD = 2048,
   DS_MAX_RELATIONS = 64, /* the newest, which reasoning looks at */
+  DS_MAX_DETOURS = 4,    /* those of them that bring further symbols into a question */
   DS_MAX_REASONED_SIZE = 200,
   DS_MAX_WORK = 10000000,
   DS_MAX_WHEN_SPENT = 12, /* terms, and depth */
@@ -76,6 +77,7 @@ typedef struct
 typedef struct
 {
   guint64 symbols; /* bit (number % 64) of each */
+  guint64 echoes;  /* bit (number % 61) of each, which tells apart those that share the first */
   guint kinds;
   guint depth;
   guint size; /* of the tree, saturating */
@@ -85,6 +87,24 @@ typedef struct
   guint period;
   DsAtom *variable;
 } DsTraits;
+
+/* The symbols of a question, as both fields of DsTraits have them. */
+typedef struct
+{
+  guint64 symbols, echoes;
+} DsFocus;
+
+static inline DsFocus
+ds_focus_add (DsFocus focus, const DsTraits *traits)
+{
+  return (DsFocus){ focus.symbols | traits->symbols, focus.echoes | traits->echoes };
+}
+
+static inline gboolean
+ds_focus_covers (DsFocus focus, const DsTraits *traits)
+{
+  return (traits->symbols & ~focus.symbols) == 0 && (traits->echoes & ~focus.echoes) == 0;
+}
 
 struct DsAtom
 {
@@ -202,6 +222,7 @@ struct DsAlgebra
   DsCell stated;    /* the facts as callers gave them, newest first */
   DsCell relations; /* those that are not used up by a symbol's range or replacement */
   guint suppositions;
+  DsFocus focus; /* of what is being supposed or proved; otherwise empty */
   guint rebuilds;     /* of atoms whose arguments have not changed */
   guint64 work;       /* counts the forms looked up and evaluated, so that limits do not depend on a clock */
   guint64 proof_work; /* the part of it that went into proofs by cases */
@@ -388,6 +409,21 @@ DsExpr ds_rebuild (const DsAtom *atom, const DsExpr *args);
 
 void ds_cell_set (DsAlgebra *algebra, DsCell *cell, DsCell value);
 void ds_cell_push (DsAlgebra *algebra, DsCell *list, DsFact fact, DsFactKind kind);
+
+/* Goes through the relations that speak of some symbols, newest first. */
+typedef struct
+{
+  const DsFactLink *link;
+  guint64 symbols;
+  DsFocus focus; /* a relation with a symbol outside it is a detour */
+  guint n_seen, detours_left;
+} DsRelations;
+
+/* `question` is the form that they are to shed light on, or NULL. */
+DsRelations ds_relations_about (const DsAlgebra *algebra, guint64 symbols, const DsTerms *question);
+
+/* NULL after the last. */
+const DsFact *ds_relations_next (DsRelations *relations);
 
 /* FALSE on a contradiction, after which the caller must undo. */
 gboolean ds_learn (DsAlgebra *algebra, DsExpr condition);

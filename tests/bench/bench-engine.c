@@ -9,6 +9,7 @@ enum
 {
   N_RUNS = 21,
   SMALL_LAYERS = 2000, /* of ten nodes */
+  FEW_CACHES = 12,
   N_WEIGHTS = 24,      /* of 64 MiB */
 };
 
@@ -66,7 +67,7 @@ bench_whole_process (void)
 {
   const char *python = g_getenv ("DIMSCOPE_PYTHON");
 
-  g_print ("\ninfer -o, the whole process (at most 0.5 of onnx, and 1/30 of ONNX Runtime's script)\n");
+  g_print ("\ninfer -o, the whole process (at most 0.35 of onnx, and 1/30 of ONNX Runtime's script)\n");
   for (gsize i = 0; i < G_N_ELEMENTS (models); i++)
     {
       g_autofree char *path = corpus_model_path (models[i]);
@@ -80,7 +81,7 @@ bench_whole_process (void)
 
       double onnx = time_peer (python, "onnx", path), script = time_peer (python, "script", path);
       g_print ("    onnx   %8.1f ms, ratio %.2f: %s\n", onnx * 1e3, ours.seconds / onnx,
-               verdict (ours.seconds <= onnx / 2));
+               verdict (ours.seconds <= 0.35 * onnx));
       g_print ("    script %8.1f ms, ratio 1/%.0f: %s\n", script * 1e3, script / ours.seconds,
                verdict (ours.seconds <= script / 30));
     }
@@ -115,6 +116,32 @@ bench_scaling (void)
            verdict (time <= 12));
   g_print ("  memory %.0f to %.0f MB, %.1f times: %s\n", small.megabytes, large.megabytes, memory,
            verdict (memory <= 12));
+}
+
+/* Each layer attends to a cache with a length of its own, under the part of one mask that fits it. */
+static Cost
+measure_caches (guint n_layers)
+{
+  g_autoptr (GString) text = g_string_new ("input x0: float[batch,seq,8]; input mask: float[batch,seq,total];");
+
+  for (guint i = 0; i < n_layers; i++)
+    g_string_append_printf (text,
+                            "input past%u: float[batch,past%u,8]; k%u = Concat<axis=1>(past%u, x%u);"
+                            "x%u = MatMul(Softmax(Add(MatMul(x%u, Transpose<perm=[0,2,1]>(k%u)),"
+                            "Slice(mask, {0}, Gather(Shape(k%u), {1}), {2}))), k%u);",
+                            i, i, i, i, i, i + 1, i, i, i, i);
+  write_model (text);
+  return measure_program (ARGV (cli, "infer", "in.onnx", "--require", "symbolic", "-o", "out.onnx"), 7);
+}
+
+static void
+bench_symbols (void)
+{
+  double small = measure_caches (FEW_CACHES).seconds, large = measure_caches (10 * FEW_CACHES).seconds;
+
+  g_print ("\nTen times the layers, from %d, with a symbol each (at most 12 times the time)\n", FEW_CACHES);
+  g_print ("  time   %.0f to %.0f ms, %.1f times: %s\n", small * 1e3, large * 1e3, large / small,
+           verdict (large <= 12 * small));
 }
 
 static Cost
@@ -192,6 +219,7 @@ main (int argc, char **argv)
   g_print ("Build type: %s\n", BUILD_TYPE);
   bench_whole_process ();
   bench_scaling ();
+  bench_symbols ();
   bench_weights ();
   bench_rerun ();
   measure_program (ARGV ("/bin/rm", "-r", folder), 1);

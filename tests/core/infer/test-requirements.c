@@ -61,6 +61,23 @@ TEST (parts_of_a_concat_must_agree)
                   "H % 2 == 0");
 }
 
+TEST (each_layer_may_have_a_cache_of_its_own)
+{
+  g_autoptr (GString) model = g_string_new ("input x0: float[1,seq,8]; input mask: float[1,seq,total];");
+  g_autoptr (DsAnalysis) analysis = NULL;
+  guint count, n_layers = 24;
+
+  for (guint i = 0; i < n_layers; i++)
+    g_string_append_printf (model,
+                            "input p%u: float[1,past%u,8]; k%u = Concat<axis=1>(p%u, x%u);"
+                            "x%u = MatMul(Add(MatMul(x%u, Transpose<perm=[0,2,1]>(k%u)),"
+                            "Slice(mask, {0}, Gather(Shape(k%u), {1}), {2})), k%u);",
+                            i, i, i, i, i, i + 1, i, i, i, i);
+  analysis = analyze (model->str, NULL);
+  ds_analysis_get_requirements (analysis, &count);
+  g_assert_cmpuint (count, ==, n_layers);
+}
+
 TEST (tables_bound_lengths_in_fused_operators)
 {
   check_requires ("com.microsoft::RotaryEmbedding(float[1,S,8], int64[1,S], float[12,4], float[12,4])",
