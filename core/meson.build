@@ -1,7 +1,8 @@
 public_inc = include_directories('include')
 core_inc = include_directories('.')
 
-core_sources = files('base/arena.c', 'base/error.c', 'base/i18n.c', 'base/nearest.c', 'base/quote.c')
+core_sources = files('base/arena.c', 'base/error.c', 'base/i18n.c', 'base/nearest.c',
+  'base/pages.c', 'base/quote.c')
 subdir('expr')
 subdir('model')
 subdir('infer')

@@ -1,23 +1,16 @@
 /* A bump allocator: many small blocks, all freed at once. */
 #include "base/arena.h"
 
+#include "base/pages.h"
 #include "base/sanitizer.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
 enum
 {
   FIRST_CHUNK_SIZE = 16 * 1024,
-  LAST_SMALL_CHUNK_SIZE = 128 * 1024,
-  HUGE_PAGE_SIZE = 2 * 1024 * 1024,
+  LAST_CHUNK_SIZE = 128 * 1024,
 };
-
-typedef struct
-{
-  char *start;
-  gsize size;
-} Mapping;
 
 struct DsArena
 {
@@ -26,7 +19,7 @@ struct DsArena
   gsize chunk_size;
   gsize size;
   GSList *chunks;
-  GSList *mappings;
+  GSList *pages;
 };
 
 DsArena *
@@ -38,19 +31,10 @@ ds_arena_new (void)
   return arena;
 }
 
-static void
-mapping_free (gpointer data)
-{
-  Mapping *mapping = data;
-
-  munmap (mapping->start, mapping->size);
-  g_free (mapping);
-}
-
 void
 ds_arena_free (DsArena *arena)
 {
-  g_slist_free_full (arena->mappings, mapping_free);
+  g_slist_free_full (arena->pages, (GDestroyNotify) ds_pages_release);
   g_slist_free_full (arena->chunks, g_free);
   g_free (arena);
 }
@@ -70,30 +54,40 @@ ds_arena_adopt (DsArena *arena, gpointer block, gsize size)
 }
 
 static char *
-add_chunk (DsArena *arena, gsize size)
+add_heap_chunk (DsArena *arena, gsize size)
 {
   return ds_arena_adopt (arena, g_malloc0 (size), size);
 }
 
-/* Touching fresh memory page by page would take a third of the time on a large model. */
+/* A small model is not worth a huge page, and a small arena must not keep one alive. */
 static char *
-add_huge_chunk (DsArena *arena, gsize wanted)
+add_chunk (DsArena *arena, gsize size)
 {
-  gsize size = (wanted + HUGE_PAGE_SIZE - 1) / HUGE_PAGE_SIZE * HUGE_PAGE_SIZE;
-  char *span = mmap (NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  gsize total = arena->size + size;
+  gboolean is_large =
+      total > (gsize) 2 * LAST_CHUNK_SIZE || (total > FIRST_CHUNK_SIZE && ds_pages_are_begun ());
+  DsPages *pages = NULL;
+  char *chunk = is_large ? ds_pages_take (size, &pages) : NULL;
 
-  if (span == MAP_FAILED)
-    return add_chunk (arena, wanted);
+  if (chunk == NULL)
+    return add_heap_chunk (arena, size);
+  arena->pages = g_slist_prepend (arena->pages, pages);
+  arena->size = total;
+  return chunk;
+}
 
-  /* Only the aligned part stays mapped, so that `ulimit -v` counts no waste. */
-  char *start = span + HUGE_PAGE_SIZE - GPOINTER_TO_SIZE (span) % HUGE_PAGE_SIZE;
-  munmap (span, start - span);
-  munmap (start + size, span + HUGE_PAGE_SIZE - start);
-  madvise (start, size, MADV_HUGEPAGE);
-  arena->mappings =
-      g_slist_prepend (arena->mappings, g_memdup2 (&(Mapping){ start, size }, sizeof (Mapping)));
-  arena->size += size;
-  return start;
+G_GNUC_NO_INLINE static gpointer
+alloc_in_new_chunk (DsArena *arena, gsize size)
+{
+  if (size > arena->chunk_size / 2)
+    return add_chunk (arena, size);
+
+  char *chunk = add_chunk (arena, arena->chunk_size);
+
+  arena->next = chunk + size;
+  arena->room = arena->chunk_size - size;
+  arena->chunk_size = MIN (2 * arena->chunk_size, LAST_CHUNK_SIZE);
+  return chunk;
 }
 
 gpointer
@@ -101,22 +95,11 @@ ds_arena_alloc (DsArena *arena, gsize size)
 {
   /* The sanitizer sees an overflow only if each block is an allocation of its own. */
   if (DS_IS_SANITIZED)
-    return add_chunk (arena, MAX (size, 1));
+    return add_heap_chunk (arena, MAX (size, 1));
 
   size = MAX ((size + 7) & ~(gsize) 7, 8);
   if (G_UNLIKELY (size > arena->room))
-    {
-      if (size > HUGE_PAGE_SIZE / 2)
-        return add_huge_chunk (arena, size);
-      if (size > LAST_SMALL_CHUNK_SIZE)
-        arena->chunk_size = HUGE_PAGE_SIZE;
-      if (size > arena->chunk_size / 2)
-        return add_chunk (arena, size);
-      arena->next = arena->chunk_size == HUGE_PAGE_SIZE ? add_huge_chunk (arena, HUGE_PAGE_SIZE)
-                                                        : add_chunk (arena, arena->chunk_size);
-      arena->room = arena->chunk_size;
-      arena->chunk_size = arena->chunk_size < LAST_SMALL_CHUNK_SIZE ? 2 * arena->chunk_size : HUGE_PAGE_SIZE;
-    }
+    return alloc_in_new_chunk (arena, size);
   arena->next += size;
   arena->room -= size;
   return arena->next - size;

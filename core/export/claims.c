@@ -14,7 +14,8 @@ list_data_files (const DsModel *model)
   if (model_path == NULL)
     return files;
 
-  g_autoptr (GHashTable) needs = ds_data_needs_new (model->original != NULL ? model->original : model->proto);
+  g_autoptr (GHashTable) needs =
+      ds_model_list_data_needs (ds_model_get_root (model), ds_model_get_root (model)->proto);
   g_autoptr (GList) locations = g_hash_table_get_keys (needs);
   for (const GList *item = locations; item != NULL; item = item->next)
     {

@@ -29,6 +29,8 @@ typedef struct
   guint8 *chunk;
   gsize start, end; /* of the bytes in `chunk` that are not a piece yet */
   EncodedType recent_types[N_RECENT_TYPES];
+  gconstpointer file_nodes; /* a list whose bytes are those of the file at `node_span`, or NULL */
+  const DsNodeSpan *node_span;
 } Encoder;
 
 static gint64
@@ -163,6 +165,14 @@ put_header (Encoder *encoder, guint32 number, ProtobufCWireType type, gint64 siz
 static void
 put_values (Encoder *encoder, const ProtobufCFieldDescriptor *field, gconstpointer values, gsize count)
 {
+  if (values == encoder->file_nodes)
+    {
+      const DsNodeSpan *span = encoder->node_span;
+
+      put_piece (encoder, (DsPiece){ .offset = span->start, .size = span->end - span->start });
+      return;
+    }
+
   gboolean is_packed = field->flags & PROTOBUF_C_FIELD_FLAG_PACKED;
   gint64 size_before = get_size (encoder);
 
@@ -231,6 +241,8 @@ ds_encode_model (DsArena *arena, const DsModel *model, const Onnx__ModelProto *p
   Encoder encoder = { arena, reversed };
   DsContent *content = ds_content_new (model);
 
+  encoder.node_span = ds_model_find_node_span (model, proto);
+  encoder.file_nodes = encoder.node_span != NULL ? proto->graph->node : NULL;
   put_fields (&encoder, &proto->base);
   flush (&encoder);
   for (guint i = reversed->pieces->len; i-- > 0;)

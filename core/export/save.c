@@ -198,7 +198,7 @@ is_output_path (const Job *job, const char *location)
 static gboolean
 write_data (Job *job, const Onnx__ModelProto *proto, GError **error)
 {
-  g_autoptr (GHashTable) needs = ds_data_needs_new (proto);
+  g_autoptr (GHashTable) needs = ds_model_list_data_needs (job->model, proto);
   g_autoptr (GList) locations = g_list_sort (g_hash_table_get_keys (needs), (GCompareFunc) strcmp);
 
   if (locations != NULL && ds_path_is_stream (job->path))

@@ -12,6 +12,7 @@ struct DsTypeWriter
   DsArena *arena;
   GHashTable *messages;   /* DsStatedType -> TypeProto, since most tensors share their type with others */
   GHashTable *words;      /* the identifiers in the dims of those types */
+  GHashTable *texts;      /* the addresses of those dims */
   DsAnalysis *undisputed; /* may be NULL */
   GPtrArray *stand_ins;   /* names that are written in place of a dim, and their definitions, in turn */
   guint n_apart;
@@ -60,6 +61,7 @@ ds_type_writer_new (const DsAnalysis *analysis, DsArena *arena)
                             arena,
                             g_hash_table_new (hash_type, equal_types),
                             g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                            g_hash_table_new (NULL, NULL),
                             ds_infer_undisputed (analysis),
                             g_ptr_array_new_with_free_func (g_free) };
   return writer;
@@ -70,6 +72,7 @@ ds_type_writer_free (DsTypeWriter *writer)
 {
   g_hash_table_unref (writer->messages);
   g_hash_table_unref (writer->words);
+  g_hash_table_unref (writer->texts);
   g_clear_pointer (&writer->undisputed, ds_analysis_unref);
   g_ptr_array_unref (writer->stand_ins);
   g_free (writer);
@@ -80,8 +83,10 @@ note_words (DsTypeWriter *writer, const char *text)
 {
   while (*text != '\0')
     {
-      gsize length = strspn (text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_");
+      gsize length = 0;
 
+      while (g_ascii_isalnum (text[length]) || text[length] == '_')
+        length++;
       if (length > 0)
         g_hash_table_add (writer->words, g_strndup (text, length));
       text += MAX (length, 1);
@@ -99,7 +104,7 @@ intern (DsTypeWriter *writer, const DsStatedType *type)
   g_hash_table_insert (writer->messages, (gpointer) ds_stated_type_new (writer->arena, message), message);
   for (; type != NULL; type = type->element)
     for (int axis = 0; axis < type->rank; axis++)
-      if (type->dims[axis].name != NULL)
+      if (type->dims[axis].name != NULL && g_hash_table_add (writer->texts, (gpointer) type->dims[axis].name))
         note_words (writer, type->dims[axis].name);
   return message;
 }

@@ -71,7 +71,10 @@ static DsExpr
 add_symbol (DsAlgebra *algebra, DsSymbolKind kind, DsSymbolEntry entry)
 {
   guint number = algebra->symbols->len;
-  DsTraits traits = { .symbols = G_GUINT64_CONSTANT (1) << number % 64, .echoes = G_GUINT64_CONSTANT (1) << number % 61, .kinds = kind, .size = 1 };
+  DsTraits traits = { .symbols = G_GUINT64_CONSTANT (1) << number % 64,
+                      .echoes = G_GUINT64_CONSTANT (1) << number % 61,
+                      .kinds = kind,
+                      .size = 1 };
 
   entry.atom = ds_atom_new (algebra, DS_ATOM_SYMBOL, traits);
   entry.atom->number = number;

@@ -188,8 +188,7 @@ is_below_at (DsExpr e, gint64 least, gint64 distance, guint64 varied)
 {
   Point point = { .common = distance, .follows_facts = TRUE, .varied = varied };
   gint64 value;
-  gboolean is_below =
-      evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms);
+  gboolean is_below = evaluate (&point, e, &value) && value < least && fits_relations (&point, e.terms);
 
   e.terms->algebra->work += point.n_visited / 4;
   return is_below;

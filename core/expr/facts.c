@@ -24,7 +24,8 @@ ds_cell_push (DsAlgebra *algebra, DsCell *list, DsFact fact, DsFactKind kind)
 DsRelations
 ds_relations_about (const DsAlgebra *algebra, guint64 symbols, const DsTerms *question)
 {
-  DsFocus focus = question != NULL ? ds_focus_add ((DsFocus){ 0 }, &question->traits) : (DsFocus){ G_MAXUINT64, G_MAXUINT64 };
+  DsFocus focus = question != NULL ? ds_focus_add ((DsFocus){ 0 }, &question->traits)
+                                   : (DsFocus){ G_MAXUINT64, G_MAXUINT64 };
 
   if (algebra->focus.symbols != 0)
     return (DsRelations){ algebra->relations.list, symbols, algebra->focus };

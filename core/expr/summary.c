@@ -158,7 +158,8 @@ is_near (guint a, guint b)
 static void
 learn_others (DsAlgebra *algebra, const GArray *entries, guint index)
 {
-  DsFocus own = ds_focus_add ((DsFocus){ 0 }, &g_array_index (entries, Entry, index).fact.condition.terms->traits);
+  DsFocus own =
+      ds_focus_add ((DsFocus){ 0 }, &g_array_index (entries, Entry, index).fact.condition.terms->traits);
 
   algebra->suppositions++;
   for (guint i = index > MAX_COMPARED ? index - MAX_COMPARED : 0;
@@ -286,7 +287,8 @@ ds_facts_summarize (DsAlgebra *algebra, DsFactKind kind)
   g_autoptr (GArray) stated = list_stated (algebra, kind);
   GArray *facts = g_array_new (FALSE, FALSE, sizeof (DsFact));
   guint epoch = algebra->epoch;
-  guint64 work_limit = MIN (algebra->work + MAX_SUMMARY_WORK + (guint64) WORK_PER_FACT * stated->len, DS_MAX_WORK);
+  guint64 work_limit =
+      MIN (algebra->work + MAX_SUMMARY_WORK + (guint64) WORK_PER_FACT * stated->len, DS_MAX_WORK);
   GArray *trail = suspend (algebra);
   g_autoptr (GArray) entries = replay (algebra, stated, kind);
 

@@ -222,7 +222,7 @@ struct DsAlgebra
   DsCell stated;    /* the facts as callers gave them, newest first */
   DsCell relations; /* those that are not used up by a symbol's range or replacement */
   guint suppositions;
-  DsFocus focus; /* of what is being supposed or proved; otherwise empty */
+  DsFocus focus;      /* of what is being supposed or proved; otherwise empty */
   guint rebuilds;     /* of atoms whose arguments have not changed */
   guint64 work;       /* counts the forms looked up and evaluated, so that limits do not depend on a clock */
   guint64 proof_work; /* the part of it that went into proofs by cases */

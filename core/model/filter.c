@@ -1,6 +1,7 @@
 /* The pre-filter: one walk over a file's fields, steered by the schema, that skips the weights. */
 #include "model/filter.h"
 
+#include "base/arena.h"
 #include "base/i18n.h"
 #include "base/limits.h"
 #include "model/stash.h"
@@ -34,9 +35,13 @@ typedef struct
   GError **error;
   guint8 *window;
   gint64 window_start, window_end;
-  GByteArray *out;
-  gsize used; /* of `out`, which grows ahead of it */
+  DsArena *arena; /* holds `out` alone */
+  guint8 *out;
+  gsize size, used; /* of `out` */
   gboolean has_parts;
+  DsNodeSpan nodes;
+  gboolean has_scattered_nodes;
+  guint n_data_entries; /* messages inside tensors, as those that name a data file are */
 } Filter;
 
 static gboolean
@@ -66,22 +71,35 @@ fail_framing (Filter *filter, gint64 offset, gboolean is_truncated)
   return FALSE;
 }
 
+static void
+resize (Filter *filter, gsize size)
+{
+  DsArena *arena = ds_arena_new ();
+  guint8 *out = ds_arena_alloc (arena, size);
+
+  if (filter->used > 0)
+    memcpy (out, filter->out, filter->used);
+  g_clear_pointer (&filter->arena, ds_arena_free);
+  filter->arena = arena;
+  filter->out = out;
+  filter->size = size;
+}
+
 /* Returns a place for `size` more bytes of output. */
 static inline guint8 *
 reserve (Filter *filter, guint64 size)
 {
-  if (G_UNLIKELY (size > filter->out->len - filter->used))
+  if (G_UNLIKELY (size > filter->size - filter->used))
     {
       if (size > (gsize) DS_MAX_STRUCTURE_MIB * MIB - filter->used)
         {
           fail_too_large (filter);
           return NULL;
         }
-      g_byte_array_set_size (
-          filter->out, MIN (MAX (filter->used + size, 2 * filter->used), (gsize) DS_MAX_STRUCTURE_MIB * MIB));
+      resize (filter, MIN (MAX (filter->used + size, 2 * filter->used), (gsize) DS_MAX_STRUCTURE_MIB * MIB));
     }
   filter->used += size;
-  return filter->out->data + filter->used - size;
+  return filter->out + filter->used - size;
 }
 
 static gboolean
@@ -187,7 +205,7 @@ stash_field (Filter *filter, gint64 offset, const DsWireField *field, DsStash *s
   stash->payload_size += (gint64) field->payload_size;
   if (!extends)
     return put_field (filter, DS_STASH_NUMBER, stash, sizeof *stash);
-  memcpy (filter->out->data + filter->used - sizeof *stash, stash, sizeof *stash);
+  memcpy (filter->out + filter->used - sizeof *stash, stash, sizeof *stash);
   return TRUE;
 }
 
@@ -225,6 +243,15 @@ stays_in_source (const DsWireField *field, const ProtobufCFieldDescriptor *known
          && known->label != PROTOBUF_C_LABEL_REPEATED;
 }
 
+/* Most fields are numbered without gaps. */
+static inline const ProtobufCFieldDescriptor *
+find_field (const ProtobufCMessageDescriptor *descriptor, guint32 number)
+{
+  if (number <= descriptor->n_fields && descriptor->fields[number - 1].id == number)
+    return &descriptor->fields[number - 1];
+  return protobuf_c_message_descriptor_get_field (descriptor, number);
+}
+
 static gboolean filter_fields (Filter *filter, const ProtobufCMessageDescriptor *descriptor, gint64 offset,
                                gint64 end, int depth);
 
@@ -249,10 +276,27 @@ filter_message (Filter *filter, const ProtobufCMessageDescriptor *descriptor, gi
   if (!filter_fields (filter, descriptor, offset + field->header_size, offset + field_size (field), depth))
     return FALSE;
 
-  guint8 *length = filter->out->data + start - LENGTH_SIZE;
+  guint8 *length = filter->out + start - LENGTH_SIZE;
   for (int i = 0; i < LENGTH_SIZE; i++)
     length[i] = (((filter->used - start) >> (7 * i)) & 0x7f) | (i < LENGTH_SIZE - 1 ? 0x80 : 0);
   return TRUE;
+}
+
+static gboolean
+filter_main_node (Filter *filter, gint64 offset, const DsWireField *field)
+{
+  guint n_data_entries = filter->n_data_entries;
+
+  if (filter->nodes.end == 0)
+    filter->nodes.start = offset;
+  else if (filter->nodes.end != offset)
+    filter->has_scattered_nodes = TRUE;
+  filter->nodes.end = offset + field_size (field);
+
+  gboolean ok = filter_message (filter, &onnx__node_proto__descriptor, offset, field, 2);
+
+  filter->nodes.names_data_file |= filter->n_data_entries != n_data_entries;
+  return ok;
 }
 
 static gboolean
@@ -272,8 +316,7 @@ filter_fields (Filter *filter, const ProtobufCMessageDescriptor *descriptor, gin
       if (!read_field (filter, offset, end, depth, &field))
         return FALSE;
 
-      const ProtobufCFieldDescriptor *known =
-          protobuf_c_message_descriptor_get_field (descriptor, field.number);
+      const ProtobufCFieldDescriptor *known = find_field (descriptor, field.number);
       gboolean has_length = known != NULL && field.type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
       gboolean ok;
 
@@ -285,7 +328,11 @@ filter_fields (Filter *filter, const ProtobufCMessageDescriptor *descriptor, gin
 
           filter->has_parts |= (seen & bit) != 0;
           seen |= bit;
-          ok = filter_message (filter, known->descriptor, offset, &field, depth + 1);
+          filter->n_data_entries += descriptor == &onnx__tensor_proto__descriptor;
+          ok = depth == 1 && descriptor == &onnx__graph_proto__descriptor
+                       && known->descriptor == &onnx__node_proto__descriptor
+                   ? filter_main_node (filter, offset, &field)
+                   : filter_message (filter, known->descriptor, offset, &field, depth + 1);
         }
       else if (stays_in_source (&field, known, in_large_tensor))
         ok = stash_field (filter, offset, &field, &stash);
@@ -297,17 +344,24 @@ filter_fields (Filter *filter, const ProtobufCMessageDescriptor *descriptor, gin
   return TRUE;
 }
 
-GByteArray *
-ds_filter_model (const DsSource *source, GCancellable *cancellable, GError **error)
+GBytes *
+ds_filter_model (const DsSource *source, DsNodeSpan *nodes, GCancellable *cancellable, GError **error)
 {
   gint64 size = ds_source_get_size (source);
   g_autofree guint8 *window = g_malloc (WINDOW_SIZE);
-  g_autoptr (GByteArray) out = g_byte_array_new ();
-  Filter filter = { source, cancellable, error, window, .out = out };
+  Filter filter = { source, cancellable, error, window };
 
-  g_byte_array_set_size (out, MIN (size, 4 * MIB) * 3 / 2);
-  if (!filter_fields (&filter, &onnx__model_proto__descriptor, 0, size, 0))
+  resize (&filter, MIN (size, 4 * MIB) * 3 / 2);
+
+  gboolean ok = filter_fields (&filter, &onnx__model_proto__descriptor, 0, size, 0);
+  g_autoptr (DsArena) arena = filter.arena;
+
+  if (!ok)
     return NULL;
-  g_byte_array_set_size (out, filter.used);
-  return filter.has_parts ? ds_merge_model (out) : g_steal_pointer (&out);
+  if (!filter.has_parts && !filter.has_scattered_nodes)
+    *nodes = filter.nodes;
+  if (filter.has_parts)
+    return g_byte_array_free_to_bytes (ds_merge_model (&(GByteArray){ filter.out, (guint) filter.used }));
+  return g_bytes_new_with_free_func (filter.out, filter.used, (GDestroyNotify) ds_arena_free,
+                                     g_steal_pointer (&arena));
 }

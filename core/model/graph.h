@@ -116,6 +116,13 @@ typedef struct
   GDestroyNotify destroy;
 } DsModelCache;
 
+/* Where a file has the nodes of its main graph. */
+typedef struct
+{
+  gint64 start, end;        /* equal unless the nodes are one run of bytes */
+  gboolean names_data_file; /* some tensor in them does */
+} DsNodeSpan;
+
 struct DsModel
 {
   gatomicrefcount refs;
@@ -124,7 +131,7 @@ struct DsModel
   DsArena *arena;
   DsSource *source; /* where the bytes that stayed on disk are; a derived model has its parent's */
   const Onnx__ModelProto *proto;
-  const Onnx__ModelProto *original; /* of a derived model: what its file holds */
+  DsNodeSpan node_span; /* of a model that was loaded */
   guint n_graphs, n_nodes, n_tensors, n_flaws;
   const DsGraph **graphs; /* the main graph first, and owners' graphs before their subgraphs */
   const DsNode **nodes;
@@ -142,6 +149,9 @@ DsModel *ds_model_get_root (const DsModel *model);
 
 /* For hash tables. Names are long paths, on which g_str_hash() is slow. */
 guint ds_name_hash (gconstpointer name);
+
+/* NULL unless the main graph of `proto` has the very nodes that the model's file has. */
+const DsNodeSpan *ds_model_find_node_span (const DsModel *model, const Onnx__ModelProto *proto);
 
 /* NULL if absent. */
 const Onnx__AttributeProto *ds_node_find_attribute (const DsNode *node, const char *name);

@@ -29,7 +29,6 @@ ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsArena *arena,
 
   model->parent = ds_model_ref (parent);
   model->proto = proto;
-  model->original = parent->original != NULL ? parent->original : parent->proto;
   return ds_model_index (model, error) ? g_steal_pointer (&model) : NULL;
 }
 
@@ -39,6 +38,17 @@ ds_model_get_root (const DsModel *model)
   while (model->parent != NULL)
     model = model->parent;
   return (DsModel *) model;
+}
+
+const DsNodeSpan *
+ds_model_find_node_span (const DsModel *model, const Onnx__ModelProto *proto)
+{
+  const Onnx__GraphProto *stored = model->proto->graph, *graph = proto->graph;
+
+  return model->node_span.end > model->node_span.start && graph->n_node == stored->n_node
+                 && memcmp (graph->node, stored->node, graph->n_node * sizeof (gpointer)) == 0
+             ? &model->node_span
+             : NULL;
 }
 
 G_DEFINE_BOXED_TYPE (DsModel, ds_model, ds_model_ref, ds_model_unref)

@@ -57,9 +57,11 @@ adopt_block (gpointer block, gpointer size, gpointer arena)
 }
 
 static const Onnx__ModelProto *
-unpack (const DsSource *source, DsArena *arena, GCancellable *cancellable, GError **error)
+unpack (DsModel *model, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GByteArray) bytes = ds_filter_model (source, cancellable, error);
+  const DsSource *source = model->source;
+  DsArena *arena = model->arena;
+  g_autoptr (GBytes) bytes = ds_filter_model (source, &model->node_span, cancellable, error);
 
   if (bytes == NULL)
     return NULL;
@@ -67,7 +69,8 @@ unpack (const DsSource *source, DsArena *arena, GCancellable *cancellable, GErro
   g_autoptr (GHashTable) large_blocks = g_hash_table_new (NULL, NULL);
   Heap heap = { arena, large_blocks };
   ProtobufCAllocator allocator = { heap_alloc, heap_free, &heap };
-  const Onnx__ModelProto *proto = onnx__model_proto__unpack (&allocator, bytes->len, bytes->data);
+  const Onnx__ModelProto *proto =
+      onnx__model_proto__unpack (&allocator, g_bytes_get_size (bytes), g_bytes_get_data (bytes, NULL));
   const char *name = ds_source_get_name (source);
 
   g_hash_table_foreach (large_blocks, adopt_block, arena);
@@ -94,7 +97,7 @@ load (DsSource *source, GCancellable *cancellable, GError **error)
   g_autoptr (DsModel) model = ds_model_alloc (source);
   g_autoptr (GError) failure = NULL;
 
-  model->proto = unpack (source, model->arena, cancellable, &failure);
+  model->proto = unpack (model, cancellable, &failure);
   if (model->proto != NULL)
     return ds_source_check (source, error) && ds_model_index (model, error) ? g_steal_pointer (&model) : NULL;
 

@@ -21,6 +21,12 @@ is_ascii (const guint8 *bytes, gsize length)
       memcpy (&word, bytes + i, sizeof word);
       seen |= word | (word - ones);
     }
+  if (length >= sizeof word)
+    {
+      memcpy (&word, bytes + length - sizeof word, sizeof word);
+      seen |= word | (word - ones);
+      i = length;
+    }
   for (; i < length; i++)
     seen |= bytes[i] | (guint8) (bytes[i] - 1);
   return (seen & ones * 0x80) == 0;

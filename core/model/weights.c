@@ -65,3 +65,17 @@ ds_data_needs_new (gconstpointer root)
     ds_visit_weights (NULL, root, add_need, needs);
   return needs;
 }
+
+GHashTable *
+ds_model_list_data_needs (const DsModel *model, const Onnx__ModelProto *proto)
+{
+  const DsNodeSpan *span = ds_model_find_node_span (model, proto);
+  Onnx__ModelProto rest = *proto;
+  Onnx__GraphProto graph = *proto->graph;
+
+  rest.graph = &graph;
+  graph.n_value_info = 0;
+  if (span != NULL && !span->names_data_file)
+    graph.n_node = 0;
+  return ds_data_needs_new (&rest);
+}

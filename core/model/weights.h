@@ -20,4 +20,7 @@ typedef struct
 
 /* A table of location -> DsDataNeed, for the tensors below `root`, which may be NULL. */
 GHashTable *ds_data_needs_new (gconstpointer root);
+
+/* Likewise for the whole of `proto`, which is made from `model`, without walking what cannot hold any. */
+GHashTable *ds_model_list_data_needs (const DsModel *model, const Onnx__ModelProto *proto);
 void ds_data_needs_add (GHashTable *needs, const Onnx__TensorProto *tensor);

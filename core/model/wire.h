@@ -63,6 +63,20 @@ ds_wire_tag (guint32 number, ProtobufCWireType type)
 static inline DsWireResult
 ds_wire_read_field (const guint8 *bytes, guint64 room, DsWireField *field)
 {
+  /* Nearly every field of a model has a tag and a length, or a value, of one byte each. */
+  if (G_LIKELY (room >= 2 && (bytes[0] | bytes[1]) < 0x80 && bytes[0] >= 1 << 3))
+    {
+      *field = (DsWireField){ bytes[0] >> 3, (ProtobufCWireType) (bytes[0] & 7), 1, 1 };
+      if (field->type == PROTOBUF_C_WIRE_TYPE_VARINT)
+        return DS_WIRE_OK;
+      if (field->type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)
+        {
+          field->header_size = 2;
+          field->payload_size = bytes[1];
+          return field->payload_size <= room - 2 ? DS_WIRE_OK : DS_WIRE_SHORT;
+        }
+    }
+
   guint64 tag, value;
   guint tag_size = ds_wire_read_varint (bytes, room, &tag);
   guint value_size = 1;

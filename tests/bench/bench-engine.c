@@ -10,7 +10,7 @@ enum
   N_RUNS = 21,
   SMALL_LAYERS = 2000, /* of ten nodes */
   FEW_CACHES = 12,
-  N_WEIGHTS = 24,      /* of 64 MiB */
+  N_WEIGHTS = 24, /* of 64 MiB */
 };
 
 static const char *const models[] = { "llama-80", "dino-swin", "swin" };
@@ -122,7 +122,8 @@ bench_scaling (void)
 static Cost
 measure_caches (guint n_layers)
 {
-  g_autoptr (GString) text = g_string_new ("input x0: float[batch,seq,8]; input mask: float[batch,seq,total];");
+  g_autoptr (GString) text =
+      g_string_new ("input x0: float[batch,seq,8]; input mask: float[batch,seq,total];");
 
   for (guint i = 0; i < n_layers; i++)
     g_string_append_printf (text,
