@@ -3,6 +3,8 @@
   <gresource prefix="/org/dimscope/Dimscope">
     <file>compare/comparison-window.ui</file>
     <file>canvas/stepper.ui</file>
+    <file>cost/cost-plot.ui</file>
+    <file>cost/profile-panel.ui</file>
     <file>dialogs/edit-popover.ui</file>
     <file>dialogs/export-dialog.ui</file>
     <file>dialogs/shortcuts.ui</file>

@@ -43,9 +43,8 @@ analysis_new (DsModel *model, DsPremises *premises, GCancellable *cancellable)
   analysis->algebra = ds_algebra_new ();
   analysis->slots = g_new0 (DsSlot, model->n_tensors);
   analysis->failures = g_new0 (DsProblem *, model->n_nodes);
-  analysis->runs = g_new0 (DsExpr, model->n_graphs);
   analysis->reaches = g_new0 (DsReach, model->n_graphs);
-  analysis->trips = g_hash_table_new (NULL, NULL);
+  analysis->runs = g_hash_table_new (NULL, NULL);
   analysis->cancellable = cancellable;
   analysis->names = g_hash_table_new (g_str_hash, g_str_equal);
   analysis->bound = g_ptr_array_new ();
@@ -98,8 +97,7 @@ ds_analysis_unref (DsAnalysis *analysis)
   g_ptr_array_unref (analysis->bound);
   g_hash_table_unref (analysis->names);
   g_clear_error (&analysis->error);
-  g_hash_table_unref (analysis->trips);
-  g_free (analysis->runs);
+  g_hash_table_unref (analysis->runs);
   g_free (analysis->reaches);
   g_free (analysis->failures);
   g_free (analysis->slots);

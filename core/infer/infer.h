@@ -92,5 +92,6 @@ void ds_analysis_drop_problems (DsAnalysis *analysis, gboolean (*is_at) (const D
 /* Whether the node was malformed, or could not run, the last time that the walk came to it. */
 gboolean ds_analysis_has_failed (const DsAnalysis *analysis, const DsNode *node);
 
-/* How often a Loop runs its body. DS_UNKNOWN unless that was the same each time that the walk came to it. */
-DsExpr ds_analysis_get_trips (const DsAnalysis *analysis, const DsNode *node);
+/* How often a subgraph runs for each run of its owner: a loop's trips, or a branch's condition. DS_UNKNOWN if
+ * that differs between the owner's runs. */
+DsExpr ds_analysis_get_runs (const DsAnalysis *analysis, const DsGraph *graph);

@@ -90,12 +90,6 @@ ds_rule_set_reach (DsRule *rule, const DsGraph *graph, DsReach reach)
 }
 
 void
-ds_rule_set_runs (DsRule *rule, const DsGraph *graph, DsExpr runs)
-{
-  rule->analysis->runs[graph->id] = runs;
-}
-
-void
 ds_rule_run_graph (DsRule *rule, const DsGraph *graph, DsReach reach)
 {
   ds_rule_set_reach (rule, graph, reach);

@@ -30,9 +30,6 @@ void ds_rule_bind (DsRule *rule, const DsTensor *input, const DsValue *value, co
 void ds_rule_run_graph (DsRule *rule, const DsGraph *graph, DsReach reach);
 void ds_rule_set_reach (DsRule *rule, const DsGraph *graph, DsReach reach);
 
-/* For costs: how often `graph` runs for each run of the node. For a branch, that is its condition. */
-void ds_rule_set_runs (DsRule *rule, const DsGraph *graph, DsExpr runs);
-
 /* A subgraph's output under the present facts. */
 const DsValue *ds_rule_result (DsRule *rule, const DsGraph *graph, int index);
 
@@ -84,8 +81,8 @@ const DsValue *ds_scope_keep_invariant (DsRule *rule, const DsScope *scope, cons
 const DsValue *ds_rule_choose (DsRule *rule, const DsExpr *condition, const DsValue *then,
                                const DsValue *otherwise);
 
-/* For ds_analysis_get_trips(). */
-void ds_rule_note_trips (DsRule *rule, DsExpr trips);
+/* For ds_analysis_get_runs(). */
+void ds_rule_note_runs (DsRule *rule, const DsGraph *graph, DsExpr runs);
 
 /* Gathers what holds of a body's tensors on every trip, for a rule that runs it once for each. */
 typedef struct DsTrips DsTrips;

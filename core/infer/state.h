@@ -71,9 +71,8 @@ struct DsAnalysis
   DsAlgebra *algebra;
   DsSlot *slots;        /* by tensor */
   DsProblem **failures; /* by node, from its latest run */
-  GHashTable *trips;    /* DsNode -> DsExpr */
+  GHashTable *runs; /* DsGraph -> DsExpr */
   DsReach *reaches;     /* by graph */
-  DsExpr *runs;         /* by graph: how often it runs for each run of its owner */
 
   /* For the walk. */
   GCancellable *cancellable;

@@ -6,8 +6,6 @@ typedef struct
   const DsGraph *graph;
   DsReach reach;     /* the most certain over the trips */
   DsOutput *tensors; /* joined over the trips on which it ran */
-  DsExpr runs;       /* if the same on each trip on which its owner ran */
-  gboolean has_runs;
 } Record;
 
 struct DsTrips
@@ -78,13 +76,6 @@ ds_trips_record (DsTrips *trips)
       const DsGraph *graph = record->graph;
 
       record->reach = MAX (record->reach, analysis->reaches[graph->id]);
-      if (graph != body && has_run (analysis, graph->owner->graph, body))
-        {
-          DsExpr runs = analysis->runs[graph->id];
-
-          record->runs = !record->has_runs || ds_same (record->runs, runs) ? runs : DS_UNKNOWN;
-          record->has_runs = TRUE;
-        }
       if (has_run (analysis, graph, body))
         for (guint k = 0; k < graph->n_tensors; k++)
           join_tensor (analysis, &record->tensors[k], graph->tensors[k]);
@@ -102,7 +93,6 @@ ds_trips_apply (DsTrips *trips)
       const Record *record = &g_array_index (trips->records, Record, i);
 
       ds_rule_set_reach (rule, record->graph, record->reach);
-      ds_rule_set_runs (rule, record->graph, record->runs);
       for (guint k = 0; k < record->graph->n_tensors; k++)
         {
           const DsTensor *tensor = record->graph->tensors[k];
@@ -115,22 +105,21 @@ ds_trips_apply (DsTrips *trips)
 }
 
 void
-ds_rule_note_trips (DsRule *rule, DsExpr trips)
+ds_rule_note_runs (DsRule *rule, const DsGraph *graph, DsExpr runs)
 {
   DsAnalysis *analysis = rule->analysis;
-  DsExpr *earlier = g_hash_table_lookup (analysis->trips, rule->node);
+  DsExpr *earlier = g_hash_table_lookup (analysis->runs, graph);
 
   if (earlier == NULL)
-    g_hash_table_insert (analysis->trips, (gpointer) rule->node,
-                         ds_arena_copy (analysis->arena, &trips, sizeof trips));
-  else if (!ds_same (*earlier, trips))
+    g_hash_table_insert (analysis->runs, (gpointer) graph, ds_arena_copy (analysis->arena, &runs, sizeof runs));
+  else if (!ds_same (*earlier, runs))
     *earlier = DS_UNKNOWN;
 }
 
 DsExpr
-ds_analysis_get_trips (const DsAnalysis *analysis, const DsNode *node)
+ds_analysis_get_runs (const DsAnalysis *analysis, const DsGraph *graph)
 {
-  const DsExpr *trips = g_hash_table_lookup (analysis->trips, node);
+  const DsExpr *runs = g_hash_table_lookup (analysis->runs, graph);
 
-  return trips != NULL ? *trips : DS_UNKNOWN;
+  return runs != NULL ? *runs : DS_UNKNOWN;
 }

@@ -23,6 +23,8 @@ struct _DsDocument
   DsSizes *example;
   DsSizeSpace *size_space;
   GCancellable *making_space;
+  DsCosts *costs;
+  GCancellable *counting; /* stays once they are counted */
 
   gboolean has_file;
   GFileMonitor *monitor;
@@ -84,3 +86,6 @@ void ds_document_stop_watching (DsDocument *self);
 /* examples.c. An example stays as near as it can to the last one, or else to `first_example`. */
 void ds_document_renew_sizes (DsDocument *self, const DsSizes *first_example);
 void ds_document_forget_sizes (DsDocument *self);
+
+/* costs.c */
+void ds_document_forget_costs (DsDocument *self);

@@ -325,6 +325,7 @@ ds_document_finalize (GObject *object)
 
   ds_document_stop_watching (self);
   ds_document_forget_sizes (self);
+  ds_document_forget_costs (self);
   g_clear_pointer (&self->analysis, ds_analysis_unref);
   g_clear_pointer (&self->model, ds_model_unref);
   ds_history_free (self->history);
@@ -353,6 +354,7 @@ ds_document_class_init (DsDocumentClass *klass)
                 G_TYPE_UINT, G_TYPE_POINTER);
   g_signal_new ("sizes-changed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("ran", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
+  g_signal_new ("costs-changed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 0);
   g_signal_new ("failed", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,
                 G_TYPE_STRING, G_TYPE_STRING);
   g_signal_new ("written", DS_TYPE_DOCUMENT, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL, G_TYPE_NONE, 2,

@@ -9,6 +9,7 @@
  *   written (heading, char **notes)   a file was written
  *   ran ()                            ds_document_get_run() differs
  *   sizes-changed ()                  the example or the size space is new, and the analysis is not
+ *   costs-changed ()                  the costs that were asked for are ready
  * Properties:
  *   activity                          what the worker is doing, in words, or NULL
  *   outdated                          the file changed on disk after it was read
@@ -48,6 +49,9 @@ void ds_document_set_example (DsDocument *self, const char *name, gint64 size);
 /* What the model would accept without its pins. A thread makes it, so at first it is NULL, and just after an
  * edit it is the one from before. */
 DsSizeSpace *ds_document_get_size_space (DsDocument *self);
+
+/* Those of the current analysis. The first call after a change gives NULL, and has a thread count them. */
+DsCosts *ds_document_get_costs (DsDocument *self);
 
 /* As it was opened, before any edit rewrote it. */
 DsModel *ds_document_get_model (DsDocument *self);

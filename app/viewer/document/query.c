@@ -48,12 +48,63 @@ get_status_label (const DsAnalysis *analysis, const DsTensor *tensor)
   return ds_status_get_label (ds_analysis_get_status (analysis, tensor));
 }
 
+DsQuery
+ds_query_copy (const DsQuery *query)
+{
+  DsQuery copy = *query;
+
+  copy.text = g_strdup (query->text);
+  copy.costs = query->costs ? ds_costs_ref (query->costs) : NULL;
+  copy.example = query->example ? ds_sizes_copy (query->example) : NULL;
+  return copy;
+}
+
+void
+ds_query_clear (DsQuery *query)
+{
+  g_clear_pointer (&query->text, g_free);
+  g_clear_pointer (&query->costs, ds_costs_unref);
+  g_clear_pointer (&query->example, ds_sizes_free);
+}
+
+DsAmount *
+ds_measure_cell (const DsQuery *query, const DsTensor *tensor, DsColumn column)
+{
+  const DsNode *producer = ds_tensor_get_producer (tensor);
+  guint count;
+
+  if (query->costs == NULL)
+    return NULL;
+  if (column == DS_COLUMN_SIZE)
+    return ds_costs_weigh_tensors (query->costs, &tensor, 1);
+  if (producer == NULL || ds_node_get_outputs (producer, &count)[0] != tensor)
+    return NULL;
+  return ds_costs_sum_nodes (query->costs, column == DS_COLUMN_MACS ? DS_MEASURE_MACS : DS_MEASURE_WEIGHT_BYTES, &producer, 1);
+}
+
+/* 0 if the cell is empty. */
+static gint64
+evaluate_cell (const DsQuery *query, const DsTensor *tensor, DsColumn column)
+{
+  g_autoptr (DsAmount) amount = ds_measure_cell (query, tensor, column);
+  gint64 value = amount != NULL ? ds_amount_evaluate (amount, query->example, NULL) : 0;
+
+  return value < 0 ? G_MAXINT64 : value;
+}
+
+static char *
+describe_cell (const DsQuery *query, const DsTensor *tensor, DsColumn column)
+{
+  g_autoptr (DsAmount) amount = evaluate_cell (query, tensor, column) > 0 ? ds_measure_cell (query, tensor, column) : NULL;
+
+  return amount != NULL ? ds_amount_describe (amount, query->example) : g_strdup ("");
+}
+
 char *
-ds_format_cell (const DsAnalysis *analysis, const DsTensor *tensor, DsColumn column)
+ds_format_cell (const DsAnalysis *analysis, const DsQuery *query, const DsTensor *tensor, DsColumn column)
 {
   const DsNode *producer = ds_tensor_get_producer (tensor);
   const char *type;
-  gint64 bytes;
 
   switch (column)
     {
@@ -69,8 +120,7 @@ ds_format_cell (const DsAnalysis *analysis, const DsTensor *tensor, DsColumn col
     case DS_COLUMN_STATUS:
       return g_strdup (get_status_label (analysis, tensor));
     default:
-      bytes = ds_analysis_get_byte_size (analysis, tensor);
-      return bytes >= 0 ? g_format_size_full (bytes, G_FORMAT_SIZE_IEC_UNITS) : g_strdup ("");
+      return describe_cell (query, tensor, column);
     }
 }
 
@@ -139,11 +189,11 @@ add_tensor (Search *search, const DsTensor *tensor)
 
   if (order == DS_N_COLUMNS)
     candidate.number = rank_tensor (search, tensor);
-  else if (order == DS_COLUMN_SIZE)
-    candidate.number = ds_analysis_get_byte_size (search->analysis, tensor);
+  else if (order >= DS_COLUMN_SIZE)
+    candidate.number = evaluate_cell (search->query, tensor, order);
   else
     {
-      g_autofree char *cell = ds_format_cell (search->analysis, tensor, order);
+      g_autofree char *cell = ds_format_cell (search->analysis, search->query, tensor, order);
 
       candidate.number = order == DS_COLUMN_STATUS ? ds_analysis_get_status (search->analysis, tensor) : 0;
       candidate.text = g_utf8_collate_key_for_filename (cell, -1);

@@ -33,6 +33,7 @@ publish (DsDocument *self, DsRequest *request, DsDocumentEvent event)
     ds_document_set_run (self, NULL);
   if (event == DS_DOCUMENT_OPENED)
     ds_document_forget_sizes (self);
+  ds_document_forget_costs (self);
   ds_document_renew_sizes (self, request->example);
   g_signal_emit_by_name (self, "changed", event, request->change);
 }

@@ -2,6 +2,7 @@
 #include "panels/details.h"
 
 #include "layout/outline.h"
+#include "cost/cost.h"
 #include "panels/conditions.h"
 #include "panels/node-notes.h"
 #include "panels/operator-counts.h"
@@ -215,6 +216,7 @@ ds_add_model_details (GtkBox *box, const DsAnalysis *analysis)
 
   add_inputs_and_outputs (box, analysis, ds_model_get_graph (model));
   ds_section_fill_conditions (ds_box_add_section (box, _ ("Requirements")), analysis, DS_LIST_REQUIREMENTS);
+  ds_add_cost_details (box, analysis, NULL, 0);
   ds_add_operator_counts (box, nodes, count);
   ds_section_fill_pairs (add_folded (box, _ ("Properties"), "properties"), ds_model_list_properties (model));
 }
@@ -238,6 +240,7 @@ ds_add_node_details (GtkBox *box, const DsAnalysis *analysis, const DsNode *node
   ds_section_fill_listing (ds_box_add_section (box, _ ("Outputs")),
                            (DsListing){ analysis, copy_pointers (tensors, count), node }, make_output_row);
   ds_add_attributes (box, node);
+  ds_add_cost_details (box, analysis, &node, 1);
   ds_add_annotations (box, node);
 }
 
@@ -322,6 +325,7 @@ ds_add_group_details (GtkBox *box, const DsAnalysis *analysis, GPtrArray *nodes)
   add_problems (box, analysis, arises_among, members);
   add_crossing (box, _ ("Inputs"), analysis, list_entering (nodes, members));
   add_crossing (box, _ ("Outputs"), analysis, list_leaving (nodes, members));
+  ds_add_cost_details (box, analysis, (const DsNode *const *) nodes->pdata, nodes->len);
   ds_add_operator_counts (box, (const DsNode *const *) nodes->pdata, nodes->len);
   ds_section_fill_listing (add_folded (box, _ ("Nodes"), "nodes"),
                            (DsListing){ analysis, g_ptr_array_ref (nodes) }, make_node_row);

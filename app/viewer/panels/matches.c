@@ -41,7 +41,7 @@ job_free (gpointer data)
   Job *job = data;
 
   ds_analysis_unref (job->analysis);
-  g_free (job->query.text);
+  ds_query_clear (&job->query);
   g_free (job);
 }
 
@@ -126,9 +126,8 @@ ds_matches_search (DsMatches *self, DsAnalysis *analysis, const DsQuery *query)
 {
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   g_autoptr (GTask) task = g_task_new (self, cancellable, on_job_done, NULL);
-  Job job = { ds_analysis_ref (analysis), *query };
+  Job job = { ds_analysis_ref (analysis), ds_query_copy (query) };
 
-  job.query.text = g_strdup (query->text);
   if (self->latest != NULL)
     g_cancellable_cancel (g_task_get_cancellable (self->latest));
   self->latest = task;

@@ -1,6 +1,7 @@
 /* The sizes that a model takes: its symbols, what they must satisfy, and the short names of long formulas. */
 #include "panels/panels.h"
 
+#include "cost/cost.h"
 #include "panels/conditions.h"
 #include "panels/symbol-row.h"
 
@@ -105,6 +106,8 @@ ds_sizes_panel_class_init (DsSizesPanelClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   DS_PANEL_CLASS (klass)->refresh = ds_sizes_panel_refresh;
+  g_type_ensure (DS_TYPE_COST_PLOT);
+  g_type_ensure (DS_TYPE_PROFILE_PANEL);
   g_type_ensure (DS_TYPE_SECTION);
   gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("panels/sizes-panel"));
   gtk_widget_class_bind_template_child (widget_class, DsSizesPanel, inputs);

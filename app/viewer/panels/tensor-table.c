@@ -1,6 +1,10 @@
 /* The table of all tensors, to sort and filter. It is also a screen reader's way into the graph. */
 #include "panels/panels.h"
 
+#include "cost/cost.h"
+#include "dialogs/file-chooser.h"
+#include "dialogs/message.h"
+#include "document/csv.h"
 #include "panels/matches.h"
 #include "widgets/text.h"
 
@@ -18,6 +22,7 @@ struct _DsTensorTable
 
   GSignalGroup *sorter_signals;
   DsColumn order;
+  DsQuery query; /* the latest */
 };
 
 G_DEFINE_FINAL_TYPE (DsTensorTable, ds_tensor_table, DS_TYPE_PANEL)
@@ -29,9 +34,10 @@ static const struct
   int width;
   gboolean expands;
 } columns[DS_N_COLUMNS] = {
-  [DS_COLUMN_NAME] = { N_ ("Name"), 250, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 100, FALSE },
-  [DS_COLUMN_TYPE] = { N_ ("Type"), 60, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 230, TRUE },
-  [DS_COLUMN_STATUS] = { N_ ("Status"), 120, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 84, FALSE },
+  [DS_COLUMN_NAME] = { N_ ("Name"), 170, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 90, FALSE },
+  [DS_COLUMN_TYPE] = { N_ ("Type"), 56, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 160, TRUE },
+  [DS_COLUMN_STATUS] = { N_ ("Status"), 104, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 80, FALSE },
+  [DS_COLUMN_MACS] = { N_ ("Multiply-adds"), 100, FALSE }, [DS_COLUMN_WEIGHTS] = { N_ ("Weights"), 80, FALSE },
 };
 
 /* Sorting happens on a thread, and GTK 4.8 cannot be asked which header was clicked. So a column's sorter
@@ -49,8 +55,15 @@ ds_tensor_table_refresh (DsPanel *panel, DsAnalysis *analysis)
   DsTensorTable *self = DS_TENSOR_TABLE (panel);
   g_autofree char *text = g_strdup (gtk_editable_get_text (self->filter));
   GtkOrdering direction = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view);
-  DsQuery query = { text, .order = self->order, .descending = direction == GTK_ORDERING_LARGER };
+  DsDocument *document = ds_panel_get_document (self);
+  DsQuery query = { text, FALSE, self->order, direction == GTK_ORDERING_LARGER, ds_document_get_costs (document), (DsSizes *) ds_document_get_example (document) };
 
+  ds_panel_follow_costs (self);
+  if (query.costs == NULL)
+    return;
+  ds_query_clear (&self->query);
+  self->query = ds_query_copy (&query);
+  g_object_set_data (G_OBJECT (self->matches), "query", &self->query);
   ds_matches_search (self->matches, analysis, &query);
 }
 
@@ -69,8 +82,11 @@ on_matches_updated (DsTensorTable *self)
 {
   guint count = ds_matches_get_count (self->matches);
   g_autofree char *text = g_strdup_printf (ngettext ("%u tensor", "%u tensors", count), count);
+  g_autofree char *example = ds_describe_example (ds_panel_get_document (self), NULL);
+  /* Translators: a count of tensors, and sizes such as "batch = 2, seq = 9". */
+  g_autofree char *sized = example != NULL ? g_strdup_printf (_ ("%s, with %s"), text, example) : NULL;
 
-  ds_label_set_text (self->count, text);
+  ds_label_set_text (self->count, sized != NULL ? sized : text);
 }
 
 static void
@@ -90,9 +106,10 @@ copy_rows (DsTensorTable *self, guint first, guint count)
     for (DsColumn column = 0; column < DS_N_COLUMNS; column++)
       {
         g_autofree char *cell =
-            ds_format_cell (ds_matches_get_analysis (self->matches), match->tensor, column);
+            ds_format_cell (ds_matches_get_analysis (self->matches), &self->query, match->tensor, column);
+        g_autofree char *guarded = ds_guard_cell (cell);
 
-        g_string_append (text, g_strdelimit (cell, "\t\r\n", ' '));
+        g_string_append (text, g_strdelimit (guarded, "\t\r\n", ' '));
         g_string_append_c (text, column + 1 < DS_N_COLUMNS ? '\t' : '\n');
       }
   if (text->len > 0)
@@ -103,6 +120,71 @@ static void
 copy_table (GtkWidget *widget, const char *action, GVariant *target)
 {
   copy_rows (DS_TENSOR_TABLE (widget), 0, G_MAXUINT);
+}
+
+typedef struct
+{
+  DsAnalysis *analysis;
+  DsQuery query;
+  char *path;
+} Saving;
+
+static void
+saving_free (gpointer data)
+{
+  Saving *saving = data;
+
+  ds_analysis_unref (saving->analysis);
+  ds_query_clear (&saving->query);
+  g_free (saving->path);
+  g_free (saving);
+}
+
+static void
+write_table (GTask *task, gpointer window, gpointer data, GCancellable *cancellable)
+{
+  const Saving *saving = data;
+  g_autoptr (GArray) matches = ds_query_run (&saving->query, saving->analysis, NULL);
+  g_autofree char *text = ds_format_csv (saving->analysis, &saving->query, matches);
+  GError *error = NULL;
+
+  if (g_file_set_contents (saving->path, text, -1, &error))
+    g_task_return_boolean (task, TRUE);
+  else
+    g_task_return_error (task, error);
+}
+
+static void
+on_table_written (GObject *window, GAsyncResult *result, gpointer data)
+{
+  g_autoptr (GError) error = NULL;
+
+  g_application_release (g_application_get_default ());
+  if (!g_task_propagate_boolean (G_TASK (result), &error) && gtk_widget_get_mapped (GTK_WIDGET (window)))
+    ds_message_show (GTK_WINDOW (window), _ ("Could Not Save the Table"), error->message);
+}
+
+static void
+save_table_as (GtkWindow *window, const char *path, gboolean option, GVariant *context)
+{
+  DsTensorTable *self = g_object_get_data (G_OBJECT (window), "saved-table");
+  g_autoptr (GTask) task = g_task_new (window, NULL, on_table_written, NULL);
+  Saving saving = { ds_analysis_ref (ds_panel_get_analysis (self)), ds_query_copy (&self->query), g_strdup (path) };
+
+  g_application_hold (g_application_get_default ());
+  g_task_set_task_data (task, g_memdup2 (&saving, sizeof saving), saving_free);
+  g_task_run_in_thread (task, write_table);
+}
+
+static void
+save_table (GtkWidget *widget, const char *action, GVariant *target)
+{
+  GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
+  DsFileQuestion question = { _ ("Save the Table"), "tensors.csv", ds_document_get_path (ds_panel_get_document (widget)), _ ("CSV files"), { "csv" } };
+
+  g_object_set_data (G_OBJECT (window), "saved-table", widget);
+  if (DS_TENSOR_TABLE (widget)->query.text != NULL)
+    ds_choose_file (window, &question, save_table_as, NULL);
 }
 
 static gboolean
@@ -119,7 +201,7 @@ make_cell (int column)
   GtkWidget *cell = gtk_inscription_new (NULL);
 
   gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell), GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
-  if (column == DS_COLUMN_SIZE)
+  if (column >= DS_COLUMN_SIZE)
     gtk_inscription_set_xalign (GTK_INSCRIPTION (cell), 1);
   return cell;
 }
@@ -128,7 +210,7 @@ static void
 fill_cell (GtkWidget *cell, int column, DsMatches *matches, guint position)
 {
   g_autofree char *text =
-      ds_format_cell (ds_matches_get_analysis (matches), ds_matches_get (matches, position)->tensor, column);
+      ds_format_cell (ds_matches_get_analysis (matches), g_object_get_data (G_OBJECT (matches), "query"), ds_matches_get (matches, position)->tensor, column);
   g_autofree char *shown = ds_shorten (text);
 
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), g_strdelimit (shown, "\t\r\n", ' '));
@@ -153,14 +235,23 @@ ds_tensor_table_dispose (GObject *object)
 }
 
 static void
+ds_tensor_table_finalize (GObject *object)
+{
+  ds_query_clear (&DS_TENSOR_TABLE (object)->query);
+  G_OBJECT_CLASS (ds_tensor_table_parent_class)->finalize (object);
+}
+
+static void
 ds_tensor_table_class_init (DsTensorTableClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = ds_tensor_table_dispose;
+  G_OBJECT_CLASS (klass)->finalize = ds_tensor_table_finalize;
   DS_PANEL_CLASS (klass)->refresh = ds_tensor_table_refresh;
   widget_class->grab_focus = ds_tensor_table_grab_focus;
   gtk_widget_class_install_action (widget_class, "table.copy", NULL, copy_table);
+  gtk_widget_class_install_action (widget_class, "table.save", NULL, save_table);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, copy_selected_row, NULL);
 
   g_type_ensure (DS_TYPE_MATCHES);

@@ -7,6 +7,7 @@
  *   editing.c      the edit popover, undo and redo
  *   navigation.c   going to things in the graph, and back
  *   listing.c      lists of nodes or tensors for the search pane
+ *   shading.c      the graph shaded by cost
  *   view.c         zoom, grouping, the sidebar, the table, search and the context menu */
 #pragma once
 
@@ -15,11 +16,14 @@
 #include "widgets/toast.h"
 #include "window/window.h"
 
+typedef struct DsShader DsShader;
+
 struct _DsWindow
 {
   AdwApplicationWindow parent_instance;
 
   DsDocument *document;
+  DsShader *shader;
 
   GtkWidget *content;
   AdwWindowTitle *title;
@@ -68,6 +72,7 @@ void ds_window_set_up_running (DsWindow *self);
 void ds_window_set_up_editing (DsWindow *self);
 void ds_window_set_up_navigation (DsWindow *self);
 void ds_window_set_up_listing (DsWindow *self);
+void ds_window_set_up_shading (DsWindow *self);
 void ds_window_set_up_view (DsWindow *self);
 void ds_window_set_up_focus (DsWindow *self);
 

@@ -112,7 +112,7 @@ void
 ds_window_update_actions (DsWindow *self)
 {
   static const char *const need_model[] = { "export", "load-edits", "copy-command", "search",   "sidebar",
-                                            "table",  "zoom",       "step-problem", "show-page" };
+                                            "table",  "zoom",       "step-problem", "show-page", "shade" };
   const DsAnalysis *analysis = ds_document_get_analysis (self->document);
   const DsTensor *tensor = ds_canvas_get_selected_tensor (self->canvas);
 
@@ -431,5 +431,6 @@ ds_window_init (DsWindow *self)
   ds_window_set_up_navigation (self);
   ds_window_set_up_listing (self);
   ds_window_set_up_view (self);
+  ds_window_set_up_shading (self);
   ds_window_update_actions (self);
 }

@@ -57,7 +57,7 @@ is_undecided (const DsCosts *costs, const DsNode *node)
   if (!ds_node_has_trait (node, DS_TRAIT_BRANCHES) || node->n_subgraphs != 2)
     return FALSE;
 
-  DsExpr taken = costs->analysis->runs[node->subgraphs[0]->id];
+  DsExpr taken = ds_analysis_get_runs (costs->analysis, node->subgraphs[0]);
 
   return ds_is_unknown (taken) || ds_symbol_kinds (taken) > DS_SYMBOL_INPUT;
 }
@@ -99,7 +99,7 @@ count_node (DsCosts *costs, const DsNode *node, DsTally *sums, DsShare *runs)
       count_graph (costs, graph, sums, runs);
       if (!chooses
           && (sums[graph->id].count > 0 || sums[graph->id].is_partial || sums[graph->id].is_too_large))
-        runs[graph->id] = ds_share_of_size (costs->ledger, costs->analysis->runs[graph->id]);
+        runs[graph->id] = ds_share_of_size (costs->ledger, ds_analysis_get_runs (costs->analysis, graph));
       own->is_partial |= runs[graph->id].coefficient == DS_SHARE_UNKNOWN;
     }
   if (own->is_partial)

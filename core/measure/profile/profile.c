@@ -125,8 +125,8 @@ check_dims_are_given (const Plan *plan, GError **error)
   return missing->len == 0
          || ds_bad_edit (
              error,
-             g_dngettext (GETTEXT_PACKAGE, "%s has no range. Give it one, as in --range %s=1:8:64.",
-                          "These have no range: %s. Give each one, as in --range %s=1:8:64.", missing->len),
+             g_dngettext (GETTEXT_PACKAGE, "%s has no range.\nGive it one, as in --range %s=1:8:64.",
+                          "These have no range: %s.\nGive each one, as in --range %s=1:8:64.", missing->len),
              names, (const char *) missing->pdata[0]);
 }
 
@@ -140,7 +140,7 @@ check_values_are_given (const Plan *plan, GError **error)
       if (!g_hash_table_contains (plan->ranges.values, name))
         return ds_bad_edit (
             error,
-            _ ("The contents of “%s” decide shapes, so TensorRT needs a range of its values. Give "
+            _ ("The contents of “%s” decide shapes, so TensorRT needs a range of its values.\nGive "
                "--range %s=MIN:OPT:MAX, with an x between the values of each."),
             name, name);
     }

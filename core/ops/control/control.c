@@ -15,7 +15,7 @@ ds_infer_call (DsRule *rule)
   for (guint i = 0; i < function->n_inputs; i++)
     if (function->inputs[i])
       ds_rule_pass_in (rule, (int) i, function->inputs[i]);
-  ds_rule_set_runs (rule, function, ds_int (1));
+  ds_rule_note_runs (rule, function, ds_int (1));
   ds_rule_run_graph (rule, function, DS_REACH_ALWAYS);
   for (guint i = 0; i < function->n_outputs; i++)
     ds_rule_pass_out (rule, function->outputs[i], (int) i);

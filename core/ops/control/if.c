@@ -116,8 +116,8 @@ ds_infer_if (DsRule *rule)
     return;
   ds_rule_require (rule, ds_eq (ds_shape_product (shape, 0, shape.rank), ds_int (1)),
                    N_ ("its condition must have exactly one element"));
-  ds_rule_set_runs (rule, then.graph, then.condition);
-  ds_rule_set_runs (rule, otherwise.graph, otherwise.condition);
+  ds_rule_note_runs (rule, then.graph, then.condition);
+  ds_rule_note_runs (rule, otherwise.graph, otherwise.condition);
   if (ds_is_int (condition))
     {
       try_dead_branch (rule, condition.constant ? otherwise.graph : then.graph);

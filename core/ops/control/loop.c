@@ -57,8 +57,7 @@ ds_loop_output_scanned (const DsLoop *loop, const DsValue *const *each, DsExpr t
 {
   DsRule *rule = loop->rule;
 
-  ds_rule_note_trips (rule, trips);
-  ds_rule_set_runs (rule, loop->body, trips);
+  ds_rule_note_runs (rule, loop->body, trips);
   for (int i = 0; i < loop->n_scanned; i++)
     {
       const DsTensor *result = loop->body->outputs[1 + loop->n_carried + i];

@@ -115,7 +115,7 @@ infer_scan (DsRule *rule, int first_input)
   for (int i = scan.n_states; i < scan.n_outputs; i++)
     results[i] = ds_scope_keep_invariant (rule, &scope, ds_rule_result (rule, scan.body, i));
   ds_leave_body (rule, &scope, scan.body, scan.length);
-  ds_rule_set_runs (rule, scan.body, is_batched (&scan) ? ds_mul (scan.batch, scan.length) : scan.length);
+  ds_rule_note_runs (rule, scan.body, is_batched (&scan) ? ds_mul (scan.batch, scan.length) : scan.length);
 
   for (int i = 0; i < scan.n_states; i++)
     ds_rule_output (rule, i, slices[i].elem, ds_rule_input_shape (rule, first_input + i));

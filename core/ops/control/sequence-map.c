@@ -82,7 +82,7 @@ ds_infer_sequence_map (DsRule *rule)
     map_each (rule, body, (int) length.constant, outputs);
   else
     map_all (rule, body, length, outputs);
-  ds_rule_set_runs (rule, body, length);
+  ds_rule_note_runs (rule, body, length);
 
   for (guint i = 0; i < body->n_outputs; i++)
     {

@@ -80,7 +80,7 @@ static gboolean
 unroll_loop (DsRound *round, const DsNode *node)
 {
   const DsGraph *body = ds_node_find_subgraph (node, "body");
-  DsExpr trips = ds_simplify (ds_analysis_get_trips (round->analysis, node));
+  DsExpr trips = ds_simplify (ds_analysis_get_runs (round->analysis, ds_node_find_subgraph (node, "body")));
 
   if (!ds_is_int (trips) || !ds_node_is_deterministic (node) || trips.constant < 1
       || trips.constant > MOST_UNROLLED_TRIPS || trips.constant * count_nodes (body) > MOST_UNROLLED_NODES
@@ -172,7 +172,7 @@ count_loop (DsRound *round, const DsNode *node)
     return FALSE;
 
   const DsTensor *limit =
-      find_limit (round, node, ds_simplify (ds_analysis_get_trips (round->analysis, node)));
+      find_limit (round, node, ds_simplify (ds_analysis_get_runs (round->analysis, ds_node_find_subgraph (node, "body"))));
 
   if (limit == NULL)
     return FALSE;

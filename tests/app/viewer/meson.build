@@ -2,7 +2,7 @@ viewer_parts = [
   'access',
   'comparing',
   'details',
-  'editing',
+  'costs', 'editing',
   'files',
   'finding',
   'haste',
