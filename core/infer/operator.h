@@ -44,7 +44,7 @@ typedef enum
   DS_ROUTE_KEPT,      /* each place is worked on alone; inputs that meet here have equal sizes */
   DS_ROUTE_BROADCAST, /* likewise, but a size of 1 stretches */
   DS_ROUTE_MERGED,    /* it becomes a factor of a larger axis */
-  DS_ROUTE_RESIZED,   /* kept if its size stays, and otherwise combined */
+  DS_ROUTE_RESIZED,   /* kept if its size stays whatever it is, and otherwise combined */
   DS_ROUTE_CUT,       /* runs of it are taken, joined or repeated */
   DS_ROUTE_PICKED,    /* single places are taken */
   DS_ROUTE_WINDOW,    /* neighbouring places interact, in the same way all along it; it may not slide */

@@ -71,7 +71,7 @@ struct DsAnalysis
   DsAlgebra *algebra;
   DsSlot *slots;        /* by tensor */
   DsProblem **failures; /* by node, from its latest run */
-  GHashTable *runs; /* DsGraph -> DsExpr */
+  GHashTable *runs;     /* DsGraph -> DsExpr */
   DsReach *reaches;     /* by graph */
 
   /* For the walk. */

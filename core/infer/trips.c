@@ -111,7 +111,8 @@ ds_rule_note_runs (DsRule *rule, const DsGraph *graph, DsExpr runs)
   DsExpr *earlier = g_hash_table_lookup (analysis->runs, graph);
 
   if (earlier == NULL)
-    g_hash_table_insert (analysis->runs, (gpointer) graph, ds_arena_copy (analysis->arena, &runs, sizeof runs));
+    g_hash_table_insert (analysis->runs, (gpointer) graph,
+                         ds_arena_copy (analysis->arena, &runs, sizeof runs));
   else if (!ds_same (*earlier, runs))
     *earlier = DS_UNKNOWN;
 }

@@ -8,6 +8,13 @@ benchmark('engine',
   timeout: 1800,
 )
 
+benchmark('costs',
+  executable('bench-costs', 'bench-costs.c', 'measure.c', dependencies: support_dep),
+  args: [dimscope_cli.full_path()],
+  depends: dimscope_cli,
+  timeout: 300,
+)
+
 benchmark('diff',
   executable('bench-diff', 'bench-diff.c', 'measure.c', dependencies: support_dep),
   args: [dimscope_cli.full_path()],

@@ -7,4 +7,11 @@ if not get_option('b_sanitize').contains('address')
     suite: 'runtime',
     timeout: 600,
   )
+  test('routes', runtime_test,
+    args: ['--whole', files('routes.py'), print_rows, '150'],
+    env: test_env,
+    protocol: 'tap',
+    suite: 'runtime',
+    timeout: 600,
+  )
 endif

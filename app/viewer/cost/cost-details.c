@@ -51,7 +51,8 @@ clear_line (gpointer data)
 static gboolean
 is_nothing (const DsAmount *amount)
 {
-  return ds_amount_is_number (amount) && !ds_amount_is_partial (amount) && ds_amount_evaluate (amount, NULL, NULL) == 0;
+  return ds_amount_is_number (amount) && !ds_amount_is_partial (amount)
+         && ds_amount_evaluate (amount, NULL, NULL) == 0;
 }
 
 /* Takes over `amount`. NULL if there is nothing to say. */
@@ -104,12 +105,14 @@ add_peak (Sheet *sheet)
     return;
   line->node = node;
   /* Translators: %s is a node. */
-  line->note = g_strdup_printf (_ ("At %s, in the written node order. A runtime’s own figure differs."), ds_node_get_name (node));
+  line->note = g_strdup_printf (_ ("At %s, in the written node order. A runtime’s own figure differs."),
+                                ds_node_get_name (node));
   for (guint i = 0; i < MIN (tensors->len, MOST_PEAK_TENSORS); i++)
     {
       const DsTensor *tensor = tensors->pdata[i];
 
-      line = add_line (sheet, ds_tensor_get_name (tensor), ds_costs_weigh_tensors (sheet->costs, &tensor, 1), TRUE);
+      line = add_line (sheet, ds_tensor_get_name (tensor), ds_costs_weigh_tensors (sheet->costs, &tensor, 1),
+                       TRUE);
       if (line != NULL)
         line->tensor = tensor;
     }
@@ -119,7 +122,8 @@ static DsAmount *
 sum (DsCostDetails *self, DsCosts *costs, DsMeasure measure)
 {
   return self->nodes == NULL ? ds_costs_sum (costs, measure)
-                             : ds_costs_sum_nodes (costs, measure, (const DsNode *const *) self->nodes->pdata, self->nodes->len);
+                             : ds_costs_sum_nodes (costs, measure, (const DsNode *const *) self->nodes->pdata,
+                                                   self->nodes->len);
 }
 
 /* What is seen while the section is folded. */
@@ -133,7 +137,10 @@ summarize (const Sheet *sheet, const DsAmount *macs)
   if (value <= 0)
     return NULL;
   /* Translators: in these three, %s is a count such as "4.09 G". The last is for example sizes. */
-  return g_strdup_printf (!is_whole ? _ ("≥ %s multiply-adds") : ds_amount_is_number (macs) ? _ ("%s multiply-adds") : _ ("e.g. %s multiply-adds"), text);
+  return g_strdup_printf (!is_whole                    ? _ ("≥ %s multiply-adds")
+                          : ds_amount_is_number (macs) ? _ ("%s multiply-adds")
+                                                       : _ ("e.g. %s multiply-adds"),
+                          text);
 }
 
 static GtkWidget *
@@ -149,7 +156,8 @@ make_row (gpointer lines, guint index)
   gtk_box_append (head, label);
   gtk_box_append (head, value);
 
-  GtkWidget *formula = line->formula ? ds_formula_label_new (line->formula, "caption dim-label") : ds_line_new (NULL, NULL);
+  GtkWidget *formula =
+      line->formula ? ds_formula_label_new (line->formula, "caption dim-label") : ds_line_new (NULL, NULL);
   GtkWidget *note = ds_paragraph_new (line->note, "caption dim-label");
   GtkWidget *row = ds_row_new (NULL, NULL, GTK_WIDGET (head), formula, note, NULL);
 
@@ -185,7 +193,8 @@ ds_cost_details_refresh (DsPanel *panel, DsAnalysis *analysis)
   if (self->nodes == NULL)
     add_peak (&sheet);
   else
-    add_line (&sheet, self->nodes->len > 1 ? _ ("All tensors computed") : _ ("Outputs"), sum (self, sheet.costs, DS_MEASURE_OUTPUT_BYTES), FALSE);
+    add_line (&sheet, self->nodes->len > 1 ? _ ("All tensors computed") : _ ("Outputs"),
+              sum (self, sheet.costs, DS_MEASURE_OUTPUT_BYTES), FALSE);
 
   g_autofree char *example = sheet.has_formulas ? ds_describe_example (document, NULL) : NULL;
   /* Translators: %s is sizes, such as "batch = 2, seq = 9". */
@@ -217,7 +226,9 @@ ds_cost_details_init (DsCostDetails *self)
 {
   self->section = ds_section_new (_ ("Cost"));
   g_object_set (self->section, "fold", "cost", NULL);
-  ds_section_append (self->section, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Shade the Graph by Cost"), "action-name", "win.shade", NULL));
+  ds_section_append (self->section,
+                     g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ ("Shade the Graph by Cost"),
+                                   "action-name", "win.shade", NULL));
   adw_bin_set_child (ADW_BIN (self), GTK_WIDGET (self->section));
 }
 

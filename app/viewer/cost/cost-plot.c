@@ -66,7 +66,8 @@ mark (DsCostPlot *self, double size)
   g_autofree char *cost = ds_measure_describe (self->curve->measure, self->marked->cost);
   g_autofree char *place = g_strdup_printf ("%s = %'" G_GINT64_FORMAT, get_name (self), self->marked->size);
   /* Translators: a cost such as "4.09 G", and a size such as "seq = 128". */
-  g_autofree char *text = g_strdup_printf (self->curve->is_partial ? _ ("At least %s at %s") : _ ("%s at %s"), cost, place);
+  g_autofree char *text =
+      g_strdup_printf (self->curve->is_partial ? _ ("At least %s at %s") : _ ("%s at %s"), cost, place);
 
   ds_label_set_text (self->reading, text);
 }
@@ -107,7 +108,9 @@ sample (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
 
-  g_task_return_pointer (task, ds_curve_new (job->analysis, job->costs, job->measure, job->example, job->name, cancellable), (GDestroyNotify) ds_curve_free);
+  g_task_return_pointer (
+      task, ds_curve_new (job->analysis, job->costs, job->measure, job->example, job->name, cancellable),
+      (GDestroyNotify) ds_curve_free);
 }
 
 /* A task that was not cancelled has a plot that still waits for it. */
@@ -153,7 +156,9 @@ list_names (DsCostPlot *self, const DsAnalysis *analysis)
   for (guint i = 0; i < count; i++)
     if (ds_symbol_get_status (symbols[i]) == DS_STATUS_SYMBOLIC)
       {
-        is_same &= g_strcmp0 (gtk_string_list_get_string (self->names, names->len), ds_symbol_get_name (symbols[i])) == 0;
+        is_same &=
+            g_strcmp0 (gtk_string_list_get_string (self->names, names->len), ds_symbol_get_name (symbols[i]))
+            == 0;
         g_ptr_array_add (names, (gpointer) ds_symbol_get_name (symbols[i]));
       }
   if (is_same && names->len == n_listed)
@@ -180,7 +185,8 @@ ds_cost_plot_refresh (DsPanel *panel, DsAnalysis *analysis)
 
   g_autoptr (GTask) task = g_task_new (NULL, self->sampling = g_cancellable_new (), on_sampled, self);
   Job job = { ds_analysis_ref (analysis), ds_costs_ref (ds_document_get_costs (document)),
-              gtk_drop_down_get_selected (self->measure) == 0 ? DS_MEASURE_MACS : DS_MEASURE_OUTPUT_BYTES, ds_sizes_copy (example), g_strdup (get_name (self)) };
+              gtk_drop_down_get_selected (self->measure) == 0 ? DS_MEASURE_MACS : DS_MEASURE_OUTPUT_BYTES,
+              ds_sizes_copy (example), g_strdup (get_name (self)) };
 
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
   g_task_run_in_thread (task, sample);

@@ -9,7 +9,8 @@ ds_panel_follow_costs (gpointer panel)
   static const char *const signals[] = { "costs-changed", "sizes-changed" };
 
   for (gsize i = 0; i < G_N_ELEMENTS (signals) && !g_object_get_data (panel, "follows-costs"); i++)
-    g_signal_connect_object (ds_panel_get_document (panel), signals[i], G_CALLBACK (ds_panel_queue_refresh), panel, G_CONNECT_SWAPPED);
+    g_signal_connect_object (ds_panel_get_document (panel), signals[i], G_CALLBACK (ds_panel_queue_refresh),
+                             panel, G_CONNECT_SWAPPED);
   g_object_set_data (panel, "follows-costs", panel);
 }
 

@@ -27,7 +27,8 @@ choose_end (const DsSizeSpace *space, const char *name, gint64 example)
 }
 
 static void
-add_point (DsCurve *curve, const DsSizeSpace *space, const DsAmount *amount, DsSizes *sizes, const char *name, gint64 size)
+add_point (DsCurve *curve, const DsSizeSpace *space, const DsAmount *amount, DsSizes *sizes, const char *name,
+           gint64 size)
 {
   ds_sizes_set (sizes, name, size);
 
@@ -60,10 +61,12 @@ compare_points (gconstpointer a, gconstpointer b)
 }
 
 DsCurve *
-ds_curve_new (DsAnalysis *analysis, DsCosts *costs, DsMeasure measure, const DsSizes *example, const char *name, GCancellable *cancellable)
+ds_curve_new (DsAnalysis *analysis, DsCosts *costs, DsMeasure measure, const DsSizes *example,
+              const char *name, GCancellable *cancellable)
 {
   g_autoptr (DsSizeSpace) space = ds_size_space_new (analysis);
-  g_autoptr (DsAmount) amount = measure == DS_MEASURE_MACS ? ds_costs_sum (costs, measure) : ds_costs_find_peak (costs);
+  g_autoptr (DsAmount) amount =
+      measure == DS_MEASURE_MACS ? ds_costs_sum (costs, measure) : ds_costs_find_peak (costs);
   g_autoptr (DsSizes) sizes = ds_sizes_copy (example);
   DsCurve *curve = g_new (DsCurve, 1);
 
@@ -80,7 +83,8 @@ ds_curve_new (DsAnalysis *analysis, DsCosts *costs, DsMeasure measure, const DsS
 
   for (gint64 i = 0; i < n_steps && !g_cancellable_is_cancelled (cancellable); i++)
     {
-      double refused = find_refused_share (space, name, 1 + i * curve->end / n_steps, (i + 1) * curve->end / n_steps);
+      double refused =
+          find_refused_share (space, name, 1 + i * curve->end / n_steps, (i + 1) * curve->end / n_steps);
 
       curve->has_refusals |= refused > 0;
       g_array_append_val (curve->refused, refused);
@@ -140,7 +144,8 @@ write_text (GtkWidget *widget, cairo_t *cr, const char *text, double xalign, dou
   int width, height;
 
   pango_layout_get_pixel_size (layout, &width, &height);
-  cairo_move_to (cr, round (xalign * (gtk_widget_get_width (widget) - width)), round (yalign * (gtk_widget_get_height (widget) - height)));
+  cairo_move_to (cr, round (xalign * (gtk_widget_get_width (widget) - width)),
+                 round (yalign * (gtk_widget_get_height (widget) - height)));
   pango_cairo_show_layout (cr, layout);
   cairo_new_path (cr);
   return height;
@@ -204,6 +209,7 @@ ds_curve_draw (const DsCurve *curve, const DsCurvePoint *marked, GtkWidget *widg
   cairo_set_line_width (cr, 2);
   cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
   cairo_stroke (cr);
-  cairo_arc (cr, CLAMP ((double) marked->size * across, 4, gtk_widget_get_width (widget) - 4), floor - (double) marked->cost * up, 4, 0, 2 * G_PI);
+  cairo_arc (cr, CLAMP ((double) marked->size * across, 4, gtk_widget_get_width (widget) - 4),
+             floor - (double) marked->cost * up, 4, 0, 2 * G_PI);
   cairo_fill (cr);
 }

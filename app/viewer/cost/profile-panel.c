@@ -19,7 +19,7 @@ struct _DsProfilePanel
   GtkDropDown *tool;
   GtkWidget *copy;
 
-  char **names;      /* of the rows: dims, then inputs that steer */
+  char **names; /* of the rows: dims, then inputs that steer */
   guint n_dims;
   GHashTable *typed; /* name -> its three texts; they outlive edits */
   DsSizeSpace *space;
@@ -58,7 +58,8 @@ get_texts (DsProfilePanel *self, const char *name)
   return g_hash_table_lookup (self->typed, name);
 }
 
-/* One that is left empty stands for its neighbour, so that a range can be checked from its first number on. */
+/* One that is left empty stands for its neighbour, so that a range can be checked from its first number on.
+ */
 static const char *
 get_point (char **texts, int point)
 {
@@ -82,7 +83,8 @@ list_ranges (DsProfilePanel *self)
       if (get_point (texts, 0) == NULL)
         continue;
 
-      g_autofree char *range = g_strdup_printf ("%s%s%s=%s:%s:%s", quote, *name, quote, get_point (texts, 0), get_point (texts, 1), get_point (texts, 2));
+      g_autofree char *range = g_strdup_printf ("%s%s%s=%s:%s:%s", quote, *name, quote, get_point (texts, 0),
+                                                get_point (texts, 1), get_point (texts, 2));
 
       g_strv_builder_add (ranges, range);
     }
@@ -94,7 +96,8 @@ check (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   Job *job = data;
   GError *error = NULL;
-  g_autoptr (DsProfile) profile = ds_profile_new (job->model, job->edits, (const char *const *) job->ranges, cancellable, &error);
+  g_autoptr (DsProfile) profile =
+      ds_profile_new (job->model, job->edits, (const char *const *) job->ranges, cancellable, &error);
   char *flags = profile != NULL ? ds_profile_format (profile, job->format, &job->warnings, &error) : NULL;
 
   if (flags != NULL)
@@ -123,7 +126,10 @@ on_checked (GObject *source, GAsyncResult *result, gpointer data)
   if (error != NULL && !is_refused)
     error->message[strcspn (error->message, "\n")] = '\0';
   ds_label_set_text (self->verdict, error != NULL ? error->message : _ ("The model runs at all three."));
-  gtk_widget_set_css_classes (self->verdict, (const char *[]){ is_refused ? "error" : error != NULL ? "dim-label" : "success", NULL });
+  gtk_widget_set_css_classes (self->verdict, (const char *[]){ is_refused      ? "error"
+                                                               : error != NULL ? "dim-label"
+                                                                               : "success",
+                                                               NULL });
   ds_label_set_text (self->warnings, warnings);
   gtk_widget_set_sensitive (self->copy, self->flags != NULL);
 }
@@ -147,7 +153,9 @@ start_checking (DsProfilePanel *self)
     return;
 
   g_autoptr (GTask) task = g_task_new (NULL, self->checking = g_cancellable_new (), on_checked, self);
-  Job job = { ds_model_ref (ds_document_get_model (document)), ds_edits_copy (ds_document_get_edits (document)), list_ranges (self), gtk_drop_down_get_selected (self->tool) };
+  Job job = { ds_model_ref (ds_document_get_model (document)),
+              ds_edits_copy (ds_document_get_edits (document)), list_ranges (self),
+              gtk_drop_down_get_selected (self->tool) };
 
   g_task_set_task_data (task, g_memdup2 (&job, sizeof job), job_free);
   g_task_run_in_thread (task, check);
@@ -195,7 +203,8 @@ make_row (gpointer data, guint index)
   for (guint point = 0; point < N_POINTS; point++)
     {
       const char *text = get_texts (self, name)[point];
-      GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", text, "placeholder-text", points[point], "width-chars", 4, "max-width-chars", 4, "xalign", 0.5, NULL);
+      GtkWidget *entry = g_object_new (GTK_TYPE_ENTRY, "text", text, "placeholder-text", points[point],
+                                       "width-chars", 4, "max-width-chars", 4, "xalign", 0.5, NULL);
       /* Translators: MIN, OPT or MAX, and the name of a dim. */
       g_autofree char *label = g_strdup_printf (_ ("%s of %s"), points[point], name);
 
@@ -210,7 +219,8 @@ make_row (gpointer data, guint index)
 
   const char *hint = index < self->n_dims ? NULL : _ ("The values of this input, joined by x");
 
-  return ds_row_new (NULL, NULL, ds_line_new (name, NULL), ds_paragraph_new (hint, "caption dim-label"), GTK_WIDGET (entries), NULL);
+  return ds_row_new (NULL, NULL, ds_line_new (name, NULL), ds_paragraph_new (hint, "caption dim-label"),
+                     GTK_WIDGET (entries), NULL);
 }
 
 static void

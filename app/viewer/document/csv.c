@@ -25,7 +25,8 @@ append_amount (GString *out, const DsAmount *amount, const DsSizes *example, gbo
 {
   gboolean is_whole = FALSE;
   gint64 value = amount != NULL ? ds_amount_evaluate (amount, example, &is_whole) : -1;
-  g_autofree char *formula = amount != NULL && !ds_amount_is_partial (amount) ? ds_amount_format (amount) : NULL;
+  g_autofree char *formula =
+      amount != NULL && !ds_amount_is_partial (amount) ? ds_amount_format (amount) : NULL;
 
   if (is_whole && value >= 0)
     g_string_append_printf (out, "%" G_GINT64_FORMAT, value);
@@ -36,13 +37,15 @@ append_amount (GString *out, const DsAmount *amount, const DsSizes *example, gbo
 char *
 ds_format_csv (const DsAnalysis *analysis, const DsQuery *query, const GArray *matches)
 {
-  GString *out = g_string_new ("name,operator,type,shape,status,bytes,bytes_formula,macs,macs_formula,weight_bytes\r\n");
+  GString *out =
+      g_string_new ("name,operator,type,shape,status,bytes,bytes_formula,macs,macs_formula,weight_bytes\r\n");
 
   for (guint i = 0; i < matches->len; i++)
     for (DsColumn column = 0; column < DS_N_COLUMNS; column++)
       {
         const DsTensor *tensor = g_array_index (matches, DsMatch, i).tensor;
-        g_autofree char *text = column < DS_COLUMN_SIZE ? ds_format_cell (analysis, query, tensor, column) : NULL;
+        g_autofree char *text =
+            column < DS_COLUMN_SIZE ? ds_format_cell (analysis, query, tensor, column) : NULL;
         g_autoptr (DsAmount) amount = text == NULL ? ds_measure_cell (query, tensor, column) : NULL;
 
         if (text != NULL)

@@ -79,7 +79,8 @@ ds_measure_cell (const DsQuery *query, const DsTensor *tensor, DsColumn column)
     return ds_costs_weigh_tensors (query->costs, &tensor, 1);
   if (producer == NULL || ds_node_get_outputs (producer, &count)[0] != tensor)
     return NULL;
-  return ds_costs_sum_nodes (query->costs, column == DS_COLUMN_MACS ? DS_MEASURE_MACS : DS_MEASURE_WEIGHT_BYTES, &producer, 1);
+  return ds_costs_sum_nodes (
+      query->costs, column == DS_COLUMN_MACS ? DS_MEASURE_MACS : DS_MEASURE_WEIGHT_BYTES, &producer, 1);
 }
 
 /* 0 if the cell is empty. */
@@ -95,7 +96,8 @@ evaluate_cell (const DsQuery *query, const DsTensor *tensor, DsColumn column)
 static char *
 describe_cell (const DsQuery *query, const DsTensor *tensor, DsColumn column)
 {
-  g_autoptr (DsAmount) amount = evaluate_cell (query, tensor, column) > 0 ? ds_measure_cell (query, tensor, column) : NULL;
+  g_autoptr (DsAmount) amount =
+      evaluate_cell (query, tensor, column) > 0 ? ds_measure_cell (query, tensor, column) : NULL;
 
   return amount != NULL ? ds_amount_describe (amount, query->example) : g_strdup ("");
 }

@@ -10,10 +10,10 @@ typedef enum
   DS_COLUMN_TYPE,
   DS_COLUMN_SHAPE,
   DS_COLUMN_STATUS,
-  DS_COLUMN_SIZE, /* this and those below are amounts */
-  DS_COLUMN_MACS, /* of the node whose first output it is */
+  DS_COLUMN_SIZE,    /* this and those below are amounts */
+  DS_COLUMN_MACS,    /* of the node whose first output it is */
   DS_COLUMN_WEIGHTS, /* likewise */
-  DS_N_COLUMNS /* as an order: best match first, then the model's own order */
+  DS_N_COLUMNS       /* as an order: best match first, then the model's own order */
 } DsColumn;
 
 typedef struct
@@ -22,7 +22,7 @@ typedef struct
   gboolean include_nodes;
   DsColumn order;
   gboolean descending;
-  DsCosts *costs; /* for the amounts; may be NULL */
+  DsCosts *costs;   /* for the amounts; may be NULL */
   DsSizes *example; /* likewise */
 } DsQuery;
 
@@ -41,4 +41,5 @@ GArray *ds_query_run (const DsQuery *query, const DsAnalysis *analysis, GCancell
 
 /* NULL if the cell is empty. */
 DsAmount *ds_measure_cell (const DsQuery *query, const DsTensor *tensor, DsColumn column);
-char *ds_format_cell (const DsAnalysis *analysis, const DsQuery *query, const DsTensor *tensor, DsColumn column);
+char *ds_format_cell (const DsAnalysis *analysis, const DsQuery *query, const DsTensor *tensor,
+                      DsColumn column);

@@ -1,8 +1,8 @@
 /* The sections that the inspector shows for a model, a graph, a node, a tensor or a collapsed box. */
 #include "panels/details.h"
 
-#include "layout/outline.h"
 #include "cost/cost.h"
+#include "layout/outline.h"
 #include "panels/conditions.h"
 #include "panels/node-notes.h"
 #include "panels/operator-counts.h"

@@ -34,10 +34,14 @@ static const struct
   int width;
   gboolean expands;
 } columns[DS_N_COLUMNS] = {
-  [DS_COLUMN_NAME] = { N_ ("Name"), 170, TRUE },      [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 90, FALSE },
-  [DS_COLUMN_TYPE] = { N_ ("Type"), 56, FALSE },      [DS_COLUMN_SHAPE] = { N_ ("Shape"), 160, TRUE },
-  [DS_COLUMN_STATUS] = { N_ ("Status"), 104, FALSE }, [DS_COLUMN_SIZE] = { N_ ("Size"), 80, FALSE },
-  [DS_COLUMN_MACS] = { N_ ("Multiply-adds"), 100, FALSE }, [DS_COLUMN_WEIGHTS] = { N_ ("Weights"), 80, FALSE },
+  [DS_COLUMN_NAME] = { N_ ("Name"), 170, TRUE },
+  [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 90, FALSE },
+  [DS_COLUMN_TYPE] = { N_ ("Type"), 56, FALSE },
+  [DS_COLUMN_SHAPE] = { N_ ("Shape"), 160, TRUE },
+  [DS_COLUMN_STATUS] = { N_ ("Status"), 104, FALSE },
+  [DS_COLUMN_SIZE] = { N_ ("Size"), 80, FALSE },
+  [DS_COLUMN_MACS] = { N_ ("Multiply-adds"), 100, FALSE },
+  [DS_COLUMN_WEIGHTS] = { N_ ("Weights"), 80, FALSE },
 };
 
 /* Sorting happens on a thread, and GTK 4.8 cannot be asked which header was clicked. So a column's sorter
@@ -56,7 +60,12 @@ ds_tensor_table_refresh (DsPanel *panel, DsAnalysis *analysis)
   g_autofree char *text = g_strdup (gtk_editable_get_text (self->filter));
   GtkOrdering direction = gtk_sorter_compare (gtk_column_view_get_sorter (self->view), self, self->view);
   DsDocument *document = ds_panel_get_document (self);
-  DsQuery query = { text, FALSE, self->order, direction == GTK_ORDERING_LARGER, ds_document_get_costs (document), (DsSizes *) ds_document_get_example (document) };
+  DsQuery query = { text,
+                    FALSE,
+                    self->order,
+                    direction == GTK_ORDERING_LARGER,
+                    ds_document_get_costs (document),
+                    (DsSizes *) ds_document_get_example (document) };
 
   ds_panel_follow_costs (self);
   if (query.costs == NULL)
@@ -169,7 +178,8 @@ save_table_as (GtkWindow *window, const char *path, gboolean option, GVariant *c
 {
   DsTensorTable *self = g_object_get_data (G_OBJECT (window), "saved-table");
   g_autoptr (GTask) task = g_task_new (window, NULL, on_table_written, NULL);
-  Saving saving = { ds_analysis_ref (ds_panel_get_analysis (self)), ds_query_copy (&self->query), g_strdup (path) };
+  Saving saving = { ds_analysis_ref (ds_panel_get_analysis (self)), ds_query_copy (&self->query),
+                    g_strdup (path) };
 
   g_application_hold (g_application_get_default ());
   g_task_set_task_data (task, g_memdup2 (&saving, sizeof saving), saving_free);
@@ -180,7 +190,11 @@ static void
 save_table (GtkWidget *widget, const char *action, GVariant *target)
 {
   GtkWindow *window = GTK_WINDOW (gtk_widget_get_root (widget));
-  DsFileQuestion question = { _ ("Save the Table"), "tensors.csv", ds_document_get_path (ds_panel_get_document (widget)), _ ("CSV files"), { "csv" } };
+  DsFileQuestion question = { _ ("Save the Table"),
+                              "tensors.csv",
+                              ds_document_get_path (ds_panel_get_document (widget)),
+                              _ ("CSV files"),
+                              { "csv" } };
 
   g_object_set_data (G_OBJECT (window), "saved-table", widget);
   if (DS_TENSOR_TABLE (widget)->query.text != NULL)
@@ -210,7 +224,8 @@ static void
 fill_cell (GtkWidget *cell, int column, DsMatches *matches, guint position)
 {
   g_autofree char *text =
-      ds_format_cell (ds_matches_get_analysis (matches), g_object_get_data (G_OBJECT (matches), "query"), ds_matches_get (matches, position)->tensor, column);
+      ds_format_cell (ds_matches_get_analysis (matches), g_object_get_data (G_OBJECT (matches), "query"),
+                      ds_matches_get (matches, position)->tensor, column);
   g_autofree char *shown = ds_shorten (text);
 
   gtk_inscription_set_text (GTK_INSCRIPTION (cell), g_strdelimit (shown, "\t\r\n", ' '));

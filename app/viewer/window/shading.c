@@ -16,8 +16,10 @@ typedef struct
 
 static const Shading shadings[] = {
   { "macs", N_ ("Multiply-adds"), N_ ("The multiply-adds of each box"), DS_MEASURE_MACS, DS_TOTAL_SUM },
-  { "memory", N_ ("Memory"), N_ ("The largest output in each box"), DS_MEASURE_OUTPUT_BYTES, DS_TOTAL_LARGEST },
-  { "weights", N_ ("Weights"), N_ ("The bytes of the weights that each box is the first to use"), DS_MEASURE_WEIGHT_BYTES, DS_TOTAL_SUM },
+  { "memory", N_ ("Memory"), N_ ("The largest output in each box"), DS_MEASURE_OUTPUT_BYTES,
+    DS_TOTAL_LARGEST },
+  { "weights", N_ ("Weights"), N_ ("The bytes of the weights that each box is the first to use"),
+    DS_MEASURE_WEIGHT_BYTES, DS_TOTAL_SUM },
 };
 
 struct DsShader
@@ -69,7 +71,9 @@ is_first_user (const DsNode *node)
   const DsTensor *const *inputs = ds_node_get_inputs (node, &count);
 
   for (guint i = 0; i < count; i++)
-    if (inputs[i] != NULL && ds_tensor_get_role (inputs[i]) != DS_ROLE_COMPUTED && ds_tensor_get_role (inputs[i]) != DS_ROLE_INPUT && ds_tensor_get_consumers (inputs[i], &n_users)[0] == node)
+    if (inputs[i] != NULL && ds_tensor_get_role (inputs[i]) != DS_ROLE_COMPUTED
+        && ds_tensor_get_role (inputs[i]) != DS_ROLE_INPUT
+        && ds_tensor_get_consumers (inputs[i], &n_users)[0] == node)
       return TRUE;
   return FALSE;
 }
@@ -94,7 +98,8 @@ shade_nodes (GTask *task, gpointer source, gpointer data, GCancellable *cancella
   const DsNode *const *nodes = ds_model_get_nodes (job->model, &count);
   g_autofree double *amounts = g_new0 (double, count + 1);
 
-  ds_overlay_set_shading (overlay, job->shading->total, measure == DS_MEASURE_MACS ? format_count : format_bytes);
+  ds_overlay_set_shading (overlay, job->shading->total,
+                          measure == DS_MEASURE_MACS ? format_count : format_bytes);
   for (guint i = 0; i < count && !g_cancellable_is_cancelled (cancellable); i++)
     {
       const DsNode *owner = ds_graph_get_owner (ds_node_get_graph (nodes[i]));
@@ -154,7 +159,8 @@ update (DsWindow *window)
   const DsSizes *example = ds_document_get_example (window->document);
   g_autofree char *sizes = ds_describe_example (window->document, NULL);
   g_autoptr (GTask) task = g_task_new (NULL, self->working = g_cancellable_new (), on_shaded, self);
-  Job job = { ds_analysis_get_model (ds_document_get_analysis (window->document)), ds_costs_ref (costs), example ? ds_sizes_copy (example) : NULL, self->shading };
+  Job job = { ds_analysis_get_model (ds_document_get_analysis (window->document)), ds_costs_ref (costs),
+              example ? ds_sizes_copy (example) : NULL, self->shading };
 
   /* Translators: %s is sizes, such as "batch = 2, seq = 9". */
   job.title = sizes != NULL ? g_strdup_printf (_ ("Cost with %s"), sizes) : g_strdup (_ ("Cost"));
@@ -206,8 +212,10 @@ chooser_new (void)
 
   gtk_widget_add_css_class (GTK_WIDGET (box), "linked");
   for (gsize i = 0; i < G_N_ELEMENTS (shadings); i++)
-    gtk_box_append (box, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ (shadings[i].label), "tooltip-text", _ (shadings[i].tooltip),
-                                       "action-target", g_variant_new_string (shadings[i].name), "action-name", "win.shade-by", NULL));
+    gtk_box_append (box, g_object_new (GTK_TYPE_TOGGLE_BUTTON, "label", _ (shadings[i].label), "tooltip-text",
+                                       _ (shadings[i].tooltip), "action-target",
+                                       g_variant_new_string (shadings[i].name), "action-name", "win.shade-by",
+                                       NULL));
   return g_object_ref_sink (GTK_WIDGET (box));
 }
 
@@ -235,9 +243,12 @@ ds_window_set_up_shading (DsWindow *window)
 
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);
   window->shader = g_new (DsShader, 1);
-  *window->shader = (DsShader){ window, G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), "shade")), shadings, chooser_new () };
+  *window->shader =
+      (DsShader){ window, G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (window), "shade")),
+                  shadings, chooser_new () };
   for (gsize i = 0; i < G_N_ELEMENTS (signals); i++)
     g_signal_connect_object (window->document, signals[i], G_CALLBACK (update), window, G_CONNECT_SWAPPED);
   g_signal_connect (window, "destroy", G_CALLBACK (on_destroy), NULL);
-  g_signal_connect_object (window->canvas, "overlay-changed", G_CALLBACK (on_overlay_changed), window, G_CONNECT_SWAPPED);
+  g_signal_connect_object (window->canvas, "overlay-changed", G_CALLBACK (on_overlay_changed), window,
+                           G_CONNECT_SWAPPED);
 }

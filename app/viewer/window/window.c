@@ -111,7 +111,7 @@ enable (DsWindow *self, const char *action, gboolean enabled)
 void
 ds_window_update_actions (DsWindow *self)
 {
-  static const char *const need_model[] = { "export", "load-edits", "copy-command", "search",   "sidebar",
+  static const char *const need_model[] = { "export", "load-edits", "copy-command", "search",    "sidebar",
                                             "table",  "zoom",       "step-problem", "show-page", "shade" };
   const DsAnalysis *analysis = ds_document_get_analysis (self->document);
   const DsTensor *tensor = ds_canvas_get_selected_tensor (self->canvas);

@@ -85,7 +85,7 @@ route_batch_normalization (DsStart start)
   gboolean trains = ds_start_int (start, "training_mode") || (node->n_outputs > 1 && node->outputs[1]);
 
   if (start.operand > 0)
-    return ds_kept (start.axis + 1);
+    return ds_start_rank (start, 0) > 1 ? ds_kept (start.axis + 1) : DS_COMBINED;
   return ds_along (start, trains && start.axis != 1, DS_ROUTE_COMBINED);
 }
 

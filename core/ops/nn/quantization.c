@@ -75,7 +75,9 @@ route_quantization (DsStart start)
 
   if (ds_start_int (start, "block_size") > 0)
     return (DsRoute){ start.axis == axis ? DS_ROUTE_COMBINED : DS_ROUTE_KEPT, start.axis };
-  return start.operand == 0 ? ds_kept (start.axis) : ds_stretched (axis);
+  if (start.operand == 0)
+    return ds_kept (start.axis);
+  return axis < ds_start_rank (start, 0) ? ds_stretched (axis) : DS_COMBINED;
 }
 
 static const DsOperator rows[] = {

@@ -172,7 +172,8 @@ count_loop (DsRound *round, const DsNode *node)
     return FALSE;
 
   const DsTensor *limit =
-      find_limit (round, node, ds_simplify (ds_analysis_get_runs (round->analysis, ds_node_find_subgraph (node, "body"))));
+      find_limit (round, node,
+                  ds_simplify (ds_analysis_get_runs (round->analysis, ds_node_find_subgraph (node, "body"))));
 
   if (limit == NULL)
     return FALSE;

@@ -1,8 +1,9 @@
 viewer_parts = [
   'access',
   'comparing',
+  'costs',
   'details',
-  'costs', 'editing',
+  'editing',
   'files',
   'finding',
   'haste',

@@ -2,7 +2,8 @@
 #include "scenario.h"
 
 #define DENSE_MODEL "input x: float[5,4]; const w: float[4,3]; \"=cmd\" = MatMul(x, w); y = Relu(\"=cmd\");"
-#define BOUNDED_MODEL "input x: float[seq,4]; const p: float[100,4]; const w: float[4,3]; " \
+#define BOUNDED_MODEL                                                                                        \
+  "input x: float[seq,4]; const p: float[100,4]; const w: float[4,3]; "                                      \
   "a = Add(x, Slice(p, {0}, Shape<end=1>(x))); y = MatMul(a, w);"
 
 /* A section remembers that it is open, also from one test to the next. */
@@ -108,6 +109,7 @@ TEST (the_table_is_saved_with_its_costs_and_names_stay_text)
   click ("Save as CSV…");
   choose_file (s->shell->folder, "t.csv");
   WAIT_FOR (g_file_get_contents (path, &text, NULL, NULL));
-  expect_text (text, "name,operator,type,shape,status,bytes,bytes_formula,macs,macs_formula,weight_bytes\r\n");
+  expect_text (text,
+               "name,operator,type,shape,status,bytes,bytes_formula,macs,macs_formula,weight_bytes\r\n");
   expect_text (text, "\"'=cmd\",\"MatMul\",\"float\",\"[5, 3]\",\"Static\",60,\"60\",60,\"60\",48\r\n");
 }

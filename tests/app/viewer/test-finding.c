@@ -110,7 +110,8 @@ TEST (the_table_sorts_filters_and_copies)
   expect_shown ("3 tensors");
   click ("Size");
   click ("Copy Table");
-  expect_clipboard ("small\tReduceSum\tfloat\t[1, 1]\tStatic\t4*bytes\nmid\t*\t24*bytes\nbig\t*\t48*bytes\n");
+  expect_clipboard (
+      "small\tReduceSum\tfloat\t[1, 1]\tStatic\t4*bytes\t\t\nmid\t*\t24*bytes\t\t\nbig\t*\t48*bytes\t\t\n");
   click ("Size");
   click ("Copy Table");
   expect_clipboard ("big\t*\nmid\t*\nsmall\t*");
