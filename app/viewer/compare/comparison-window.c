@@ -5,6 +5,7 @@
 #include "dialogs/message.h"
 #include "panels/breadcrumb.h"
 #include "panels/panel.h"
+#include "run/run-dialog.h"
 #include "widgets/section.h"
 #include "widgets/text.h"
 
@@ -21,11 +22,12 @@ struct _DsComparisonWindow
   GtkPaned *paned;
   DsCanvas *canvas;
   GtkBox *breadcrumb;
-  DsSection *entries, *warnings, *notes;
+  DsSection *results, *entries, *warnings, *notes;
 
   DsComparison *comparison;
-  GCancellable *work; /* while there is any */
-  int marked;         /* the index of an entry, or -1 */
+  const DsTensor *first_difference; /* of the last run */
+  GCancellable *work;               /* while there is any */
+  int marked;                       /* the index of an entry, or -1 */
 };
 
 G_DEFINE_FINAL_TYPE (DsComparisonWindow, ds_comparison_window, ADW_TYPE_WINDOW)
@@ -150,6 +152,50 @@ on_overlay_changed (DsComparisonWindow *self)
     gtk_window_close (GTK_WINDOW (self));
 }
 
+/* Running */
+
+static GtkWidget *
+make_result_row (gpointer verdict, guint index)
+{
+  if (index > 0)
+    return ds_row_new (NULL, NULL,
+                       ds_paragraph_new (ds_verdict_get_notes (verdict)[index - 1], "step dim-label"), NULL);
+
+  GtkWidget *row = ds_row_new (NULL, NULL, ds_paragraph_new (ds_verdict_get_message (verdict), NULL), NULL);
+  return ds_verdict_get_first_difference (verdict) != NULL ? ds_row_link (row, "win.show-difference", NULL)
+                                                           : row;
+}
+
+static void
+show_difference (GtkWidget *widget, const char *action, GVariant *target)
+{
+  DsComparisonWindow *self = DS_COMPARISON_WINDOW (widget);
+
+  if (self->first_difference != NULL)
+    ds_canvas_reveal_tensor (self->canvas, self->first_difference);
+}
+
+static void
+on_ran (GtkWindow *window, DsVerdict *verdict, GVariant *context)
+{
+  DsComparisonWindow *self = DS_COMPARISON_WINDOW (window);
+  g_autoptr (DsOverlay) overlay = ds_comparison_make_overlay (self->comparison, verdict);
+
+  ds_canvas_set_overlay (self->canvas, overlay, NULL);
+  ds_section_fill (self->results, 1 + g_strv_length ((char **) ds_verdict_get_notes (verdict)),
+                   make_result_row, ds_verdict_ref (verdict), (GDestroyNotify) ds_verdict_unref);
+  self->first_difference = ds_comparison_find_first_difference (self->comparison, verdict);
+  show_difference (GTK_WIDGET (self), NULL, NULL);
+}
+
+static void
+run_both (GtkWidget *widget, const char *action, GVariant *target)
+{
+  const DsComparand *sides = DS_COMPARISON_WINDOW (widget)->comparison->sides;
+
+  ds_run_dialog_present (GTK_WINDOW (widget), sides[0].analysis, sides[1].analysis, on_ran);
+}
+
 /* Comparing */
 
 static void
@@ -161,12 +207,13 @@ update_actions (DsComparisonWindow *self)
     ds_diff_get_entries (self->comparison->diff, &count);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.step-change", count > 0);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.swap", self->work == NULL);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "win.run-both", self->work == NULL);
 }
 
 static void
 show_comparison (DsComparisonWindow *self, DsComparison *comparison)
 {
-  g_autoptr (DsOverlay) overlay = ds_comparison_make_overlay (comparison);
+  g_autoptr (DsOverlay) overlay = ds_comparison_make_overlay (comparison, NULL);
   guint count;
 
   ds_canvas_set_analysis (self->canvas, NULL);
@@ -178,6 +225,8 @@ show_comparison (DsComparisonWindow *self, DsComparison *comparison)
   g_clear_pointer (&self->comparison, ds_comparison_free);
   self->comparison = comparison;
   self->marked = -1;
+  self->first_difference = NULL;
+  ds_section_fill_sentences (self->results, NULL);
   ds_canvas_set_analysis (self->canvas, ds_merge_get_analysis (comparison->merge));
   ds_canvas_set_overlay (self->canvas, overlay, NULL);
   g_clear_object (&self->work);
@@ -272,6 +321,8 @@ ds_comparison_window_class_init (DsComparisonWindowClass *klass)
   gtk_widget_class_install_action (widget_class, "win.step-change", "i", step_change);
   gtk_widget_class_install_action (widget_class, "win.leave-subgraph", "u", leave_subgraph);
   gtk_widget_class_install_action (widget_class, "win.swap", NULL, swap);
+  gtk_widget_class_install_action (widget_class, "win.run-both", NULL, run_both);
+  gtk_widget_class_install_action (widget_class, "win.show-difference", NULL, show_difference);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_w, GDK_CONTROL_MASK, "window.close", NULL);
 
   g_type_ensure (DS_TYPE_CANVAS);
@@ -283,6 +334,7 @@ ds_comparison_window_class_init (DsComparisonWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, paned);
   gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, canvas);
   gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, breadcrumb);
+  gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, results);
   gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, entries);
   gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, warnings);
   gtk_widget_class_bind_template_child (widget_class, DsComparisonWindow, notes);

@@ -2,6 +2,7 @@
 #include "compare/comparison.h"
 
 #include <glib/gi18n.h>
+#include <math.h>
 
 DsComparand
 ds_comparand_copy (const DsComparand *comparand)
@@ -128,8 +129,50 @@ mark_ends (const DsComparison *self, DsOverlay *overlay, const DsDiffEntry *entr
     }
 }
 
+static char *
+describe_error (const DsReading *reading)
+{
+  double error = ds_reading_get_figure (reading, DS_FIGURE_ABSOLUTE_ERROR);
+
+  if (isfinite (error) && error > 0)
+    return g_strdup_printf (_ ("error %.2g"), error);
+  return g_strdup (ds_reading_get_difference (reading) != NULL ? _ ("differs") : _ ("equal"));
+}
+
+static void
+note_errors (const DsComparison *self, DsOverlay *overlay, const DsVerdict *verdict)
+{
+  guint count;
+  const DsTensor *const *tensors =
+      ds_model_get_tensors (ds_analysis_get_model (self->sides[1].analysis), &count);
+
+  for (guint i = 0; i < count; i++)
+    {
+      const DsReading *reading = ds_verdict_find_reading (verdict, tensors[i]);
+      const DsTensor *tensor = reading ? ds_merge_find_tensor (self->merge, tensors[i], DS_SIDE_OTHER) : NULL;
+      g_autofree char *note = tensor != NULL ? describe_error (reading) : NULL;
+
+      if (note != NULL)
+        ds_overlay_note_tensor (overlay, tensor, note, ds_reading_get_difference (reading) != NULL);
+    }
+}
+
+const DsTensor *
+ds_comparison_find_first_difference (const DsComparison *self, const DsVerdict *verdict)
+{
+  const DsReading *reading = ds_verdict_get_first_difference (verdict);
+
+  if (reading == NULL)
+    return NULL;
+
+  DsSide side = ds_reading_get_other_tensor (reading) != NULL ? DS_SIDE_OTHER : DS_SIDE_MODEL;
+  return ds_merge_find_tensor (
+      self->merge, (side == DS_SIDE_OTHER ? ds_reading_get_other_tensor : ds_reading_get_tensor) (reading),
+      side);
+}
+
 DsOverlay *
-ds_comparison_make_overlay (const DsComparison *self)
+ds_comparison_make_overlay (const DsComparison *self, const DsVerdict *verdict)
 {
   DsModel *model = ds_analysis_get_model (ds_merge_get_analysis (self->merge));
   DsOverlay *overlay = ds_overlay_new (model, _ ("Nodes"));
@@ -143,6 +186,8 @@ ds_comparison_make_overlay (const DsComparison *self)
                             ds_diff_kind_get_mark (ds_merge_get_kind (self->merge, nodes[i])));
   for (guint i = 0; i < n_entries; i++)
     mark_ends (self, overlay, entries[i]);
+  if (verdict != NULL)
+    note_errors (self, overlay, verdict);
   return overlay;
 }
 

@@ -30,8 +30,12 @@ void ds_comparison_new_async (const DsComparand *sides, GCancellable *cancellabl
                               GAsyncReadyCallback callback, gpointer data);
 DsComparison *ds_comparison_new_finish (GAsyncResult *result, GError **error);
 
-/* The marks of all entries. */
-DsOverlay *ds_comparison_make_overlay (const DsComparison *comparison);
+/* The marks of all entries and, unless `verdict` is NULL, the error at each tensor. */
+DsOverlay *ds_comparison_make_overlay (const DsComparison *comparison, const DsVerdict *verdict);
+
+/* The tensor of the merged graph where a run found the first difference, or NULL. */
+const DsTensor *ds_comparison_find_first_difference (const DsComparison *comparison,
+                                                     const DsVerdict *verdict);
 
 /* Where the merged graph first shows an entry: at a node, or else at a tensor. Both may come out NULL. */
 void ds_comparison_locate (const DsComparison *comparison, const DsDiffEntry *entry, const DsNode **node,

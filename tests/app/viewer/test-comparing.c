@@ -1,4 +1,5 @@
 /* Compare With, and Compare With Original. */
+#include "runtime.h"
 #include "scenario.h"
 
 #define OLD_MODEL "input x: float[N,4]; a = Exp(x); b = Relu(a); c = Add(b, 1.0); y = Neg(c);"
@@ -42,6 +43,26 @@ TEST (the_list_leads_through_the_graph)
   expect_shown ("B: 2 → 1");
   press ("ctrl+w");
   g_assert_true (get_top_window () == GTK_WINDOW (s->window));
+}
+
+TEST (a_run_leads_to_the_first_difference)
+{
+  if (need_runtime () == NULL)
+    return;
+
+  g_autoptr (Scenario) s =
+      open_sketch ("opset 18; input x: float[N,4]; a = Exp(x); b = Add(a, 1.0); y = Neg(b);");
+
+  shell_write_model (s->shell, "new.onnx",
+                     "opset 18; input x: float[N,4]; p = Exp(x); q = Add(p, 3.0); y = Neg(q);");
+  compare_with (s, "new.onnx");
+  click ("Run Both…");
+  expect_shown ("ONNX Runtime 1.*");
+  enter ("N=2");
+  expect_shown ("Results");
+
+  DsCanvas *canvas = find_type (get_top_window (), DS_TYPE_CANVAS);
+  g_assert_cmpstr (ds_tensor_get_name (ds_canvas_get_selected_tensor (canvas)), ==, "q");
 }
 
 TEST (the_edits_against_the_original)
