@@ -10,7 +10,9 @@ ds_font_get_size (DsFont font)
 static double
 guess_ems (gunichar c)
 {
-  if (g_utf8_strchr ("⌈⌉⌊⌋·₀₁₂₃₄₅₆₇₈₉", -1, c) != NULL)
+  if (g_utf8_strchr ("⌈⌉⌊⌋", -1, c) != NULL)
+    return 0.54;
+  if (g_utf8_strchr ("·₀₁₂₃₄₅₆₇₈₉", -1, c) != NULL)
     return 0.42;
   return g_unichar_iswide (c) || !g_unichar_isalpha (c) ? 1.05 : 0.7;
 }

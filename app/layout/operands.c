@@ -56,6 +56,7 @@ ds_attribute_write (const DsNode *node, const char *name, const char *value)
 
   for (guint i = 0; numbers != NULL && i < MIN (count, MOST_NUMBERS); i++)
     g_string_append_printf (text, "%s%" G_GINT64_FORMAT, i > 0 ? ", " : "", numbers[i]);
+  g_string_replace (text, "-", "−", 0);
   g_string_append (text, numbers == NULL || count == 0 ? value : count > MOST_NUMBERS ? ", …" : "");
   return g_string_free (text, FALSE);
 }

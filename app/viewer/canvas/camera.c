@@ -5,6 +5,7 @@
 
 #define MARGIN 32.0      /* pixels */
 #define SIDE_MARGIN 96.0 /* for the rails and the minimap */
+#define PAGE 0.85 /* of the height */
 #define ZOOM_STEP 1.25
 #define LARGEST_ZOOM 4.0
 #define SMALLEST_READABLE_ZOOM 0.75
@@ -162,6 +163,13 @@ use_the_room (DsCanvas *self)
 
   camera.x = CLAMP (camera.x, middle - play, middle + play);
   set_camera (self, camera);
+}
+
+void
+ds_canvas_turn_page (DsCanvas *self, int direction)
+{
+  ds_canvas_pan (self, 0, direction * PAGE * (height_of (self) - self->key_height));
+  use_the_room (self);
 }
 
 void
@@ -324,7 +332,8 @@ look_at_top (DsCanvas *self, double zoom)
 
   self->camera = (DsCamera){ 0, -MARGIN / zoom, zoom };
 
-  DsRect top = measure_ranks (scene, ds_canvas_get_region (self));
+  /* The edges at the bottom lead to the ranks just below. */
+  DsRect top = measure_ranks (scene, ds_rect_grow (ds_canvas_get_region (self), 2 * MARGIN));
   DsRect first = get_footprint (scene, ds_scene_slot (scene, 0)->box);
   double left = ds_canvas_measure_rails (self) + CLEARANCE;
   double right = (ds_canvas_get_minimap_area (self, &minimap) ? minimap.x : width_of (self)) - CLEARANCE;

@@ -116,6 +116,7 @@ DsRect ds_canvas_get_region (DsCanvas *self);
 gboolean ds_canvas_to_widget (DsCanvas *self, DsRect rect, GdkRectangle *area); /* clipped to the widget */
 void ds_canvas_move_camera (DsCanvas *self, DsCamera camera);
 void ds_canvas_pan (DsCanvas *self, double dx, double dy);
+void ds_canvas_turn_page (DsCanvas *self, int direction); /* and follows the graph sideways */
 void ds_canvas_zoom_around (DsCanvas *self, double zoom, double x, double y);
 void ds_canvas_scroll_to_box (DsCanvas *self, guint box);
 void ds_canvas_keep_selection_in_sight (DsCanvas *self, int old_width, int old_height);

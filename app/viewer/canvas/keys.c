@@ -131,14 +131,12 @@ ask_for_menu (DsCanvas *self)
 static gboolean
 move (DsCanvas *self, guint key, gboolean shifted)
 {
-  double page = 0.85 * gtk_widget_get_height (GTK_WIDGET (self));
-
   if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     step (self, key == GDK_KEY_Left ? -1 : 1, 0, shifted);
   else if (key == GDK_KEY_Up || key == GDK_KEY_Down)
     step (self, 0, key == GDK_KEY_Up ? -1 : 1, shifted);
   else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
-    ds_canvas_pan (self, 0, key == GDK_KEY_Page_Up ? -page : page);
+    ds_canvas_turn_page (self, key == GDK_KEY_Page_Up ? -1 : 1);
   else if (key == GDK_KEY_Home || key == GDK_KEY_End)
     scroll_to_end (self, key == GDK_KEY_End);
   else

@@ -39,6 +39,7 @@ struct _DsWindow
   GtkWidget *focus_button;
   AdwBin *search_slot;
   AdwBin *table_slot;
+  GtkWidget *history_buttons;
   GtkMenuButton *view_button;
   GtkLabel *zoom_label;
   GtkWidget *activity;

@@ -129,6 +129,7 @@ ds_window_update_actions (DsWindow *self)
   enable (self, "redo", ds_document_can_travel (self->document, 1));
   enable (self, "back", self->back->len > 0);
   enable (self, "forward", self->forward->len > 0);
+  gtk_widget_set_visible (self->history_buttons, self->back->len + self->forward->len > 0);
 
   enable (self, "expand", ds_canvas_can_expand (self->canvas));
   enable (self, "collapse", ds_canvas_can_collapse (self->canvas));
@@ -366,6 +367,7 @@ bind_template (GtkWidgetClass *klass)
   gtk_widget_class_bind_template_child (klass, DsWindow, focus_button);
   gtk_widget_class_bind_template_child (klass, DsWindow, search_slot);
   gtk_widget_class_bind_template_child (klass, DsWindow, table_slot);
+  gtk_widget_class_bind_template_child (klass, DsWindow, history_buttons);
   gtk_widget_class_bind_template_child (klass, DsWindow, view_button);
   gtk_widget_class_bind_template_child (klass, DsWindow, zoom_label);
   gtk_widget_class_bind_template_child (klass, DsWindow, activity);

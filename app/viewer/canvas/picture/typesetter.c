@@ -15,6 +15,27 @@ struct DsTypesetter
   DsMetrics metrics;
 };
 
+/* At this size ⌈ and ⌊ pass for the brackets around a shape, unless they are heavier and taller. */
+static void
+stress_rounding (PangoLayout *layout, const char *text)
+{
+  g_autoptr (PangoAttrList) list = pango_attr_list_new ();
+
+  for (const char *c = text; *c != '\0'; c = g_utf8_next_char (c))
+    if (g_utf8_strchr ("⌈⌉⌊⌋", -1, g_utf8_get_char (c)) != NULL)
+      {
+        PangoAttribute *attributes[] = { pango_attr_weight_new (PANGO_WEIGHT_BOLD), pango_attr_scale_new (1.15) };
+
+        for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
+          {
+            attributes[i]->start_index = c - text;
+            attributes[i]->end_index = g_utf8_next_char (c) - text;
+            pango_attr_list_insert (list, attributes[i]);
+          }
+      }
+  pango_layout_set_attributes (layout, list);
+}
+
 static PangoLayout *
 get_layout (DsTypesetter *typesetter, DsFont font, const char *text)
 {
@@ -32,6 +53,8 @@ get_layout (DsTypesetter *typesetter, DsFont font, const char *text)
   pango_layout_set_auto_dir (layout, FALSE);
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_MIDDLE);
   pango_layout_set_text (layout, text, -1);
+  if (!g_str_is_ascii (text))
+    stress_rounding (layout, text);
   g_hash_table_insert (layouts, g_strdup (text), layout);
   return layout;
 }
