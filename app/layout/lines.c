@@ -16,10 +16,6 @@ enum
 static const char *
 write_item (const DsWording *wording, const char *item, GPtrArray *key)
 {
-  if (g_str_equal (item, "9223372036854775807"))
-    return "INT64_MAX";
-  if (g_str_equal (item, "-9223372036854775808"))
-    return "INT64_MIN";
   ds_notation_explain (wording->notation, item, key);
   return ds_notation_write (wording->notation, item);
 }

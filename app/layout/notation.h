@@ -17,6 +17,9 @@ const char *ds_notation_write (DsNotation *notation, const char *dim);
 /* Adds to `key` what it takes to read that, such as "h₁ = ⌈height/32⌉ + 1", unless it is there. */
 void ds_notation_explain (DsNotation *notation, const char *dim, GPtrArray *key);
 
+/* Such as "INT64_MAX" for the number by which a slice runs to the end. Other text comes back as it is. */
+const char *ds_name_limit (const char *number);
+
 /* All that decides the text of a shape or a value. */
 typedef struct
 {

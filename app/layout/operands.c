@@ -1,6 +1,8 @@
 /* The names that the specification gives to inputs, and the attributes that people look for. */
 #include "operands.h"
 
+#include "notation.h"
+
 #define MOST_NUMBERS 12
 
 static gboolean
@@ -55,7 +57,11 @@ ds_attribute_write (const DsNode *node, const char *name, const char *value)
   GString *text = g_string_new ("= ");
 
   for (guint i = 0; numbers != NULL && i < MIN (count, MOST_NUMBERS); i++)
-    g_string_append_printf (text, "%s%" G_GINT64_FORMAT, i > 0 ? ", " : "", numbers[i]);
+    {
+      g_autofree char *number = g_strdup_printf ("%" G_GINT64_FORMAT, numbers[i]);
+
+      g_string_append_printf (text, "%s%s", i > 0 ? ", " : "", ds_name_limit (number));
+    }
   g_string_replace (text, "-", "−", 0);
   g_string_append (text, numbers == NULL || count == 0 ? value : count > MOST_NUMBERS ? ", …" : "");
   return g_string_free (text, FALSE);

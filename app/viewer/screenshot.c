@@ -11,20 +11,21 @@ typedef struct
   int *status;
 } Screenshot;
 
-static gboolean
-save (Screenshot *shot, GError **error)
+gboolean
+ds_screenshot_save (DsWindow *window, GdkPaintable *picture, const char *path, GError **error)
 {
   GtkSnapshot *snapshot = gtk_snapshot_new ();
-  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, gdk_paintable_get_intrinsic_width (shot->picture),
-                                               gdk_paintable_get_intrinsic_height (shot->picture));
+  int scale = gtk_widget_get_scale_factor (GTK_WIDGET (window));
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (0, 0, scale * gdk_paintable_get_intrinsic_width (picture),
+                                               scale * gdk_paintable_get_intrinsic_height (picture));
   g_autoptr (GskRenderNode) node = NULL;
   g_autoptr (GdkTexture) texture = NULL;
   g_autoptr (GBytes) png = NULL;
-  g_autoptr (GFile) file = g_file_new_for_path (shot->path);
+  g_autoptr (GFile) file = g_file_new_for_path (path);
 
-  gdk_paintable_snapshot (shot->picture, snapshot, bounds.size.width, bounds.size.height);
+  gdk_paintable_snapshot (picture, snapshot, bounds.size.width, bounds.size.height);
   node = gtk_snapshot_free_to_node (snapshot);
-  texture = gsk_renderer_render_texture (gtk_native_get_renderer (GTK_NATIVE (shot->window)), node, &bounds);
+  texture = gsk_renderer_render_texture (gtk_native_get_renderer (GTK_NATIVE (window)), node, &bounds);
   png = gdk_texture_save_to_png_bytes (texture);
   return g_file_replace_contents (file, g_bytes_get_data (png, NULL), g_bytes_get_size (png), NULL, FALSE,
                                   G_FILE_CREATE_NONE, NULL, NULL, error);
@@ -45,11 +46,12 @@ finish (Screenshot *shot, const char *failure)
 }
 
 static void
-save_and_finish (gpointer shot)
+save_and_finish (gpointer data)
 {
+  Screenshot *shot = data;
   g_autoptr (GError) error = NULL;
 
-  finish (shot, save (shot, &error) ? NULL : error->message);
+  finish (shot, ds_screenshot_save (shot->window, shot->picture, shot->path, &error) ? NULL : error->message);
 }
 
 static void

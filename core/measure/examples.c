@@ -88,6 +88,15 @@ count_dims (const Chooser *chooser, guint number, int change)
   return n_alike;
 }
 
+static guint
+count_alike (const Chooser *chooser, guint number)
+{
+  guint n_alike = count_dims (chooser, number, 1);
+
+  count_dims (chooser, number, -1);
+  return n_alike;
+}
+
 /* Odd sizes show which way a formula rounds. */
 static gint64
 next_seed (gint64 seed)
@@ -105,15 +114,18 @@ first_seed (const Chooser *chooser, guint number)
   return 2;
 }
 
+/* Meets the conditions that it shares with the dims of `others`. */
 static void
-choose_dim (const Chooser *chooser, const DsInputDim *dim)
+choose_dim (const Chooser *chooser, const DsInputDim *dim, gint64 *others)
 {
   g_auto (DsSizeLine) line = { 0 };
-  gint64 *size = &chooser->point[dim->number], best = MAX (*size, 2);
+  gint64 *size = &chooser->point[dim->number], best = *size >= 0 ? *size : 2;
   guint fewest = G_MAXUINT;
 
   count_dims (chooser, dim->number, -1);
-  ds_size_line_init (&line, dim, chooser->point, NULL);
+  if (*size >= 0)
+    fewest = count_alike (chooser, dim->number);
+  ds_size_line_init (&line, dim, others, NULL);
   for (gint64 seed = first_seed (chooser, dim->number), first = 0; seed <= first + SEED_RANGE && fewest > 0;
        seed = next_seed (MAX (seed, *size)))
     {
@@ -124,8 +136,7 @@ choose_dim (const Chooser *chooser, const DsInputDim *dim)
       if (*size < 0)
         break;
       first = first ? first : *size;
-      n_alike = count_dims (chooser, dim->number, 1);
-      count_dims (chooser, dim->number, -1);
+      n_alike = count_alike (chooser, dim->number);
       if (n_alike < fewest)
         {
           fewest = n_alike;
@@ -138,9 +149,9 @@ choose_dim (const Chooser *chooser, const DsInputDim *dim)
   count_dims (chooser, dim->number, 1);
 }
 
-/* The second round lets the first dims make room for the later ones. */
+/* Chooses anew each dim that has no size in `wished`. */
 static void
-choose_open_dims (const DsSizeSpace *space, gint64 *point)
+choose_open_dims (const DsSizeSpace *space, gint64 *point, const gint64 *wished, gint64 *others)
 {
   g_autoptr (GHashTable) seen = g_hash_table_new (ds_size_hash, ds_size_equal);
   g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
@@ -152,24 +163,32 @@ choose_open_dims (const DsSizeSpace *space, gint64 *point)
     if (space->dims_by_number[number])
       {
         formulas[number] = g_ptr_array_new ();
-        if (point[number] < 0)
+        if (wished[number] < 0)
           g_ptr_array_add (open, space->dims_by_number[number]);
       }
   if (open->len > 0)
     add_dims (&chooser);
-  for (guint i = 0; i < 2 * open->len; i++)
-    choose_dim (&chooser, open->pdata[i % open->len]);
+  for (guint i = 0; i < open->len; i++)
+    choose_dim (&chooser, open->pdata[i], others);
   for (guint number = 0; number < space->n_numbers; number++)
     g_clear_pointer (&formulas[number], g_ptr_array_unref);
 }
 
+/* At first each dim is chosen by itself, so that none is squeezed by those before it. Those that must be
+ * large enough for others then grow, and a second round tells apart what that made equal. */
 static gboolean
 choose (const DsSizeSpace *space, gint64 *point)
 {
-  if (!ds_point_repair (space, point, NULL))
+  g_autofree gint64 *wished = NULL;
+
+  if (!ds_point_repair (space, point, NULL, FALSE))
     return FALSE;
-  choose_open_dims (space, point);
-  return ds_point_repair (space, point, NULL);
+  wished = g_memdup2 (point, (space->n_numbers + 1) * sizeof *point);
+  choose_open_dims (space, point, wished, wished);
+  if (!ds_point_repair (space, point, wished, TRUE) && !ds_point_repair (space, point, NULL, TRUE))
+    return FALSE;
+  choose_open_dims (space, point, wished, point);
+  return ds_point_repair (space, point, NULL, TRUE);
 }
 
 DsSizes *

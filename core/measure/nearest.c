@@ -12,14 +12,16 @@ typedef struct
 {
   const DsSizeSpace *space;
   gint64 *point;
+  gboolean goes_up;     /* rather than down, however far */
   gboolean *is_settled; /* by number, so that two conditions cannot pull a dim to and fro */
 } Mender;
 
 /* Broadcasting and empty tensors make 1 and 0 fit nearly everywhere, but they are seldom what is meant. */
 static void
-consider (Move *best, const DsInputDim *dim, gint64 old, gint64 size)
+consider (const Mender *mender, Move *best, const DsInputDim *dim, gint64 old, gint64 size)
 {
-  double cost = (double) ABS (size - old) + (size <= 1 && old > 1 ? (double) G_MAXINT32 : 0);
+  double cost =
+      (double) ABS (size - old) + (size < old && (size <= 1 || mender->goes_up) ? (double) G_MAXINT32 : 0);
 
   if (size >= 0 && (!best->dim || cost <= best->cost))
     *best = (Move){ dim, size, cost };
@@ -42,8 +44,8 @@ find_move (const Mender *mender, const DsConstraint *broken, gboolean meets_all)
       if (mender->is_settled[numbers[i]])
         continue;
       ds_size_line_init (&line, dim, mender->point, meets_all ? NULL : broken);
-      consider (&best, dim, old, ds_size_line_search (&line, old, -1));
-      consider (&best, dim, old, ds_size_line_search (&line, old, 1));
+      consider (mender, &best, dim, old, ds_size_line_search (&line, old, -1));
+      consider (mender, &best, dim, old, ds_size_line_search (&line, old, 1));
     }
   return best;
 }
@@ -63,20 +65,21 @@ find_retreat (const Mender *mender, const DsConstraint *broken)
         g_auto (DsSizeLine) line = { 0 };
 
         ds_size_line_init (&line, mender->space->dims_by_number[numbers[i]], alone, NULL);
-        consider (&best, mender->space->dims_by_number[numbers[i]], 0, ds_size_line_search (&line, 1, 1));
+        consider (mender, &best, mender->space->dims_by_number[numbers[i]], 0,
+                  ds_size_line_search (&line, 1, 1));
       }
   return best;
 }
 
 gboolean
-ds_point_repair (const DsSizeSpace *space, gint64 *point, const DsInputDim *held)
+ds_point_repair (const DsSizeSpace *space, gint64 *point, const gint64 *held, gboolean goes_up)
 {
   g_autofree gboolean *is_settled = g_new0 (gboolean, space->n_numbers + 1);
-  Mender mender = { space, point, is_settled };
+  Mender mender = { space, point, goes_up, is_settled };
   const DsConstraint *broken;
 
-  if (held && held->number >= 0)
-    is_settled[held->number] = TRUE;
+  for (guint number = 0; held && number < space->n_numbers; number++)
+    is_settled[number] = held[number] >= 0;
 
   /* Each move either leaves fewer conditions broken, or settles a dim. */
   while ((broken = ds_point_find_broken (space, point)) != NULL)
@@ -101,12 +104,18 @@ ds_size_space_find_nearest (const DsSizeSpace *space, const DsSizes *sizes, cons
 {
   g_autoptr (DsSizes) nearest = NULL;
   g_autofree gint64 *point = NULL;
+  g_autofree gint64 *kept = NULL;
+  const DsInputDim *held_dim;
   gboolean is_found;
 
   g_return_val_if_fail (space != NULL && sizes != NULL, NULL);
   point = ds_point_new (space, sizes);
+  kept = ds_point_new (space, NULL);
+  held_dim = held ? g_hash_table_lookup (space->dims_by_name, held) : NULL;
+  if (held_dim && held_dim->number >= 0)
+    kept[held_dim->number] = point[held_dim->number];
   ds_analysis_lock (space->analysis);
-  is_found = ds_point_repair (space, point, held ? g_hash_table_lookup (space->dims_by_name, held) : NULL);
+  is_found = ds_point_repair (space, point, kept, FALSE);
   ds_analysis_unlock (space->analysis);
 
   nearest = ds_sizes_copy (sizes);

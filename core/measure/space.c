@@ -146,7 +146,7 @@ ds_size_space_unref (DsSizeSpace *space)
 gint64 *
 ds_point_new (const DsSizeSpace *space, const DsSizes *sizes)
 {
-  gint64 *point = g_new (gint64, space->n_numbers + 1);
+  gint64 *point = g_new0 (gint64, space->n_numbers + 1);
 
   for (guint number = 0; number < space->n_numbers; number++)
     {

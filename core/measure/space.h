@@ -59,5 +59,5 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (DsSizeLine, ds_size_line_clear)
 /* The first accepted size from `start` on, or -1. */
 gint64 ds_size_line_search (const DsSizeLine *line, gint64 start, int direction);
 
-/* nearest.c: moves sizes other than that of `held` until all are accepted. */
-gboolean ds_point_repair (const DsSizeSpace *space, gint64 *point, const DsInputDim *held);
+/* nearest.c: moves the dims that have no size in `held`, which may be NULL, until all are accepted. */
+gboolean ds_point_repair (const DsSizeSpace *space, gint64 *point, const gint64 *held, gboolean goes_up);

@@ -5,7 +5,7 @@
 
 #define MARGIN 32.0      /* pixels */
 #define SIDE_MARGIN 96.0 /* for the rails and the minimap */
-#define PAGE 0.85 /* of the height */
+#define PAGE 0.85        /* of the height */
 #define ZOOM_STEP 1.25
 #define LARGEST_ZOOM 4.0
 #define SMALLEST_READABLE_ZOOM 0.75
@@ -322,8 +322,29 @@ ds_canvas_aim_here (DsCanvas *self)
   return best != DS_NONE ? ds_canvas_aim_to_keep (self, best) : (DsAim){ DS_AIM_START };
 }
 
+/* `region`, but as wide as the boxes and labels in it. */
+static DsRect
+measure_boxes (const DsScene *scene, DsRect region)
+{
+  DsSpan ranks = ds_scene_find_ranks (scene, region.y, region.y + region.height);
+  double left = G_MAXDOUBLE, right = -G_MAXDOUBLE;
+
+  for (guint i = ds_scene_rank (scene, ranks.first)->slots.first;
+       ranks.count > 0 && i < ds_span_end (ds_scene_rank (scene, ds_span_end (ranks) - 1)->slots); i++)
+    {
+      const DsSlot *slot = ds_scene_slot (scene, i);
+
+      if (slot->box != DS_NONE && is_placed (scene, slot->box))
+        {
+          left = fmin (left, slot->x - slot->width / 2);
+          right = fmax (right, slot->x + slot->width / 2);
+        }
+    }
+  return left <= right ? (DsRect){ left, region.y, right - left, region.height } : region;
+}
+
 /* Shows the top of the graph, in the middle of the room that the rails and the minimap leave. Tells whether
- * it fits there. */
+ * it fits there. If not, boxes come before edges, and the first box before the others. */
 static gboolean
 look_at_top (DsCanvas *self, double zoom)
 {
@@ -334,13 +355,14 @@ look_at_top (DsCanvas *self, double zoom)
 
   /* The edges at the bottom lead to the ranks just below. */
   DsRect top = measure_ranks (scene, ds_rect_grow (ds_canvas_get_region (self), 2 * MARGIN));
-  DsRect first = get_footprint (scene, ds_scene_slot (scene, 0)->box);
+  DsRect wanted[] = { measure_boxes (scene, ds_canvas_get_region (self)),
+                      get_footprint (scene, ds_scene_slot (scene, 0)->box) };
   double left = ds_canvas_measure_rails (self) + CLEARANCE;
   double right = (ds_canvas_get_minimap_area (self, &minimap) ? minimap.x : width_of (self)) - CLEARANCE;
   double room = (right - left) / zoom, x = top.x + top.width / 2;
 
-  if (top.width > room)
-    x += shift_into (first.x, first.width, x - room / 2, room);
+  for (gsize i = 0; i < G_N_ELEMENTS (wanted); i++)
+    x += shift_into (wanted[i].x, wanted[i].width, x - room / 2, room);
   self->camera.x = x + (width_of (self) - left - right) / 2 / zoom;
   return top.width <= room;
 }

@@ -41,7 +41,7 @@ G_DEFINE_FINAL_TYPE (DsStepper, ds_stepper, GTK_TYPE_BOX)
 static double
 measure_cell (DsStepper *self)
 {
-  return fmin (WIDEST_CELL, (double) gtk_widget_get_width (self->strip) / MAX (self->n_blocks, 1));
+  return fmin (WIDEST_CELL, (gtk_widget_get_width (self->strip) - 2 * MARKER_ROOM) / MAX (self->n_blocks, 1));
 }
 
 static void
@@ -51,6 +51,7 @@ draw_strip (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
   const DsPalette *palette = ds_palette_get_current ();
   double cell = measure_cell (self), top = MARKER_ROOM, tall = height - 2 * MARKER_ROOM;
 
+  cairo_translate (cr, MARKER_ROOM, 0);
   for (guint i = 0; i < self->n_blocks; i++)
     {
       double left = floor (i * cell), wide = fmax (floor ((i + 1) * cell) - left - (cell >= 3), 1);
@@ -67,7 +68,9 @@ draw_strip (GtkDrawingArea *area, cairo_t *cr, int width, int height, gpointer d
         }
     }
   ds_color_use (cr, palette->text);
-  cairo_rectangle (cr, floor (self->block * cell), top + tall + 2, fmax (floor (cell) - 1, 3), 3);
+  cairo_move_to (cr, (self->block + 0.5) * cell, top + tall + 1);
+  cairo_rel_line_to (cr, 5, MARKER_ROOM - 1);
+  cairo_rel_line_to (cr, -10, 0);
   cairo_fill (cr);
 }
 
@@ -83,7 +86,7 @@ go_to (DsStepper *self, guint block)
 static void
 on_strip_clicked (DsStepper *self, int presses, double x)
 {
-  go_to (self, (guint) (fmax (x, 0) / fmax (measure_cell (self), 1e-3)));
+  go_to (self, (guint) (fmax (x - MARKER_ROOM, 0) / measure_cell (self)));
 }
 
 static void

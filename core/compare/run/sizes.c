@@ -217,7 +217,7 @@ make_point (const Picker *picker, const gint64 *wishes)
     if (get_dim (picker, i % picker->dims->len)->is_cache == (i < picker->dims->len))
       place (picker, point, get_dim (picker, i % picker->dims->len), wishes[i % picker->dims->len]);
   count_total (picker, point);
-  ds_point_repair (picker->subject->space, point, NULL);
+  ds_point_repair (picker->subject->space, point, NULL, FALSE);
   return point;
 }
 

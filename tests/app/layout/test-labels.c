@@ -87,7 +87,20 @@ TEST (a_long_formula_that_recurs_gets_a_name)
       analyze ("a = " POOL "(float[1,3,height,width]); b = Relu(a); c = Flatten<axis=2>(b);", NULL);
 
   expect_written (analysis, "b", "[1, 3, h₁, w₁]", "h₁ = ⌊(height + 1)/4⌋; w₁ = ⌊(width + 1)/4⌋");
-  expect_written (analysis, "c", "[3, ⌊(height + 1)/4⌋·⌊(width + 1)/4⌋]", "");
+  expect_written (analysis, "c", "[3, h₁·w₁]", "h₁ = ⌊(height + 1)/4⌋; w₁ = ⌊(width + 1)/4⌋");
+}
+
+TEST (short_or_rare_formulas_stay_written_out)
+{
+  g_autoptr (DsAnalysis) analysis = analyze (
+      "input x: float[1,3,height,width]; a = MaxPool<kernel_shape=[1,1], strides=[8,8]>(x); b = Relu(a);"
+      "c = " POOL "(x); d = Concat<axis=0>(float[first_length], float[second_length]); e = Relu(d);"
+      "output b; output c; output e;",
+      NULL);
+
+  expect_written (analysis, "b", "[1, 3, ⌈height/8⌉, ⌈width/8⌉]", "");
+  expect_written (analysis, "c", "[1, 3, ⌊(height + 1)/4⌋, ⌊(width + 1)/4⌋]", "");
+  expect_written (analysis, "e", "[fs₁]", "fs₁ = first_length + second_length");
 }
 
 TEST (a_short_name_is_never_that_of_a_symbol)

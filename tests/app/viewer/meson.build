@@ -55,3 +55,17 @@ foreach part : viewer_parts
     )
   endforeach
 endforeach
+
+run_target('pictures',
+  command: [
+    'env', '--chdir', meson.project_source_root() / 'docs', 'GDK_SCALE=2',
+    find_program('xvfb-run'), '--auto-servernum', '--server-args=-screen 0 2800x2000x24',
+    executable('make-pictures', 'pictures.c',
+      objects: viewer_test.extract_objects('../cli/shell.c', 'desktop.c', 'scenario.c'),
+      dependencies: [support_dep, viewer_dep, dependency('gtk4-x11'), dependency('x11')],
+      build_by_default: false,
+    ),
+  ],
+  depends: programs,
+  env: desktop_env,
+)

@@ -257,6 +257,7 @@ TEST (examples_tell_dims_apart)
 
   /* min(total, seq + past) is one of the two, whatever the sizes. */
   g_assert_cmpuint (count_alike_in_example ("models/gpt2-past"), ==, 1);
+  g_assert_cmpuint (count_alike_in_example ("models/llama-32"), ==, 1);
 }
 
 TEST (examples_of_long_formulas_are_accepted_and_evaluated)

@@ -24,7 +24,8 @@ stress_rounding (PangoLayout *layout, const char *text)
   for (const char *c = text; *c != '\0'; c = g_utf8_next_char (c))
     if (g_utf8_strchr ("⌈⌉⌊⌋", -1, g_utf8_get_char (c)) != NULL)
       {
-        PangoAttribute *attributes[] = { pango_attr_weight_new (PANGO_WEIGHT_BOLD), pango_attr_scale_new (1.15) };
+        PangoAttribute *attributes[] = { pango_attr_weight_new (PANGO_WEIGHT_BOLD),
+                                         pango_attr_scale_new (1.15) };
 
         for (gsize i = 0; i < G_N_ELEMENTS (attributes); i++)
           {
