@@ -65,3 +65,10 @@ assert_error (GError **error)
   assert_text ((*error)->message);
   g_clear_error (error);
 }
+
+void
+assert_taken_text (char *text)
+{
+  assert_text (text);
+  g_free (text);
+}

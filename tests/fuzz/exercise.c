@@ -9,13 +9,6 @@ enum
 };
 
 static void
-assert_taken_text (char *text)
-{
-  assert_text (text);
-  g_free (text);
-}
-
-static void
 read_tensor (const DsAnalysis *analysis, const DsTensor *tensor)
 {
   gint64 size;
@@ -146,6 +139,7 @@ exercise (DsModel *model, const DsEdits *edits, GRand *random)
   for (guint i = 0; i < n_nodes; i++)
     ds_analysis_is_shape_arithmetic (analysis, nodes[i]);
   read_findings (analysis);
+  inspect (analysis, random);
 
   if (n_nodes > 0 && pick (random, 3) == 0)
     write_reproducer (analysis, nodes[pick (random, n_nodes)], random);

@@ -16,6 +16,12 @@ void fuzz_text (GBytes *bytes);
  * Returns the analysis, or NULL if an edit is refused. */
 DsAnalysis *exercise (DsModel *model, const DsEdits *edits, GRand *random);
 
+/* Reads details and constants, chooses example sizes, and works out costs and a profile. */
+void inspect (DsAnalysis *analysis, GRand *random);
+
+/* Diffs and merges the two. */
+guint count_differences (DsAnalysis *analysis, DsAnalysis *other);
+
 /* A few edits that name things in the analysis. */
 DsEdits *make_up_edits (const DsAnalysis *analysis, GRand *random);
 
@@ -30,6 +36,7 @@ const char *scratch_path (const char *name);
 
 /* Text for people must be valid UTF-8, and an error must have some. */
 void assert_text (const char *text);
+void assert_taken_text (char *text);
 void assert_texts (GStrv texts);    /* takes them */
 void assert_error (GError **error); /* clears it */
 

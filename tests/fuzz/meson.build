@@ -1,4 +1,5 @@
-fuzz_lib = static_library('fuzz', 'common.c', 'edits.c', 'entry.c', 'exercise.c', 'mutate.c', 'targets.c',
+fuzz_lib = static_library('fuzz', 'common.c', 'edits.c', 'entry.c', 'exercise.c', 'inspect.c',
+  'mutate.c', 'targets.c',
   dependencies: support_dep,
 )
 

@@ -75,6 +75,19 @@ fuzz_engine (GBytes *bytes)
   g_autofree char *arguments = ds_edits_to_arguments (edits);
   g_debug ("Edits: %s", arguments);
   g_autoptr (DsAnalysis) edited = exercise (model, edits, random);
+  if (edited != NULL)
+    count_differences (plain, edited);
+
+  /* A copy that shares nothing, and a neighbour. */
+  g_autoptr (DsModel) copy = load (bytes);
+  g_autoptr (DsAnalysis) same = ds_analysis_new (copy, NULL, NULL, NULL);
+  g_autoptr (GBytes) mutated = mutate_model (bytes, NULL, g_rand_int (random));
+  g_autoptr (DsModel) mutant = mutated != NULL ? load (mutated) : NULL;
+  g_autoptr (DsAnalysis) other = mutant != NULL ? ds_analysis_new (mutant, NULL, NULL, NULL) : NULL;
+
+  g_assert_cmpuint (count_differences (plain, same), ==, 0);
+  if (other != NULL)
+    count_differences (plain, other);
 }
 
 static DsExpr

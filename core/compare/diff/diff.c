@@ -2,34 +2,25 @@
 #include "compare/diff/entries.h"
 
 #include "base/i18n.h"
-#include "model/functions.h"
 
 G_DEFINE_BOXED_TYPE (DsDiff, ds_diff, ds_diff_ref, ds_diff_unref)
 
-/* A domain that only one model imports shows in its nodes. */
+/* A domain that only one model uses shows in its nodes. */
 static void
 compare_opsets (DsDiff *diff)
 {
-  const Onnx__ModelProto *proto = diff->models[0]->proto, *other = diff->models[1]->proto;
-  g_autoptr (GHashTable) imports = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) told = g_hash_table_new (g_str_hash, g_str_equal);
 
-  for (gsize i = 0; i < other->n_opset_import; i++)
-    g_hash_table_insert (imports, (gpointer) ds_domain_normalize (other->opset_import[i]->domain),
-                         other->opset_import[i]);
-  for (gsize i = 0; i < proto->n_opset_import; i++)
+  for (guint i = 0; i < diff->models[0]->n_nodes; i++)
     {
-      const char *domain = ds_domain_normalize (proto->opset_import[i]->domain);
-      const Onnx__OperatorSetIdProto *import = g_hash_table_lookup (imports, domain);
+      const DsNode *node = diff->models[0]->nodes[i], *other = ds_pairing_get_node (diff->pairing, 0, node);
 
-      g_hash_table_remove (imports, domain);
-      if (import == NULL || import->version == proto->opset_import[i]->version)
+      if (other == NULL || other->opset == node->opset || !g_hash_table_add (told, (gpointer) node->domain))
         continue;
 
       DsDiffEntry *entry = ds_entry_new (DS_DIFF_CHANGED, DS_POSITION_FIRST, _ ("Opset"),
-                                         *domain != '\0' ? domain : "ai.onnx");
-      ds_entry_add (entry, NULL,
-                    g_strdup_printf ("%" G_GINT64_FORMAT " → %" G_GINT64_FORMAT,
-                                     proto->opset_import[i]->version, import->version));
+                                         *node->domain != '\0' ? node->domain : "ai.onnx");
+      ds_entry_add (entry, NULL, g_strdup_printf ("%d → %d", node->opset, other->opset));
       g_ptr_array_add (diff->entries, entry);
     }
 }
