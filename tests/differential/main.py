@@ -53,6 +53,7 @@ def parse_arguments():
     parser.add_argument(
         "--unforeseen", action="store_true", help="also show failing runs that meet all requirements"
     )
+    parser.add_argument("--simplify", action="store_true", help="check nothing but --simplify")
     parser.add_argument("--verbose", action="store_true", help="count each generator's uses")
     parser.add_argument("--suite", action="store_true", help="grade ONNX's operator tests instead")
     arguments = parser.parse_args()
@@ -119,7 +120,7 @@ def main():
     onnxruntime.set_default_logger_severity(4)
 
     counts = collections.Counter({f"generator {name}": 0 for name in generators})
-    trial = functools.partial(try_seed, Judge(arguments.cli.resolve(), arguments.unknowns), generators)
+    trial = functools.partial(try_seed, Judge(arguments.cli.resolve(), arguments.unknowns, not arguments.simplify), generators)
     with contextlib.suppress(KeyboardInterrupt):
         for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + arguments.count)):
             counts.update(outcome.counts)

@@ -64,8 +64,13 @@ def reduces_empty_tensor(case, run):
     )
 
 
+def is_unrepeatable(node):
+    """Given an odd `output_shape`, ONNX Runtime's ConvTranspose reads beyond its buffer."""
+    return node.op_type.startswith(RANDOM) or any(a.name == "output_shape" for a in node.attribute)
+
+
 def compare(case, outputs, written, runs):
-    is_random = any(node.op_type.startswith(RANDOM) for node in walk(case.nodes))
+    is_random = any(map(is_unrepeatable, walk(case.nodes)))
     try:
         session = open_session(written)
     except Rejected as rejection:

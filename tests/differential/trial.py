@@ -110,6 +110,7 @@ def joins_unlike_parts(case, run):
 class Judge:
     cli: pathlib.Path
     wants_all_known: bool
+    checks_claims: bool = True
 
     def __call__(self, case, runs, view):
         """Return how many runs Dimscope's report was held to."""
@@ -172,7 +173,8 @@ def try_seed(judge, generators, seed, least_size=0):
         return outcome
 
     outcome.counts.update(graphs=1, nodes=len(case.nodes), runs=len(runs))
-    for view in (View(), View(pinned=rng.choice(runs)), View(hidden=hide_shapes(rng, case))):
+    views = (View(), View(pinned=rng.choice(runs)), View(hidden=hide_shapes(rng, case)))
+    for view in views if judge.checks_claims else ():
         try:
             n_checked = judge(case, runs, view)
         except Fault as fault:
