@@ -1,10 +1,12 @@
-"""bench-simplify.py CLI [PART...]: the figures of docs/simplify.md. The parts are memory, peer and runtime.
+"""bench-simplify.py CLI [PART...]: the figures of docs/simplify.md. PARTS names the parts.
 
 It needs a Python that has onnx, ONNX Runtime and, for the peer, onnxslim.
 """
 
 import collections
+import gzip
 import json
+import logging
 import os
 import pathlib
 import statistics
@@ -117,6 +119,56 @@ def open_optimized(path):
     return session, collections.Counter(op for op in operators if op not in own and op != "Split")
 
 
+def write_eager_bert(folder, n_layers=4, heads=4, width=256):
+    """Attention as older exporters write it, which is the pattern that ONNX Runtime fuses as it loads."""
+    rng, nodes, constants = np.random.default_rng(0), [], []
+
+    def const(value, dtype=np.float32):
+        constants.append(numpy_helper.from_array(np.array(value, dtype), f"c{len(constants)}"))
+        return constants[-1].name
+
+    def op(kind, *inputs, **attributes):
+        nodes.append(helper.make_node(kind, inputs, [f"t{len(nodes)}"], **attributes))
+        return nodes[-1].output[0]
+
+    def noise(*shape):
+        return const(rng.normal(0, 0.05, shape))
+
+    def dense(x):
+        return op("Add", op("MatMul", x, noise(width, width)), noise(width))
+
+    def normalize(x):
+        centred = op("Sub", x, op("ReduceMean", x, axes=[-1]))
+        variance = op("ReduceMean", op("Pow", centred, const(2)), axes=[-1])
+        scaled = op("Div", centred, op("Sqrt", op("Add", variance, const(1e-12))))
+        return op("Add", op("Mul", scaled, noise(width)), noise(width))
+
+    def reshape(x, *last):
+        dims = [
+            op("Unsqueeze", op("Gather", op("Shape", x), const(axis, np.int64)), axes=[0]) for axis in (0, 1)
+        ]
+        return op("Reshape", x, op("Concat", *dims, *(const([size], np.int64) for size in last), axis=0))
+
+    x = normalize("x")
+    mask = op("Unsqueeze", op("Unsqueeze", "mask", axes=[1]), axes=[2])
+    mask = op("Mul", op("Sub", const(1), op("Cast", mask, to=TensorProto.FLOAT)), const(-10000))
+    for _ in range(n_layers):
+        orders = ([0, 2, 1, 3], [0, 2, 3, 1], [0, 2, 1, 3])
+        q, k, v = (op("Transpose", reshape(dense(x), heads, width // heads), perm=perm) for perm in orders)
+        scores = op("Add", op("Div", op("MatMul", q, k), const(np.sqrt(width // heads))), mask)
+        mixed = op("Transpose", op("MatMul", op("Softmax", scores, axis=3), v), perm=[0, 2, 1, 3])
+        x = normalize(op("Add", dense(reshape(mixed, width)), x))
+    ends = [
+        helper.make_tensor_value_info(name, TensorProto.FLOAT, ["batch", "seq", width]) for name in ("x", x)
+    ]
+    inputs = [ends[0], helper.make_tensor_value_info("mask", TensorProto.INT64, ["batch", "seq"])]
+    graph = helper.make_graph(nodes, "eager", inputs, ends[1:], constants)
+    path = folder / "eager-bert.onnx"
+    onnx.save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 11)], ir_version=8), path)
+    path.with_suffix(".truth.json.gz").write_bytes(gzip.compress(b'{"bindings": [{"batch": 1, "seq": 128}]}'))
+    return path
+
+
 def time_run(session, feeds):
     start = time.process_time()
     session.run(None, feeds)
@@ -125,7 +177,8 @@ def time_run(session, feeds):
 
 def bench_runtime(cli, folder):
     print("Processor time in ONNX Runtime with all optimisations, and the fusions that differ")
-    for subject in list_subjects(cli, folder):
+    (folder / "made").mkdir()
+    for subject in [Subject(write_eager_bert(folder / "made"), cli, folder), *list_subjects(cli, folder)]:
         before, fused_before = open_optimized(subject.path)
         after, fused_after = open_optimized(subject.export(subject.path, "simplified", "--simplify"))
         feeds = subject.make_feeds(subject.bindings[0])
@@ -138,7 +191,25 @@ def bench_runtime(cli, folder):
         )
 
 
-PARTS = {"memory": bench_memory, "peer": bench_peer, "runtime": bench_runtime}
+def bench_offline(cli, folder):
+    """The tool that people run on a transformer before they deploy it."""
+    from onnxruntime.transformers import optimizer
+
+    def fuse(path, kind):
+        model = optimizer.optimize_model(str(path), kind, opt_level=0)
+        return {op: count for op, count in model.get_fused_operator_statistics().items() if count}
+
+    logging.disable()
+    print("What onnxruntime.transformers.optimizer fuses")
+    (folder / "made").mkdir()
+    kinds = {"eager-bert": "bert", "bert": "bert", "gpt2-past": "gpt2", "t5": "t5"}
+    for subject in [Subject(write_eager_bert(folder / "made"), cli, folder), *list_subjects(cli, folder)]:
+        if kind := kinds.get(subject.name):
+            simplified = subject.export(subject.path, "simplified", "--simplify")
+            print(f"  {subject.name:22} {fuse(subject.path, kind)}, simplified {fuse(simplified, kind)}")
+
+
+PARTS = {"memory": bench_memory, "peer": bench_peer, "runtime": bench_runtime, "offline": bench_offline}
 
 if __name__ == "__main__":
     for part in sys.argv[2:] or PARTS:

@@ -120,7 +120,9 @@ def main():
     onnxruntime.set_default_logger_severity(4)
 
     counts = collections.Counter({f"generator {name}": 0 for name in generators})
-    trial = functools.partial(try_seed, Judge(arguments.cli.resolve(), arguments.unknowns, not arguments.simplify), generators)
+    trial = functools.partial(
+        try_seed, Judge(arguments.cli.resolve(), arguments.unknowns, not arguments.simplify), generators
+    )
     with contextlib.suppress(KeyboardInterrupt):
         for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + arguments.count)):
             counts.update(outcome.counts)

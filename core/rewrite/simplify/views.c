@@ -194,6 +194,17 @@ has_computed_target (DsRound *round, const DsNode *node)
   return target != NULL && ds_round_notes (round, target)->constant == NULL;
 }
 
+/* ONNX Runtime fuses attention only where it finds its mask, a matrix of whole numbers, unsqueezed twice. */
+static gboolean
+widens_mask (DsRound *round, const DsNode *node, const DsTensor *const *run, int length)
+{
+  const DsValue *value = ds_round_value (round, length == 2 ? run[1] : NULL);
+
+  return value->shape.rank == 2 && !ds_elem_is_float (value->elem) && run[1]->role == DS_ROLE_INPUT
+         && ds_round_shape (round, node->outputs[0]).rank == 4 && ds_node_is (node, "Unsqueeze")
+         && ds_node_is (run[0]->producer, "Unsqueeze");
+}
+
 static gboolean
 merge_views (DsRound *round, const DsNode *node)
 {
@@ -207,7 +218,7 @@ merge_views (DsRound *round, const DsNode *node)
   for (int i = length; i-- > 0;)
     if (ds_shapes_are_equal (ds_round_shape (round, run[i]), out))
       return ds_round_replace (round, node->outputs[0], run[i]);
-  for (int i = length; i-- > 1;)
+  for (int i = length; i-- > 1 && !widens_mask (round, node, run, length);)
     if (view_directly (round, node, run[i]))
       return TRUE;
   if (length > 0 && (has_computed_target (round, node) || ds_node_is (node, "If")))

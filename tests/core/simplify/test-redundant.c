@@ -49,6 +49,11 @@ TEST (views_merge)
   check_argument ("Reshape(Reshape(float[N,12], {0,3,4}), {0,0,2,2})", 1, "0 3 2 2");
 }
 
+TEST (a_mask_keeps_the_form_that_runtimes_fuse)
+{
+  check_left ("Unsqueeze(Unsqueeze(int64[B,S], {1}), {2})", "Unsqueeze Unsqueeze");
+}
+
 TEST (transposes_merge)
 {
   check_left (X "Relu(Transpose(Transpose(x)))", "Relu");
