@@ -9,10 +9,11 @@ from corpus import Failure, expect_same, find_difference, is_valid, list_inputs,
 
 N_SIZES = 20
 N_TRIES = 400
-FEW = 8  # any symbol may go up to this, whatever was recorded
+FEW, MANY = 8, 40  # any symbol may go this far, whatever was recorded: in a large model, and in a small one
+SMALL_MODEL = 100  # nodes
 
 
-def propose_sizes(bindings):
+def propose_sizes(bindings, limit):
     """The recorded sizes, each symbol at 0 and 1, and others, of which some keep the symbols' sums."""
     rng, first = random.Random(0), bindings[0]
     yield from bindings
@@ -22,16 +23,19 @@ def propose_sizes(bindings):
         step = rng.randint(-2, 2)
         name = rng.choice(sorted(first))
         yield {name: abs(a[name] + step * (b[name] - c[name])) for name in first}
-        yield a | {name: rng.randint(1, max(FEW, *(binding[name] for binding in bindings)))}
+        yield a | {name: rng.randint(1, limit[name])}
         yield a | dict.fromkeys(rng.sample(sorted(first), min(2, len(first))), rng.randint(1, FEW))
 
 
 def run_original(subject, original):
     """Yields sizes, feeds and outputs. Some kernels crash on sizes that break a requirement."""
     conditions = json.loads(subject.infer(subject.path, "--json").stdout)["requirements"]
-    limit = {name: max(FEW, *(binding[name] for binding in subject.bindings)) for name in subject.bindings[0]}
+    least = MANY if len(subject.model.graph.node) < SMALL_MODEL else FEW
+    limit = {
+        name: max(least, *(binding[name] for binding in subject.bindings)) for name in subject.bindings[0]
+    }
     seen, count = [], 0
-    for binding in propose_sizes(subject.bindings) if limit else [{}]:
+    for binding in propose_sizes(subject.bindings, limit) if limit else [{}]:
         if binding in seen or count == N_SIZES or any(binding[name] > limit[name] for name in limit):
             continue
         seen.append(binding)

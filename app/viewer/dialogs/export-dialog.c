@@ -18,6 +18,7 @@ struct _DsExportDialog
   DsSwatch *swatch;
   GtkWidget *options;
   GtkSwitch *fold;
+  AdwActionRow *simplify_row;
   GtkSwitch *simplify;
   GtkSwitch *clear;
   GtkWidget *verify_row;
@@ -27,6 +28,7 @@ struct _DsExportDialog
 
   DsAnalysis *analysis;
   GCancellable *listing;
+  GCancellable *counting;
 };
 
 G_DEFINE_FINAL_TYPE (DsExportDialog, ds_export_dialog, ADW_TYPE_WINDOW)
@@ -89,6 +91,47 @@ list_changes (DsExportDialog *self)
   task = g_task_new (NULL, self->listing, on_listed, self);
   g_task_set_task_data (task, g_memdup2 (&listing, sizeof listing), listing_free);
   g_task_run_in_thread (task, run_listing);
+}
+
+static void
+run_counting (GTask *task, gpointer source, gpointer analysis, GCancellable *cancellable)
+{
+  GError *error = NULL;
+  g_autoptr (DsAnalysis) simplified = ds_analysis_simplify (analysis, cancellable, &error);
+
+  if (simplified == NULL)
+    g_task_return_error (task, error);
+  else
+    g_task_return_int (task, ds_model_count_nodes (ds_analysis_get_model (simplified), NULL));
+}
+
+/* The counting is cancelled when the dialog closes. Any other failure shows among the changes. */
+static void
+on_counted (GObject *source, GAsyncResult *result, gpointer data)
+{
+  gssize after = g_task_propagate_int (G_TASK (result), NULL);
+
+  if (after < 0)
+    return;
+
+  DsExportDialog *self = data;
+  guint before = ds_model_count_nodes (ds_analysis_get_model (self->analysis), NULL);
+  g_autofree char *counts = g_strdup_printf (
+      ngettext ("From %u node to %u, besides constants", "From %u nodes to %u, besides constants", before),
+      before, (guint) after);
+
+  adw_action_row_set_subtitle (self->simplify_row, counts);
+}
+
+static void
+count_simplified (DsExportDialog *self)
+{
+  self->counting = g_cancellable_new ();
+
+  g_autoptr (GTask) task = g_task_new (NULL, self->counting, on_counted, self);
+
+  g_task_set_task_data (task, ds_analysis_ref (self->analysis), (GDestroyNotify) ds_analysis_unref);
+  g_task_run_in_thread (task, run_counting);
 }
 
 static guint
@@ -199,6 +242,7 @@ ds_export_dialog_present (GtkWindow *parent, DsAnalysis *analysis)
     {
       show_verdict (self);
       list_changes (self);
+      count_simplified (self);
     }
   gtk_window_present (GTK_WINDOW (self));
   gtk_widget_grab_focus (self->export_button);
@@ -208,6 +252,8 @@ static void
 ds_export_dialog_dispose (GObject *object)
 {
   stop_listing (DS_EXPORT_DIALOG (object));
+  g_cancellable_cancel (DS_EXPORT_DIALOG (object)->counting);
+  g_clear_object (&DS_EXPORT_DIALOG (object)->counting);
   g_clear_pointer (&DS_EXPORT_DIALOG (object)->analysis, ds_analysis_unref);
   G_OBJECT_CLASS (ds_export_dialog_parent_class)->dispose (object);
 }
@@ -229,6 +275,7 @@ ds_export_dialog_class_init (DsExportDialogClass *klass)
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, swatch);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, options);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, fold);
+  gtk_widget_class_bind_template_child (widget_class, DsExportDialog, simplify_row);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, simplify);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, clear);
   gtk_widget_class_bind_template_child (widget_class, DsExportDialog, verify_row);

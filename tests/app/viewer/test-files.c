@@ -116,6 +116,19 @@ TEST (the_export_may_fold_and_clear)
   run (s->shell, 0, "dimscope-cli infer m.onnx --fold --clear -o same.onnx && cmp out.onnx same.onnx");
 }
 
+TEST (the_export_offers_to_simplify_with_its_counts)
+{
+  g_autoptr (Scenario) s = open_sketch ("input x: float[N,3]; y = Relu(Reshape(x, Shape(x)));");
+
+  click ("Export");
+  expect_shown ("From 3 nodes to 1, *");
+  click ("Simplify");
+  click ("Export…");
+  choose_file (s->shell->folder, "out.onnx");
+  expect_shown ("Saved “out.onnx”*");
+  run (s->shell, 0, "dimscope-cli infer m.onnx --simplify -o same.onnx && cmp out.onnx same.onnx");
+}
+
 TEST (the_export_may_replace_the_model)
 {
   g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
