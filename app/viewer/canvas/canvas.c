@@ -96,6 +96,19 @@ ds_canvas_set_example (DsCanvas *self, const DsSizes *example)
 }
 
 void
+ds_canvas_step_example (DsCanvas *self, const DsSizes *example)
+{
+  g_autofree char *before = self->example != NULL ? ds_sizes_to_string (self->example) : NULL;
+  g_autofree char *after = example != NULL ? ds_sizes_to_string (example) : NULL;
+
+  if (g_strcmp0 (before, after) == 0)
+    return;
+  ds_canvas_set_example (self, example);
+  if (self->style == DS_SHAPES_FORMULAS)
+    g_object_set (self, "shapes", style_names[DS_SHAPES_BOTH], NULL);
+}
+
+void
 ds_canvas_switch_shapes (DsCanvas *self)
 {
   g_object_set (self, "shapes", style_names[(self->style + 1) % DS_N_SHAPE_STYLES], NULL);

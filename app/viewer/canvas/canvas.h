@@ -85,6 +85,9 @@ void ds_canvas_light_dims (DsCanvas *self, const DsTensor *const *tensors, const
 /* The sizes at which shapes are given as numbers, or NULL. */
 void ds_canvas_set_example (DsCanvas *self, const DsSizes *example);
 
+/* Likewise, and if they are other sizes, shows numbers where there were only formulas. */
+void ds_canvas_step_example (DsCanvas *self, const DsSizes *example);
+
 /* Makes these tensors stand out as just changed, until the next call or another model. */
 void ds_canvas_set_changed (DsCanvas *self, const DsTensor *const *tensors, guint count);
 

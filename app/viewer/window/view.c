@@ -193,6 +193,12 @@ add_property_action (DsWindow *self, const char *name, const char *property, gbo
 }
 
 static void
+step_example (DsWindow *self)
+{
+  ds_canvas_step_example (self->canvas, ds_document_get_example (self->document));
+}
+
+static void
 show_example (DsWindow *self)
 {
   ds_canvas_set_example (self->canvas, ds_document_get_example (self->document));
@@ -218,7 +224,7 @@ ds_window_set_up_view (DsWindow *self)
   g_settings_bind (ds_settings_get (), "shapes", self->canvas, "shapes",
                    G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_GET_NO_CHANGES);
   g_signal_connect_swapped (self->document, "changed", G_CALLBACK (show_example), self);
-  g_signal_connect_swapped (self->document, "sizes-changed", G_CALLBACK (show_example), self);
+  g_signal_connect_swapped (self->document, "sizes-changed", G_CALLBACK (step_example), self);
   ds_window_set_up_focus (self);
   g_signal_connect_swapped (self->canvas, "notify::zoom", G_CALLBACK (show_zoom), self);
   g_signal_connect_swapped (self->canvas, "context-menu", G_CALLBACK (on_context_menu), self);

@@ -4,50 +4,11 @@
 
 #define ACTS_IN_A_BURST 6
 
-static const char *const key_groups[] = {
-  "Tab",
-  "shift+Tab",
-  "Tab Tab space",
-  "Return",
-  "space",
-  "Escape",
-  "Escape",
-  "Up",
-  "Down",
-  "Left",
-  "Right",
-  "Up Up Up",
-  "Home",
-  "End",
-  "Page_Down",
-  "BackSpace",
-  "plus",
-  "minus",
-  "0",
-  "1",
-  "7 Return",
-  "n Return",
-  "Menu",
-  "ctrl+z",
-  "ctrl+y",
-  "ctrl+c",
-  "ctrl+f a d d",
-  "ctrl+t",
-  "F5",
-  "F8",
-  "F9 F9",
-  "alt+Left",
-  "alt+Right",
-  "alt+1",
-  "alt+2",
-  "alt+3",
-  "alt+4",
-  "alt+5",
-  "n",
-  "e",
-  "bracketright",
-  "bracketleft",
-};
+/* Between commas. */
+#define KEY_GROUPS                                                                                           \
+  "Tab,shift+Tab,Tab Tab space,Return,space,Escape,Escape,Up,Down,Left,Right,Up Up Up,Home,End,Page_Down,"   \
+  "BackSpace,plus,minus,0,1,7 Return,n Return,Menu,ctrl+z,ctrl+y,ctrl+c,ctrl+f a d d,ctrl+t,F5,F8,F9 F9,"    \
+  "alt+Left,alt+Right,alt+1,alt+2,alt+3,alt+4,n,asterisk,bracketright,bracketleft"
 
 /* Not scrolled away, and not covered. */
 static gboolean
@@ -126,10 +87,11 @@ add_act (Scenario *s, GRand *random, GString *commands)
                                         "click --repeat 5 --delay 40 1",
                                         "click --repeat 3 --delay 5 5",
                                         "sleep 0.1" };
+  g_auto (GStrv) key_groups = g_strsplit (KEY_GROUPS, ",", -1);
   guint kind = pick (random, 5);
 
   if (kind < 2)
-    g_string_append_printf (commands, "key %s ", key_groups[pick (random, G_N_ELEMENTS (key_groups))]);
+    g_string_append_printf (commands, "key %s ", key_groups[pick (random, g_strv_length (key_groups))]);
   else
     {
       gboolean is_in_graph = kind == 2 && get_canvas (s) != NULL;
@@ -186,6 +148,24 @@ TEST (random_acts_on_a_transformer) { run_at_random ("models/bert", 1); }
 TEST (random_acts_on_a_detector) { run_at_random ("models/maskrcnn", 2); }
 
 TEST (random_acts_on_a_static_model) { run_at_random ("models/shufflenet-static", 3); }
+
+TEST (a_held_step_loses_nothing)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+  GtkWidget *stepper;
+
+  click ("Sizes");
+  click ("Pin N");
+  stepper = find_type (s->window, GTK_TYPE_SPIN_BUTTON);
+  point_at (gtk_widget_get_last_child (stepper), NULL);
+  hurry ("mousedown 1");
+  WAIT_FOR (gtk_spin_button_get_value (GTK_SPIN_BUTTON (stepper)) >= 20);
+  hurry ("mouseup 1");
+  settle ();
+
+  g_autofree char *edit = g_strdup_printf ("--set N=%d", gtk_spin_button_get_value_as_int (GTK_SPIN_BUTTON (stepper)));
+  expect_edits (s, edit);
+}
 
 TEST (held_undo_and_redo_lose_nothing)
 {

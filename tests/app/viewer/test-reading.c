@@ -42,10 +42,16 @@ TEST (one_switch_shows_formulas_or_numbers_or_both)
   g_autoptr (Scenario) s = open_sketch (POOLED);
   DsDocument *document = ds_window_get_document (s->window);
 
-  ds_document_set_example (document, "height", 43);
-  ds_document_set_example (document, "width", 23);
   g_assert_cmpstr (label_of (s, "b"), ==, "[1, 3, h₁, w₁]");
+  g_assert_null (ds_picture_get_numbers (get_canvas (s)->picture, outlet_of (s, "b")));
   expect_key (s, "h₁ = ⌊(height + 1)/4⌋; w₁ = ⌊(width + 1)/4⌋");
+
+  click ("Sizes");
+  click_widget (find_type (find_type (s->window, GTK_TYPE_SPIN_BUTTON), GTK_TYPE_TEXT));
+  press ("ctrl+a");
+  enter ("43");
+  g_assert_true (g_str_has_prefix (ds_picture_get_numbers (get_canvas (s)->picture, outlet_of (s, "b")), "[1, 3, 11, "));
+  ds_document_set_example (document, "width", 23);
 
   choose_in_view_menu ("Example Numbers");
   g_assert_cmpstr (label_of (s, "b"), ==, "[1, 3, 11, 6]");
