@@ -97,10 +97,13 @@ gboolean ds_canvas_is_current (DsCanvas *self); /* whether the picture is of the
 void ds_canvas_repaint_scene (DsCanvas *self, DsScene *scene);
 GPtrArray *ds_canvas_list_key (DsCanvas *self); /* of what is in sight; there must be a picture */
 void ds_canvas_switch_shapes (DsCanvas *self);
-void ds_canvas_select (DsCanvas *self, DsTarget target);
-void ds_canvas_select_hit (DsCanvas *self, DsHit hit);
+void ds_canvas_repaint (DsCanvas *self);
 void ds_canvas_set_ready (DsCanvas *self, gboolean ready);
 void ds_canvas_set_progress (DsCanvas *self, double progress);
+
+/* selection.c */
+void ds_canvas_select (DsCanvas *self, DsTarget target);
+void ds_canvas_select_hit (DsCanvas *self, DsHit hit);
 
 /* building.c */
 DsRecipe *ds_recipe_copy (const DsRecipe *recipe);

@@ -163,7 +163,8 @@ TEST (a_held_step_loses_nothing)
   hurry ("mouseup 1");
   settle ();
 
-  g_autofree char *edit = g_strdup_printf ("--set N=%d", gtk_spin_button_get_value_as_int (GTK_SPIN_BUTTON (stepper)));
+  g_autofree char *edit =
+      g_strdup_printf ("--set N=%d", gtk_spin_button_get_value_as_int (GTK_SPIN_BUTTON (stepper)));
   expect_edits (s, edit);
 }
 

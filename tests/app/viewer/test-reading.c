@@ -50,7 +50,8 @@ TEST (one_switch_shows_formulas_or_numbers_or_both)
   click_widget (find_type (find_type (s->window, GTK_TYPE_SPIN_BUTTON), GTK_TYPE_TEXT));
   press ("ctrl+a");
   enter ("43");
-  g_assert_true (g_str_has_prefix (ds_picture_get_numbers (get_canvas (s)->picture, outlet_of (s, "b")), "[1, 3, 11, "));
+  g_assert_true (
+      g_str_has_prefix (ds_picture_get_numbers (get_canvas (s)->picture, outlet_of (s, "b")), "[1, 3, 11, "));
   ds_document_set_example (document, "width", 23);
 
   choose_in_view_menu ("Example Numbers");
