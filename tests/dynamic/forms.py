@@ -1,5 +1,5 @@
-"""Runs each dynamic form. A form below builds the static model that an exporter would write for a height and a
-width. Built for one size and freed, it must give what it gives when built for another."""
+"""Runs each dynamic form. A form below builds the static model that an exporter would write for a height and
+a width. Built for one size and freed, it must give what it gives when built for another."""
 
 import argparse
 import functools
