@@ -25,11 +25,12 @@ list_freed_axes (DsDraft *draft)
     for (int k = 0; k < draft->inputs[i].type.rank; k++)
       {
         const DsDraftAxis *axis = &draft->inputs[i].axes[k];
-        DsFreedAxis freed = { draft->inputs[i].tensor, k, NULL, axis->original, .is_leading = k == 0 };
+        DsFreedAxis freed = { draft->inputs[i].tensor, k, NULL, axis->original };
 
         if (!axis->is_freed || axis->symbol == NULL)
           continue;
         freed.name = ds_draft_resolve (draft, axis->symbol);
+        freed.is_leading = k == 0 || g_ascii_strncasecmp (freed.name, "batch", strlen ("batch")) == 0;
         g_array_append_val (axes, freed);
       }
   return axes;

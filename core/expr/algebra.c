@@ -125,6 +125,18 @@ ds_algebra_get_work (const DsAlgebra *algebra)
   return algebra->work;
 }
 
+void
+ds_algebra_set_data (DsAlgebra *algebra, gpointer data)
+{
+  algebra->data = data;
+}
+
+gpointer
+ds_expr_get_data (DsExpr e)
+{
+  return ds_is_symbolic (e) ? e.terms->algebra->data : NULL;
+}
+
 guint
 ds_algebra_count_symbols (const DsAlgebra *algebra)
 {

@@ -11,6 +11,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsAlgebra, ds_algebra_free)
 /* The forms that it has looked up and evaluated, as a measure of time that needs no clock. */
 guint64 ds_algebra_get_work (const DsAlgebra *algebra);
 
+/* Something of the caller's that every expression with a symbol leads to. NULL for the others. */
+void ds_algebra_set_data (DsAlgebra *algebra, gpointer data);
+gpointer ds_expr_get_data (DsExpr e);
+
 /* Symbols: integers >= 0, numbered from 0 in order of creation.
  *
  * When two are found equal, the one of the later kind is replaced or, within a kind, the newer one. A symbol

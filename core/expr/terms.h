@@ -212,6 +212,7 @@ typedef struct
 struct DsAlgebra
 {
   DsArena *arena;
+  gpointer data;
   GHashTable *atoms, *terms;
   GArray *symbols; /* DsSymbolEntry */
   guint64 visit;

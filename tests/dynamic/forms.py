@@ -248,6 +248,37 @@ def squeeze_before_a_layer(g):
     return g("Gemm", g.listed("Unsqueeze", 13, g("Squeeze", "x"), axes=[0]), weights(4, 2))
 
 
+@form((1, 1, 1), (3, 1, 1), opsets=(11, 17))
+def squeeze_before_softmax(g):
+    return g("Reshape", g("Softmax", g("Flatten", "x") if g.n > 1 else g("Squeeze", "x"), axis=-1), [-1])
+
+
+@form((1, 2, 3), (3, 2, 3), variants=("open", "stated"))
+def layer_norm_as_batch_norm(target, g):
+    rows = 8 * g.n
+    samples = g("Reshape", "x", [1, -1 if target == "open" else rows, 3, 1])
+    means = g("ReduceMean", samples, axes=[0, 2, 3])
+    spread = g("ReduceSumSquare", g("Sub", samples, means), axes=[0, 2, 3], keepdims=0)
+    normal = g(
+        "BatchNormalization", samples, np.ones(rows), np.zeros(rows), g("Reshape", means, [-1]), spread
+    )
+    return g("Reshape", normal, [g.n, 4, 2, 3])
+
+
+@form((7, 7), (9, 11))
+def global_pool_of_bytes(g):
+    return g("MaxPool", g.quantized("x")[0], kernel_shape=[g.h, g.w])
+
+
+@form((6, 5), (9, 11), variants=("int64", "stacked"))
+def grid_by_way_of_other_nodes(kind, g):
+    rows, columns = np.mgrid[: g.h, : g.w]
+    if kind == "int64":
+        return g("Add", "x", g("Cast", g("Reshape", columns.ravel(), [-1, g.h, g.w]), to=1))
+    points = np.stack([columns, rows] * 2, -1).reshape(-1, 4) + 0.5
+    return g("Add", g("Transpose", "x", perm=[0, 2, 3, 1]), g("Reshape", points, [1, g.h, g.w, 4]))
+
+
 @form((3, 5), (4, 7))
 def constant_output(g):
     g("Reshape", "x", [4, g.h * g.w])

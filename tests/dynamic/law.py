@@ -55,8 +55,11 @@ def leaves_no_trace(case, old, new):
         name for name in old if isinstance(old[name], np.ndarray) and np.ndim(new[name]) == old[name].ndim
     ]
     shaped = list_shape_tensors(case)
+    made = set(shaped)
+    for node in case.nodes:
+        made.update(node.output if uses([node]) & made else [])
     sizes = {
-        pair for name in set(arrays) - shaped for pair in zip(old[name].shape, new[name].shape, strict=True)
+        pair for name in set(arrays) - made for pair in zip(old[name].shape, new[name].shape, strict=True)
     }
     readers = [node for node in walk(case.nodes) if not set(node.output) & shaped]
     for name in shaped & (uses(readers) | (set(old) - uses(case.nodes))):

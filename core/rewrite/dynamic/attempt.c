@@ -45,9 +45,9 @@ ds_attempt_value (const DsAttempt *attempt, const DsTensor *tensor)
 }
 
 DsTrace
-ds_attempt_trace (const DsAttempt *attempt, const DsTensor *tensor)
+ds_trace_of (const DsVisit *visit, const DsTensor *tensor)
 {
-  return tensor != NULL ? attempt->traces[tensor->id] : (DsTrace){ 0 };
+  return tensor != NULL ? visit->attempt->traces[tensor->id] : (DsTrace){ 0 };
 }
 
 gboolean
@@ -67,7 +67,7 @@ ds_fail (const DsVisit *visit, DsFailureKind kind, const char *format, ...)
   if (attempt->failure.kind != DS_FAILURE_NONE)
     return FALSE;
   va_start (arguments, format);
-  const char *clause = ds_arena_vprintf (visit->sizes->arena, format, arguments);
+  const char *clause = ds_arena_vprintf (visit->arena, format, arguments);
   va_end (arguments);
 
   attempt->failure = (DsFailure){
@@ -83,9 +83,8 @@ static void
 append_sizes (const DsVisit *visit, GString *text, const DsExpr *sizes, int count)
 {
   for (int i = 0; i < count; i++)
-    g_string_append_printf (
-        text, "%s,",
-        ds_symbol_kinds (sizes[i]) > DS_SYMBOL_INPUT ? "?" : ds_size_text (visit->sizes, sizes[i]));
+    g_string_append_printf (text, "%s,",
+                            ds_symbol_kinds (sizes[i]) > DS_SYMBOL_INPUT ? "?" : ds_text (visit, sizes[i]));
   g_string_append_c (text, ';');
 }
 
@@ -108,13 +107,19 @@ ds_pick (const DsVisit *visit, const char *about, guint n_options, DsForkKind ki
   for (guint i = 0; output != NULL && i < output->n_consumers; i++)
     g_string_append (text, output->consumers[i]->op);
 
-  DsFork fork = { g_string_chunk_insert_const (visit->attempt->search->keys, text->str), n_options, node,
-                  visit->order, kind };
+  DsFork fork = { g_string_chunk_insert_const (visit->search->keys, text->str), n_options, node, visit->order,
+                  kind };
 
   g_array_append_val (forks, fork);
   if (key != NULL)
     *key = fork.key;
-  return GPOINTER_TO_UINT (g_hash_table_lookup (visit->attempt->search->picks, fork.key));
+  return GPOINTER_TO_UINT (g_hash_table_lookup (visit->search->picks, fork.key));
+}
+
+DsVisit
+ds_visit_make (DsAttempt *attempt)
+{
+  return (DsVisit){ attempt, attempt->search, &attempt->sizes, attempt->rebuild, attempt->sizes.arena };
 }
 
 const DsTensor *
@@ -140,9 +145,8 @@ ds_visit_items (const DsVisit *visit, int input)
 DsShape
 ds_visit_output_shape (const DsVisit *visit, guint output)
 {
-  return output < visit->node->n_outputs
-             ? ds_attempt_value (visit->attempt, visit->node->outputs[output])->shape
-             : DS_UNRANKED;
+  return output < visit->node->n_outputs ? ds_value_of (visit, visit->node->outputs[output])->shape
+                                         : DS_UNRANKED;
 }
 
 DsRoute

@@ -81,7 +81,10 @@ typedef struct DsAttempt DsAttempt;
 typedef struct
 {
   DsAttempt *attempt;
+  DsSearch *search;
   DsLiveSizes *sizes;
+  DsRebuild *rebuild;
+  DsArena *arena;
   const DsNode *node;
   guint order;
   DsOperation operation;
@@ -122,7 +125,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsAttempt, ds_attempt_free)
 
 /* `tensor` may be NULL. */
 const DsValue *ds_attempt_value (const DsAttempt *attempt, const DsTensor *tensor);
-DsTrace ds_attempt_trace (const DsAttempt *attempt, const DsTensor *tensor);
+DsTrace ds_trace_of (const DsVisit *visit, const DsTensor *tensor);
 
 gboolean ds_attempt_is_constant (const DsAttempt *attempt, const DsTensor *tensor);
 
@@ -131,6 +134,21 @@ gboolean ds_fail (const DsVisit *visit, DsFailureKind kind, const char *format, 
 
 /* The option to take. `about` tells the forks of one node apart. `key` may be NULL. */
 guint ds_pick (const DsVisit *visit, const char *about, guint n_options, DsForkKind kind, const char **key);
+
+/* A visit with nothing but the attempt's own parts. */
+DsVisit ds_visit_make (DsAttempt *attempt);
+
+static inline const DsValue *
+ds_value_of (const DsVisit *visit, const DsTensor *tensor)
+{
+  return ds_attempt_value (visit->attempt, tensor);
+}
+
+static inline const char *
+ds_text (const DsVisit *visit, DsExpr size)
+{
+  return ds_print (visit->sizes->algebra, ds_simplify (size));
+}
 
 /* The input need not exist. */
 const DsTensor *ds_visit_tensor (const DsVisit *visit, int input);

@@ -4,7 +4,7 @@
 void
 ds_say_change (DsVisit *visit, const char *format, ...)
 {
-  DsArena *arena = visit->sizes->arena;
+  DsArena *arena = visit->arena;
   va_list arguments;
 
   va_start (arguments, format);
@@ -26,34 +26,34 @@ ds_list_text (const DsVisit *visit, DsList list)
     g_string_append_printf (text, "%s%s", i > 0 ? ", " : "",
                             ds_is (list.items[i], G_MAXINT64) || ds_is (list.items[i], G_MAXINT32)
                                 ? _ ("end")
-                                : ds_size_text (visit->sizes, list.items[i]));
-  return ds_arena_printf (visit->sizes->arena, "[%s]", text->str);
+                                : ds_text (visit, list.items[i]));
+  return ds_arena_printf (visit->arena, "[%s]", text->str);
 }
 
 const DsTensor *
 ds_get_input (const DsVisit *visit, int input)
 {
-  return ds_rebuild_get_input (visit->attempt->rebuild, visit->node, input);
+  return ds_rebuild_get_input (visit->rebuild, visit->node, input);
 }
 
 static void
 set_value (DsVisit *visit, int input, DsValue value)
 {
-  visit->inputs[input] = ds_arena_copy (visit->sizes->arena, &value, sizeof value);
+  visit->inputs[input] = ds_arena_copy (visit->arena, &value, sizeof value);
 }
 
 static void
 write_input (DsVisit *visit, int input, const DsTensor *tensor)
 {
   if (tensor != NULL)
-    ds_rebuild_set_input (visit->attempt->rebuild, visit->node, input, tensor);
+    ds_rebuild_set_input (visit->rebuild, visit->node, input, tensor);
   visit->written[input] = visit->inputs[input];
 }
 
 void
 ds_change_input (DsVisit *visit, int input, const DsTensor *tensor, DsShape shape, const DsFactors *factors)
 {
-  DsArena *arena = visit->sizes->arena;
+  DsArena *arena = visit->arena;
   const DsValue *old = visit->inputs[input];
 
   shape.dims = ds_arena_copy (arena, shape.dims, shape.rank * sizeof (DsExpr));
@@ -90,7 +90,7 @@ ds_change_item (DsVisit *visit, int input, int index, DsExpr item)
   if (index < 0 || index >= old.length || ds_same (old.items[index], item))
     return;
 
-  DsExpr *items = ds_arena_copy (visit->sizes->arena, old.items, old.length * sizeof (DsExpr));
+  DsExpr *items = ds_arena_copy (visit->arena, old.items, old.length * sizeof (DsExpr));
   const DsValue *value = visit->inputs[input];
 
   items[index] = item;
@@ -100,11 +100,11 @@ ds_change_item (DsVisit *visit, int input, int index, DsExpr item)
 gboolean
 ds_decide_item (DsVisit *visit, int input, int index, DsExpr size, DsOdds odds)
 {
-  const char *number = ds_size_text (visit->sizes, ds_list_item (ds_visit_items (visit, input), index));
+  const char *number = ds_text (visit, ds_list_item (ds_visit_items (visit, input), index));
 
   if (!ds_decide (visit, ds_input_topic (visit, input), odds,
                   odds == DS_ODDS_PROVED ? _ ("its %s stands for %s") : _ ("its %s may stand for %s"), number,
-                  ds_size_text (visit->sizes, size)))
+                  ds_text (visit, size)))
     return FALSE;
   ds_change_item (visit, input, index, size);
   return TRUE;
@@ -138,7 +138,7 @@ write_list (DsVisit *visit, int input)
 {
   const DsValue *value = visit->inputs[input];
   DsList after = ds_visit_items (visit, input), before = { after.length, visit->written[input]->items };
-  DsExpr *items = ds_arena_array (visit->sizes->arena, DsExpr, after.length);
+  DsExpr *items = ds_arena_array (visit->arena, DsExpr, after.length);
   const DsTensor *old = ds_get_input (visit, input), *list;
   double real;
 
@@ -171,7 +171,7 @@ void
 ds_change_output_dim (DsVisit *visit, guint output, int rank, int axis, DsExpr size)
 {
   if (visit->outputs == NULL)
-    visit->outputs = ds_arena_array (visit->sizes->arena, DsShape, visit->node->n_outputs);
+    visit->outputs = ds_arena_array (visit->arena, DsShape, visit->node->n_outputs);
   if (output >= visit->node->n_outputs)
     return;
   if (visit->outputs[output].dims == NULL)
@@ -190,7 +190,7 @@ ds_pass_live_dims (DsVisit *visit)
 
   for (guint output = 0; output < visit->node->n_outputs; output++)
     for (int axis = 0; axis < shape.rank; axis++)
-      if (ds_is_live (visit->sizes, shape.dims[axis]))
+      if (ds_is_live (shape.dims[axis]))
         ds_change_output_dim (visit, output, shape.rank, axis, shape.dims[axis]);
 }
 
@@ -198,5 +198,5 @@ void
 ds_replace_output (DsVisit *visit, guint output, const DsTensor *tensor)
 {
   if (tensor != NULL && output < visit->node->n_outputs && visit->node->outputs[output] != NULL)
-    ds_rebuild_replace (visit->attempt->rebuild, visit->node->outputs[output], tensor);
+    ds_rebuild_replace (visit->rebuild, visit->node->outputs[output], tensor);
 }

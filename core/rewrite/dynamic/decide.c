@@ -55,15 +55,14 @@ ds_input_topic (const DsVisit *visit, int input)
   g_autofree char *name = ds_node_format_input_name (visit->node, input);
 
   if (name == NULL || strchr (name, '[') != NULL)
-    return ds_arena_printf (visit->sizes->arena, "input%d", input);
-  return ds_arena_strdup (visit->sizes->arena, name);
+    return ds_arena_printf (visit->arena, "input%d", input);
+  return ds_arena_strdup (visit->arena, name);
 }
 
 static const char *
 make_id (const DsVisit *visit, const char *topic)
 {
-  return ds_arena_printf (visit->sizes->arena, "%s:%s", visit->attempt->search->stems[visit->node->id],
-                          topic);
+  return ds_arena_printf (visit->arena, "%s:%s", visit->search->stems[visit->node->id], topic);
 }
 
 static const char *
@@ -84,7 +83,7 @@ DsStatedChoice
 ds_find_stated (const DsVisit *visit, const char *topic)
 {
   gboolean is_named;
-  DsStatedChoice stated = find_stated (visit->attempt->search, make_id (visit, topic), &is_named);
+  DsStatedChoice stated = find_stated (visit->search, make_id (visit, topic), &is_named);
 
   return is_named ? stated : DS_STATED_NOTHING;
 }
@@ -105,7 +104,7 @@ choose (const DsVisit *visit, DsDecisionRecord *record, const char *topic, DsOdd
                     : odds & DS_ALTERS_SIZES ? DS_FORK_SIZES
                                              : DS_FORK_VALUES;
   gboolean is_named;
-  DsStatedChoice stated = find_stated (visit->attempt->search, decision->id, &is_named);
+  DsStatedChoice stated = find_stated (visit->search, decision->id, &is_named);
   DsOdds kind = odds & DS_ODDS_MASK;
   gboolean follows = kind <= DS_ODDS_LIKELY;
 
@@ -127,7 +126,7 @@ choose (const DsVisit *visit, DsDecisionRecord *record, const char *topic, DsOdd
 static DsDecisionRecord *
 decide (DsVisit *visit, const char *id, const char *topic, DsOdds odds, const char *clause)
 {
-  DsArena *arena = visit->sizes->arena;
+  DsArena *arena = visit->arena;
   DsOdds kind = odds & DS_ODDS_MASK;
   GSList *link = visit->decisions;
 
@@ -169,23 +168,23 @@ ds_decide (DsVisit *visit, const char *topic, DsOdds odds, const char *format, .
   va_list arguments;
 
   va_start (arguments, format);
-  DsDecisionRecord *record = decide (visit, make_id (visit, topic), topic, odds,
-                                     ds_arena_vprintf (visit->sizes->arena, format, arguments));
+  DsDecisionRecord *record =
+      decide (visit, make_id (visit, topic), topic, odds, ds_arena_vprintf (visit->arena, format, arguments));
   va_end (arguments);
 
   record->decision.tensor = node->n_outputs > 0 ? node->outputs[0] : NULL;
   /* Translators: a node's name, its operator, and a clause such as "its 7 may stand for seq". */
   record->decision.message =
-      ds_arena_printf (visit->sizes->arena, _ ("%s (%s): %s."), node->name, node->op, record->clause);
+      ds_arena_printf (visit->arena, _ ("%s (%s): %s."), node->name, node->op, record->clause);
   return kind <= DS_ODDS_SOMEHOW
          || (kind != DS_ODDS_NO_FORM && record->decision.choice == DS_DECISION_FOLLOW);
 }
 
-DsDecisionRecord *
+gboolean
 ds_decide_tensor (DsVisit *visit, const DsTensor *tensor, const char *topic, DsOdds odds, const char *format,
                   ...)
 {
-  DsArena *arena = visit->sizes->arena;
+  DsArena *arena = visit->arena;
   va_list arguments;
 
   va_start (arguments, format);
@@ -195,16 +194,16 @@ ds_decide_tensor (DsVisit *visit, const DsTensor *tensor, const char *topic, DsO
 
   record->decision.tensor = tensor;
   record->decision.message = record->clause;
-  return record;
+  return odds != DS_ODDS_NO_FORM && record->decision.choice == DS_DECISION_FOLLOW;
 }
 
 gboolean
 ds_takes_for_batch (const DsVisit *visit, DsExpr size)
 {
-  const DsFreed *freed = ds_find_freed (visit->sizes, size);
+  const DsFreed *freed = ds_find_freed (size);
   const DsTensor *output = visit->node->n_outputs > 0 ? visit->node->outputs[0] : NULL;
 
-  if (freed == NULL || !ds_is_batch (visit->sizes, size))
+  if (freed == NULL || !ds_is_batch (size))
     return FALSE;
   for (int i = 0; i < DS_MAX_NESTING && output != NULL && output->n_consumers == 1
                   && output->consumers[0]->n_inputs == 1 && output->consumers[0]->n_outputs == 1
@@ -220,7 +219,7 @@ ds_decide_residue (DsVisit *visit, DsResidue residue)
   DsDecisionRecord *record = visit->decisions->data;
 
   if (record->residues == NULL)
-    record->residues = ds_arena_array (visit->sizes->arena, DsResidue, ds_visit_shape (visit, 0).rank);
+    record->residues = ds_arena_array (visit->arena, DsResidue, ds_visit_shape (visit, 0).rank);
   if (residue.modulus == 0)
     record->n_residues = -1;
   else if (record->n_residues >= 0)
@@ -230,7 +229,7 @@ ds_decide_residue (DsVisit *visit, DsResidue residue)
 void
 ds_check_tried_choice (const DsVisit *visit)
 {
-  const DsSearch *search = visit->attempt->search;
+  const DsSearch *search = visit->search;
 
   for (const GSList *link = visit->decisions; link != NULL; link = link->next)
     {

@@ -50,8 +50,8 @@ gboolean ds_decide (DsVisit *visit, const char *topic, DsOdds odds, const char *
 
 /* Likewise for an input or an output of the model, which names the decision. `visit` may be that of no node.
  */
-DsDecisionRecord *ds_decide_tensor (DsVisit *visit, const DsTensor *tensor, const char *topic, DsOdds odds,
-                                    const char *format, ...) G_GNUC_PRINTF (5, 6);
+gboolean ds_decide_tensor (DsVisit *visit, const DsTensor *tensor, const char *topic, DsOdds odds,
+                           const char *format, ...) G_GNUC_PRINTF (5, 6);
 
 /* Whether it is taken for granted that the node keeps the batch in `size` whole: a batch of 1 always, and a
  * larger one where a later node works on the result. */

@@ -12,7 +12,7 @@ typedef struct
   const char *name;
   gint64 size;         /* that the model was made for */
   gboolean is_formula; /* it must equal a formula of other axes, and has a name only since inputs need one */
-  gboolean is_leading; /* it is the first axis, or a formula of such */
+  gboolean is_leading; /* it is the first axis or is named as a batch, or is a formula of such */
 } DsFreedAxis;
 
 typedef struct

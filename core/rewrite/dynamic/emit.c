@@ -22,7 +22,7 @@ typedef struct
 int
 ds_visit_opset (const DsVisit *visit)
 {
-  const Onnx__ModelProto *model = visit->attempt->search->model->proto;
+  const Onnx__ModelProto *model = visit->search->model->proto;
 
   for (gsize i = 0; i < model->n_opset_import; i++)
     if (*ds_domain_normalize (model->opset_import[i]->domain) == '\0')
@@ -45,7 +45,7 @@ ds_emit (DsVisit *visit, const char *op, guint n_inputs, const DsTensor *const *
     if (inputs[i] == NULL)
       return NULL;
 
-  const DsTensor *output = ds_rebuild_add_node (visit->attempt->rebuild, visit->node, op, n_inputs, inputs);
+  const DsTensor *output = ds_rebuild_add_node (visit->rebuild, visit->node, op, n_inputs, inputs);
 
   return ds_node_has_rule (output->producer) ? output : fail_too_old (visit, op);
 }
@@ -53,7 +53,7 @@ ds_emit (DsVisit *visit, const char *op, guint n_inputs, const DsTensor *const *
 const DsTensor *
 ds_emit_with (DsVisit *visit, const DsTensor *output, const char *name, gint64 value)
 {
-  DsRebuild *rebuild = visit->attempt->rebuild;
+  DsRebuild *rebuild = visit->rebuild;
 
   if (output != NULL)
     ds_build_set_int (ds_rebuild_arena (rebuild), ds_rebuild_edit_node (rebuild, output->producer), name,
@@ -78,7 +78,7 @@ is_number (DsExpr e)
 static const DsTensor *
 emit_numbers (DsVisit *visit, DsElem elem, int rank, DsList numbers)
 {
-  DsArena *arena = ds_rebuild_arena (visit->attempt->rebuild);
+  DsArena *arena = ds_rebuild_arena (visit->rebuild);
   DsNumber *items = ds_arena_array (arena, DsNumber, numbers.length);
 
   if (!ds_elem_is_plain (elem))
@@ -89,7 +89,7 @@ emit_numbers (DsVisit *visit, DsElem elem, int rank, DsList numbers)
     else
       items[i].integer = numbers.items[i].constant;
   return ds_rebuild_add_constant (
-      visit->attempt->rebuild, visit->node,
+      visit->rebuild, visit->node,
       ds_build_tensor (arena, NULL, elem, rank, &(gint64){ numbers.length }, items));
 }
 
@@ -118,8 +118,7 @@ emit_dim (DsVisit *visit, DsExpr size)
     for (int axis = 0; axis < visit->written[input]->shape.rank; axis++)
       if (ds_same (ds_simplify (visit->written[input]->shape.dims[axis]), size))
         return ds_emit_place (
-            visit,
-            DS_EMIT (visit, "Shape", ds_rebuild_get_input (visit->attempt->rebuild, visit->node, input)), 0,
+            visit, DS_EMIT (visit, "Shape", ds_rebuild_get_input (visit->rebuild, visit->node, input)), 0,
             axis);
   return NULL;
 }
@@ -164,9 +163,9 @@ emit_size (DsVisit *visit, DsExpr size, int *budget)
     }
   if (made.tensor == NULL)
     ds_fail (visit, DS_FAILURE_UNABLE, _ ("it needs a size of %s, which cannot be computed there"),
-             ds_size_text (visit->sizes, size));
+             ds_text (visit, size));
   else if (visit->node->graph->owner == NULL)
-    g_hash_table_add (visit->attempt->emitted, ds_arena_copy (visit->sizes->arena, &made, sizeof made));
+    g_hash_table_add (visit->attempt->emitted, ds_arena_copy (visit->arena, &made, sizeof made));
   return made.tensor;
 }
 
@@ -225,7 +224,7 @@ ds_emit_transpose (DsVisit *visit, const DsTensor *tensor, int rank, const gint6
   const DsTensor *output = DS_EMIT (visit, "Transpose", tensor);
 
   if (output != NULL)
-    ds_rebuild_set_list (visit->attempt->rebuild, output->producer, "perm", 1, rank, order);
+    ds_rebuild_set_list (visit->rebuild, output->producer, "perm", 1, rank, order);
   return output;
 }
 
@@ -246,7 +245,7 @@ ds_emit_slice (DsVisit *visit, const DsTensor *tensor, int axis, DsExpr start, D
 DsShape
 ds_shape_along (const DsVisit *visit, int rank, int axis, DsExpr size)
 {
-  DsShape shape = { rank, ds_arena_array (visit->sizes->arena, DsExpr, rank) };
+  DsShape shape = { rank, ds_arena_array (visit->arena, DsExpr, rank) };
 
   for (int i = 0; i < rank; i++)
     shape.dims[i] = i == axis ? size : ds_int (1);

@@ -58,19 +58,21 @@ ds_free_stated_inputs (DsSearch *search)
 static void
 decide_input (DsVisit *visit, const DsTensor *input, int axis, const char *name, DsOdds odds)
 {
-  DsDecisionRecord *record = ds_decide_tensor (
-      visit, input, name, odds,
-      odds == DS_ODDS_PROVED ? _ ("Axis %d of the input “%s” must match, and becomes %s too.")
-                             : _ ("Axis %d of the input “%s” is 1, and may stand for %s too."),
-      axis, input->name, name);
+  ds_decide_tensor (visit, input, name, odds,
+                    odds == DS_ODDS_PROVED ? _ ("Axis %d of the input “%s” must match, and becomes %s too.")
+                                           : _ ("Axis %d of the input “%s” is 1, and may stand for %s too."),
+                    axis, input->name, name);
 
-  record->decision.axis = ds_arena_printf (visit->sizes->arena, "%s:%d=%s", input->name, axis, name);
+  DsDecision *latest = &((DsDecisionRecord *) visit->decisions->data)->decision;
+
+  if (latest->axis == NULL)
+    latest->axis = ds_arena_printf (visit->arena, "%s:%d=%s", input->name, axis, name);
 }
 
 static void
 check_inputs (DsVisit *visit)
 {
-  const DsSearch *search = visit->attempt->search;
+  const DsSearch *search = visit->search;
   const DsGraph *graph = search->model->graphs[0];
 
   for (guint i = 0; i < search->axes->len; i++)
@@ -100,10 +102,9 @@ can_append (const DsTensor *output)
 static const DsTensor *
 emit_twin (const DsVisit *visit)
 {
-  const DsTensor *output = visit->node->outputs[0],
-                 *replaced = ds_rebuild_resolve (visit->attempt->rebuild, output);
+  const DsTensor *output = visit->node->outputs[0], *replaced = ds_rebuild_resolve (visit->rebuild, output);
 
-  return replaced != output ? NULL : ds_rebuild_copy_node (visit->attempt->rebuild, visit->node)->outputs[0];
+  return replaced != output ? NULL : ds_rebuild_copy_node (visit->rebuild, visit->node)->outputs[0];
 }
 
 /* Where the samples are among the factors of a run, or -1. */
@@ -123,7 +124,7 @@ emit_by_sample (DsVisit *visit, const DsFreed *freed, int axis, DsRuns runs)
   DsShape shape = ds_visit_output_shape (visit, 0);
   DsExpr before = ds_shape_product (shape, 0, axis);
   const DsTensor *whole = emit_twin (visit),
-                 **pieces = ds_arena_array (visit->sizes->arena, const DsTensor *, runs.count);
+                 **pieces = ds_arena_array (visit->arena, const DsTensor *, runs.count);
 
   for (int i = 0; i < runs.count; i++)
     {
@@ -148,20 +149,18 @@ check_order (DsVisit *visit, const DsTensor *output, const DsFreed *freed, int a
 {
   DsFactors factors = ds_factors_tidy (visit->sizes, ds_tensor_factors (visit->attempt, output, axis));
   DsRuns runs = find_samples (freed, factors) >= 0 ? (DsRuns){ 1, &factors }
-                                                   : ds_recall_runs (visit->sizes, ds_factors_size (factors));
+                                                   : ds_recall_runs (ds_factors_size (factors));
   gboolean has_form =
-      runs.count > 0 && can_append (output) && ds_rebuild_resolve (visit->attempt->rebuild, output) == output;
+      runs.count > 0 && can_append (output) && ds_rebuild_resolve (visit->rebuild, output) == output;
 
   if (find_samples (freed, factors) == 0)
     return;
   for (int i = 0; i < runs.count; i++)
     has_form &= find_samples (freed, runs.runs[i]) >= 0;
-  if (ds_decide_tensor (
+  if (!ds_decide_tensor (
           visit, output, "order", has_form ? DS_ODDS_UNLIKELY : DS_ODDS_NO_FORM,
           _ ("The samples are interleaved along axis %d of the output “%s”, and may be meant to come one after another."),
-          axis, output->name)
-          ->decision.choice
-      == DS_DECISION_KEEP)
+          axis, output->name))
     return;
   ds_replace_output (visit, 0, emit_by_sample (visit, freed, axis, runs));
   ds_say_change (visit, _ ("its output is sorted by sample"));
@@ -178,7 +177,15 @@ find_meant_size (const DsLiveSizes *sizes, DsExpr dim, int axis)
   DsExpr size =
       ds_is_int (dim) && dim.constant > 1 ? ds_recall_size (sizes, dim.constant, DS_UNKNOWN) : DS_UNKNOWN;
 
-  return ds_is_unknown (size) || ds_is_batch (sizes, size) ? DS_UNKNOWN : size;
+  /* Each cell of an image may have several rows. */
+  for (guint i = 0; i < sizes->known->len && ds_is_unknown (size) && ds_is_int (dim); i++)
+    {
+      const DsKnownSize *area = sizes->known->pdata[i];
+
+      if (area->tensor == NULL && ds_is_int (area->old) && area->old.constant > 1 && dim.constant > 0)
+        size = ds_mul (area->size, ds_exact_quotient (dim, area->old));
+    }
+  return ds_is_unknown (size) || ds_is_batch (size) ? DS_UNKNOWN : size;
 }
 
 /* Such as the anchors beside the boxes of a detector. */
@@ -186,7 +193,7 @@ static void
 check_constant_output (DsVisit *visit, const DsTensor *output)
 {
   const DsTensor *constant = output, *tensor = NULL;
-  DsValue value = *ds_attempt_value (visit->attempt, output);
+  DsValue value = *ds_value_of (visit, output);
   gboolean is_guess;
 
   while (constant->role != DS_ROLE_CONSTANT && constant->producer != NULL
@@ -194,11 +201,11 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
          && constant->producer->inputs[0] != NULL && constant->producer->inputs[0]->id < constant->id)
     constant = constant->producer->inputs[0];
   value.shape.dims =
-      ds_arena_copy (visit->sizes->arena, value.shape.dims, MAX (value.shape.rank, 0) * sizeof (DsExpr));
+      ds_arena_copy (visit->arena, value.shape.dims, MAX (value.shape.rank, 0) * sizeof (DsExpr));
   for (int axis = 0; axis < value.shape.rank; axis++)
     {
       DsExpr size = find_meant_size (visit->sizes, value.shape.dims[axis], axis);
-      const DsKnownSize *known = ds_find_known (visit->sizes, size);
+      const DsKnownSize *known = ds_find_known (size);
 
       if (ds_is_unknown (size))
         continue;
@@ -208,15 +215,12 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
       DsRuns runs = can_append (output) ? ds_find_extension (visit->attempt, constant, axis, factors, NULL)
                                         : (DsRuns){ 0 };
 
-      if (ds_decide_tensor (visit, output, "rows",
-                            runs.count == 0                     ? DS_ODDS_NO_FORM
-                            : ds_is (value.shape.dims[axis], 1) ? DS_ODDS_UNLIKELY
-                                                                : DS_ODDS_LIKELY,
-                            _ ("The constant output “%s” may have a row for each place along %s."),
-                            output->name, ds_size_text (visit->sizes, size))
-                  ->decision.choice
-              == DS_DECISION_KEEP
-          || runs.count == 0)
+      if (!ds_decide_tensor (visit, output, "rows",
+                             runs.count == 0                     ? DS_ODDS_NO_FORM
+                             : ds_is (value.shape.dims[axis], 1) ? DS_ODDS_UNLIKELY
+                                                                 : DS_ODDS_LIKELY,
+                             _ ("The constant output “%s” may have a row for each place along %s."),
+                             output->name, ds_text (visit, size)))
         continue;
       tensor = ds_emit_extension (visit, constant, tensor != NULL ? tensor : emit_twin (visit), &value, axis,
                                   runs, &is_guess);
@@ -225,7 +229,7 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
   if (tensor == NULL)
     return;
   ds_replace_output (visit, 0, tensor);
-  ds_rebuild_forget_dims (visit->attempt->rebuild, output, G_MAXUINT64);
+  ds_rebuild_forget_dims (visit->rebuild, output, G_MAXUINT64);
   ds_say_change (visit, _ ("its output grows to %s"),
                  ds_list_text (visit, (DsList){ value.shape.rank, value.shape.dims }));
 }
@@ -234,7 +238,7 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
 static void
 check_constant_items (DsVisit *visit, const DsTensor *output)
 {
-  const DsValue *value = ds_attempt_value (visit->attempt, output);
+  const DsValue *value = ds_value_of (visit, output);
   double number;
 
   for (int i = 0; value->items != NULL && value->shape.rank <= 1
@@ -248,7 +252,7 @@ check_constant_items (DsVisit *visit, const DsTensor *output)
       if (!ds_is_unknown (size))
         ds_decide_tensor (visit, output, "value", DS_ODDS_NO_FORM,
                           _ ("The %g in the constant output “%s” may stand for %s."), number, output->name,
-                          ds_size_text (visit->sizes, size));
+                          ds_text (visit, size));
     }
 }
 
@@ -258,7 +262,7 @@ ds_check_ends (DsAttempt *attempt)
   const DsModel *model = attempt->search->model;
   DsVisit *nowhere = &attempt->visits[model->n_nodes];
 
-  *nowhere = (DsVisit){ attempt, &attempt->sizes };
+  *nowhere = ds_visit_make (attempt);
   check_inputs (nowhere);
   for (guint i = 0; i < model->graphs[0]->n_outputs; i++)
     {
@@ -266,7 +270,7 @@ ds_check_ends (DsAttempt *attempt)
       DsVisit *visit =
           output != NULL && output->producer != NULL ? &attempt->visits[output->producer->id] : nowhere;
       DsShape shape = ds_attempt_value (attempt, output)->shape;
-      DsTrace trace = ds_attempt_trace (attempt, output);
+      DsTrace trace = ds_trace_of (nowhere, output);
 
       if (output != NULL && !trace.is_fed && !trace.is_tainted)
         {

@@ -24,7 +24,7 @@ has_patterns (const DsAttempt *attempt, const DsTensor *constant, int axis, DsRu
 {
   for (int i = 0; i < runs.count; i++)
     for (int k = 0; k < runs.runs[i].length; k++)
-      if (ds_is_live (&attempt->sizes, runs.runs[i].items[k]))
+      if (ds_is_live (runs.runs[i].items[k]))
         {
           DsPattern pattern =
               ds_find_pattern (&attempt->sizes, attempt->search->model, constant, axis, runs, i, k);
@@ -47,13 +47,12 @@ ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis,
   DsFactors *options =
       ds_arena_copy (sizes->arena, (DsFactors[]){ ds_factors_of (sizes, ds_factors_size (factors)), factors },
                      2 * sizeof (DsFactors));
-  DsRuns whole = { 1, options }, each = { 1, options + 1 },
-         joined = ds_recall_runs (sizes, options[0].items[0]);
+  DsRuns whole = { 1, options }, each = { 1, options + 1 }, joined = ds_recall_runs (options[0].items[0]);
   gboolean is_one_row = TRUE;
 
   /* Each of the samples that were one starts the pattern anew. */
   for (int i = 0; i < factors.length; i++)
-    is_one_row &= !ds_is (ds_old (sizes, factors.items[i]), 1);
+    is_one_row &= !ds_is (ds_old (factors.items[i]), 1);
   if (is_one_row && has_patterns (attempt, constant, axis, whole, steps))
     return whole;
   if (has_patterns (attempt, constant, axis, each, steps))
@@ -74,10 +73,20 @@ emit_positions (DsVisit *visit, DsPatternKind kind, DsElem elem, int rank, int a
 
   DsExpr steps = kind == DS_PATTERN_ENDS ? ds_max (ds_sub (size, ds_int (1)), ds_int (1)) : size;
   const DsTensor *shift = ds_emit_scalar (visit, elem, ds_real (kind == DS_PATTERN_CENTRES ? 0.5 : 0));
-  const DsTensor *scale = DS_EMIT (visit, "Div", ds_emit_scalar (visit, elem, ds_old (visit->sizes, steps)),
+  const DsTensor *scale = DS_EMIT (visit, "Div", ds_emit_scalar (visit, elem, ds_old (steps)),
                                    ds_emit_scalar (visit, elem, steps));
 
   return DS_EMIT (visit, "Sub", DS_EMIT (visit, "Mul", DS_EMIT (visit, "Add", places, shift), scale), shift);
+}
+
+static gboolean
+is_old_size (const DsVisit *visit, double number)
+{
+  DsExpr size = number > 1 && number < G_MAXINT32 && fabs (remainder (number, 1)) < 1e-4 * number
+                    ? ds_recall_size (visit->sizes, llround (number), DS_UNKNOWN)
+                    : DS_UNKNOWN;
+
+  return !ds_is_unknown (size) && !ds_is_batch (size);
 }
 
 /* `tensor` holds one run, with an axis for each of its factors. */
@@ -87,16 +96,15 @@ emit_factor (Extension *extension, int run, int factor, const DsTensor *tensor)
   DsVisit *visit = extension->visit;
   DsFactors factors = extension->runs.runs[run];
   DsExpr size = factors.items[factor];
-  gint64 old = ds_old (visit->sizes, size).constant;
+  gint64 old = ds_old (size).constant;
   int rank = extension->value->shape.rank + factors.length - 1, axis = extension->axis + factor;
-  DsPattern pattern = ds_find_pattern (visit->sizes, visit->attempt->search->model, extension->constant,
+  DsPattern pattern = ds_find_pattern (visit->sizes, visit->search->model, extension->constant,
                                        extension->axis, extension->runs, run, factor);
   const DsTensor *first = old == 1 ? tensor : ds_emit_place (visit, tensor, axis, 0);
 
   /* Its value may hold the size too, as the weights of a mean do. */
-  extension->is_guess |=
-      pattern.kind > DS_PATTERN_PAIR || (old <= 2 && !ds_is_batch (visit->sizes, size))
-      || (old > 1 && (pattern.first == (double) old || fabs (pattern.first * (double) old - 1) < 1e-3));
+  extension->is_guess |= pattern.kind > DS_PATTERN_PAIR || (old <= 2 && !ds_is_batch (size))
+                         || is_old_size (visit, pattern.first) || is_old_size (visit, 1 / pattern.first);
   if (pattern.kind <= DS_PATTERN_REPEATS)
     return DS_EMIT (visit, ds_visit_opset (visit) >= OPSET_WITH_EXPAND ? "Expand" : "Tile", first,
                     ds_emit_shape (visit, ds_shape_along (visit, rank, axis, size)));
@@ -130,14 +138,14 @@ emit_run (Extension *extension, int run, const DsTensor *tensor)
 
   if (extension->runs.count > 1)
     tensor = ds_emit_slice (extension->visit, tensor, extension->axis,
-                            ds_old (sizes, ds_runs_sum (extension->runs, 0, run)),
-                            ds_old (sizes, ds_runs_sum (extension->runs, 0, run + 1)));
+                            ds_old (ds_runs_sum (extension->runs, 0, run)),
+                            ds_old (ds_runs_sum (extension->runs, 0, run + 1)));
   for (int i = 0; i < factors.length; i++)
-    old[i] = ds_old (sizes, factors.items[i]);
+    old[i] = ds_old (factors.items[i]);
   if (factors.length > 1)
     tensor = emit_with_sizes (extension, tensor, (DsList){ factors.length, old });
   for (int i = 0; i < factors.length; i++)
-    if (ds_is_live (sizes, factors.items[i]))
+    if (ds_is_live (factors.items[i]))
       tensor = emit_factor (extension, run, i, tensor);
   return factors.length > 1 ? emit_with_sizes (extension, tensor, ds_factors_of (sizes, ds_int (-1)))
                             : tensor;
@@ -149,9 +157,9 @@ emit_causal_mask (const Extension *extension)
 {
   DsVisit *visit = extension->visit;
   DsShape shape = extension->value->shape;
-  DsExpr old_columns = ds_old (visit->sizes, ds_shape_dim (shape, -1));
+  DsExpr old_columns = ds_old (ds_shape_dim (shape, -1));
 
-  shape.dims = ds_arena_copy (visit->sizes->arena, shape.dims, shape.rank * sizeof (DsExpr));
+  shape.dims = ds_arena_copy (visit->arena, shape.dims, shape.rank * sizeof (DsExpr));
   shape.dims[extension->axis] = ds_runs_sum (extension->runs, 0, 1);
 
   DsExpr rows = ds_shape_dim (shape, -2), columns = ds_shape_dim (shape, -1);
@@ -173,12 +181,11 @@ ds_emit_extension (DsVisit *visit, const DsTensor *constant, const DsTensor *ten
                    int axis, DsRuns runs, gboolean *is_guess)
 {
   Extension extension = { visit, constant, value, axis, runs };
-  const DsTensor **pieces = ds_arena_array (visit->sizes->arena, const DsTensor *, runs.count);
+  const DsTensor **pieces = ds_arena_array (visit->arena, const DsTensor *, runs.count);
 
-  if (runs.count == 1 && runs.runs[0].length == 1
-      && ds_is_causal_mask (visit->attempt->search->model, constant, axis))
+  if (runs.count == 1 && runs.runs[0].length == 1 && ds_is_causal_mask (visit->search->model, constant, axis))
     {
-      *is_guess = ds_is (ds_old (visit->sizes, ds_shape_dim (value->shape, -2)), 2);
+      *is_guess = ds_is (ds_old (ds_shape_dim (value->shape, -2)), 2);
       return emit_causal_mask (&extension);
     }
   for (int i = 0; i < runs.count; i++)
@@ -199,7 +206,7 @@ ds_extend_input (DsVisit *visit, int input, int axis, DsRuns runs)
 
   ds_decide (visit, ds_input_topic (visit, input), is_guess ? DS_ODDS_SOMEHOW : DS_ODDS_PROVED,
              is_guess ? _ ("“%s” may go on as it began, up to %s") : _ ("“%s” goes on as it began, up to %s"),
-             constant->name, ds_size_text (visit->sizes, size));
+             constant->name, ds_text (visit, size));
   ds_change_axis (visit, input, tensor, axis,
                   runs.count == 1 ? runs.runs[0] : ds_factors_of (visit->sizes, size));
 }

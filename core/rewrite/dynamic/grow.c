@@ -57,12 +57,11 @@ make_growth (const DsVisit *visit, int input, int place, gboolean is_item, DsRun
                                 k > 0   ? END_OF_FACTOR
                                 : i > 0 ? END_OF_RUN
                                         : "",
-                                ds_size_text (visit->sizes, factor));
-        n_live += ds_is_live (visit->sizes, factor);
+                                ds_text (visit, factor));
+        n_live += ds_is_live (factor);
       }
   return (Growth){
-    visit->node, input, place, is_item, g_string_chunk_insert_const (visit->attempt->search->keys, text->str),
-    n_live
+    visit->node, input, place, is_item, g_string_chunk_insert_const (visit->search->keys, text->str), n_live
   };
 }
 
@@ -113,8 +112,7 @@ follow (Tracer *tracer, const DsVisit *visit, int input, int axis, DsFactors fac
   Edge edge = { visit, input, axis, ds_factors_tidy (tracer->sizes, factors) };
   DsExpr size = ds_factors_size (factors);
 
-  if (ds_is_live (tracer->sizes, size)
-      && !ds_same (size, ds_simplify (ds_shape_dim (ds_visit_shape (visit, input), axis))))
+  if (ds_is_live (size) && !ds_same (size, ds_simplify (ds_shape_dim (ds_visit_shape (visit, input), axis))))
     g_array_append_val (tracer->edges, edge);
   return TRUE;
 }
@@ -140,7 +138,7 @@ static gboolean
 is_one_row (const Tracer *tracer)
 {
   for (int i = 0; i < tracer->factors.length; i++)
-    if (ds_is (ds_old (tracer->sizes, tracer->factors.items[i]), 1))
+    if (ds_is (ds_old (tracer->factors.items[i]), 1))
       return FALSE;
   return TRUE;
 }
@@ -213,14 +211,14 @@ trace_reshape (Tracer *tracer, const DsVisit *visit, const DsTensor *output, int
 static gboolean
 trace_concat (Tracer *tracer, const DsVisit *visit, int axis)
 {
-  DsRuns runs = ds_recall_runs (tracer->sizes, tracer->size);
+  DsRuns runs = ds_recall_runs (tracer->size);
 
   for (int i = 0; i < runs.count; i++)
     {
       int input = ds_node_input_of (visit->node, i);
 
-      if (!ds_same (ds_old (tracer->sizes, ds_runs_sum (runs, i, i + 1)),
-                    ds_old (tracer->sizes, ds_shape_dim (ds_visit_shape (visit, input), axis))))
+      if (!ds_same (ds_old (ds_runs_sum (runs, i, i + 1)),
+                    ds_old (ds_shape_dim (ds_visit_shape (visit, input), axis))))
         return FALSE;
       follow (tracer, visit, input, axis, runs.runs[i]);
     }
@@ -239,8 +237,7 @@ trace_routes (Tracer *tracer, const DsVisit *visit, int to)
       {
         DsRoute route = ds_visit_route (visit, input, axis);
 
-        if (route.to != to
-            || !ds_same (ds_old (tracer->sizes, visit->inputs[input]->shape.dims[axis]), tracer->old)
+        if (route.to != to || !ds_same (ds_old (visit->inputs[input]->shape.dims[axis]), tracer->old)
             || (ds_attempt_is_constant (tracer->attempt, visit->node->inputs[input])
                 && ds_is (tracer->old, 1)))
           continue;
@@ -261,8 +258,7 @@ trace_producer (Tracer *tracer, const DsTensor *tensor, int axis)
     return FALSE;
 
   int first = ds_node_input_of (node, 0);
-  gboolean is_resized =
-      !ds_same (ds_old (tracer->sizes, ds_shape_dim (ds_visit_shape (visit, first), axis)), tracer->old);
+  gboolean is_resized = !ds_same (ds_old (ds_shape_dim (ds_visit_shape (visit, first), axis)), tracer->old);
 
   if (ds_node_acts_as (node, "Expand"))
     return trace_expand (tracer, visit, axis, rank);
@@ -298,7 +294,7 @@ static gboolean
 trace_input (Tracer *tracer, const DsTensor *input, int axis)
 {
   const DsSearch *search = tracer->attempt->search;
-  const DsFreed *freed = ds_find_freed (tracer->sizes, tracer->size);
+  const DsFreed *freed = ds_find_freed (tracer->size);
   const DsTensorPremise *premise = g_hash_table_lookup (search->premises->tensors, input);
   g_autofree char *own_name = ds_input_dim_name (input, axis);
 
@@ -312,7 +308,7 @@ trace_input (Tracer *tracer, const DsTensor *input, int axis)
                          is_formula ? ds_arena_strdup (search->arena, own_name) : freed->name,
                          tracer->old.constant,
                          is_formula || freed->is_formula,
-                         ds_is_batch (tracer->sizes, tracer->size) };
+                         ds_is_batch (tracer->size) };
 
   g_array_append_val (tracer->axes, shared);
   return TRUE;
@@ -326,9 +322,8 @@ trace_edge (Tracer *tracer, Edge edge)
 
   tracer->factors = edge.factors;
   tracer->size = ds_factors_size (edge.factors);
-  tracer->old =
-      ds_old (tracer->sizes, ds_shape_dim (ds_attempt_value (tracer->attempt, tensor)->shape, edge.axis));
-  if (!ds_is_int (tracer->old) || !ds_same (ds_old (tracer->sizes, tracer->size), tracer->old))
+  tracer->old = ds_old (ds_shape_dim (ds_attempt_value (tracer->attempt, tensor)->shape, edge.axis));
+  if (!ds_is_int (tracer->old) || !ds_same (ds_old (tracer->size), tracer->old))
     return FALSE;
   if (ds_attempt_is_constant (tracer->attempt, tensor))
     return add_growth (tracer, edge.visit, edge.input, edge.axis, FALSE,
@@ -358,7 +353,7 @@ ds_grow (const DsVisit *visit, int input, int axis, DsFactors factors, gint64 st
   Tracer tracer = { visit->attempt, visit->sizes, edges, seen, growth, axes, { (double) stride } };
 
   follow (&tracer, visit, input, axis, factors);
-  for (guint i = 0; i < edges->len; i++, visit->attempt->search->work++)
+  for (guint i = 0; i < edges->len; i++, visit->search->work++)
     {
       Edge edge = g_array_index (edges, Edge, i);
 
@@ -382,7 +377,7 @@ static gboolean
 can_repeat (const DsLiveSizes *sizes, DsFactors factors)
 {
   for (int i = 0; i < factors.length; i++)
-    if (ds_is_live (sizes, factors.items[i]) && !ds_is (ds_old (sizes, factors.items[i]), 1))
+    if (ds_is_live (factors.items[i]) && !ds_is (ds_old (factors.items[i]), 1))
       return FALSE;
   return TRUE;
 }
@@ -399,9 +394,9 @@ ds_make_match (DsVisit *visit, int input, int axis, DsFactors factors, gint64 st
     plan_growth (visit->attempt, make_growth (visit, input, axis, FALSE, (DsRuns){ 1, &tidy }));
   else if (obstacle != NULL || !visit->attempt->is_outdated)
     ds_fail (visit, DS_FAILURE_CLOSED, _ ("it needs a size of %s where “%s” is made for %s"),
-             ds_size_text (visit->sizes, ds_factors_size (tidy)),
+             ds_text (visit, ds_factors_size (tidy)),
              (obstacle != NULL ? obstacle : visit->node->inputs[input])->name,
-             ds_size_text (visit->sizes, ds_visit_shape (visit, input).dims[axis]));
+             ds_text (visit, ds_visit_shape (visit, input).dims[axis]));
   if (visit->attempt->is_outdated)
     ds_change_axis (visit, input, NULL, axis, tidy);
 }
@@ -452,7 +447,7 @@ read_runs (const DsVisit *visit, const char *text)
 void
 ds_apply_growth (DsVisit *visit)
 {
-  const GArray *planned = g_hash_table_lookup (visit->attempt->search->growth, visit->node);
+  const GArray *planned = g_hash_table_lookup (visit->search->growth, visit->node);
 
   for (guint i = 0; planned != NULL && i < planned->len; i++)
     {

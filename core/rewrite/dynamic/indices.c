@@ -35,7 +35,7 @@ grow_indices (DsVisit *visit, int axis, DsExpr size, gint64 stride)
   DsExpr length = ds_visit_shape (visit, INDICES).dims[axis];
   DsFactors factors = ds_factors_of (visit->sizes, size);
 
-  if (ds_is_int (length) && ds_same (length, ds_old (visit->sizes, size))
+  if (ds_is_int (length) && ds_same (length, ds_old (size))
       && ds_grow (visit, INDICES, axis, factors, stride) == NULL && visit->attempt->is_outdated)
     ds_change_axis (visit, INDICES, NULL, axis, factors);
   return ds_same (ds_visit_shape (visit, INDICES).dims[axis], size);
@@ -57,8 +57,8 @@ count_samples (DsVisit *visit, int axis, DsExpr size, const DsTensor *first, con
   const DsValue *indices = visit->inputs[INDICES];
   const DsTensor *places = ds_emit_places (visit, indices->elem, indices->shape.rank, axis, size);
 
-  ds_decide (visit, "indices", ds_is_batch (visit->sizes, size) ? DS_ODDS_PROVED : DS_ODDS_SOMEHOW,
-             _ ("its indices are for each place along %s"), ds_size_text (visit->sizes, size));
+  ds_decide (visit, "indices", ds_is_batch (size) ? DS_ODDS_PROVED : DS_ODDS_SOMEHOW,
+             _ ("its indices are for each place along %s"), ds_text (visit, size));
   ds_change_axis (visit, INDICES, DS_EMIT (visit, "Add", first, DS_EMIT (visit, "Mul", places, step)), axis,
                   ds_factors_of (visit->sizes, size));
 }
@@ -67,7 +67,7 @@ static void
 keep_indices (DsVisit *visit, DsExpr size)
 {
   ds_decide (visit, "indices", DS_ODDS_NO_FORM, _ ("its indices may have been made for %s = %s"),
-             ds_size_text (visit->sizes, size), ds_size_text (visit->sizes, ds_old (visit->sizes, size)));
+             ds_text (visit, size), ds_text (visit, ds_old (size)));
 }
 
 /* With one place, every valid coordinate is that place's, so it can be replaced unread. With more, the
@@ -79,7 +79,7 @@ list_places (DsVisit *visit, int coordinate, int depth, DsExpr size)
       axis = find_sample_axis (visit, n_lists, coordinate, size);
   gboolean is_listed = FALSE;
 
-  if (ds_is (ds_old (visit->sizes, size), 1) && axis >= 0)
+  if (ds_is (ds_old (size), 1) && axis >= 0)
     {
       DsShape own = ds_shape_along (visit, depth, coordinate, ds_int (0)),
               others = ds_shape_along (visit, depth, 0, ds_int (0));
@@ -93,7 +93,7 @@ list_places (DsVisit *visit, int coordinate, int depth, DsExpr size)
     }
   else if (coordinate < n_lists)
     is_listed = grow_indices (visit, coordinate, size, 1);
-  if (!is_listed && !ds_attempt_trace (visit->attempt, visit->node->inputs[INDICES]).is_fed)
+  if (!is_listed && !ds_trace_of (visit, visit->node->inputs[INDICES]).is_fed)
     keep_indices (visit, size);
   visit->listed_axes |= (guint64) is_listed << coordinate;
 }
@@ -113,12 +113,12 @@ ds_free_coordinates (DsVisit *visit)
       DsExpr written = axis < n_lists ? ds_shape_dim (ds_visit_shape (visit, UPDATES), axis) : DS_UNKNOWN;
 
       /* What is written into, such as a tensor of zeros, may itself have to grow. */
-      if (ds_is_live (visit->sizes, written) && ds_same (ds_old (visit->sizes, written), size))
+      if (ds_is_live (written) && ds_same (ds_old (written), size))
         {
           size = written;
           ds_make_match (visit, DATA, axis, ds_visit_factors (visit, UPDATES, axis), 0);
         }
-      if (ds_is_live (visit->sizes, size))
+      if (ds_is_live (size))
         list_places (visit, axis, (int) depth.constant, size);
     }
 }
@@ -132,13 +132,12 @@ pick_from_each_row (DsLiveAxis live)
   DsExpr rows = factors.items[0], stride = ds_factors_product (factors, 1, factors.length);
   int rank = ds_visit_shape (visit, INDICES).rank, axis = find_sample_axis (visit, rank, 0, rows);
 
-  if (!ds_is_live (visit->sizes, rows) || rank < 1)
+  if (!ds_is_live (rows) || rank < 1)
     return FALSE;
-  if (!ds_is (ds_old (visit->sizes, rows), 1))
+  if (!ds_is (ds_old (rows), 1))
     return ds_is_int (stride) && grow_any_axis (visit, rows, stride.constant);
-  if (axis < 0 || !ds_freed_is_samples (ds_find_freed (visit->sizes, rows))
-      || (ds_is_live (visit->sizes, stride)
-          && !ds_attempt_trace (visit->attempt, visit->node->inputs[INDICES]).is_tainted
+  if (axis < 0 || !ds_freed_is_samples (ds_find_freed (rows))
+      || (ds_is_live (stride) && !ds_trace_of (visit, visit->node->inputs[INDICES]).is_tainted
           && !grow_any_axis (visit, stride, 1)))
     return FALSE;
 
@@ -164,7 +163,7 @@ ds_free_gather (DsLiveAxis live)
   if (pick_from_each_row (live))
     visit->listed_axes |= G_GUINT64_CONSTANT (1) << live.axis;
   else if (ds_factors_tidy (visit->sizes, ds_visit_factors (visit, DATA, live.axis)).length > 1
-           && !ds_is_batch (visit->sizes, live.size) && indices.length != 1)
+           && !ds_is_batch (live.size) && indices.length != 1)
     keep_indices (visit, live.size);
   else if (indices.length == 1 && ds_is_int (indices.items[0]))
     {
@@ -179,8 +178,7 @@ ds_free_gather (DsLiveAxis live)
       else if (place == -live.old && live.old > 1)
         ds_decide_item (visit, INDICES, 0, ds_neg (live.size), DS_ODDS_UNLIKELY);
     }
-  else if (!ds_attempt_trace (visit->attempt, tensor).is_fed
-           && !ds_has_live_item (visit->sizes, indices.items, indices.length))
+  else if (!ds_trace_of (visit, tensor).is_fed && !ds_has_live_item (indices.items, indices.length))
     for (int i = 0; i < indices.length || (indices.length < 0 && i == 0); i++)
       if (indices.length < 0 || !ds_is_int (indices.items[i])
           || indices.items[i].constant >= (live.old + 1) / 2)

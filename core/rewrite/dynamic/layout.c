@@ -32,7 +32,7 @@ find_factors (const DsAttempt *attempt, const DsTensor *tensor, int axis, DsExpr
         return factors[axis];
     }
 
-  const DsKnownSize *known = ds_find_known (&attempt->sizes, size);
+  const DsKnownSize *known = ds_find_known (size);
 
   return known != NULL && known->factors.length > 0 ? known->factors : ds_factors_of (&attempt->sizes, size);
 }
@@ -69,8 +69,7 @@ follow_routes (const DsVisit *visit, int to, DsExpr size)
         if (route.to != to)
           continue;
 
-        DsFactors factors = ds_visit_factors (visit, (int) input, axis),
-                  block = ds_factors_block (sizes, factors);
+        DsFactors factors = ds_visit_factors (visit, (int) input, axis), block = ds_factors_block (factors);
 
         if (route.kind == DS_ROUTE_MERGED
             || (result.length == 0 && ds_same (ds_factors_size (factors), size)))
@@ -90,7 +89,7 @@ list_runs (const DsVisit *visit, int axis)
   if (!ds_node_acts_as (visit->node, "Concat"))
     return (DsRuns){ 0 };
 
-  DsFactors *runs = ds_arena_array (visit->sizes->arena, DsFactors, visit->node->n_inputs);
+  DsFactors *runs = ds_arena_array (visit->arena, DsFactors, visit->node->n_inputs);
   int count = 0;
 
   for (guint i = 0; i < visit->node->n_inputs; i++)
@@ -104,8 +103,8 @@ static gboolean
 has_mixed_blocks (const DsLiveSizes *sizes, DsRuns runs)
 {
   for (int i = 1; i < runs.count; i++)
-    if (!ds_same (ds_factors_size (ds_factors_block (sizes, runs.runs[i])),
-                  ds_factors_size (ds_factors_block (sizes, runs.runs[0]))))
+    if (!ds_same (ds_factors_size (ds_factors_block (runs.runs[i])),
+                  ds_factors_size (ds_factors_block (runs.runs[0]))))
       return TRUE;
   return FALSE;
 }
@@ -128,7 +127,7 @@ ds_note_tensor (DsAttempt *attempt, const DsTensor *tensor, guint order)
         *known = (DsKnownSize){ known->size, known->old, known->factors, known->runs, tensor, axis, order };
       if (factors != NULL && factors[axis].length > 0)
         known->factors = factors[axis];
-      if (ds_is_int (known->old) && !ds_is_batch (&attempt->sizes, size))
+      if (ds_is_int (known->old) && !ds_is_batch (size))
         area = ds_mul (area, size);
     }
   ds_note_size (&attempt->sizes, area);
@@ -137,21 +136,21 @@ ds_note_tensor (DsAttempt *attempt, const DsTensor *tensor, guint order)
 static void
 lay_out_output (const DsVisit *visit, const DsTensor *output, gboolean follows_routes)
 {
-  DsShape shape = ds_attempt_value (visit->attempt, output)->shape;
+  DsShape shape = ds_value_of (visit, output)->shape;
   DsFactors *factors = NULL;
 
   for (int axis = 0; axis < shape.rank && follows_routes; axis++)
     {
       DsExpr size = ds_simplify (shape.dims[axis]);
 
-      if (ds_as_symbol (size) >= 0 || !ds_is_live (visit->sizes, size))
+      if (ds_as_symbol (size) >= 0 || !ds_is_live (size))
         continue;
 
       DsRuns runs = list_runs (visit, axis);
       DsKnownSize *known = runs.count > 0 ? ds_note_size (visit->sizes, size) : NULL;
 
       if (factors == NULL)
-        factors = ds_arena_array (visit->sizes->arena, DsFactors, shape.rank);
+        factors = ds_arena_array (visit->arena, DsFactors, shape.rank);
       if (visit->output_factors != NULL)
         factors[axis] = visit->output_factors[axis];
       else

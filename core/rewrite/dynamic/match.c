@@ -25,8 +25,8 @@ find_row_length (const DsVisit *visit, DsExpr rows)
         continue;
 
       int axis = (int) CLAMP (ds_operation_int (&gather, "axis"), -DS_MAX_RANK, DS_MAX_RANK);
-      DsExpr length = ds_exact_quotient (
-          ds_shape_dim (ds_attempt_value (visit->attempt, reader->inputs[0])->shape, axis), rows);
+      DsExpr length =
+          ds_exact_quotient (ds_shape_dim (ds_value_of (visit, reader->inputs[0])->shape, axis), rows);
 
       if (ds_is_int (length))
         return MAX (length.constant, 0);
@@ -38,26 +38,25 @@ static void
 tie (DsVisit *visit, End fixed, DsRouteKind kind, End live)
 {
   DsExpr fixed_size = ds_visit_shape (visit, fixed.input).dims[fixed.axis];
-  DsExpr size = ds_visit_shape (visit, live.input).dims[live.axis], old = ds_old (visit->sizes, size);
+  DsExpr size = ds_visit_shape (visit, live.input).dims[live.axis], old = ds_old (size);
   const DsTensor *tensor = visit->node->inputs[fixed.input];
   DsShape shape = ds_visit_shape (visit, fixed.input);
 
   /* A table with a row for each place looks like a bias if there was only one place. */
   if (kind == DS_ROUTE_BROADCAST && ds_is (fixed_size, 1))
     {
-      if (ds_is (old, 1) && ds_as_symbol (size) >= 0 && !ds_is_batch (visit->sizes, size)
-          && !ds_attempt_trace (visit->attempt, tensor).is_fed
-          && !ds_is (ds_shape_product (shape, 0, shape.rank), 1))
+      if (ds_is (old, 1) && ds_as_symbol (size) >= 0 && !ds_is_batch (size)
+          && !ds_trace_of (visit, tensor).is_fed && !ds_is (ds_shape_product (shape, 0, shape.rank), 1))
         ds_decide (visit, ds_input_topic (visit, fixed.input), DS_ODDS_NO_FORM,
                    _ ("“%s” may be a table for just one place along %s"), tensor->name,
-                   ds_size_text (visit->sizes, size));
+                   ds_text (visit, size));
     }
   else if (ds_same (old, fixed_size))
     ds_make_match (visit, fixed.input, fixed.axis, ds_visit_factors (visit, live.input, live.axis),
                    find_row_length (visit, size));
   else if (ds_is (old, 1))
-    ds_fail (visit, DS_FAILURE_FIXED, _ ("it stretches %s to a fixed size of %lld"),
-             ds_size_text (visit->sizes, size), (long long) fixed_size.constant);
+    ds_fail (visit, DS_FAILURE_FIXED, _ ("it stretches %s to a fixed size of %lld"), ds_text (visit, size),
+             (long long) fixed_size.constant);
 }
 
 /* Inputs that a node works along together must agree there too. */
@@ -77,7 +76,7 @@ ds_match_inputs (DsVisit *visit)
   for (int input = 0; input < n_inputs && n_inputs > 1; input++)
     for (int axis = 0; axis < ds_visit_shape (visit, input).rank; axis++)
       {
-        if (!ds_is_live (visit->sizes, visit->inputs[input]->shape.dims[axis]))
+        if (!ds_is_live (visit->inputs[input]->shape.dims[axis]))
           continue;
 
         DsRoute route = ds_visit_route (visit, input, axis);
@@ -116,11 +115,11 @@ find_initial_input (const DsVisit *owner, int index)
 static void
 match_initial (DsVisit *owner, int input, const DsTensor *result)
 {
-  DsShape carried = ds_attempt_value (owner->attempt, result)->shape, initial = ds_visit_shape (owner, input);
+  DsShape carried = ds_value_of (owner, result)->shape, initial = ds_visit_shape (owner, input);
 
   for (int axis = 0; axis < carried.rank && initial.rank == carried.rank; axis++)
-    if (ds_is_live (owner->sizes, carried.dims[axis]) && ds_is_int (initial.dims[axis])
-        && ds_same (ds_old (owner->sizes, carried.dims[axis]), initial.dims[axis]))
+    if (ds_is_live (carried.dims[axis]) && ds_is_int (initial.dims[axis])
+        && ds_same (ds_old (carried.dims[axis]), initial.dims[axis]))
       ds_make_match (owner, input, axis, ds_tensor_factors (owner->attempt, result, axis), 0);
 }
 

@@ -6,23 +6,13 @@
 
 enum
 {
-  MOST_OPERAND_ITEMS = 8, /* a few sizes, such as the width and the height for each corner of a box */
+  MOST_OPERAND_VALUES = 8, /* a few sizes, such as the width and the height for each corner of a box */
 };
 
 /* The inputs that state a length, by their names in the specification. */
-static const char *const lengths[] = { "K",
-                                       "M",
-                                       "depth",
-                                       "dft_length",
-                                       "ends",
-                                       "image_shape",
-                                       "limit",
-                                       "output_shape",
-                                       "repeats",
-                                       "shape",
-                                       "size",
-                                       "sizes",
-                                       "total_sequence_length",
+static const char *const lengths[] = { "K",       "M",           "depth", "dft_length",
+                                       "ends",    "image_shape", "limit", "output_shape",
+                                       "repeats", "shape",       "size",  "sizes",
                                        NULL };
 
 /* The attributes that state a length or a number to compute with. */
@@ -39,7 +29,7 @@ is_near (double number, double exact, DsElem elem)
 static gboolean
 holds_symbol (const DsVisit *visit, DsExpr size)
 {
-  const DsFreed *freed = ds_find_freed (visit->sizes, size);
+  const DsFreed *freed = ds_find_freed (size);
 
   for (int input = 0; input < (int) visit->node->n_inputs; input++)
     {
@@ -59,11 +49,10 @@ find_dim (const DsVisit *visit, const DsTensor *const *tensors, guint count, gin
 {
   for (guint i = 0; i < count; i++)
     {
-      DsShape shape = ds_attempt_value (visit->attempt, tensors[i])->shape;
+      DsShape shape = ds_value_of (visit, tensors[i])->shape;
 
       for (int axis = shape.rank - 1; axis >= 0; axis--)
-        if (ds_is_live (visit->sizes, shape.dims[axis])
-            && ds_is (ds_old (visit->sizes, shape.dims[axis]), old))
+        if (ds_is_live (shape.dims[axis]) && ds_is (ds_old (shape.dims[axis]), old))
           return ds_simplify (shape.dims[axis]);
     }
   return DS_UNKNOWN;
@@ -89,7 +78,7 @@ find_size (const DsVisit *visit, double number, gboolean is_reached)
   DsExpr own = find_own_size (visit, (gint64) number);
   DsExpr size = ds_is_unknown (own) ? ds_recall_size (visit->sizes, (gint64) number, DS_UNKNOWN) : own;
 
-  if (!ds_is_unknown (size) && is_reached && !ds_is_batch (visit->sizes, size))
+  if (!ds_is_unknown (size) && is_reached && !ds_is_batch (size))
     return size;
   DS_FOR_EACH_FREED (visit->sizes, freed)
     if (freed->old == (gint64) number && !freed->is_formula)
@@ -106,7 +95,7 @@ merge_traces (const DsVisit *visit)
 
   for (guint i = 0; i < visit->node->n_inputs; i++)
     {
-      DsTrace trace = ds_attempt_trace (visit->attempt, visit->node->inputs[i]);
+      DsTrace trace = ds_trace_of (visit, visit->node->inputs[i]);
 
       all.is_tainted |= trace.is_tainted;
       if (ds_is (all.counted, 0) && (i == 0 || ds_node_has_trait (visit->node, DS_TRAIT_ELEMENTWISE)))
@@ -126,13 +115,12 @@ ds_find_counted (const DsVisit *visit)
     summed = ds_shape_dim (ds_visit_output_shape (visit, 0), 0);
   else if (ds_node_has_trait (node, DS_TRAIT_ELEMENTWISE) || ds_node_get_family (node) == DS_FAMILY_SHAPE)
     return inherited;
-  for (int axis = 0; axis < shape.rank && ds_attempt_trace (visit->attempt, node->inputs[0]).is_tainted;
-       axis++)
+  for (int axis = 0; axis < shape.rank && ds_trace_of (visit, node->inputs[0]).is_tainted; axis++)
     if (ds_visit_route (visit, 0, axis).kind == DS_ROUTE_COMBINED)
       summed = ds_mul (summed, shape.dims[axis]);
   if (ds_node_has_trait (node, DS_TRAIT_REDUCES) && !ds_is (inherited, 0))
     summed = ds_mul (summed, inherited);
-  return ds_is_live (visit->sizes, summed) ? summed : ds_int (0);
+  return ds_is_live (summed) ? summed : ds_int (0);
 }
 
 /* What a number may stand for. */
@@ -152,7 +140,7 @@ read_number (const DsVisit *visit, double number, DsElem elem)
   /* A variance and a grid's last cell have one less. */
   for (int less = 0; less < 2 && !ds_is (trace.counted, 0); less++)
     {
-      DsExpr size = ds_sub (trace.counted, ds_int (less)), old = ds_old (sizes, size);
+      DsExpr size = ds_sub (trace.counted, ds_int (less)), old = ds_old (size);
 
       if (ds_is_int (old) && old.constant > 1 && number == (double) old.constant)
         return (Reading){ size, ds_int (1), TRUE };
@@ -166,7 +154,7 @@ read_number (const DsVisit *visit, double number, DsElem elem)
                        ? find_size (visit, round (1 / number), trace.is_tainted)
                        : DS_UNKNOWN;
 
-  if (!ds_is_unknown (size) || (!ds_is_unknown (inverse) && !ds_is_batch (sizes, inverse)))
+  if (!ds_is_unknown (size) || (!ds_is_unknown (inverse) && !ds_is_batch (inverse)))
     return ds_is_unknown (size) ? (Reading){ ds_int (1), inverse } : (Reading){ size, ds_int (1) };
   DS_FOR_EACH_FREED (sizes, a)
     DS_FOR_EACH_FREED (sizes, b)
@@ -179,12 +167,11 @@ read_number (const DsVisit *visit, double number, DsElem elem)
 static const char *
 describe_reading (const DsVisit *visit, Reading reading)
 {
-  const char *above = ds_size_text (visit->sizes, reading.above),
-             *below = ds_size_text (visit->sizes, reading.below);
+  const char *above = ds_text (visit, reading.above), *below = ds_text (visit, reading.below);
 
   if (ds_is (reading.below, 1))
     return above;
-  return ds_arena_printf (visit->sizes->arena, ds_as_symbol (reading.below) >= 0 ? "%s/%s" : "%s/(%s)", above,
+  return ds_arena_printf (visit->arena, ds_as_symbol (reading.below) >= 0 ? "%s/%s" : "%s/(%s)", above,
                           below);
 }
 
@@ -207,12 +194,11 @@ free_operand (DsVisit *visit, int input)
 
       /* A network that works on each sample alone has no use for their number, unless to divide by. */
       if (ds_is_unknown (reading.above)
-          || (!divides && !reading.is_counted
-              && ds_is_batch (visit->sizes, ds_mul (reading.above, reading.below))
+          || (!divides && !reading.is_counted && ds_is_batch (ds_mul (reading.above, reading.below))
               && merge_traces (visit).is_tainted)
           || !ds_decide (visit, ds_input_topic (visit, input),
                          reading.is_counted && divides ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY,
-                         _ ("its %s may stand for %s"), ds_arena_printf (visit->sizes->arena, "%g", number),
+                         _ ("its %s may stand for %s"), ds_arena_printf (visit->arena, "%g", number),
                          describe_reading (visit, reading)))
         continue;
       ds_change_item (visit, input, i, reading.above);
@@ -236,7 +222,7 @@ free_operand (DsVisit *visit, int input)
 static gboolean
 free_start (DsVisit *visit, int input)
 {
-  const DsValue *value = ds_attempt_value (visit->attempt, visit->node->inputs[input]);
+  const DsValue *value = ds_value_of (visit, visit->node->inputs[input]);
   int count = value->items != NULL ? ds_shape_count_items (value->shape) : 0;
 
   for (int i = 0; i < count; i++)
@@ -244,22 +230,21 @@ free_start (DsVisit *visit, int input)
       return FALSE;
 
   gboolean is_index = g_str_equal (ds_input_topic (visit, input), "indices")
-                      && !ds_attempt_trace (visit->attempt, visit->node->inputs[0]).is_fed;
+                      && !ds_trace_of (visit, visit->node->inputs[0]).is_fed;
   DsExpr size = count > 2 || (count > 0 && is_index)
                     ? find_size (visit, (double) value->items[0].constant, FALSE)
                     : DS_UNKNOWN;
 
-  if (ds_is_unknown (size) || ds_is_batch (visit->sizes, size))
+  if (ds_is_unknown (size) || ds_is_batch (size))
     return FALSE;
   if (ds_decide (visit, "start", DS_ODDS_LIKELY, _ ("“%s” may count on from %s"),
-                 visit->node->inputs[input]->name, ds_size_text (visit->sizes, size)))
+                 visit->node->inputs[input]->name, ds_text (visit, size)))
     {
       const DsTensor *shift = ds_emit_scalar (visit, value->elem, ds_sub (size, value->items[0]));
 
       ds_change_input (visit, input, DS_EMIT (visit, "Add", ds_get_input (visit, input), shift),
                        ds_visit_shape (visit, input), visit->input_factors[input]);
-      ds_say_change (visit, _ ("“%s” starts at %s"), visit->node->inputs[input]->name,
-                     ds_size_text (visit->sizes, size));
+      ds_say_change (visit, _ ("“%s” starts at %s"), visit->node->inputs[input]->name, ds_text (visit, size));
     }
   return TRUE;
 }
@@ -287,10 +272,9 @@ free_length (DsVisit *visit, int input, const char *topic)
 
       if (is_sample_axis)
         ds_decide_item (visit, input, i, own, DS_ODDS_PROVED);
-      else if (!ds_is_unknown (own) && (items.items[i].constant > 1 || !ds_is_batch (visit->sizes, own)))
+      else if (!ds_is_unknown (own) && (items.items[i].constant > 1 || !ds_is_batch (own)))
         ds_decide_item (visit, input, i, own,
-                        (ds_is_batch (visit->sizes, own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY)
-                            | DS_ALTERS_SIZES);
+                        (ds_is_batch (own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES);
       else if (!ds_is_unknown (other) && !holds_symbol (visit, other))
         ds_decide_item (visit, input, i, other, DS_ODDS_UNLIKELY | DS_ALTERS_SIZES);
     }
@@ -304,9 +288,9 @@ free_total_length (DsVisit *visit, int input)
       ds_add (ds_shape_dim (ds_visit_shape (visit, 0), 1),
               ds_shape_dim (ds_visit_shape (visit, ds_node_find_input (visit->node, "past_key")), 2));
 
-  if (ds_is_int (ds_list_item (ds_visit_items (visit, input), 0)) && ds_is_live (visit->sizes, total))
+  if (ds_is_int (ds_list_item (ds_visit_items (visit, input), 0)) && ds_is_live (total))
     ds_decide (visit, "total_sequence_length", DS_ODDS_NO_FORM,
-               _ ("its lengths may have been worked out from %s"), ds_size_text (visit->sizes, total));
+               _ ("its lengths may have been worked out from %s"), ds_text (visit, total));
 }
 
 /* A table from which data picks rows, such as the anchors of the best boxes. */
@@ -320,11 +304,11 @@ free_table (DsVisit *visit)
       DsExpr size = ds_is_int (shape.dims[axis]) ? find_size (visit, (double) shape.dims[axis].constant, TRUE)
                                                  : DS_UNKNOWN;
 
-      if (!ds_is_unknown (size) && !ds_is_batch (visit->sizes, size)
+      if (!ds_is_unknown (size) && !ds_is_batch (size)
           && ds_visit_route (visit, 0, axis).kind == DS_ROUTE_PICKED)
         ds_decide (visit, ds_input_topic (visit, 0), DS_ODDS_NO_FORM,
                    _ ("“%s” may have a row for each place along %s"), visit->node->inputs[0]->name,
-                   ds_size_text (visit->sizes, size));
+                   ds_text (visit, size));
     }
 }
 
@@ -338,10 +322,28 @@ free_attribute (DsVisit *visit, const Onnx__AttributeProto *attribute)
                                             : attribute->f;
       Reading reading = read_number (visit, number, DS_ELEM_FLOAT);
 
-      if (!ds_is_unknown (reading.above) && (reading.is_counted || ds_is (reading.below, 1)))
+      if (!ds_is_unknown (reading.above)
+          && (reading.is_counted || ds_is (reading.below, 1)
+              || ds_node_get_family (visit->node) == DS_FAMILY_LAYER))
         ds_decide (visit, attribute->name, DS_ODDS_NO_FORM, _ ("its %s may stand for %s"),
-                   ds_arena_printf (visit->sizes->arena, "%g", number), describe_reading (visit, reading));
+                   ds_arena_printf (visit->arena, "%g", number), describe_reading (visit, reading));
     }
+}
+
+static gboolean
+has_few_values (DsList items)
+{
+  int count = 0;
+
+  for (int i = 0; i < items.length && count <= MOST_OPERAND_VALUES; i++)
+    {
+      int first = 0;
+
+      while (first < i && !ds_same (items.items[first], items.items[i]))
+        first++;
+      count += first == i;
+    }
+  return count <= MOST_OPERAND_VALUES;
 }
 
 static void
@@ -368,11 +370,10 @@ free_input (DsVisit *visit, int input)
            && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
            && (visit->operation.row->plain != NULL || ds_visit_items (visit, input).length < 0))
     ds_decide (visit, topic, DS_ODDS_NO_FORM, _ ("“%s” may have been worked out from %s"),
-               node->inputs[input]->name, ds_size_text (visit->sizes, counted));
-  else if ((computes || ds_node_acts_as (node, "Range")) && ds_is_int (count)
-           && count.constant <= MOST_OPERAND_ITEMS && visit->operation.row->plain == NULL
-           && !(ds_node_acts_as (node, "Pow") && input == 1) && !g_str_has_suffix (topic, "scale")
-           && !g_str_has_suffix (topic, "zero_point"))
+               node->inputs[input]->name, ds_text (visit, counted));
+  else if ((computes || ds_node_acts_as (node, "Range")) && has_few_values (ds_visit_items (visit, input))
+           && visit->operation.row->plain == NULL && !(ds_node_acts_as (node, "Pow") && input == 1)
+           && !g_str_has_suffix (topic, "scale") && !g_str_has_suffix (topic, "zero_point"))
     free_operand (visit, input);
 }
 
@@ -385,14 +386,14 @@ ds_free_numbers (DsVisit *visit)
     return;
   for (guint input = 0; input < node->n_inputs; input++)
     {
-      DsTrace trace = ds_attempt_trace (visit->attempt, node->inputs[input]);
+      DsTrace trace = ds_trace_of (visit, node->inputs[input]);
 
       if (node->inputs[input] != NULL && ds_node_operand_of (node, input) >= 0
           && (!trace.is_fed || visit->inputs[input]->items != NULL))
         free_input (visit, (int) input);
     }
-  if (node->n_inputs > 1 && !ds_attempt_trace (visit->attempt, node->inputs[0]).is_fed
-      && ds_attempt_trace (visit->attempt, node->inputs[1]).is_tainted)
+  if (node->n_inputs > 1 && !ds_trace_of (visit, node->inputs[0]).is_fed
+      && ds_trace_of (visit, node->inputs[1]).is_tainted)
     free_table (visit);
   for (guint i = 0; i < node->n_attributes; i++)
     if (node->attributes[i]->name != NULL && g_strv_contains (attributes, node->attributes[i]->name))

@@ -44,12 +44,12 @@ pad_for_window (Padding padding)
   if (reader == NULL)
     return FALSE;
 
-  const DsValue **inputs = ds_arena_array (live.visit->sizes->arena, const DsValue *, reader->n_inputs);
+  const DsValue **inputs = ds_arena_array (live.visit->arena, const DsValue *, reader->n_inputs);
   DsOperation operation = ds_operation (reader, inputs);
   DsSlide slide;
 
   for (guint i = 0; i < reader->n_inputs; i++)
-    inputs[i] = i == 0 ? live.visit->inputs[0] : ds_attempt_value (live.visit->attempt, reader->inputs[i]);
+    inputs[i] = i == 0 ? live.visit->inputs[0] : ds_value_of (live.visit, reader->inputs[i]);
   if (!ds_operation_slide (&operation, live.axis, &slide) || slide.head != 0 || slide.tail != 0)
     return FALSE;
 
@@ -59,11 +59,10 @@ pad_for_window (Padding padding)
   DsExpr total = ds_max (ds_sub (ds_sub (span, ds_int (1)), last), ds_int (0));
   DsExpr head =
       padding.head == (padding.head + padding.tail) / 2 ? ds_floordiv (total, ds_int (2)) : ds_int (0);
-  gboolean is_telling = padding.head != padding.tail || live.visit->attempt->search->pads_same;
+  gboolean is_telling = padding.head != padding.tail || live.visit->search->pads_same;
 
-  if (ds_is_live (live.visit->sizes, total)
-      && ds_is (ds_old (live.visit->sizes, total), padding.head + padding.tail)
-      && ds_is (ds_old (live.visit->sizes, head), padding.head))
+  if (ds_is_live (total) && ds_is (ds_old (total), padding.head + padding.tail)
+      && ds_is (ds_old (head), padding.head))
     decide_padding (padding, is_telling ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY,
                     _ ("its padding may be SAME padding, worked out for the old size"), slide.stride, head,
                     ds_sub (total, head));
@@ -79,7 +78,7 @@ find_window_length (const DsVisit *visit, gint64 size, gint64 least)
   if (reader == NULL || !ds_node_acts_as (reader, "Reshape") || reader->n_inputs < 2)
     return 0;
 
-  const DsValue *target = ds_attempt_value (visit->attempt, reader->inputs[1]);
+  const DsValue *target = ds_value_of (visit, reader->inputs[1]);
 
   for (int i = 1; target->items != NULL && i < ds_shape_count_items (target->shape); i++)
     if (ds_is (ds_mul (target->items[i - 1], target->items[i]), size)
@@ -109,13 +108,13 @@ pad_to_fill (Padding padding)
     multiple = filled % i == 0 ? i : 0;
   if (multiple > 0 && (odds == DS_ODDS_LIKELY || ds_pick (live.visit, "fill", 2, DS_FORK_READING, NULL) == 0))
     decide_padding (padding, odds | DS_ALTERS_SIZES | (odds == DS_ODDS_LIKELY ? DS_NO_FALLBACK : 0),
-                    ds_arena_printf (live.visit->sizes->arena, _ ("it may fill %s up to a multiple of %lld"),
-                                     ds_size_text (live.visit->sizes, live.size), (long long) multiple),
+                    ds_arena_printf (live.visit->arena, _ ("it may fill %s up to a multiple of %lld"),
+                                     ds_text (live.visit, live.size), (long long) multiple),
                     multiple, ds_int (0), ds_mod (ds_neg (live.size), ds_int (multiple)));
   else
     decide_padding (padding, odds | DS_ALTERS_SIZES,
-                    ds_arena_printf (live.visit->sizes->arena, _ ("it may fill %s up to %lld"),
-                                     ds_size_text (live.visit->sizes, live.size), (long long) filled),
+                    ds_arena_printf (live.visit->arena, _ ("it may fill %s up to %lld"),
+                                     ds_text (live.visit, live.size), (long long) filled),
                     0, ds_int (0), ds_sub (ds_int (filled), live.size));
 }
 
@@ -137,7 +136,7 @@ ds_free_pad (DsLiveAxis live)
 
   /* A Pad that works on other axes does not meet this one. */
   if (padding.head == 0 && padding.tail == 0
-      && (ds_is_batch (live.visit->sizes, live.size)
+      && (ds_is_batch (live.size)
           || (!adds_nothing (live.visit, 2 * n_axes) && find_window_length (live.visit, live.old, 0) == 0)))
     return;
   if (padding.head == 0 && padding.tail >= 0)

@@ -77,10 +77,10 @@ ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *const
 {
   DsFactors factors = runs.runs[run];
   DsExpr old[] = {
-    ds_old (sizes, ds_runs_sum (runs, 0, run)),
-    ds_old (sizes, ds_factors_product (factors, 0, factor)),
-    ds_old (sizes, factors.items[factor]),
-    ds_old (sizes, ds_factors_product (factors, factor + 1, factors.length)),
+    ds_old (ds_runs_sum (runs, 0, run)),
+    ds_old (ds_factors_product (factors, 0, factor)),
+    ds_old (factors.items[factor]),
+    ds_old (ds_factors_product (factors, factor + 1, factors.length)),
   };
   gint64 start = old[0].constant, n_rows = old[1].constant, length = old[2].constant;
 
@@ -91,7 +91,7 @@ ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *const
   g_autofree double *numbers = all.numbers;
 
   if (numbers == NULL || !ds_list_is_ints ((DsList){ G_N_ELEMENTS (old), old }) || length < 2 || start < 0
-      || !ds_is (ds_le (ds_old (sizes, ds_runs_sum (runs, 0, run + 1)), ds_int (all.length)), 1))
+      || !ds_is (ds_le (ds_old (ds_runs_sum (runs, 0, run + 1)), ds_int (all.length)), 1))
     return (DsPattern){ DS_PATTERN_NONE };
 
   gint64 stride = old[3].constant * all.inner;

@@ -15,14 +15,13 @@ enum
 static DsExpr
 find_seam (DsLiveAxis live, gint64 number)
 {
-  const DsLiveSizes *sizes = live.visit->sizes;
-  DsExpr block = ds_factors_size (ds_factors_block (sizes, ds_visit_factors (live.visit, 0, live.axis)));
-  DsRuns runs = ds_recall_runs (sizes, live.size);
+  DsExpr block = ds_factors_size (ds_factors_block (ds_visit_factors (live.visit, 0, live.axis)));
+  DsRuns runs = ds_recall_runs (live.size);
 
   for (int i = 0; i <= runs.count; i++)
-    if (ds_is (ds_old (sizes, ds_runs_sum (runs, 0, i)), number))
+    if (ds_is (ds_old (ds_runs_sum (runs, 0, i)), number))
       return ds_runs_sum (runs, 0, i);
-  return ds_mul (ds_exact_quotient (ds_int (number), ds_old (sizes, block)), block);
+  return ds_mul (ds_exact_quotient (ds_int (number), ds_old (block)), block);
 }
 
 /* Slice. */
@@ -64,7 +63,7 @@ free_bound (DsLiveAxis live, int input, int item)
 {
   DsVisit *visit = live.visit;
   DsExpr bound = get_bound (visit, input, item);
-  DsExpr chunk = ds_sub (ds_min (ds_old (visit->sizes, get_bound (visit, ENDS, item)), ds_int (live.old)),
+  DsExpr chunk = ds_sub (ds_min (ds_old (get_bound (visit, ENDS, item)), ds_int (live.old)),
                          get_bound (visit, STARTS, item));
   gboolean is_listed = ds_visit_tensor (visit, input) != NULL;
   DsOdds odds = DS_ODDS_LIKELY;
@@ -93,8 +92,7 @@ free_bound (DsLiveAxis live, int input, int item)
     return bound;
 
   /* A batch is taken to be cut between its samples. */
-  gboolean is_proved = ds_is_batch (visit->sizes, live.size)
-                       && ds_find_freed (visit->sizes, live.size)->old == 1
+  gboolean is_proved = ds_is_batch (live.size) && ds_find_freed (live.size)->old == 1
                        && !ds_is_unknown (find_seam (live, ABS (bound.constant)));
 
   return ds_decide (visit, "ends",
@@ -102,7 +100,7 @@ free_bound (DsLiveAxis live, int input, int item)
                     : is_proved                       ? DS_ODDS_PROVED
                                                       : odds | DS_ALTERS_SIZES,
                     is_proved ? _ ("its %s stands for %s") : _ ("its %s may stand for %s"),
-                    ds_size_text (visit->sizes, bound), ds_size_text (visit->sizes, size))
+                    ds_text (visit, bound), ds_text (visit, size))
              ? result
              : bound;
 }
@@ -138,8 +136,8 @@ write_bounds (DsVisit *visit, int count, DsExpr bounds[2][DS_MAX_RANK])
     {
       for (int i = 0; i < count; i++)
         numbers[i] = bounds[side][i].constant;
-      ds_rebuild_set_list (visit->attempt->rebuild, visit->node, side == 0 ? "starts" : "ends", STARTS + side,
-                           count, numbers);
+      ds_rebuild_set_list (visit->rebuild, visit->node, side == 0 ? "starts" : "ends", STARTS + side, count,
+                           numbers);
     }
   ds_say_change (visit, _ ("its bounds become %s and %s"), ds_list_text (visit, (DsList){ count, bounds[0] }),
                  ds_list_text (visit, (DsList){ count, bounds[1] }));
@@ -161,11 +159,11 @@ ds_free_slice (DsVisit *visit)
       }
   for (int axis = 0; axis < shape.rank; axis++)
     {
-      DsExpr old = ds_old (visit->sizes, shape.dims[axis]);
+      DsExpr old = ds_old (shape.dims[axis]);
       int item = ds_operation_find_item (&visit->operation, axis);
 
-      for (int side = 0; side < 2 && item >= 0 && item < DS_MAX_RANK && ds_is_int (old)
-                         && ds_is_live (visit->sizes, shape.dims[axis]);
+      for (int side = 0;
+           side < 2 && item >= 0 && item < DS_MAX_RANK && ds_is_int (old) && ds_is_live (shape.dims[axis]);
            side++)
         {
           DsExpr bound =
@@ -193,7 +191,7 @@ write_split (DsLiveAxis live, const DsExpr *lengths, gboolean are_equal)
 
   ds_pass_live_dims (visit);
   if (are_equal)
-    ds_rebuild_remove_attribute (visit->attempt->rebuild, visit->node, "split");
+    ds_rebuild_remove_attribute (visit->rebuild, visit->node, "split");
   for (guint i = 0; i < visit->node->n_outputs; i++)
     {
       ds_change_output_dim (visit, i, ds_visit_shape (visit, 0).rank, live.axis, lengths[i]);
@@ -214,8 +212,8 @@ ds_free_split (DsLiveAxis live)
 {
   DsVisit *visit = live.visit;
   guint count = visit->node->n_outputs, longest = 0;
-  DsExpr *lengths = ds_arena_array (visit->sizes->arena, DsExpr, count),
-         *seamed = ds_arena_array (visit->sizes->arena, DsExpr, count);
+  DsExpr *lengths = ds_arena_array (visit->arena, DsExpr, count),
+         *seamed = ds_arena_array (visit->arena, DsExpr, count);
   gboolean are_equal = TRUE, are_seamed = TRUE;
   gint64 start = 0;
 
@@ -288,14 +286,12 @@ ds_free_resize (DsLiveAxis live)
   /* A batch of images is not resampled. */
   DsShape shape = ds_visit_shape (visit, 0);
   gboolean is_images = shape.rank > 2 && ds_visit_items (visit, input).length == shape.rank && live.axis == 0
-                       && ds_same (ds_old (visit->sizes, shape.dims[1]),
-                                   ds_old (visit->sizes, ds_visit_items (visit, input).items[1]));
+                       && ds_same (ds_old (shape.dims[1]), ds_old (ds_visit_items (visit, input).items[1]));
 
-  ds_decide_item (
-      visit, input, item, recalls ? other : scaled,
-      is_same && (is_images ? ds_is_batch (visit->sizes, live.size) : ds_takes_for_batch (visit, live.size))
-          ? DS_ODDS_PROVED
-          : (is_likely ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY) | DS_ALTERS_SIZES);
+  ds_decide_item (visit, input, item, recalls ? other : scaled,
+                  is_same && (is_images ? ds_is_batch (live.size) : ds_takes_for_batch (visit, live.size))
+                      ? DS_ODDS_PROVED
+                      : (is_likely ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY) | DS_ALTERS_SIZES);
 }
 
 /* An Expand leaves an axis as it is where its target says 1. */
@@ -310,7 +306,7 @@ ds_free_expand (DsLiveAxis live)
     return;
   if (item.constant != live.old)
     ds_fail (live.visit, DS_FAILURE_FIXED, _ ("it stretches %s to a fixed size of %lld"),
-             ds_size_text (live.visit->sizes, live.size), (long long) item.constant);
+             ds_text (live.visit, live.size), (long long) item.constant);
   else if (ds_decide_item (live.visit, 1, index, live.size, DS_ODDS_PROVED))
     ds_change_item (live.visit, 1, index, ds_int (1));
 }

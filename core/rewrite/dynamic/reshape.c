@@ -53,7 +53,7 @@ read_target (Reshape *reshape, DsVisit *visit, DsList target, gboolean zero_copi
   *reshape = (Reshape){ visit, visit->sizes, target.length, -1, .before = { ds_int (1) } };
   if (target.length < 0 || target.length > DS_MAX_RANK)
     return FALSE;
-  reshape->factors = ds_arena_array (visit->sizes->arena, DsFactors, DS_MAX_RANK);
+  reshape->factors = ds_arena_array (visit->arena, DsFactors, DS_MAX_RANK);
   for (int axis = 0; axis < reshape->rank; axis++)
     {
       DsExpr item = ds_simplify (target.items[axis]);
@@ -61,15 +61,14 @@ read_target (Reshape *reshape, DsVisit *visit, DsList target, gboolean zero_copi
       reshape->given[axis] = ds_is (item, -1)                 ? DS_UNKNOWN
                              : ds_is (item, 0) && zero_copies ? ds_shape_dim (input, axis)
                                                               : item;
-      reshape->old[axis] = ds_old (visit->sizes, reshape->given[axis]);
+      reshape->old[axis] = ds_old (reshape->given[axis]);
       if (ds_is (item, -1))
         reshape->open_axis = axis;
       else
         rest = ds_mul (rest, reshape->old[axis]);
     }
   if (reshape->open_axis >= 0)
-    reshape->old[reshape->open_axis] =
-        ds_floordiv (ds_old (visit->sizes, ds_shape_product (input, 0, input.rank)), rest);
+    reshape->old[reshape->open_axis] = ds_floordiv (ds_old (ds_shape_product (input, 0, input.rank)), rest);
   for (int axis = 0; axis < reshape->rank; axis++)
     reshape->before[axis + 1] = ds_mul (reshape->before[axis], reshape->old[axis]);
   return !ds_is_unknown (reshape->before[reshape->rank]);
@@ -80,8 +79,7 @@ static gboolean
 place (Reshape *reshape, int axis, DsExpr outer, DsExpr factor)
 {
   DsFactors *factors = &reshape->factors[axis];
-  DsExpr gap = ds_exact_quotient (
-      outer, ds_mul (reshape->before[axis], ds_old (reshape->sizes, ds_factors_size (*factors))));
+  DsExpr gap = ds_exact_quotient (outer, ds_mul (reshape->before[axis], ds_old (ds_factors_size (*factors))));
 
   *factors = ds_factors_tidy (reshape->sizes, ds_factors_join (reshape->sizes, *factors,
                                                                (DsFactors){ 2, (DsExpr[]){ gap, factor } }));
@@ -92,11 +90,11 @@ place (Reshape *reshape, int axis, DsExpr outer, DsExpr factor)
 static Fit
 find_fit (const Reshape *reshape, int axis, DsExpr factor, DsExpr outer, int input_axis)
 {
-  const DsKnownSize *merged = ds_find_known (reshape->sizes, ds_mul (reshape->old[axis], factor));
+  const DsKnownSize *merged = ds_find_known (ds_mul (reshape->old[axis], factor));
 
   if (!divides (reshape->before[axis], outer) || !divides (outer, reshape->before[axis + 1]))
     return FIT_NONE;
-  if (ds_freed_is_in (ds_find_freed (reshape->sizes, factor), reshape->given[axis])
+  if (ds_freed_is_in (ds_find_freed (factor), reshape->given[axis])
       && !ds_is (ds_list_item (ds_visit_items (reshape->visit, 1), axis), 0))
     return FIT_STATED;
   if (ds_is (reshape->old[axis], 1) && reshape->factors[axis].length == 0)
@@ -126,19 +124,21 @@ place_unit (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
       if (fits[axis] == fit)
         {
           options[count++] = axis;
-          last = MIN (last, fit == FIT_STATED ? FIT_STATED : fit <= FIT_UNIT ? FIT_OPEN : FIT_INNER);
+          last = MIN (last, fit == FIT_STATED                             ? FIT_STATED
+                            : fit <= FIT_UNIT && !visit->search->regroups ? FIT_OPEN
+                                                                          : FIT_INNER);
         }
   if (count == 0)
     return FALSE;
 
-  int axis = options[ds_pick (visit, ds_size_text (reshape->sizes, factor), count, DS_FORK_READING, NULL)];
+  int axis = options[ds_pick (visit, ds_text (reshape->visit, factor), count, DS_FORK_READING, NULL)];
 
-  if (ds_is_batch (reshape->sizes, factor) || fits[axis] == FIT_STATED)
+  if (ds_is_batch (factor) || fits[axis] == FIT_STATED)
     return place (reshape, axis, outer, factor);
   if (open >= 0 && open != axis && fits[open] != FIT_NONE
       && !ds_decide (visit, "shape", DS_ODDS_LIKELY | DS_ALTERS_SIZES, _ ("its %s may stand for %s"),
-                     ds_size_text (reshape->sizes, reshape->old[axis]),
-                     ds_size_text (reshape->sizes, ds_mul (reshape->old[axis], factor))))
+                     ds_text (reshape->visit, reshape->old[axis]),
+                     ds_text (reshape->visit, ds_mul (reshape->old[axis], factor))))
     axis = open;
   else if (count > 1 && fits[axis] != FIT_SAME_AXIS && axis != open)
     reshape->is_guess = TRUE;
@@ -150,7 +150,7 @@ place_unit (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
 static gboolean
 place_windows (Reshape *reshape, int first, DsExpr factor, DsExpr outer)
 {
-  DsExpr old = ds_old (reshape->sizes, factor), end = ds_mul (outer, old);
+  DsExpr old = ds_old (factor), end = ds_mul (outer, old);
   DsExpr length = ds_exact_quotient (end, reshape->before[first + 1]);
   int last = first + 1;
 
@@ -158,13 +158,13 @@ place_windows (Reshape *reshape, int first, DsExpr factor, DsExpr outer)
     last++;
   if (!ds_is_int (length) || last == reshape->rank || !divides (outer, reshape->before[first + 1]))
     return FALSE;
-  if (reshape->open_axis == first || ds_is_live (reshape->sizes, reshape->given[first])
-      || (!ds_is_live (reshape->sizes, reshape->given[last])
+  if (reshape->open_axis == first || ds_is_live (reshape->given[first])
+      || (!ds_is_live (reshape->given[last])
           && ds_decide (reshape->visit, "windows",
                         (reshape->open_axis == last ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES
                             | DS_NO_FALLBACK,
                         _ ("the number of windows along %s may grow, and not their length"),
-                        ds_size_text (reshape->sizes, factor))))
+                        ds_text (reshape->visit, factor))))
     return place (reshape, first, outer, ds_floordiv (factor, length));
   return place (reshape, last, reshape->before[last],
                 ds_floordiv (factor, ds_exact_quotient (reshape->before[last], outer)));
@@ -173,7 +173,7 @@ place_windows (Reshape *reshape, int first, DsExpr factor, DsExpr outer)
 static gboolean
 place_factor (Reshape *reshape, DsExpr factor, DsExpr outer, int input_axis)
 {
-  DsExpr old = ds_old (reshape->sizes, factor);
+  DsExpr old = ds_old (factor);
 
   if (ds_is (old, 1))
     return place_unit (reshape, factor, outer, input_axis);
@@ -196,10 +196,9 @@ lay_out (Reshape *reshape)
 
       for (int i = 0; i < factors.length; i++)
         {
-          if (ds_is_live (reshape->sizes, factors.items[i])
-              && !place_factor (reshape, factors.items[i], outer, axis))
+          if (ds_is_live (factors.items[i]) && !place_factor (reshape, factors.items[i], outer, axis))
             return FALSE;
-          outer = ds_mul (outer, ds_old (reshape->sizes, factors.items[i]));
+          outer = ds_mul (outer, ds_old (factors.items[i]));
         }
     }
   for (int axis = 0; axis < reshape->rank; axis++)
@@ -253,7 +252,7 @@ try_move (const Reshape *reshape, int from, int to, gint64 *order)
       int rest = axis - (axis > to);
 
       order[axis] = axis == to ? from : rest + (rest >= from);
-      if (!ds_same (ds_old (reshape->sizes, input.dims[order[axis]]), reshape->old[axis]))
+      if (!ds_same (ds_old (input.dims[order[axis]]), reshape->old[axis]))
         return FALSE;
       if (!ds_is (reshape->old[axis], 1) && order[axis] < place)
         return FALSE;
@@ -294,8 +293,7 @@ free_as_transpose (Reshape *reshape)
   for (int a = 0; a < input.rank; a++)
     for (int b = a + 1; b < input.rank; b++)
       differs |= order[a] > order[b] && !ds_is (input.dims[order[a]], 1) && !ds_is (input.dims[order[b]], 1)
-                 && (ds_is_live (visit->sizes, input.dims[order[a]])
-                     || ds_is_live (visit->sizes, input.dims[order[b]]));
+                 && (ds_is_live (input.dims[order[a]]) || ds_is_live (input.dims[order[b]]));
   if (!differs
       || !ds_decide (visit, "transpose", DS_ODDS_LIKELY | DS_ALTERS_SIZES,
                      _ ("it may stand for a Transpose")))
@@ -333,9 +331,9 @@ ds_free_reshape (DsVisit *visit)
   DsList target = ds_visit_items (visit, 1);
   Reshape reshape;
 
-  if (!ds_has_live_item (visit->sizes, input.dims, input.rank))
+  if (!ds_has_live_item (input.dims, input.rank))
     {
-      if (ds_attempt_trace (visit->attempt, ds_visit_tensor (visit, 0)).is_tainted && has_lost_dim (input))
+      if (ds_trace_of (visit, ds_visit_tensor (visit, 0)).is_tainted && has_lost_dim (input))
         keep_target (visit);
       return;
     }
@@ -350,7 +348,7 @@ ds_free_reshape (DsVisit *visit)
     correct_target (&reshape);
   else if (reshape.open_axis < 0 && reshape.rank > 0 && ds_list_is_ints (target))
     ds_decide_item (visit, 1, reshape.cursor, ds_int (-1), DS_ODDS_SOMEHOW);
-  else if (!ds_has_live_item (visit->sizes, target.items, target.length))
+  else if (!ds_has_live_item (target.items, target.length))
     keep_target (visit);
 }
 
@@ -361,7 +359,11 @@ may_gain_axis (const DsTensor *tensor, int *budget)
   for (guint i = 0; tensor != NULL && i < tensor->n_consumers; i++)
     {
       const DsNode *reader = tensor->consumers[i];
+      DsOperation operation = ds_operation (reader, NULL);
+      const Onnx__AttributeProto *axes = ds_node_find_attribute (reader, "axes");
       gboolean passes = ds_node_has_trait (reader, DS_TRAIT_ELEMENTWISE)
+                        || ds_operation_int (&operation, "axis") < 0
+                        || (axes != NULL && axes->n_ints == 1 && axes->ints[0] < 0)
                         || (ds_node_acts_as (reader, "MatMul") && reader->inputs[0] == tensor);
 
       if (!ds_node_acts_as (reader, "Reshape")
@@ -377,7 +379,7 @@ static void
 squeeze_fixed_axes (DsVisit *visit, guint64 dropped)
 {
   DsShape input = ds_visit_shape (visit, 0);
-  DsFactors *factors = ds_arena_array (visit->sizes->arena, DsFactors, input.rank);
+  DsFactors *factors = ds_arena_array (visit->arena, DsFactors, input.rank);
   gint64 axes[DS_MAX_RANK];
   int count = 0, rank = 0;
 
@@ -390,7 +392,7 @@ squeeze_fixed_axes (DsVisit *visit, guint64 dropped)
     ds_change_output_dim (visit, 0, rank, axis, ds_factors_size (factors[axis]));
   visit->output_factors = factors;
   if (count > 0)
-    ds_rebuild_set_list (visit->attempt->rebuild, visit->node, "axes", 1, count, axes);
+    ds_rebuild_set_list (visit->rebuild, visit->node, "axes", 1, count, axes);
   else
     ds_replace_output (visit, 0, DS_EMIT (visit, "Identity", ds_get_input (visit, 0)));
   ds_say_change (visit, _ ("it drops only the fixed axes"));
@@ -429,14 +431,14 @@ ds_free_squeeze (DsVisit *visit)
 
   for (int axis = 0; axis < input.rank; axis++)
     {
-      DsExpr old = ds_old (visit->sizes, input.dims[axis]);
+      DsExpr old = ds_old (input.dims[axis]);
 
       if (!names_axes && !ds_is_int (old))
         return;
       dropped |= (guint64) (!names_axes && old.constant == 1) << axis;
       if ((dropped >> axis & 1) == 0)
         left[rank++] = old;
-      else if (ds_is_live (visit->sizes, input.dims[axis]))
+      else if (ds_is_live (input.dims[axis]))
         live = input.dims[axis];
     }
   if (ds_is_unknown (live) || dropped == G_MAXUINT64 || visit->node->n_outputs == 0)
@@ -445,14 +447,14 @@ ds_free_squeeze (DsVisit *visit)
   gboolean may_stay = may_gain_axis (visit->node->outputs[0], &(int){ MOST_READERS });
   gboolean stays =
       may_stay && (rank == 0 || (ds_pick (visit, "stays", 2, DS_FORK_READING, NULL) == 1) == names_axes);
-  DsOdds odds = !names_axes                                  ? DS_ODDS_LIKELY
-                : stays || !ds_is_batch (visit->sizes, live) ? DS_ODDS_SOMEHOW
-                                                             : DS_ODDS_PROVED;
+  DsOdds odds = !names_axes                    ? DS_ODDS_LIKELY
+                : stays || !ds_is_batch (live) ? DS_ODDS_SOMEHOW
+                                               : DS_ODDS_PROVED;
 
   if (!ds_decide (visit, "axes", stays || rank > 0 ? odds : DS_ODDS_NO_FORM,
                   odds == DS_ODDS_PROVED ? _ ("it drops %s only because that was 1")
                                          : _ ("it may drop %s only because that was 1"),
-                  ds_size_text (visit->sizes, live)))
+                  ds_text (visit, live)))
     return;
   if (stays)
     squeeze_fixed_axes (visit, dropped);

@@ -88,8 +88,8 @@ void
 ds_regroup_samples (DsVisit *visit)
 {
   DS_FOR_EACH_FREED (visit->sizes, freed)
-    if (visit->attempt->search->regroups && freed->is_leading && freed->old == 1
-        && !g_hash_table_contains (visit->attempt->search->mixable, freed->name))
+    if (visit->search->regroups && freed->is_leading && freed->old == 1
+        && !g_hash_table_contains (visit->search->mixable, freed->name))
       regroup (visit, freed);
 }
 
@@ -103,7 +103,7 @@ is_whole_blocks (DsExpr size, DsExpr block)
 static gboolean
 is_cut_between_samples (const DsVisit *visit, const DsFreed *freed, int input, int axis)
 {
-  DsExpr block = ds_factors_size (ds_factors_block (visit->sizes, ds_visit_factors (visit, input, axis)));
+  DsExpr block = ds_factors_size (ds_factors_block (ds_visit_factors (visit, input, axis)));
   gboolean joins = ds_node_acts_as (visit->node, "Concat");
 
   for (guint i = 0; i < visit->node->n_outputs; i++)
@@ -128,8 +128,7 @@ keeps_apart (const DsVisit *visit, const DsFreed *freed, int input, int axis, Ds
     return TRUE;
 
   /* Past a tensor of unknown rank, nothing can be checked. */
-  if (visit->node->n_outputs > 0
-      && ds_attempt_value (visit->attempt, visit->node->outputs[0])->kind == DS_KIND_TENSOR
+  if (visit->node->n_outputs > 0 && ds_value_of (visit, visit->node->outputs[0])->kind == DS_KIND_TENSOR
       && ds_visit_output_shape (visit, 0).rank < 0)
     return FALSE;
   if (route.kind == DS_ROUTE_PICKED)
@@ -186,7 +185,7 @@ mixes (const DsVisit *visit, const DsFreed *freed)
 void
 ds_check_samples (DsVisit *visit)
 {
-  DsSearch *search = visit->attempt->search;
+  DsSearch *search = visit->search;
 
   DS_FOR_EACH_FREED (visit->sizes, freed)
     {

@@ -190,7 +190,7 @@ static gboolean
 has_batch_of_one (const DsSearch *search)
 {
   for (guint i = 0; i < search->n_asked; i++)
-    if (g_array_index (search->axes, DsFreedAxis, i).axis == 0
+    if (g_array_index (search->axes, DsFreedAxis, i).is_leading
         && g_array_index (search->axes, DsFreedAxis, i).size == 1)
       return TRUE;
   return FALSE;

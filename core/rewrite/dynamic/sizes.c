@@ -23,45 +23,53 @@ ds_freed_is_samples (const DsFreed *freed)
 }
 
 DsFreed *
-ds_find_freed (const DsLiveSizes *sizes, DsExpr e)
+ds_find_freed (DsExpr e)
 {
-  DS_FOR_EACH_FREED (sizes, freed)
-    if (ds_freed_is_in (freed, e))
-      return freed;
+  const DsLiveSizes *sizes = ds_expr_get_data (e);
+
+  for (guint i = 0; sizes != NULL && i < sizes->freed->len; i++)
+    if (ds_freed_is_in (&g_array_index (sizes->freed, DsFreed, i), e))
+      return &g_array_index (sizes->freed, DsFreed, i);
   return NULL;
 }
 
 gboolean
-ds_is_live (const DsLiveSizes *sizes, DsExpr e)
+ds_is_live (DsExpr e)
 {
-  return ds_find_freed (sizes, e) != NULL;
+  return ds_find_freed (e) != NULL;
 }
 
 gboolean
-ds_has_live_item (const DsLiveSizes *sizes, const DsExpr *items, int count)
+ds_has_live_item (const DsExpr *items, int count)
 {
   for (int i = 0; i < count; i++)
-    if (ds_is_live (sizes, items[i]))
+    if (ds_is_live (items[i]))
       return TRUE;
   return FALSE;
 }
 
 gboolean
-ds_is_batch (const DsLiveSizes *sizes, DsExpr e)
+ds_is_batch (DsExpr e)
 {
-  DS_FOR_EACH_FREED (sizes, freed)
-    if (!(freed->is_leading && freed->mixer == NULL) && ds_freed_is_in (freed, e))
-      return FALSE;
+  const DsLiveSizes *sizes = ds_expr_get_data (e);
+
+  if (sizes != NULL)
+    DS_FOR_EACH_FREED (sizes, freed)
+      if (!(freed->is_leading && freed->mixer == NULL) && ds_freed_is_in (freed, e))
+        return FALSE;
   return TRUE;
 }
 
 DsExpr
-ds_old (const DsLiveSizes *sizes, DsExpr e)
+ds_old (DsExpr e)
 {
+  const DsLiveSizes *sizes = ds_expr_get_data (e);
+
   e = ds_simplify (e);
-  DS_FOR_EACH_FREED (sizes, freed)
-    if (ds_freed_is_in (freed, e))
-      e = ds_substitute (e, freed->symbol, ds_int (freed->old));
+  if (sizes != NULL)
+    DS_FOR_EACH_FREED (sizes, freed)
+      if (ds_freed_is_in (freed, e))
+        e = ds_substitute (e, freed->symbol, ds_int (freed->old));
   return e;
 }
 
@@ -86,7 +94,7 @@ ds_note_size (DsLiveSizes *sizes, DsExpr size)
 
   if (known == NULL)
     {
-      known = ds_arena_copy (sizes->arena, &(DsKnownSize){ size, ds_old (sizes, size) }, sizeof *known);
+      known = ds_arena_copy (sizes->arena, &(DsKnownSize){ size, ds_old (size) }, sizeof *known);
       g_hash_table_insert (sizes->by_size, &known->size, known);
       g_ptr_array_add (sizes->known, known);
     }
@@ -94,9 +102,11 @@ ds_note_size (DsLiveSizes *sizes, DsExpr size)
 }
 
 const DsKnownSize *
-ds_find_known (const DsLiveSizes *sizes, DsExpr size)
+ds_find_known (DsExpr size)
 {
-  return g_hash_table_lookup (sizes->by_size, &size);
+  const DsLiveSizes *sizes = ds_expr_get_data (size);
+
+  return sizes != NULL ? g_hash_table_lookup (sizes->by_size, &size) : NULL;
 }
 
 static gboolean
@@ -117,7 +127,7 @@ ds_recall_size (const DsLiveSizes *sizes, gint64 old, DsExpr like)
     {
       const DsKnownSize *known = sizes->known->pdata[i];
 
-      if (!ds_is (known->old, old) || !ds_is_live (sizes, known->size)
+      if (!ds_is (known->old, old) || !ds_is_live (known->size)
           || !has_only_symbols_of (sizes, known->size, like))
         continue;
       if (known->factors.length <= 1 && known->tensor != NULL)
@@ -129,9 +139,11 @@ ds_recall_size (const DsLiveSizes *sizes, gint64 old, DsExpr like)
 }
 
 DsRuns
-ds_recall_runs (const DsLiveSizes *sizes, DsExpr size)
+ds_recall_runs (DsExpr size)
 {
-  for (guint i = sizes->known->len; i-- > 0;)
+  const DsLiveSizes *sizes = ds_expr_get_data (size);
+
+  for (guint i = sizes != NULL ? sizes->known->len : 0; i-- > 0;)
     {
       const DsKnownSize *known = sizes->known->pdata[i];
 
@@ -192,9 +204,9 @@ ds_factors_tidy (const DsLiveSizes *sizes, DsFactors factors)
 }
 
 DsFactors
-ds_factors_block (const DsLiveSizes *sizes, DsFactors factors)
+ds_factors_block (DsFactors factors)
 {
-  while (factors.length > 0 && !ds_is_live (sizes, factors.items[0]))
+  while (factors.length > 0 && !ds_is_live (factors.items[0]))
     factors = (DsFactors){ factors.length - 1, factors.items + 1 };
   return factors;
 }
@@ -208,15 +220,15 @@ ds_factors_share (const DsLiveSizes *sizes, DsFactors factors, DsShape shape, Ds
 
   for (int axis = 0; axis < shape.rank; axis++)
     {
-      DsExpr room = ds_old (sizes, shape.dims[axis]);
+      DsExpr room = ds_old (shape.dims[axis]);
 
       shares[axis] = (DsFactors){ 0 };
       while (next < tidy.length && (!ds_is (room, 1) || axis == shape.rank - 1))
         {
-          DsExpr left = ds_exact_quotient (room, ds_old (sizes, rest[next]));
+          DsExpr left = ds_exact_quotient (room, ds_old (rest[next]));
           gboolean fits = !ds_is_unknown (left);
 
-          if (!fits && (ds_is_live (sizes, rest[next]) || ds_is (room, 1)))
+          if (!fits && (ds_is_live (rest[next]) || ds_is (room, 1)))
             return FALSE;
           shares[axis] =
               ds_factors_join (sizes, shares[axis], ds_factors_of (sizes, fits ? rest[next] : room));

@@ -36,6 +36,7 @@ typedef struct
   guint order; /* of the visit to that tensor's producer */
 } DsKnownSize;
 
+/* It is the data of its algebra. */
 typedef struct
 {
   DsArena *arena;
@@ -56,25 +57,25 @@ gboolean ds_freed_is_in (const DsFreed *freed, DsExpr e);
 gboolean ds_freed_is_samples (const DsFreed *freed);
 
 /* The first freed symbol in `e`, or NULL. */
-DsFreed *ds_find_freed (const DsLiveSizes *sizes, DsExpr e);
-gboolean ds_is_live (const DsLiveSizes *sizes, DsExpr e);
-gboolean ds_has_live_item (const DsLiveSizes *sizes, const DsExpr *items, int count);
+DsFreed *ds_find_freed (DsExpr e);
+gboolean ds_is_live (DsExpr e);
+gboolean ds_has_live_item (const DsExpr *items, int count);
 
 /* Whether all its freed symbols are first axes that hold samples. */
-gboolean ds_is_batch (const DsLiveSizes *sizes, DsExpr e);
-DsExpr ds_old (const DsLiveSizes *sizes, DsExpr e);
+gboolean ds_is_batch (DsExpr e);
+DsExpr ds_old (DsExpr e);
 
 /* DS_UNKNOWN unless `b` is proved to divide `a`. */
 DsExpr ds_exact_quotient (DsExpr a, DsExpr b);
 
 /* Adds `size` if it is new. NULL unless it is a formula of the input dims. */
 DsKnownSize *ds_note_size (DsLiveSizes *sizes, DsExpr size);
-const DsKnownSize *ds_find_known (const DsLiveSizes *sizes, DsExpr size);
+const DsKnownSize *ds_find_known (DsExpr size);
 
 /* The latest live size that was `old`, and rather a side than an area. Unless `like` is DS_UNKNOWN, it has no
  * other freed symbols than that. DS_UNKNOWN if there is none. */
 DsExpr ds_recall_size (const DsLiveSizes *sizes, gint64 old, DsExpr like);
-DsRuns ds_recall_runs (const DsLiveSizes *sizes, DsExpr size);
+DsRuns ds_recall_runs (DsExpr size);
 
 DsFactors ds_factors_of (const DsLiveSizes *sizes, DsExpr size);
 DsFactors ds_factors_join (const DsLiveSizes *sizes, DsFactors outer, DsFactors inner);
@@ -85,7 +86,7 @@ DsExpr ds_runs_sum (DsRuns runs, int start, int end);
 DsFactors ds_factors_tidy (const DsLiveSizes *sizes, DsFactors factors);
 
 /* The factors from the first live one in. */
-DsFactors ds_factors_block (const DsLiveSizes *sizes, DsFactors factors);
+DsFactors ds_factors_block (DsFactors factors);
 
 /* Shares out `factors` among axes that held the same elements at the old sizes. FALSE if a live factor would
  * span two of them. */
@@ -95,10 +96,4 @@ static inline DsExpr
 ds_factors_size (DsFactors factors)
 {
   return ds_factors_product (factors, 0, factors.length);
-}
-
-static inline const char *
-ds_size_text (const DsLiveSizes *sizes, DsExpr size)
-{
-  return ds_print (sizes->algebra, ds_simplify (size));
 }

@@ -38,9 +38,9 @@ rewrite_operator (DsVisit *visit)
     rewrites[i].free_node (visit);
   for (int axis = 0; rewrites[i].free_axis != NULL && axis < ds_visit_shape (visit, 0).rank; axis++)
     {
-      DsExpr size = ds_simplify (visit->inputs[0]->shape.dims[axis]), old = ds_old (visit->sizes, size);
+      DsExpr size = ds_simplify (visit->inputs[0]->shape.dims[axis]), old = ds_old (size);
 
-      if (ds_is_live (visit->sizes, size) && ds_is_int (old))
+      if (ds_is_live (size) && ds_is_int (old))
         rewrites[i].free_axis ((DsLiveAxis){ visit, axis, size, old.constant });
     }
 }
@@ -51,6 +51,7 @@ start (DsAttempt *attempt)
   const DsGraph *graph = attempt->search->model->graphs[0];
   DsLiveSizes *sizes = &attempt->sizes;
 
+  ds_algebra_set_data (sizes->algebra, sizes);
   for (guint i = 0; i < attempt->search->axes->len; i++)
     {
       const DsFreedAxis *axis = &g_array_index (attempt->search->axes, DsFreedAxis, i);
@@ -83,7 +84,9 @@ begin_visit (DsAttempt *attempt, const DsNode *node)
 
   if (visit->sentences != NULL)
     ds_rebuild_set_inputs (attempt->rebuild, node, node->n_inputs, node->inputs);
-  *visit = (DsVisit){ attempt, &attempt->sizes, node, ++attempt->n_visits };
+  *visit = ds_visit_make (attempt);
+  visit->node = node;
+  visit->order = ++attempt->n_visits;
   visit->inputs = ds_arena_array (arena, const DsValue *, 2 * node->n_inputs);
   visit->written = visit->inputs + node->n_inputs;
   visit->input_factors = ds_arena_array (arena, const DsFactors *, node->n_inputs);
@@ -102,8 +105,8 @@ spread_traces (const DsVisit *visit, const DsTensor *const *tensors, guint count
 
   for (guint i = 0; i < node->n_inputs + node->n_captures; i++)
     {
-      DsTrace trace = ds_attempt_trace (
-          visit->attempt, i < node->n_inputs ? node->inputs[i] : node->captures[i - node->n_inputs]);
+      DsTrace trace =
+          ds_trace_of (visit, i < node->n_inputs ? node->inputs[i] : node->captures[i - node->n_inputs]);
 
       all.is_fed |= trace.is_fed;
       all.is_tainted |= trace.is_tainted;
@@ -114,9 +117,9 @@ spread_traces (const DsVisit *visit, const DsTensor *const *tensors, guint count
 }
 
 static DsExpr
-get_old (DsExpr e, gpointer sizes)
+get_old (DsExpr e, gpointer unused)
 {
-  return ds_old (sizes, e);
+  return ds_old (e);
 }
 
 /* Runs the node's own rule on the inputs as changed. */
@@ -124,11 +127,11 @@ static void
 infer_node (DsVisit *visit, DsRule *rule)
 {
   const DsNode *node = visit->node;
-  DsArena *arena = visit->sizes->arena;
+  DsArena *arena = visit->arena;
 
   for (guint i = 0; i < node->n_inputs; i++)
     if (i == 0 && visit->outputs != NULL)
-      ds_rule_replace_input (rule, 0, ds_value_map (arena, visit->inputs[0], get_old, visit->sizes));
+      ds_rule_replace_input (rule, 0, ds_value_map (arena, visit->inputs[0], get_old, NULL));
     else if (visit->sentences != NULL)
       ds_rule_replace_input (rule, (int) i, visit->inputs[i]);
   for (guint i = 0; i < node->n_subgraphs; i++)
@@ -137,7 +140,7 @@ infer_node (DsVisit *visit, DsRule *rule)
   visit->attempt->rule = rule;
   for (guint i = 0; visit->outputs != NULL && i < node->n_outputs; i++)
     {
-      const DsValue *old = ds_attempt_value (visit->attempt, node->outputs[i]);
+      const DsValue *old = ds_value_of (visit, node->outputs[i]);
       DsValue value = { old->kind, old->elem, visit->outputs[i] };
 
       for (int axis = 0; axis < value.shape.rank; axis++)
@@ -168,7 +171,7 @@ check_needs (const DsVisit *visit)
   for (guint input = 0; input < node->n_inputs; input++)
     for (int axis = 0; axis < ds_visit_shape (visit, (int) input).rank; axis++)
       {
-        DsExpr size = visit->inputs[input]->shape.dims[axis], old = ds_old (visit->sizes, size);
+        DsExpr size = visit->inputs[input]->shape.dims[axis], old = ds_old (size);
 
         if (ds_symbol_kinds (size) == DS_SYMBOL_INPUT
             && visit->attempt->traces[node->inputs[input]->id].is_tainted && ds_is_int (old)
@@ -185,12 +188,12 @@ check_branches (DsVisit *visit)
 
   for (guint i = 0; i < MIN (a->n_outputs, b->n_outputs) && ds_visit_items (visit, 0).length < 0; i++)
     {
-      DsShape one = ds_attempt_value (visit->attempt, a->outputs[i])->shape;
-      DsShape other = ds_attempt_value (visit->attempt, b->outputs[i])->shape;
+      DsShape one = ds_value_of (visit, a->outputs[i])->shape;
+      DsShape other = ds_value_of (visit, b->outputs[i])->shape;
 
       for (int axis = 0; axis < one.rank && one.rank == other.rank; axis++)
-        if (ds_is_live (visit->sizes, one.dims[axis]) != ds_is_live (visit->sizes, other.dims[axis])
-            && ds_same (ds_old (visit->sizes, one.dims[axis]), ds_old (visit->sizes, other.dims[axis])))
+        if (ds_is_live (one.dims[axis]) != ds_is_live (other.dims[axis])
+            && ds_same (ds_old (one.dims[axis]), ds_old (other.dims[axis])))
           ds_decide (visit, "branches", DS_ODDS_NO_FORM,
                      _ ("one of its branches may have the old size on axis %d"), axis);
     }
@@ -203,10 +206,9 @@ check_unknown_operator (const DsVisit *visit)
   for (guint i = 0; i < visit->node->n_outputs; i++)
     {
       const DsTensor *output = visit->node->outputs[i];
-      const DsTensorPremise *premise =
-          g_hash_table_lookup (visit->attempt->search->premises->tensors, output);
+      const DsTensorPremise *premise = g_hash_table_lookup (visit->search->premises->tensors, output);
 
-      if (ds_attempt_trace (visit->attempt, output).is_tainted && (premise == NULL || premise->type == NULL))
+      if (ds_trace_of (visit, output).is_tainted && (premise == NULL || premise->type == NULL))
         ds_fail (visit, DS_FAILURE_UNABLE,
                  _ ("it has no shape rule, so state the new type of “%s” with --declare"), output->name);
     }

@@ -48,7 +48,7 @@ read_windows (Windows *windows, DsVisit *visit)
       if (!ds_operation_slide (&visit->operation, axis, &slide))
         continue;
 
-      DsExpr old = ds_old (visit->sizes, shape.dims[axis]);
+      DsExpr old = ds_old (shape.dims[axis]);
       Window window = { slide, axis, shape.dims[axis], ds_is_int (old) ? old.constant : -1,
                         slide.kernel.constant };
 
@@ -57,7 +57,7 @@ read_windows (Windows *windows, DsVisit *visit)
           || !is_modest (window.old, -1))
         return FALSE;
       window.span = (window.kernel - 1) * slide.dilation + 1;
-      window.is_live = window.old > 0 && ds_is_live (visit->sizes, window.size);
+      window.is_live = window.old > 0 && ds_is_live (window.size);
       has_live |= window.is_live;
       windows->axes[windows->count++] = window;
     }
@@ -92,7 +92,7 @@ count_adaptive_windows (const Window *window)
 static void
 make_global (DsVisit *visit)
 {
-  DsRebuild *rebuild = visit->attempt->rebuild;
+  DsRebuild *rebuild = visit->rebuild;
   const DsNode *node = visit->node;
 
   ds_rebuild_edit_node (rebuild, node)->op_type = (char *) visit->operation.row->global;
@@ -119,8 +119,7 @@ emit_adaptive_axis (DsVisit *visit, const char *op, const DsTensor *tensor, cons
       pieces[i] =
           DS_EMIT (visit, op, count == 1 ? tensor : ds_emit_slice (visit, tensor, window->axis, start, end));
       if (pieces[i] != NULL)
-        ds_rebuild_set_list (visit->attempt->rebuild, pieces[i]->producer, "axes", 1, 1,
-                             &(gint64){ window->axis });
+        ds_rebuild_set_list (visit->rebuild, pieces[i]->producer, "axes", 1, 1, &(gint64){ window->axis });
     }
   return count == 1 ? pieces[0]
                     : ds_emit_with (visit, ds_emit (visit, "Concat", count, pieces), "axis", window->axis);
@@ -144,9 +143,9 @@ make_adaptive (const Windows *windows, const char *op, guint64 adaptive)
       strides[window->slide.index] = is_adaptive ? 1 : window->slide.stride;
     }
   if (tensor != NULL)
-    ds_rebuild_set_input (visit->attempt->rebuild, visit->node, 0, tensor);
-  ds_rebuild_set_list (visit->attempt->rebuild, visit->node, "kernel_shape", 1, windows->count, kernels);
-  ds_rebuild_set_list (visit->attempt->rebuild, visit->node, "strides", 1, windows->count, strides);
+    ds_rebuild_set_input (visit->rebuild, visit->node, 0, tensor);
+  ds_rebuild_set_list (visit->rebuild, visit->node, "kernel_shape", 1, windows->count, kernels);
+  ds_rebuild_set_list (visit->rebuild, visit->node, "strides", 1, windows->count, strides);
   ds_say_change (visit, _ ("its windows grow with its input"));
 }
 
@@ -191,7 +190,8 @@ free_pool (const Windows *windows)
   const char *op = ds_node_is (node, "AveragePool") ? "ReduceMean"
                    : ds_node_is (node, "MaxPool")   ? "ReduceMax"
                                                     : NULL;
-  gboolean has_global = is_global && visit->operation.row->global != NULL;
+  gboolean has_global = is_global && visit->operation.row->global != NULL
+                        && (op == NULL || ds_elem_is_float (visit->inputs[0]->elem));
   gboolean has_form =
       (has_global || op != NULL) && is_simple && (node->n_outputs < 2 || node->outputs[1] == NULL);
 
@@ -231,7 +231,7 @@ static void
 free_same_padding (const Windows *windows)
 {
   DsVisit *visit = windows->visit;
-  DsSearch *search = visit->attempt->search;
+  DsSearch *search = visit->search;
   gboolean is_upper = TRUE, is_lower = TRUE, varies = FALSE, is_uneven = FALSE, is_dilated = FALSE;
 
   FOR_EACH_WINDOW (windows, window)
@@ -266,7 +266,7 @@ free_same_padding (const Windows *windows)
     if (window->is_live)
       set_output_dims (visit, window->axis, ds_ceildiv (window->size, ds_int (window->slide.stride)));
 
-  DsRebuild *rebuild = visit->attempt->rebuild;
+  DsRebuild *rebuild = visit->rebuild;
   const char *mode = is_upper ? "SAME_UPPER" : "SAME_LOWER";
 
   ds_rebuild_remove_attribute (rebuild, visit->node, "pads");
@@ -283,7 +283,7 @@ static void
 free_output_shape (const Windows *windows)
 {
   DsVisit *visit = windows->visit;
-  DsRebuild *rebuild = visit->attempt->rebuild;
+  DsRebuild *rebuild = visit->rebuild;
   const Onnx__AttributeProto *stated = ds_node_find_attribute (visit->node, "output_shape");
   const Onnx__AttributeProto *mode = ds_node_find_attribute (visit->node, "auto_pad");
   gboolean is_upper = mode != NULL && mode->s.len == strlen ("SAME_UPPER")

@@ -60,6 +60,7 @@ TEST (working_across_samples_is_open_at_every_old_size)
 {
   check_open ("input x: float[1,4]; y = Softmax<axis=0>(x);", BATCH, "/y:axis=keep");
   check_open ("input x: float[2,4]; y = Softmax<axis=0>(x);", BATCH, "/y:axis=keep");
+  check_open ("input x: float[5,2,4]; y = Softmax<axis=1>(x);", "--dynamic x:1=batch", "/y:axis=keep");
   check_open ("input x: float[9,4]; y = Gather(x, 0);", BATCH, "/y:axis=keep");
   check_open ("input x: float[1,4]; y = ReduceSum(x);", BATCH, "/y:axis=keep");
   check_open ("input x: float[1,4]; y = Softmax(Reshape(x, {4}));", BATCH, "/y:axis=keep");
@@ -168,6 +169,9 @@ TEST (the_ends_of_the_model_are_looked_at)
   check_open ("input x: float[1,3]; y = Reshape(Transpose(x), {3});", BATCH, "y:order=keep");
   check_open ("input x: float[2,5]; const t: float[5] = {3,1,4,1,6}; y = Identity(t); output x; output y;",
               LENGTH, "y:rows=keep");
+  check_open (
+      "input x: float[1,1,2,3]; const t: float[18,4] = external; y = Identity(t); output x; output y;",
+      "--dynamic x:2=H,x:3=W", "y:rows=keep");
   check_open ("input x: float[2,5]; y = Identity(5); output x; output y;", LENGTH, "y:value=keep");
 }
 
