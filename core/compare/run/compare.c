@@ -1,5 +1,5 @@
 /* Runs two models on the same inputs, and judges their outputs. */
-#include "compare/run/job.h"
+#include "compare/run/claims.h"
 
 #include "base/i18n.h"
 #include "export/export.h"
@@ -119,11 +119,8 @@ try_other_inputs (Comparison *comparison, const DsRunPlan *plan, const DsProbe *
   g_autoptr (GPtrArray) inputs = ds_job_make_inputs (job, plan, plan->seed + OTHER_SEEDS, TRUE, &failure);
   g_autoptr (GHashTable) results = inputs != NULL ? ds_job_run (job, probe, plan, inputs, 0, &failure) : NULL;
 
-  if (results == NULL && !ds_is_refusal (failure))
-    {
-      g_propagate_error (error, g_steal_pointer (&failure));
-      return FALSE;
-    }
+  if (!ds_tolerate_refusal (failure, error))
+    return FALSE;
   for (guint i = 0; i < job->outputs->len; i++)
     {
       const DsTensor *output = get_output (job, i).tensors[DS_SIDE_MODEL];
@@ -160,28 +157,6 @@ run_first (Comparison *comparison, DsRunPlan *plan, GError **error)
 
 /* The other model. */
 
-static void
-settle_difference (DsJob *job, const DsReading *reading)
-{
-  const DsTensor *first = reading->tensors[DS_SIDE_MODEL], *other = reading->tensors[DS_SIDE_OTHER];
-  const DsTensor *tensor = other != NULL && (other->producer != NULL || first == NULL) ? other : first;
-  const DsNode *node = tensor->producer;
-
-  job->verdict->first_difference = reading;
-  job->verdict->node = node;
-  if (node != NULL)
-    ds_verdict_add_detail (job->verdict, _ ("The first tensor that differs is %s, at %s (%s)."),
-                           ds_quote_line (job->arena, tensor->name), ds_quote_line (job->arena, node->name),
-                           node->op);
-  else
-    ds_verdict_add_detail (job->verdict, _ ("The first tensor that differs is %s."),
-                           ds_quote_line (job->arena, tensor->name));
-  ds_verdict_add_detail (job->verdict, "%s",
-                         reading->difference != NULL
-                             ? reading->difference
-                             : _ ("It is still within the tolerance there, and the error grows."));
-}
-
 static gboolean
 explain_outputs (DsJob *job, const DsRunPlan *plan, const DsRun *run, GError **error)
 {
@@ -196,7 +171,7 @@ explain_outputs (DsJob *job, const DsRunPlan *plan, const DsRun *run, GError **e
       if (reading->difference != NULL && reading->tensors[DS_SIDE_OTHER] != NULL)
         g_ptr_array_add (ends, (gpointer) reading->tensors[DS_SIDE_OTHER]);
     }
-  if (!ds_job_read_tensors (job, plan, run->is_optimized, NULL, error))
+  if (!ds_job_read_tensors (job, plan, run->is_optimized, NULL, ends, error))
     return FALSE;
 
   const DsReading *first = ds_job_find_first_difference (job, ends);
@@ -207,7 +182,7 @@ explain_outputs (DsJob *job, const DsRunPlan *plan, const DsRun *run, GError **e
                          ? _ ("At %s, the batch does not give the outputs of its single samples.")
                          : _ ("The outputs differ at %s."),
                      run->title);
-  settle_difference (job, first != NULL ? first : output);
+  ds_verdict_blame (job->verdict, first != NULL ? first : output);
   return TRUE;
 }
 
@@ -223,11 +198,11 @@ explain_refusal (DsJob *job, const DsRunPlan *plan, const DsRun *run, const GErr
                      job->edited != NULL ? _ ("The result does not run at %s.")
                                          : _ ("The other model does not run at %s."),
                      run->title);
-  if (culprit != NULL && plan->n_samples > 0 && !ds_job_read_tensors (job, plan, FALSE, culprit, error))
-    return FALSE;
   for (guint k = 0; culprit != NULL && k < ds_node_count_sources (culprit); k++)
     if (ds_node_get_source (culprit, k) != NULL)
       g_ptr_array_add (ends, (gpointer) ds_node_get_source (culprit, k));
+  if (culprit != NULL && plan->n_samples > 0 && !ds_job_read_tensors (job, plan, FALSE, culprit, ends, error))
+    return FALSE;
   first = ds_job_find_first_difference (job, ends);
   if (first == NULL && culprit != NULL && culprit->n_outputs > 0 && culprit->outputs[0] != NULL)
     {
@@ -238,7 +213,7 @@ explain_refusal (DsJob *job, const DsRunPlan *plan, const DsRun *run, const GErr
       first = reading;
     }
   if (first != NULL)
-    settle_difference (job, first);
+    ds_verdict_blame (job->verdict, first);
   if (first == NULL || first->difference != run->message)
     ds_verdict_add_detail (job->verdict, "%s", run->message);
   return TRUE;
@@ -297,10 +272,7 @@ judge_like_with_like (Comparison *comparison, const DsRunPlan *plan, DsRun *run,
       ds_verdict_note (job->verdict,
                        _ ("Not checked: optimized runs, in which ONNX Runtime declines the original too."));
     }
-  if (ran || ds_is_refusal (failure))
-    return TRUE;
-  g_propagate_error (error, g_steal_pointer (&failure));
-  return FALSE;
+  return ds_tolerate_refusal (failure, error);
 }
 
 static gboolean
@@ -317,11 +289,8 @@ run_other (Comparison *comparison, const DsRunPlan *plan, gboolean optimize, GEr
   g_autoptr (GHashTable) actual =
       ds_job_run (job, &(DsProbe){ DS_SIDE_OTHER, comparison->fetched[DS_SIDE_OTHER], optimize }, plan,
                   plan->inputs, 0, &failure);
-  if (actual == NULL && !ds_is_refusal (failure))
-    {
-      g_propagate_error (error, g_steal_pointer (&failure));
-      return FALSE;
-    }
+  if (!ds_tolerate_refusal (failure, error))
+    return FALSE;
   if (actual != NULL)
     judge_outputs (job, plan, run, plan->expected, actual);
   else
@@ -394,12 +363,31 @@ run_all_other (Comparison *comparison, gboolean optimize, GError **error)
   return TRUE;
 }
 
+/* The export writes them down, and the runtime may lay out its buffers by them. */
+static gboolean
+check_claims (DsJob *job, GError **error)
+{
+  g_autoptr (DsChecker) checker = ds_checker_new (job, DS_SIDE_OTHER);
+  gboolean holds = TRUE;
+
+  for (guint i = 0; i < job->plans->len && holds; i++)
+    {
+      const DsRunPlan *plan = job->plans->pdata[i];
+      g_autoptr (GError) failure = NULL;
+      g_autoptr (GHashTable) seen = plan->is_done && !plan->is_repeat ? ds_checker_run (checker, plan, &holds, &failure) : NULL;
+
+      if (!ds_job_forgo (job, _ ("Not checked: the shapes inside, in some runs."), failure, error))
+        return FALSE;
+    }
+  return TRUE;
+}
+
 static gboolean
 read_every_tensor (DsJob *job, GError **error)
 {
   for (guint i = 0; i < job->plans->len; i++)
     if (((const DsRunPlan *) job->plans->pdata[i])->expected->len > 0)
-      return ds_job_read_tensors (job, job->plans->pdata[i], FALSE, NULL, error);
+      return ds_job_read_tensors (job, job->plans->pdata[i], FALSE, NULL, NULL, error);
   return TRUE;
 }
 
@@ -425,7 +413,7 @@ compare (DsJob *job, GError **error)
   if (job->edited != NULL && !run_all_other (&comparison, TRUE, error))
     return FALSE;
   if (job->edited != NULL && job->verdict->message == NULL
-      && !ds_job_check_claims (job, DS_SIDE_OTHER, NULL, error))
+      && !check_claims (job, error))
     return FALSE;
   if (job->verdict->message != NULL)
     return TRUE;

@@ -44,13 +44,13 @@ class Server:
         self.ort.set_default_logger_severity(4)
         self.session: Any = None
 
-    def send_value(self, value: Any, with_elements: bool) -> None:
+    def send_value(self, value: Any) -> None:
         if isinstance(value, dict):
             value = self.np.array([value[key] for key in sorted(value)], "f4")
         if isinstance(value, list):
             send("list", len(value))
             for member in value:
-                self.send_value(member, with_elements)
+                self.send_value(member)
         elif not isinstance(value, self.np.ndarray):
             send("opaque")
         elif value.dtype.kind in "OSU":
@@ -60,7 +60,7 @@ class Server:
             CHANNEL.write(data)
         else:
             dtype = value.dtype.newbyteorder("<")
-            flat = self.np.ascontiguousarray(value.ravel() if with_elements else [], dtype)
+            flat = self.np.ascontiguousarray(value.ravel(), dtype)
             send("tensor", dtype.str, flat.nbytes, *value.shape)
             CHANNEL.write(flat.view("u1").data)
 
@@ -73,9 +73,10 @@ class Server:
             return self.np.array(data.decode(errors="replace").split("\0")[:-1], object).reshape(shape)
         return self.np.frombuffer(data, words[0]).reshape(shape).copy()
 
-    def load(self, path: str, data_folder: str, level: str) -> dict[str, Any]:
+    def load(self, path: str, data_folder: str, level: str, order: str) -> dict[str, Any]:
         options = self.ort.SessionOptions()
         options.graph_optimization_level = getattr(self.ort.GraphOptimizationLevel, level)
+        options.execution_order = getattr(self.ort.ExecutionOrder, order)
         options.enable_cpu_mem_arena = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self.session = None
@@ -91,6 +92,9 @@ class Server:
         results = self.session.run(names, feeds)
         return {name: results[i] for i, name in enumerate(names)}
 
+    def types(self) -> dict[str, Any]:
+        return {output.name: self.np.array(output.type) for output in self.session.get_outputs()}
+
     def read(self, path: str) -> dict[str, Any]:
         contents = self.np.load(path, allow_pickle=False)
         return {"": contents} if isinstance(contents, self.np.ndarray) else dict(contents)
@@ -98,7 +102,7 @@ class Server:
     def serve(self) -> None:
         command, *words = receive()
         try:
-            values = getattr(self, "run" if command == "measure" else command)(*words)
+            values = getattr(self, command)(*words)
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             text = " ".join(NOISE.sub("", PLACE.sub(r"\1 node \2: ", str(error))).split())
             is_full = isinstance(error, MemoryError) or re.search("bad_alloc|bad alloc|Failed to alloc", text)
@@ -107,7 +111,7 @@ class Server:
         send("done", len(values))
         for name in list(values):
             send(name)
-            self.send_value(values.pop(name), command != "measure")
+            self.send_value(values.pop(name))
 
 
 def end_with_parent() -> None:

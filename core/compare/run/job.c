@@ -148,26 +148,41 @@ ds_job_skips (const DsJob *job, const DsRunPlan *plan)
   return FALSE;
 }
 
+char *
+ds_job_name_run (const DsJob *job, const DsRunPlan *plan, gboolean is_optimized)
+{
+  const char *kinds[2][2] = { { NULL, _ ("optimized") }, { _ ("other inputs"), _ ("other inputs, optimized") } };
+  const char *kind = kinds[plan->is_repeat][is_optimized];
+  g_autoptr (DsSizes) sizes = ds_job_merge_sizes (job, plan);
+  g_autofree char *text = ds_sizes_to_string (sizes);
+  const char *title = *text != '\0' ? ds_quote_line (job->arena, text) : _ ("the fixed sizes");
+
+  return kind != NULL ? g_strdup_printf ("%s (%s)", title, kind) : g_strdup (title);
+}
+
 DsRun *
 ds_job_add_run (DsJob *job, const DsRunPlan *plan, gboolean is_optimized)
 {
-  const char *kinds[2][2] = { { NULL, _ ("optimized") },
-                              { _ ("other inputs"), _ ("other inputs, optimized") } };
-  DsRun *run =
-      ds_verdict_add_run (job->verdict, ds_job_merge_sizes (job, plan), kinds[plan->is_repeat][is_optimized]);
+  g_autofree char *title = ds_job_name_run (job, plan, is_optimized);
+  DsRun *run = ds_verdict_add_run (job->verdict, ds_job_merge_sizes (job, plan), title);
 
   run->is_optimized = is_optimized;
   return run;
 }
 
 gboolean
+ds_job_forgo (DsJob *job, const char *sentence, const GError *failure, GError **error)
+{
+  if (ds_is_refusal (failure))
+    ds_verdict_note (job->verdict, "%s %s", sentence, failure->message);
+  return ds_tolerate_refusal (failure, error);
+}
+
+gboolean
 ds_job_bear_refusal (DsJob *job, int side, const DsRunPlan *plan, const GError *failure, GError **error)
 {
-  if (!ds_is_refusal (failure))
-    {
-      g_propagate_error (error, g_error_copy (failure));
-      return FALSE;
-    }
+  if (!ds_tolerate_refusal (failure, error))
+    return FALSE;
   ds_run_set_refused (job->verdict, ds_job_add_run (job, plan, FALSE), DS_OUTCOME_UNPROVED, failure);
   if (job->verdict->node == NULL)
     job->verdict->node = ds_subject_find_culprit (&job->subjects[side], failure);

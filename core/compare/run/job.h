@@ -150,12 +150,16 @@ void ds_job_report (DsJob *job, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
 /* Whether a spare plan is needless, since another one ran. */
 gboolean ds_job_skips (const DsJob *job, const DsRunPlan *plan);
+char *ds_job_name_run (const DsJob *job, const DsRunPlan *plan, gboolean is_optimized);
 DsRun *ds_job_add_run (DsJob *job, const DsRunPlan *plan, gboolean is_optimized);
 
 /* Records that the model on `side` declined to run, which proves nothing. Any other `failure` is passed on.
  */
 gboolean ds_job_bear_refusal (DsJob *job, int side, const DsRunPlan *plan, const GError *failure,
                               GError **error);
+
+/* After a refusal of what the verdict can do without, notes `sentence`. Any other `failure` is passed on. */
+gboolean ds_job_forgo (DsJob *job, const char *sentence, const GError *failure, GError **error);
 
 /* Settles a verdict for which no run could be judged, or which the user's sizes were wanted for. */
 gboolean ds_job_settle_refusals (DsJob *job);
@@ -214,7 +218,8 @@ typedef struct
   gboolean optimize;
   gboolean is_bare;   /* with no declared shapes, even if the subject has them */
   gboolean is_pruned; /* with only the nodes that lead to `tensors` */
-  gboolean shapes_only;
+  gboolean is_for_types; /* it is only loaded */
+  GHashTable *logged;    /* the tensors for a shape log, which comes under the key NULL; or NULL */
 } DsProbe;
 
 /* Runs the model on one sample of `inputs`, if it is the first, or on all of them. Gives a table of DsTensor
@@ -226,6 +231,12 @@ GHashTable *ds_job_run (DsJob *job, const DsProbe *probe, const DsRunPlan *plan,
 gboolean ds_job_run_samples (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, GPtrArray *results,
                              GError **error);
 
+/* A table of DsTensor -> DsElem, for those of `tensors` that the runtime takes for plain tensors. */
+GHashTable *ds_job_ask_types (DsJob *job, int side, const GPtrArray *tensors, GError **error);
+
+/* What the nodes of the main graph compute and the runtime can hand over, in order. */
+GPtrArray *ds_subject_list_computed (const DsSubject *subject);
+
 /* Whether the runtime can hand the tensor over. */
 gboolean ds_subject_can_probe (const DsSubject *subject, const DsTensor *tensor);
 
@@ -236,13 +247,8 @@ GPtrArray *ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *t
 /* The node that the runtime's message names, or NULL. */
 const DsNode *ds_subject_find_culprit (const DsSubject *subject, const GError *refusal);
 
-/* claims.c: checks the claims in each plan. With one model, it also records the runs and the readings. */
-gboolean ds_job_check_claims (DsJob *job, int side, guint *n_tensors, GError **error);
-
-/* observe.c: the readings of one model. For each of `plans`, `tables` has one of DsTensor -> DsSample. */
-void ds_job_observe (DsJob *job, const DsTensor *tensor, const DsSample *sample);
-void ds_job_record_shapes (DsJob *job, const GPtrArray *tensors, const GPtrArray *plans,
-                           const GPtrArray *tables);
+/* observe.c: the readings of one model. For each of `plans`, `sightings` has a table of DsTensor -> DsSample. */
+gboolean ds_job_observe (DsJob *job, const GPtrArray *plans, const GPtrArray *sightings, GError **error);
 
 /* errors.c: fills in the errors and the difference. With several `expected`, `actual` should be their batch.
  */
@@ -256,10 +262,10 @@ DsReading *ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *exp
 /* Whether the samples of a batch can be told apart in these tensors. */
 gboolean ds_job_can_stack (const DsJob *job, const DsTensor *const *tensors);
 
-/* locate.c: compares all the tensors that have partners, but for what follows `culprit`, a node of the other
- * model that cannot run. */
+/* locate.c: compares the tensors that have partners, but for what follows `culprit`, a node of the other model
+ * that cannot run. Unless every tensor is wanted, it stops at the first difference that leads to `ends`. */
 gboolean ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit,
-                              GError **error);
+                              const GPtrArray *ends, GError **error);
 
 /* After that, the first difference that leads to one of `ends`, tensors of the other model; or NULL. */
 const DsReading *ds_job_find_first_difference (const DsJob *job, const GPtrArray *ends);

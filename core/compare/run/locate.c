@@ -94,7 +94,7 @@ read_some (DsJob *job, const DsRunPlan *plan, gboolean optimize, const GPtrArray
 }
 
 static gboolean
-read_all (DsJob *job, const DsRunPlan *plan, gboolean optimize, const gboolean *is_blocked, GError **error)
+read_all (DsJob *job, const DsRunPlan *plan, gboolean optimize, const gboolean *is_blocked, const GPtrArray *ends, GError **error)
 {
   g_autoptr (GPtrArray) all = list_comparable (job, plan, is_blocked);
 
@@ -106,13 +106,14 @@ read_all (DsJob *job, const DsRunPlan *plan, gboolean optimize, const gboolean *
       ds_job_report (job, _ ("Comparing the tensors inside"));
       if (!read_some (job, plan, optimize, some, error))
         return FALSE;
+      if (!(job->runner->flags & DS_RUNNER_EVERY_TENSOR) && ds_job_find_first_difference (job, ends) != NULL)
+        break;
     }
   return TRUE;
 }
 
 gboolean
-ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit,
-                     GError **error)
+ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit, const GPtrArray *ends,                     GError **error)
 {
   const DsSubject *other = &job->subjects[DS_SIDE_OTHER];
   g_autofree gboolean *is_blocked = g_new0 (gboolean, other->model->n_tensors + 1);
@@ -123,13 +124,10 @@ ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const
 
       if (culprit != NULL)
         block (other->model, culprit, is_blocked);
-      if (read_all (job, plan, optimize, is_blocked, &failure))
+      if (read_all (job, plan, optimize, is_blocked, ends, &failure))
         return TRUE;
-      if (!ds_is_refusal (failure))
-        {
-          g_propagate_error (error, g_steal_pointer (&failure));
-          return FALSE;
-        }
+      if (!ds_tolerate_refusal (failure, error))
+    return FALSE;
       culprit = ds_subject_find_culprit (other, failure);
     }
   ds_verdict_note (job->verdict, _ ("ONNX Runtime could not give all the tensors inside the models."));

@@ -21,6 +21,7 @@ core_sources += files(
   'runner.c',
   'runtime.c',
   'sample.c',
+  'shape-log.c',
   'sizes.c',
   'stage.c',
   'verdict.c',

@@ -1,7 +1,7 @@
 /* What runs of one model tell beyond its claims: ranges, real sizes, and types for unknown tensors. */
 #include "compare/run/job.h"
 
-#include "expr/algebra.h"
+#include "base/i18n.h"
 
 typedef struct
 {
@@ -35,8 +35,8 @@ has_infinite_source (DsVerdict *verdict, const DsNode *node)
 
 /* Tensors come in the order in which they are computed. An infinity counts where arithmetic on the data makes
  * it, and not where a mask is built or passed on. */
-void
-ds_job_observe (DsJob *job, const DsTensor *tensor, const DsSample *sample)
+static void
+measure (DsJob *job, const DsTensor *tensor, const DsSample *sample)
 {
   DsReading *reading = ensure_reading (job->verdict, tensor);
   DsSpread spread = ds_sample_measure (sample);
@@ -60,7 +60,10 @@ ds_job_observe (DsJob *job, const DsTensor *tensor, const DsSample *sample)
 static const DsSample *
 get_seen (const Observer *observer, guint run, const DsTensor *tensor)
 {
-  return g_hash_table_lookup (observer->tables->pdata[run], tensor);
+  static const DsSample unseen = { DS_ELEM_UNKNOWN, -1 };
+  const DsSample *sample = g_hash_table_lookup (observer->tables->pdata[run], tensor);
+
+  return sample != NULL ? sample : &unseen;
 }
 
 static gboolean
@@ -136,10 +139,33 @@ declare (const Observer *observer, const DsTensor *tensor)
   return ds_arena_strdup (observer->job->verdict->arena, g_string_append_c (text, ']')->str);
 }
 
-void
-ds_job_record_shapes (DsJob *job, const GPtrArray *tensors, const GPtrArray *plans, const GPtrArray *tables)
+static gboolean
+measure_all (DsJob *job, const GPtrArray *tensors, const DsRunPlan *plan, GError **error)
 {
-  Observer observer = { job, job->subjects[DS_SIDE_MODEL].analysis, plans, tables };
+  for (guint i = 0; i < job->inputs->len; i++)
+    if (plan->inputs->pdata[i] != NULL)
+      measure (job, ds_job_input (job, i)->tensors[DS_SIDE_MODEL], plan->inputs->pdata[i]);
+  for (guint start = 0; start < tensors->len;)
+    {
+      g_autoptr (GPtrArray) some = ds_subject_take_fitting (&job->subjects[DS_SIDE_MODEL], tensors, &start, plan->sizes[DS_SIDE_MODEL]);
+      g_autoptr (GError) failure = NULL;
+
+      ds_job_report (job, _ ("Measuring the tensors"));
+
+      g_autoptr (GHashTable) samples = ds_job_run (job, &(DsProbe){ DS_SIDE_MODEL, some, .is_bare = TRUE, .is_pruned = TRUE }, plan, plan->inputs, 0, &failure);
+      if (samples == NULL)
+        return ds_job_forgo (job, _ ("Some tensors have no range."), failure, error);
+      for (guint i = 0; i < some->len; i++)
+        measure (job, some->pdata[i], g_hash_table_lookup (samples, some->pdata[i]));
+    }
+  return TRUE;
+}
+
+gboolean
+ds_job_observe (DsJob *job, const GPtrArray *plans, const GPtrArray *sightings, GError **error)
+{
+  Observer observer = { job, job->subjects[DS_SIDE_MODEL].analysis, plans, sightings };
+  g_autoptr (GPtrArray) tensors = ds_subject_list_computed (&job->subjects[DS_SIDE_MODEL]);
 
   for (guint i = 0; i < tensors->len; i++)
     {
@@ -150,4 +176,5 @@ ds_job_record_shapes (DsJob *job, const GPtrArray *tensors, const GPtrArray *pla
       if (is_where_shape_is_lost (observer.analysis, tensors->pdata[i]))
         reading->declaration = declare (&observer, tensors->pdata[i]);
     }
+  return !(job->runner->flags & DS_RUNNER_EVERY_TENSOR) || measure_all (job, tensors, plans->pdata[0], error);
 }

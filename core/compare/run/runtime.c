@@ -216,8 +216,6 @@ receive_tensor (DsRuntime *runtime, char **words, int rank, GError **error)
     dims[axis] = g_ascii_strtoll (words[3 + axis], NULL, 10);
 
   g_autoptr (DsSample) sample = ds_sample_new (elem, rank, dims);
-  if (size == 0 && sample->count > 0)
-    return g_steal_pointer (&sample);
   if (!ds_sample_allocate (sample, size, error)
       || !g_input_stream_read_all (G_INPUT_STREAM (runtime->in), sample->raw, size, &received,
                                    runtime->cancellable, error)
@@ -286,7 +284,7 @@ ask (DsRuntime *runtime, GString *request, GHashTable *feeds, GError **error)
     answer = receive_words (runtime, &count, &cause);
 
   if (answer != NULL && g_str_equal (answer[0], "refused"))
-    g_set_error_literal (error, DS_RUNTIME_REFUSAL, 0, answer[1]);
+    g_set_error (error, DS_RUNTIME_REFUSAL, 0, _ ("ONNX Runtime says: %s"), answer[1]);
   else if (answer != NULL && g_str_equal (answer[0], "memory"))
     fail_out_of_memory (error);
   else if (answer == NULL
@@ -296,7 +294,7 @@ ask (DsRuntime *runtime, GString *request, GHashTable *feeds, GError **error)
 }
 
 gboolean
-ds_runtime_load (DsRuntime *runtime, const char *path, const char *data_folder, gboolean optimize,
+ds_runtime_load (DsRuntime *runtime, const char *path, const char *data_folder, gboolean optimize, gboolean shapes_first,
                  GError **error)
 {
   g_autoptr (GString) request = g_string_new ("load");
@@ -304,21 +302,30 @@ ds_runtime_load (DsRuntime *runtime, const char *path, const char *data_folder, 
   append_word (request, path);
   append_word (request, data_folder);
   append_word (request, optimize ? "ORT_ENABLE_ALL" : "ORT_DISABLE_ALL");
+  append_word (request, shapes_first ? "PRIORITY_BASED" : "DEFAULT");
 
   g_autoptr (GHashTable) nothing = ask (runtime, request, NULL, error);
   return nothing != NULL;
 }
 
 GHashTable *
-ds_runtime_run (DsRuntime *runtime, GHashTable *feeds, const GPtrArray *names, gboolean with_elements,
+ds_runtime_run (DsRuntime *runtime, GHashTable *feeds, const GPtrArray *names,
                 GError **error)
 {
-  g_autoptr (GString) request = g_string_new (with_elements ? "run" : "measure");
+  g_autoptr (GString) request = g_string_new ("run");
 
   g_string_append_printf (request, " %u", g_hash_table_size (feeds));
   for (guint i = 0; i < names->len; i++)
     append_word (request, names->pdata[i]);
   return ask (runtime, request, feeds, error);
+}
+
+GHashTable *
+ds_runtime_list_types (DsRuntime *runtime, GError **error)
+{
+  g_autoptr (GString) request = g_string_new ("types");
+
+  return ask (runtime, request, NULL, error);
 }
 
 GHashTable *

@@ -5,8 +5,8 @@
 
 typedef struct DsRuntime DsRuntime;
 
-/* The domain of the errors in which the runtime declines a model, its inputs or a file, in its own words. It
- * goes on working after one. Any other error ends it. */
+/* The domain of the errors in which the runtime declines a model, its inputs or a file. It goes on working after
+ * one. Any other error ends it. */
 #define DS_RUNTIME_REFUSAL (ds_runtime_refusal_quark ())
 GQuark ds_runtime_refusal_quark (void);
 
@@ -14,6 +14,16 @@ static inline gboolean
 ds_is_refusal (const GError *error)
 {
   return error != NULL && error->domain == DS_RUNTIME_REFUSAL;
+}
+
+/* Passes `failure` on, and gives FALSE, unless it is NULL or a refusal. */
+static inline gboolean
+ds_tolerate_refusal (const GError *failure, GError **error)
+{
+  if (failure == NULL || ds_is_refusal (failure))
+    return TRUE;
+  g_propagate_error (error, g_error_copy (failure));
+  return FALSE;
 }
 
 /* `python` may be NULL. Each later step may take `timeout` seconds, or for ever if that is 0. */
@@ -27,7 +37,8 @@ const char *ds_runtime_get_version (const DsRuntime *runtime);
 /* A private folder for plain files, which goes with the runtime. */
 const char *ds_runtime_get_folder (const DsRuntime *runtime);
 
-gboolean ds_runtime_load (DsRuntime *runtime, const char *path, const char *data_folder, gboolean optimize,
+/* With `shapes_first`, each Shape node runs as soon as it can, so that its input can be freed. */
+gboolean ds_runtime_load (DsRuntime *runtime, const char *path, const char *data_folder, gboolean optimize, gboolean shapes_first,
                           GError **error);
 
 /* A table of name -> DsSample, which owns both. */
@@ -35,7 +46,10 @@ GHashTable *ds_samples_new (void);
 
 /* Gives the outputs that `names` lists. */
 GHashTable *ds_runtime_run (DsRuntime *runtime, GHashTable *feeds, const GPtrArray *names,
-                            gboolean with_elements, GError **error);
+                            GError **error);
+
+/* The type of each output, as one string such as "tensor(float)". */
+GHashTable *ds_runtime_list_types (DsRuntime *runtime, GError **error);
 
 /* The arrays of a .npz file, or that of a .npy file under the name "". */
 GHashTable *ds_runtime_read (DsRuntime *runtime, const char *path, GError **error);

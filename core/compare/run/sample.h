@@ -9,7 +9,7 @@ typedef struct
   int rank;    /* -1 likewise */
   gint64 *dims;
   gint64 count;
-  guint8 *raw; /* little-endian; strings each end with a NUL; NULL if only the shape was asked for */
+  guint8 *raw; /* little-endian; strings each end with a NUL; NULL if only the shape is known */
   gsize size;
   GPtrArray *members; /* of a sequence, or NULL */
 } DsSample;

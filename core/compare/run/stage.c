@@ -2,14 +2,18 @@
 #include "compare/run/job.h"
 
 #include "base/i18n.h"
+#include "compare/run/shape-log.h"
 #include "export/encode.h"
 #include "model/build.h"
 #include "model/visit.h"
 #include "model/weights.h"
 
+#include <unistd.h>
+
 enum
 {
-  MOST_FETCHED_BYTES = 256 << 20,
+  MOST_FETCHED_BYTES = 1 << 30,
+  MEMORY_SHARE = 16, /* of the machine's, for what is fetched at once */
   UNKNOWN_BYTES = 1 << 20,
   SEED = 1,
 };
@@ -208,7 +212,7 @@ stage_outputs (Stage *stage, Onnx__GraphProto *graph, const DsProbe *probe)
   for (guint i = 0; i < probe->tensors->len; i++)
     {
       const DsTensor *tensor = probe->tensors->pdata[i];
-      char *name = name_carrier (stage->arena, stage->subject, tensor, "probe");
+      char *name = probe->is_for_types ? (char *) tensor->name : name_carrier (stage->arena, stage->subject, tensor, "probe");
 
       if (!g_hash_table_add (names, name))
         continue;
@@ -241,6 +245,8 @@ load (DsJob *job, const DsProbe *probe, GError **error)
     prune (subject, proto->graph, probe->tensors);
   stage_inputs (&stage, proto->graph);
   stage_outputs (&stage, proto->graph, probe);
+  if (probe->logged != NULL)
+    ds_shape_log_add (arena, subject->model, proto, probe->logged);
 
   const char *folder = ds_runtime_get_folder (job->runtime),
              *origin = ds_source_get_path (subject->model->source);
@@ -251,7 +257,7 @@ load (DsJob *job, const DsProbe *probe, GError **error)
   g_autoptr (DsContent) content = ds_encode_model (arena, subject->model, proto);
 
   return ds_content_write (content, path, job->cancellable, error)
-         && ds_runtime_load (job->runtime, path, data_folder, probe->optimize, error);
+         && ds_runtime_load (job->runtime, path, data_folder, probe->optimize, probe->logged != NULL, error);
 }
 
 static gboolean
@@ -259,7 +265,7 @@ ensure_loaded (DsJob *job, const DsProbe *probe, GError **error)
 {
   g_autoptr (GString) key = g_string_new (NULL);
 
-  g_string_printf (key, "%d %d %d %d", probe->side, probe->optimize, probe->is_bare, probe->is_pruned);
+  g_string_printf (key, "%d %d %d %d %d %d", probe->side, probe->is_for_types, probe->logged != NULL, probe->optimize, probe->is_bare, probe->is_pruned);
   for (guint i = 0; i < probe->tensors->len; i++)
     g_string_append_printf (key, " %u", ds_tensor_get_id (probe->tensors->pdata[i]));
   if (g_strcmp0 (key->str, job->loaded) == 0 && !job->subjects[probe->side].is_random)
@@ -327,10 +333,12 @@ ds_job_run (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, const GPtrA
   for (guint i = 0; i < probe->tensors->len; i++)
     g_ptr_array_add (names,
                      name_carrier (arena, &job->subjects[probe->side], probe->tensors->pdata[i], "probe"));
+  if (probe->logged != NULL)
+    g_ptr_array_add (names, (gpointer) DS_SHAPE_LOG);
   if (!ensure_loaded (job, probe, error))
     return NULL;
 
-  g_autoptr (GHashTable) results = ds_runtime_run (job->runtime, feeds, names, !probe->shapes_only, error);
+  g_autoptr (GHashTable) results = ds_runtime_run (job->runtime, feeds, names, error);
   if (results == NULL)
     return NULL;
 
@@ -339,7 +347,7 @@ ds_job_run (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, const GPtrA
     {
       DsSample *result = g_hash_table_lookup (results, names->pdata[i]);
 
-      g_hash_table_insert (samples, probe->tensors->pdata[i],
+      g_hash_table_insert (samples, i < probe->tensors->len ? probe->tensors->pdata[i] : NULL,
                            result != NULL ? ds_sample_ref (result)
                                           : ds_sample_new (DS_ELEM_UNKNOWN, -1, NULL));
     }
@@ -362,6 +370,43 @@ ds_job_run_samples (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, GPt
       g_ptr_array_add (results, samples);
     }
   return TRUE;
+}
+
+GHashTable *
+ds_job_ask_types (DsJob *job, int side, const GPtrArray *tensors, GError **error)
+{
+  DsProbe probe = { side, tensors, .is_bare = TRUE, .is_for_types = TRUE };
+  g_autoptr (GHashTable) types = ensure_loaded (job, &probe, error) ? ds_runtime_list_types (job->runtime, error) : NULL;
+  GHashTable *elems = types != NULL ? g_hash_table_new (NULL, NULL) : NULL;
+
+  for (guint i = 0; i < tensors->len && types != NULL; i++)
+    {
+      const DsSample *type = g_hash_table_lookup (types, ds_tensor_get_name (tensors->pdata[i]));
+      g_autofree char *text = type != NULL ? g_strndup ((const char *) type->raw, type->size) : NULL;
+
+      if (text == NULL || !g_str_has_prefix (text, "tensor("))
+        continue;
+      text[strlen (text) - 1] = '\0';
+      g_hash_table_insert (elems, tensors->pdata[i], GUINT_TO_POINTER (ds_elem_from_name (text + strlen ("tensor("))));
+    }
+  return elems;
+}
+
+GPtrArray *
+ds_subject_list_computed (const DsSubject *subject)
+{
+  const DsGraph *graph = subject->model->graphs[0];
+  GPtrArray *tensors = g_ptr_array_new ();
+
+  for (guint i = 0; i < graph->n_nodes; i++)
+    for (guint k = 0; k < graph->nodes[i]->n_outputs; k++)
+      {
+        const DsTensor *tensor = graph->nodes[i]->outputs[k];
+
+        if (tensor != NULL && tensor->role == DS_ROLE_COMPUTED && ds_subject_can_probe (subject, tensor))
+          g_ptr_array_add (tensors, (gpointer) tensor);
+      }
+  return tensors;
 }
 
 gboolean
@@ -396,8 +441,9 @@ ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *tensors, gui
                          const DsSizes *sizes)
 {
   GPtrArray *some = g_ptr_array_new ();
+  gint64 most = MIN ((gint64) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE) / MEMORY_SHARE, MOST_FETCHED_BYTES);
 
-  for (gint64 total = 0; *start < tensors->len && total < MOST_FETCHED_BYTES; ++*start)
+  for (gint64 total = 0; *start < tensors->len && total <= most; ++*start)
     {
       total += estimate_bytes (subject, tensors->pdata[*start], sizes);
       g_ptr_array_add (some, tensors->pdata[*start]);

@@ -2,6 +2,7 @@
 #include "compare/run/verdict.h"
 
 #include "base/i18n.h"
+#include "base/quote.h"
 
 #include <math.h>
 
@@ -83,17 +84,31 @@ ds_verdict_note (DsVerdict *verdict, const char *format, ...)
     g_ptr_array_add (verdict->notes, note);
 }
 
+void
+ds_verdict_blame (DsVerdict *verdict, const DsReading *reading)
+{
+  const DsTensor *first = reading->tensors[DS_SIDE_MODEL], *other = reading->tensors[DS_SIDE_OTHER];
+  const DsTensor *tensor = other != NULL && (other->producer != NULL || first == NULL) ? other : first;
+  const DsNode *node = tensor->producer;
+  const char *name = ds_quote_line (verdict->arena, tensor->name);
+
+  verdict->first_difference = reading;
+  verdict->node = node;
+  if (node != NULL)
+    ds_verdict_add_detail (verdict, _ ("The first tensor that differs is %s, at %s (%s)."), name,
+                           ds_quote_line (verdict->arena, node->name), ds_quote_line (verdict->arena, node->op));
+  else
+    ds_verdict_add_detail (verdict, _ ("The first tensor that differs is %s."), name);
+  ds_verdict_add_detail (verdict, "%s",
+                         reading->difference != NULL ? reading->difference : _ ("It is still within the tolerance there, and the error grows."));
+}
+
 DsRun *
-ds_verdict_add_run (DsVerdict *verdict, DsSizes *sizes, const char *kind)
+ds_verdict_add_run (DsVerdict *verdict, DsSizes *sizes, const char *title)
 {
   DsRun *run = ds_arena_array (verdict->arena, DsRun, 1);
-  g_autofree char *text = ds_sizes_to_string (sizes);
-  const char *title = *text != '\0' ? text : _ ("the fixed sizes");
 
-  *run =
-      (DsRun){ .outcome = DS_OUTCOME_UNPROVED, .message = "", .sizes = sizes, .outputs = g_ptr_array_new () };
-  run->title = kind != NULL ? ds_arena_printf (verdict->arena, "%s (%s)", title, kind)
-                            : ds_arena_strdup (verdict->arena, title);
+  *run = (DsRun){ DS_OUTCOME_UNPROVED, FALSE, ds_arena_strdup (verdict->arena, title), "", sizes, g_ptr_array_new () };
   g_ptr_array_add (verdict->runs, run);
   return run;
 }
@@ -102,7 +117,7 @@ void
 ds_run_set_refused (DsVerdict *verdict, DsRun *run, DsOutcome outcome, const GError *refusal)
 {
   run->outcome = outcome;
-  run->message = ds_arena_printf (verdict->arena, _ ("ONNX Runtime says: %s"), refusal->message);
+  run->message = ds_arena_strdup (verdict->arena, refusal->message);
 }
 
 DsReading *

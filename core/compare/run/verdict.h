@@ -47,8 +47,11 @@ void ds_verdict_add_detail (DsVerdict *verdict, const char *format, ...) G_GNUC_
 /* Each sentence is kept once. */
 void ds_verdict_note (DsVerdict *verdict, const char *format, ...) G_GNUC_PRINTF (2, 3);
 
-/* Takes `sizes`. `kind` may be NULL. */
-DsRun *ds_verdict_add_run (DsVerdict *verdict, DsSizes *sizes, const char *kind);
+/* Names the first difference, once the verdict is settled. */
+void ds_verdict_blame (DsVerdict *verdict, const DsReading *reading);
+
+/* Takes `sizes`. */
+DsRun *ds_verdict_add_run (DsVerdict *verdict, DsSizes *sizes, const char *title);
 void ds_run_set_refused (DsVerdict *verdict, DsRun *run, DsOutcome outcome, const GError *refusal);
 DsReading *ds_reading_new (DsVerdict *verdict, const DsTensor *first, const DsTensor *other);
 
