@@ -35,6 +35,7 @@ if get_option('gui')
 endif
 subdir('differential')
 subdir('dynamic')
+subdir('runtime')
 subdir('promises')
 subdir('install')
 subdir('bench')

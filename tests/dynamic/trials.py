@@ -13,14 +13,15 @@ import tempfile
 sys.path.insert(0, str(pathlib.Path(__file__).resolve().parent.parent / "runtime"))
 
 import numpy as np  # noqa: E402
-from checks import describe, open_original  # noqa: E402
 from corpus import (  # noqa: E402
     FOLDER,
     Failure,
     Subject,
+    describe,
     expect_same,
     find_difference,
     list_inputs,
+    open_original,
     open_session,
     pin,
 )

@@ -1,4 +1,6 @@
-"""A corpus model in a scratch folder, with stand-in weights, ready to be edited and run."""
+"""A corpus model in a scratch folder, with stand-in weights, ready to be edited and run.
+
+Running it here is for tests that need an opinion other than that of `dimscope-cli verify`."""
 
 import gzip
 import json
@@ -13,6 +15,7 @@ import onnxruntime as ort
 
 FOLDER = pathlib.Path(__file__).resolve().parent.parent / "corpus"
 FEW_TOKENS = 8
+ZERO_WEIGHTS_ONLY = {"maskrcnn"}  # on noise, it may find no box and then cannot run
 
 ort.set_default_logger_severity(4)
 
@@ -88,11 +91,37 @@ class Subject:
     def infer(self, source, *flags):
         return subprocess.run([self.cli, "infer", source, *flags], capture_output=True, text=True)
 
+    def accepts(self, binding):
+        """Whether the sizes meet the requirements and the assumptions."""
+        return (
+            subprocess.run(
+                [self.cli, "cost", self.path, f"--at={describe(binding)}"], capture_output=True
+            ).returncode
+            == 0
+        )
+
     def export(self, source, name, *flags):
         output = self.path.with_name(name + ".out.onnx")
         result = self.infer(source, *flags, "-o", output)
         if result.returncode != 0:
             raise Failure(f"exit status {result.returncode}: {result.stderr.strip()}")
+        return output
+
+    def verify(self, *arguments, may_decline=False):
+        """Gives the runs that passed. With `may_decline`, the original need not run at all the sizes."""
+        result = subprocess.run(
+            [self.cli, *arguments, "--random-weights", "--json"], capture_output=True, text=True
+        )
+        report = json.loads(result.stdout or "{}")
+        report = report.get("verify", report)
+        passed = [run for run in report.get("runs", []) if run["outcome"] == "passed"]
+        if result.returncode != 0 and not (may_decline and passed and report["outcome"] == "unproved"):
+            raise Failure(f"exit status {result.returncode}: {result.stderr.strip()}")
+        return passed
+
+    def export_verified(self, name, *flags):
+        output = self.path.with_name(name + ".out.onnx")
+        self.verify("infer", self.path, *flags, "--verify", "-o", output)
         return output
 
     def pin_and_fold(self, binding):
@@ -101,6 +130,15 @@ class Subject:
 
 def pin(binding):
     return [f"--set={name}={size}" for name, size in binding.items()]
+
+
+def describe(binding):
+    return ",".join(f"{name}={size}" for name, size in binding.items())
+
+
+def open_original(subject):
+    subject.write_weights(seeded=subject.name not in ZERO_WEIGHTS_ONLY)
+    return open_session(subject.path)
 
 
 def open_session(path, optimize=False):

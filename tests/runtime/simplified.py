@@ -1,16 +1,16 @@
 """The check of --simplify: dynamic at many sizes, and pinned."""
 
 import functools
-import json
 import random
 
 import onnx
-from corpus import Failure, expect_same, find_difference, is_valid, list_inputs, load, open_session, pin
+from corpus import Failure, describe, is_valid, list_inputs, load, pin
 
 N_SIZES = 20
 N_TRIES = 400
 FEW, MANY = 8, 40  # any symbol may go this far, whatever was recorded: in a large model, and in a small one
 SMALL_MODEL = 100  # nodes
+NEVER_EMPTY = {"ml-pipeline"}  # ONNX Runtime aborts on it without a sample
 
 
 def propose_sizes(bindings, limit):
@@ -27,31 +27,24 @@ def propose_sizes(bindings, limit):
         yield a | dict.fromkeys(rng.sample(sorted(first), min(2, len(first))), rng.randint(1, FEW))
 
 
-def run_original(subject, original):
-    """Yields sizes, feeds and outputs. Some kernels crash on sizes that break a requirement."""
-    conditions = json.loads(subject.infer(subject.path, "--json").stdout)["requirements"]
+def list_sizes(subject):
+    """Some kernels crash on sizes that break a requirement."""
     least = MANY if len(subject.model.graph.node) < SMALL_MODEL else FEW
     limit = {
         name: max(least, *(binding[name] for binding in subject.bindings)) for name in subject.bindings[0]
     }
-    seen, count = [], 0
-    for binding in propose_sizes(subject.bindings, limit) if limit else [{}]:
-        if binding in seen or count == N_SIZES or any(binding[name] > limit[name] for name in limit):
+    seen, accepted = [], []
+    for binding in propose_sizes(subject.bindings, limit) if limit else []:
+        if binding in seen or len(accepted) == N_SIZES or any(binding[name] > limit[name] for name in limit):
             continue
         seen.append(binding)
-        if conditions and subject.infer(subject.path, *pin(binding)).returncode != 0:
-            continue
-        try:
-            feeds = subject.make_feeds(binding)
-            outputs = original.run(None, feeds)
-        except Exception:  # ONNX Runtime's errors share no narrower base
-            continue
-        if not find_difference(outputs, outputs):
-            count += 1
-            yield binding, feeds, outputs
+        if subject.accepts(binding) and (subject.name not in NEVER_EMPTY or 0 not in binding.values()):
+            accepted.append(binding)
+    return accepted
 
 
-def try_simplified(subject, runs, flags):
+def try_simplified(subject, is_pinned):
+    flags = pin(subject.bindings[0]) if is_pinned else []
     simplified = subject.export(subject.path, "simplified", "--simplify", *flags)
     model = load(simplified)
     if load(subject.export(simplified, "again", "--simplify")).graph != model.graph:
@@ -61,24 +54,13 @@ def try_simplified(subject, runs, flags):
             raise Failure("its inputs or outputs have other names")
     if is_valid(subject.export(subject.path, "plain", *flags)):
         onnx.checker.check_model(simplified, full_check=True)
-    session, optimized, count = open_session(simplified), open_session(simplified, optimize=True), 0
-    for binding, feeds, expected in runs:
-        expect_same(session.run(None, feeds), expected, binding)
-        if 0 not in binding.values():  # on which ONNX Runtime's fused kernels fail
-            expect_same(optimized.run(None, feeds), expected, f"{binding}, with optimisations,")
-        count += 1
-    if count == 0:
-        raise Failure("the original runs at no size")
-    return f"equal: at {count} sizes" if count > 1 else "equal"
+    sizes = [] if is_pinned else [f"--at={describe(binding)}" for binding in list_sizes(subject)]
+    runs = subject.verify("infer", subject.path, *flags, "--simplify", "--verify", *sizes, may_decline=True)
+    return f"equal: at {len({describe(run['sizes']) for run in runs})} sizes" if sizes else "equal"
 
 
-def check_simplified(subject, original):
-    yield "", functools.partial(try_simplified, subject, run_original(subject, original), [])
-    if first := subject.bindings[0]:
-        feeds = subject.make_feeds(first)
-        yield (
-            "pinned",
-            functools.partial(
-                try_simplified, subject, [(first, feeds, original.run(None, feeds))], pin(first)
-            ),
-        )
+def check_simplified(subject):
+    subject.write_weights(seeded=True)
+    yield "", functools.partial(try_simplified, subject, False)
+    if subject.bindings[0]:
+        yield "pinned", functools.partial(try_simplified, subject, True)

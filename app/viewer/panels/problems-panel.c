@@ -81,6 +81,8 @@ ds_problems_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   for (guint i = 0; i < count; i++)
     g_ptr_array_add (ds_problem_get_severity (problems[i]) == DS_SEVERITY_NOTE ? notes : serious,
                      GUINT_TO_POINTER (i));
+  g_object_set (self->problems, "title",
+                ds_document_get_run (ds_panel_get_document (self)) ? _ ("Problems") : NULL, NULL);
   ds_section_fill_listing (self->problems, (DsListing){ analysis, serious }, make_row);
   ds_section_fill_listing (self->notes, (DsListing){ analysis, notes }, make_row);
 

@@ -44,18 +44,22 @@ settle_true (const Check *check)
 {
   DsVerdict *verdict = check->job->verdict;
   guint n_tensors = ds_checker_conclude (check->checker), count;
-  const DsProblem *const *problems = ds_analysis_get_problems (check->job->subjects[DS_SIDE_MODEL].analysis, &count);
+  const DsProblem *const *problems =
+      ds_analysis_get_problems (check->job->subjects[DS_SIDE_MODEL].analysis, &count);
 
   for (guint i = 0; i < count; i++)
     if (ds_problem_get_cause (problems[i]) == DS_CAUSE_STALE_DECLARATION)
-      ds_verdict_note (verdict, _ ("The file declares other shapes than these for some tensors. An export replaces them."));
+      ds_verdict_note (
+          verdict,
+          _ ("The file declares other shapes than these for some tensors. An export replaces them."));
   if (check->any_numbers)
     ds_verdict_settle (verdict, DS_OUTCOME_PASSED,
                        ds_ngettext ("The type and shape of %u tensor hold in every run.",
                                     "The types and shapes of %u tensors hold in every run.", n_tensors),
                        n_tensors);
   else
-    ds_verdict_settle (verdict, DS_OUTCOME_UNPROVED, _ ("The shapes hold, but the outputs are all NaN or infinite."));
+    ds_verdict_settle (verdict, DS_OUTCOME_UNPROVED,
+                       _ ("The shapes hold, but the outputs are all NaN or infinite."));
 }
 
 DsVerdict *

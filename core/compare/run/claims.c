@@ -11,7 +11,8 @@ struct DsChecker
   int side;
   const DsSubject *subject;
   GPtrArray *computed; /* the main graph's tensors, in order */
-  GHashTable *elems;   /* DsTensor -> DsElem, for those of them that are plain tensors; NULL until it is asked */
+  GHashTable
+      *elems; /* DsTensor -> DsElem, for those of them that are plain tensors; NULL until it is asked */
   GHashTable *logged;
   GPtrArray *fetched;
   GHashTable *checked;
@@ -59,7 +60,8 @@ ds_checker_free (DsChecker *checker)
 static gboolean
 is_inner (const DsSubject *subject, const DsTensor *tensor)
 {
-  return tensor->graph->owner != NULL && tensor->role == DS_ROLE_COMPUTED && ds_analysis_is_live (subject->analysis, tensor->graph);
+  return tensor->graph->owner != NULL && tensor->role == DS_ROLE_COMPUTED
+         && ds_analysis_is_live (subject->analysis, tensor->graph);
 }
 
 /* Types are the same in every run. Sequences have no shape to log, and are fetched whole. */
@@ -125,7 +127,8 @@ matches (const Judge *judge, const DsTensor *tensor, const DsSample *sample, Pas
         all = holds (judge, ds_simplify (value->container->length), sample->members->len, pass);
 
       /* A map comes as the list of its values. */
-      for (guint i = 0; i < sample->members->len && value->container != NULL && value->container->element == inner; i++)
+      for (guint i = 0;
+           i < sample->members->len && value->container != NULL && value->container->element == inner; i++)
         all &= matches (judge, tensor, sample->members->pdata[i], pass);
       return all && value->kind != DS_KIND_TENSOR;
     }
@@ -135,7 +138,9 @@ matches (const Judge *judge, const DsTensor *tensor, const DsSample *sample, Pas
     return FALSE;
   for (int axis = 0; axis < inner->shape.rank; axis++)
     all &= holds (judge, ds_analysis_get_final_dim (judge->analysis, tensor, axis), sample->dims[axis], pass);
-  return all && (inner->elem == DS_ELEM_UNKNOWN || sample->elem == DS_ELEM_UNKNOWN || inner->elem == sample->elem);
+  return all
+         && (inner->elem == DS_ELEM_UNKNOWN || sample->elem == DS_ELEM_UNKNOWN
+             || inner->elem == sample->elem);
 }
 
 static void
@@ -149,11 +154,13 @@ check_tensor (Judge *judge, const DsTensor *tensor, const DsSample *sample)
     return;
 
   g_autofree char *shape = ds_sample_format_shape (sample);
-  judge->false_claim = checker->side == DS_SIDE_MODEL ? ds_reading_new (verdict, tensor, NULL)
-                                                      : ds_reading_new (verdict, checker->job->partners[tensor->id], tensor);
-  judge->false_claim->difference = ds_arena_printf (verdict->arena, _ ("It is %s%s, and was claimed to be %s."),
-                                                    sample->elem != DS_ELEM_UNKNOWN ? ds_elem_name (sample->elem) : "", shape,
-                                                    ds_describe_tensor ((DsAnalysis *) judge->analysis, tensor));
+  judge->false_claim = checker->side == DS_SIDE_MODEL
+                           ? ds_reading_new (verdict, tensor, NULL)
+                           : ds_reading_new (verdict, checker->job->partners[tensor->id], tensor);
+  judge->false_claim->difference =
+      ds_arena_printf (verdict->arena, _ ("It is %s%s, and was claimed to be %s."),
+                       sample->elem != DS_ELEM_UNKNOWN ? ds_elem_name (sample->elem) : "", shape,
+                       ds_describe_tensor ((DsAnalysis *) judge->analysis, tensor));
 }
 
 /* A subgraph's entries come before those of its node, and so are checked while the sizes that may differ from
@@ -201,7 +208,8 @@ judge_run (Judge *judge, const DsSizes *sizes, GHashTable *results)
     {
       const DsSymbol *symbol = ds_find_symbol (judge->analysis, i);
 
-      values[i] = symbol != NULL && symbol->status == DS_STATUS_SYMBOLIC ? ds_sizes_get (sizes, symbol->name) : -1;
+      values[i] =
+          symbol != NULL && symbol->status == DS_STATUS_SYMBOLIC ? ds_sizes_get (sizes, symbol->name) : -1;
     }
   ds_shape_log_read (checker->subject->model, g_hash_table_lookup (results, NULL), check_entry, judge);
   for (guint i = 0; i < checker->fetched->len; i++)
@@ -243,7 +251,8 @@ ds_checker_run (DsChecker *checker, const DsRunPlan *plan, gboolean *all_hold, G
   const DsCondition *broken = judge_run (&judge, plan->sizes[checker->side], results);
   if (broken != NULL)
     {
-      g_set_error (error, DS_RUNTIME_REFUSAL, 0, _ ("The claims assume %s, which does not hold."), broken->text);
+      g_set_error (error, DS_RUNTIME_REFUSAL, 0, _ ("The claims assume %s, which does not hold."),
+                   broken->text);
       return NULL;
     }
   *all_hold = judge.false_claim == NULL;
@@ -271,7 +280,8 @@ ds_checker_conclude (DsChecker *checker)
   if (n_unreached > 0 && checker->job->edited == NULL)
     ds_verdict_note (checker->job->verdict,
                      ds_ngettext ("Not checked: %u tensor inside a Scan, a SequenceMap or a function.",
-                                  "Not checked: %u tensors inside a Scan, a SequenceMap or a function.", n_unreached),
+                                  "Not checked: %u tensors inside a Scan, a SequenceMap or a function.",
+                                  n_unreached),
                      n_unreached);
   if (n_untaken > 0 && checker->job->edited == NULL)
     ds_verdict_note (checker->job->verdict,

@@ -141,11 +141,14 @@ run_first (Comparison *comparison, DsRunPlan *plan, GError **error)
 {
   DsJob *job = comparison->job;
   DsProbe probe = { DS_SIDE_MODEL, comparison->fetched[DS_SIDE_MODEL] };
+  g_autofree char *title = ds_job_name_run (job, plan, FALSE);
   g_autoptr (GError) failure = NULL;
 
   if ((plan->inputs = ds_job_make_inputs (job, plan, plan->seed, FALSE, error)) == NULL)
     return FALSE;
-  ds_job_report (job, job->edited != NULL ? _ ("Running the original") : _ ("Running the first model"));
+  ds_job_report (job,
+                 job->edited != NULL ? _ ("Running the original at %s") : _ ("Running the first model at %s"),
+                 title);
   plan->is_done = ds_job_run_samples (job, &probe, plan, plan->expected, &failure);
   if (!plan->is_done)
     return ds_job_bear_refusal (job, DS_SIDE_MODEL, plan, failure, error);
@@ -374,7 +377,8 @@ check_claims (DsJob *job, GError **error)
     {
       const DsRunPlan *plan = job->plans->pdata[i];
       g_autoptr (GError) failure = NULL;
-      g_autoptr (GHashTable) seen = plan->is_done && !plan->is_repeat ? ds_checker_run (checker, plan, &holds, &failure) : NULL;
+      g_autoptr (GHashTable) seen =
+          plan->is_done && !plan->is_repeat ? ds_checker_run (checker, plan, &holds, &failure) : NULL;
 
       if (!ds_job_forgo (job, _ ("Not checked: the shapes inside, in some runs."), failure, error))
         return FALSE;
@@ -408,14 +412,11 @@ compare (DsJob *job, GError **error)
       return FALSE;
   if (!run_all_other (&comparison, FALSE, error))
     return FALSE;
+  if (job->edited != NULL && job->verdict->message == NULL && !run_all_other (&comparison, TRUE, error))
+    return FALSE;
+  if (job->edited != NULL && job->verdict->message == NULL && !check_claims (job, error))
+    return FALSE;
   if (job->verdict->message != NULL || ds_job_settle_refusals (job))
-    return TRUE;
-  if (job->edited != NULL && !run_all_other (&comparison, TRUE, error))
-    return FALSE;
-  if (job->edited != NULL && job->verdict->message == NULL
-      && !check_claims (job, error))
-    return FALSE;
-  if (job->verdict->message != NULL)
     return TRUE;
   settle_equal (&comparison);
   return !(job->runner->flags & DS_RUNNER_EVERY_TENSOR) || read_every_tensor (job, error);

@@ -73,10 +73,12 @@ class Server:
             return self.np.array(data.decode(errors="replace").split("\0")[:-1], object).reshape(shape)
         return self.np.frombuffer(data, words[0]).reshape(shape).copy()
 
-    def load(self, path: str, data_folder: str, level: str, order: str) -> dict[str, Any]:
+    def load(self, path: str, data_folder: str, level: str, purpose: str) -> dict[str, Any]:
         options = self.ort.SessionOptions()
         options.graph_optimization_level = getattr(self.ort.GraphOptimizationLevel, level)
-        options.execution_order = getattr(self.ort.ExecutionOrder, order)
+        if purpose == "probe":
+            options.execution_order = self.ort.ExecutionOrder.PRIORITY_BASED
+            options.enable_mem_reuse = False
         options.enable_cpu_mem_arena = False
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         self.session = None

@@ -102,15 +102,14 @@ ds_job_report (DsJob *job, const char *format, ...)
   guint n_expected = 1;
   va_list arguments;
 
-  if (job->runner->progress == NULL)
-    return;
   for (guint i = 0; i < job->plans->len; i++)
     n_expected += ((const DsRunPlan *) job->plans->pdata[i])->is_spare ? 0 : n_passes;
   va_start (arguments, format);
-  g_autofree char *activity = g_strdup_vprintf (format, arguments);
+  job->activity = ds_arena_vprintf (job->arena, format, arguments);
   va_end (arguments);
-  job->runner->progress (activity, (double) job->n_steps / (MAX (n_expected, job->n_steps) + 1),
-                         job->runner->progress_data);
+  if (job->runner->progress != NULL)
+    job->runner->progress (job->activity, (double) job->n_steps / (MAX (n_expected, job->n_steps) + 1),
+                           job->runner->progress_data);
   job->n_steps++;
 }
 
@@ -151,7 +150,8 @@ ds_job_skips (const DsJob *job, const DsRunPlan *plan)
 char *
 ds_job_name_run (const DsJob *job, const DsRunPlan *plan, gboolean is_optimized)
 {
-  const char *kinds[2][2] = { { NULL, _ ("optimized") }, { _ ("other inputs"), _ ("other inputs, optimized") } };
+  const char *kinds[2][2] = { { NULL, _ ("optimized") },
+                              { _ ("other inputs"), _ ("other inputs, optimized") } };
   const char *kind = kinds[plan->is_repeat][is_optimized];
   g_autoptr (DsSizes) sizes = ds_job_merge_sizes (job, plan);
   g_autofree char *text = ds_sizes_to_string (sizes);
@@ -178,10 +178,20 @@ ds_job_forgo (DsJob *job, const char *sentence, const GError *failure, GError **
   return ds_tolerate_refusal (failure, error);
 }
 
+/* Some kernels crash on sizes such as 0. If those were our choice, the runs that went well still count. */
+static gboolean
+survives_crash (DsJob *job, const DsRunPlan *plan)
+{
+  if (plan->is_asked || plan == job->plans->pdata[0] || !ds_runtime_revive (job->runtime))
+    return FALSE;
+  g_clear_pointer (&job->loaded, g_free);
+  return TRUE;
+}
+
 gboolean
 ds_job_bear_refusal (DsJob *job, int side, const DsRunPlan *plan, const GError *failure, GError **error)
 {
-  if (!ds_tolerate_refusal (failure, error))
+  if (!survives_crash (job, plan) && !ds_tolerate_refusal (failure, error))
     return FALSE;
   ds_run_set_refused (job->verdict, ds_job_add_run (job, plan, FALSE), DS_OUTCOME_UNPROVED, failure);
   if (job->verdict->node == NULL)
@@ -205,7 +215,8 @@ ds_job_settle_refusals (DsJob *job)
       any_owed |= plan->is_asked && !plan->is_done;
     }
   for (guint i = verdict->runs->len; i-- > 0;)
-    if (ds_run_get_outcome (verdict->runs->pdata[i]) == DS_OUTCOME_UNPROVED)
+    if (ds_run_get_outcome (verdict->runs->pdata[i]) == DS_OUTCOME_UNPROVED
+        && !ds_run_is_optimized (verdict->runs->pdata[i]))
       {
         refused = verdict->runs->pdata[i];
         n_refused++;

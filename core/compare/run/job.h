@@ -92,6 +92,7 @@ typedef struct
   GArray *opened;            /* DsOpenedAxis */
   GPtrArray *plans;
   char *loaded; /* tells what the runtime holds */
+  const char *activity;
   guint n_steps;
 } DsJob;
 
@@ -216,8 +217,8 @@ typedef struct
   int side;
   const GPtrArray *tensors; /* to fetch, of the main graph */
   gboolean optimize;
-  gboolean is_bare;   /* with no declared shapes, even if the subject has them */
-  gboolean is_pruned; /* with only the nodes that lead to `tensors` */
+  gboolean is_bare;      /* with no declared shapes, even if the subject has them */
+  gboolean is_pruned;    /* with only the nodes that lead to `tensors` */
   gboolean is_for_types; /* it is only loaded */
   GHashTable *logged;    /* the tensors for a shape log, which comes under the key NULL; or NULL */
 } DsProbe;
@@ -247,7 +248,8 @@ GPtrArray *ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *t
 /* The node that the runtime's message names, or NULL. */
 const DsNode *ds_subject_find_culprit (const DsSubject *subject, const GError *refusal);
 
-/* observe.c: the readings of one model. For each of `plans`, `sightings` has a table of DsTensor -> DsSample. */
+/* observe.c: the readings of one model. For each of `plans`, `sightings` has a table of DsTensor -> DsSample.
+ */
 gboolean ds_job_observe (DsJob *job, const GPtrArray *plans, const GPtrArray *sightings, GError **error);
 
 /* errors.c: fills in the errors and the difference. With several `expected`, `actual` should be their batch.
@@ -262,8 +264,9 @@ DsReading *ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *exp
 /* Whether the samples of a batch can be told apart in these tensors. */
 gboolean ds_job_can_stack (const DsJob *job, const DsTensor *const *tensors);
 
-/* locate.c: compares the tensors that have partners, but for what follows `culprit`, a node of the other model
- * that cannot run. Unless every tensor is wanted, it stops at the first difference that leads to `ends`. */
+/* locate.c: compares the tensors that have partners, but for what follows `culprit`, a node of the other
+ * model that cannot run. Unless every tensor is wanted, it stops at the first difference that leads to
+ * `ends`. */
 gboolean ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit,
                               const GPtrArray *ends, GError **error);
 

@@ -94,7 +94,8 @@ read_some (DsJob *job, const DsRunPlan *plan, gboolean optimize, const GPtrArray
 }
 
 static gboolean
-read_all (DsJob *job, const DsRunPlan *plan, gboolean optimize, const gboolean *is_blocked, const GPtrArray *ends, GError **error)
+read_all (DsJob *job, const DsRunPlan *plan, gboolean optimize, const gboolean *is_blocked,
+          const GPtrArray *ends, GError **error)
 {
   g_autoptr (GPtrArray) all = list_comparable (job, plan, is_blocked);
 
@@ -113,7 +114,8 @@ read_all (DsJob *job, const DsRunPlan *plan, gboolean optimize, const gboolean *
 }
 
 gboolean
-ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit, const GPtrArray *ends,                     GError **error)
+ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const DsNode *culprit,
+                     const GPtrArray *ends, GError **error)
 {
   const DsSubject *other = &job->subjects[DS_SIDE_OTHER];
   g_autofree gboolean *is_blocked = g_new0 (gboolean, other->model->n_tensors + 1);
@@ -127,7 +129,7 @@ ds_job_read_tensors (DsJob *job, const DsRunPlan *plan, gboolean optimize, const
       if (read_all (job, plan, optimize, is_blocked, ends, &failure))
         return TRUE;
       if (!ds_tolerate_refusal (failure, error))
-    return FALSE;
+        return FALSE;
       culprit = ds_subject_find_culprit (other, failure);
     }
   ds_verdict_note (job->verdict, _ ("ONNX Runtime could not give all the tensors inside the models."));

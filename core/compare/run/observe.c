@@ -147,12 +147,15 @@ measure_all (DsJob *job, const GPtrArray *tensors, const DsRunPlan *plan, GError
       measure (job, ds_job_input (job, i)->tensors[DS_SIDE_MODEL], plan->inputs->pdata[i]);
   for (guint start = 0; start < tensors->len;)
     {
-      g_autoptr (GPtrArray) some = ds_subject_take_fitting (&job->subjects[DS_SIDE_MODEL], tensors, &start, plan->sizes[DS_SIDE_MODEL]);
+      g_autoptr (GPtrArray) some = ds_subject_take_fitting (&job->subjects[DS_SIDE_MODEL], tensors, &start,
+                                                            plan->sizes[DS_SIDE_MODEL]);
       g_autoptr (GError) failure = NULL;
 
       ds_job_report (job, _ ("Measuring the tensors"));
 
-      g_autoptr (GHashTable) samples = ds_job_run (job, &(DsProbe){ DS_SIDE_MODEL, some, .is_bare = TRUE, .is_pruned = TRUE }, plan, plan->inputs, 0, &failure);
+      g_autoptr (GHashTable) samples =
+          ds_job_run (job, &(DsProbe){ DS_SIDE_MODEL, some, .is_bare = TRUE, .is_pruned = TRUE }, plan,
+                      plan->inputs, 0, &failure);
       if (samples == NULL)
         return ds_job_forgo (job, _ ("Some tensors have no range."), failure, error);
       for (guint i = 0; i < some->len; i++)

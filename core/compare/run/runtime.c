@@ -18,8 +18,9 @@ enum
 
 struct DsRuntime
 {
-  char *python, *folder, *log, *version;
+  char *python, *program, *folder, *log, *version;
   guint timeout;
+  gboolean has_crashed;
   GCancellable *cancellable;
   GSubprocess *process;
   GIOStream *channel;
@@ -101,8 +102,9 @@ fail_channel (DsRuntime *runtime, const GError *cause, GError **error)
   g_autofree char *end = describe_end (runtime);
   if (runtime->version == NULL)
     return fail_absent (runtime->python, end, error);
-  if (g_subprocess_get_if_signaled (runtime->process)
-      && g_subprocess_get_term_sig (runtime->process) == SIGKILL)
+  runtime->has_crashed = !g_subprocess_get_if_signaled (runtime->process)
+                         || g_subprocess_get_term_sig (runtime->process) != SIGKILL;
+  if (!runtime->has_crashed)
     g_set_error (error, DS_ERROR, DS_ERROR_RUN,
                  _ ("ONNX Runtime was killed, most likely as memory ran out."));
   else
@@ -294,23 +296,22 @@ ask (DsRuntime *runtime, GString *request, GHashTable *feeds, GError **error)
 }
 
 gboolean
-ds_runtime_load (DsRuntime *runtime, const char *path, const char *data_folder, gboolean optimize, gboolean shapes_first,
-                 GError **error)
+ds_runtime_load (DsRuntime *runtime, const char *path, const char *data_folder, gboolean optimize,
+                 gboolean is_probe, GError **error)
 {
   g_autoptr (GString) request = g_string_new ("load");
 
   append_word (request, path);
   append_word (request, data_folder);
   append_word (request, optimize ? "ORT_ENABLE_ALL" : "ORT_DISABLE_ALL");
-  append_word (request, shapes_first ? "PRIORITY_BASED" : "DEFAULT");
+  append_word (request, is_probe ? "probe" : "real");
 
   g_autoptr (GHashTable) nothing = ask (runtime, request, NULL, error);
   return nothing != NULL;
 }
 
 GHashTable *
-ds_runtime_run (DsRuntime *runtime, GHashTable *feeds, const GPtrArray *names,
-                GError **error)
+ds_runtime_run (DsRuntime *runtime, GHashTable *feeds, const GPtrArray *names, GError **error)
 {
   g_autoptr (GString) request = g_string_new ("run");
 
@@ -342,7 +343,7 @@ ds_runtime_read (DsRuntime *runtime, const char *path, GError **error)
 
 /* Python imports from the script's folder, so that is a new one, and never the model's. */
 static gboolean
-spawn (DsRuntime *runtime, const char *program, GError **error)
+spawn (DsRuntime *runtime, GError **error)
 {
   g_autoptr (GSubprocessLauncher) launcher =
       g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDIN_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
@@ -367,8 +368,49 @@ spawn (DsRuntime *runtime, const char *program, GError **error)
   g_buffered_input_stream_set_buffer_size (G_BUFFERED_INPUT_STREAM (runtime->in), BUFFER_SIZE);
 
   g_autoptr (GError) cause = NULL;
-  runtime->process = g_subprocess_launcher_spawn (launcher, &cause, program, script, NULL);
+  runtime->process = g_subprocess_launcher_spawn (launcher, &cause, runtime->program, script, NULL);
   return runtime->process != NULL || fail_absent (runtime->python, cause->message, error);
+}
+
+static gboolean
+start (DsRuntime *runtime, GError **error)
+{
+  g_autoptr (GError) cause = NULL;
+  guint count;
+
+  if (!spawn (runtime, error))
+    return FALSE;
+
+  g_auto (GStrv) greeting = receive_words (runtime, &count, &cause);
+  if (greeting == NULL)
+    return fail_channel (runtime, cause, error);
+  runtime->version = g_strdup (greeting[1]);
+  return TRUE;
+}
+
+static void
+stop (DsRuntime *runtime)
+{
+  if (runtime->process != NULL)
+    {
+      g_subprocess_force_exit (runtime->process);
+      g_subprocess_wait (runtime->process, NULL, NULL);
+    }
+  g_clear_object (&runtime->process);
+  g_clear_object (&runtime->in);
+  g_clear_object (&runtime->out);
+  g_clear_object (&runtime->channel);
+  g_clear_pointer (&runtime->version, g_free);
+}
+
+gboolean
+ds_runtime_revive (DsRuntime *runtime)
+{
+  if (!runtime->has_crashed)
+    return FALSE;
+  runtime->has_crashed = FALSE;
+  stop (runtime);
+  return start (runtime, NULL);
 }
 
 DsRuntime *
@@ -391,19 +433,8 @@ ds_runtime_start (const char *python, guint timeout, GCancellable *cancellable, 
     return NULL;
   runtime->folder = g_canonicalize_filename (folder, NULL);
   runtime->log = g_build_filename (runtime->folder, "log", NULL);
-
-  g_autofree char *program = g_canonicalize_filename (found, NULL);
-  if (!spawn (runtime, program, error))
-    return NULL;
-
-  g_autoptr (GError) cause = NULL;
-  guint count;
-  g_auto (GStrv) greeting = receive_words (runtime, &count, &cause);
-
-  if (greeting == NULL && !fail_channel (runtime, cause, error))
-    return NULL;
-  runtime->version = g_strdup (greeting[1]);
-  return g_steal_pointer (&runtime);
+  runtime->program = g_canonicalize_filename (found, NULL);
+  return start (runtime, error) ? g_steal_pointer (&runtime) : NULL;
 }
 
 static void
@@ -423,21 +454,13 @@ remove_folder (const char *folder)
 void
 ds_runtime_free (DsRuntime *runtime)
 {
-  if (runtime->process != NULL)
-    {
-      g_subprocess_force_exit (runtime->process);
-      g_subprocess_wait (runtime->process, NULL, NULL);
-      g_object_unref (runtime->process);
-    }
-  g_clear_object (&runtime->in);
-  g_clear_object (&runtime->out);
-  g_clear_object (&runtime->channel);
+  stop (runtime);
   if (runtime->folder != NULL)
     remove_folder (runtime->folder);
   g_free (runtime->python);
   g_free (runtime->folder);
   g_free (runtime->log);
-  g_free (runtime->version);
+  g_free (runtime->program);
   g_free (runtime);
 }
 

@@ -1,5 +1,5 @@
-/* An entry of the log is a tensor's dims, and then -1 - its id. A branch hands its log out as one more output,
- * and a loop carries it from trip to trip. */
+/* An entry of the log is a tensor's dims, and then -1 - its id. A branch hands its log out as one more
+ * output, and a loop carries it from trip to trip. */
 #include "compare/run/shape-log.h"
 
 #include "base/limits.h"
@@ -68,7 +68,9 @@ add_number (Page *page, gint64 number)
   DsArena *arena = page->logger->arena;
   Onnx__NodeProto *node = add_node (page, "Constant", 0, NULL);
 
-  ds_build_set_tensor (arena, node, "value", ds_build_tensor (arena, NULL, DS_ELEM_INT64, 1, &(gint64){ 1 }, &(DsNumber){ .integer = number }));
+  ds_build_set_tensor (
+      arena, node, "value",
+      ds_build_tensor (arena, NULL, DS_ELEM_INT64, 1, &(gint64){ 1 }, &(DsNumber){ .integer = number }));
   return node->output[0];
 }
 
@@ -84,7 +86,8 @@ join (Page *page, guint count, const char *const *parts)
 static Onnx__ValueInfoProto *
 declare (DsArena *arena, const char *name)
 {
-  return ds_build_value_info (arena, name, &(DsStatedType){ DS_KIND_TENSOR, DS_ELEM_INT64, 1, &(DsStatedDim){ -1 } });
+  return ds_build_value_info (arena, name,
+                              &(DsStatedType){ DS_KIND_TENSOR, DS_ELEM_INT64, 1, &(DsStatedDim){ -1 } });
 }
 
 static gpointer
@@ -109,7 +112,8 @@ log_subgraph (Page *page, const DsGraph *graph, Onnx__NodeProto *node, Onnx__Gra
   char *log = log_graph (page->logger, graph, proto, carried);
 
   /* What a loop carries comes after its count and its condition, and before what it stacks. */
-  proto->output = insert (arena, proto->output, &proto->n_output, is_loop ? proto->n_input - 1 : proto->n_output, declare (arena, log));
+  proto->output = insert (arena, proto->output, &proto->n_output,
+                          is_loop ? proto->n_input - 1 : proto->n_output, declare (arena, log));
   if (!is_loop)
     return;
   ds_build_append (arena, proto, input, declare (arena, carried));
@@ -125,9 +129,10 @@ is_well_formed (const DsNode *node)
   const DsGraph *first = node->subgraphs[0];
 
   if (ds_node_acts_as (node, "If"))
-    return node->n_subgraphs == 2 && first->n_outputs == node->n_outputs && node->subgraphs[1]->n_outputs == node->n_outputs;
-  return node->n_subgraphs == 1 && first->n_inputs >= MAX (node->n_inputs, 2) && first->n_outputs == node->n_outputs + 1
-         && node->n_outputs + 2 >= first->n_inputs;
+    return node->n_subgraphs == 2 && first->n_outputs == node->n_outputs
+           && node->subgraphs[1]->n_outputs == node->n_outputs;
+  return node->n_subgraphs == 1 && first->n_inputs >= MAX (node->n_inputs, 2)
+         && first->n_outputs == node->n_outputs + 1 && node->n_outputs + 2 >= first->n_inputs;
 }
 
 static void
@@ -139,7 +144,8 @@ log_subgraphs (Page *page, const DsNode *node, Onnx__NodeProto *proto)
   for (gsize i = 0; i < proto->n_attribute; i++)
     if (proto->attribute[i]->g != NULL && proto->attribute[i]->name != NULL
         && ds_node_find_subgraph (node, proto->attribute[i]->name) != NULL)
-      log_subgraph (page, ds_node_find_subgraph (node, proto->attribute[i]->name), proto, proto->attribute[i]->g);
+      log_subgraph (page, ds_node_find_subgraph (node, proto->attribute[i]->name), proto,
+                    proto->attribute[i]->g);
   proto->output = insert (page->logger->arena, proto->output, &proto->n_output, place, log);
   g_ptr_array_add (page->parts, log);
   g_ptr_array_add (page->parts, add_number (page, CUT));
@@ -186,7 +192,9 @@ log_graph (Logger *logger, const DsGraph *graph, Onnx__GraphProto *proto, const 
 
   Onnx__NodeProto *last = join (&page, parts->len, (const char *const *) parts->pdata);
   if (carried != NULL)
-    last = add_node (&page, "Slice", 3, (const char *[]){ last->output[0], add_number (&page, 0), add_number (&page, LONGEST_CARRIED) });
+    last = add_node (
+        &page, "Slice", 3,
+        (const char *[]){ last->output[0], add_number (&page, 0), add_number (&page, LONGEST_CARRIED) });
   if (graph->owner == NULL)
     last->output[0] = (char *) DS_SHAPE_LOG;
   ds_build_fill (logger->arena, proto, node, nodes);

@@ -9,8 +9,8 @@
 /* Whether the shapes in `graph` can be logged: not those of a Scan or a function. */
 gboolean ds_shape_log_reaches (const DsGraph *graph);
 
-/* Adds the nodes that compute DS_SHAPE_LOG for the set `tensors`. The graphs of `proto`, and their nodes, must be
- * copies that may be changed. */
+/* Adds the nodes that compute DS_SHAPE_LOG for the set `tensors`. The graphs of `proto`, and their nodes,
+ * must be copies that may be changed. */
 void ds_shape_log_add (DsArena *arena, const DsModel *model, Onnx__ModelProto *proto, GHashTable *tensors);
 
 /* Called for each entry, and so once for each trip of a loop. */

@@ -168,12 +168,15 @@ place (const Picker *picker, gint64 *point, const Dim *dim, gint64 wish)
 {
   g_auto (DsSizeLine) line = { 0 };
 
-  while (wish > 1 && is_taken (picker, point, wish))
-    wish += 2;
   point[dim->input->number] = wish;
   ds_size_line_init (&line, dim->input, point, NULL);
 
-  gint64 size = ds_size_line_search (&line, wish, 1);
+  gint64 size = ds_size_line_search (&line, wish, 1), later;
+
+  point[dim->input->number] = -1;
+  while (size > 1 && is_taken (picker, point, size)
+         && (later = ds_size_line_search (&line, size + 2, 1)) >= 0)
+    size = later;
   size = size >= 0 ? size : ds_size_line_search (&line, wish, -1);
   point[dim->input->number] = size >= 0 ? size : wish;
 }

@@ -212,7 +212,8 @@ stage_outputs (Stage *stage, Onnx__GraphProto *graph, const DsProbe *probe)
   for (guint i = 0; i < probe->tensors->len; i++)
     {
       const DsTensor *tensor = probe->tensors->pdata[i];
-      char *name = probe->is_for_types ? (char *) tensor->name : name_carrier (stage->arena, stage->subject, tensor, "probe");
+      char *name = probe->is_for_types ? (char *) tensor->name
+                                       : name_carrier (stage->arena, stage->subject, tensor, "probe");
 
       if (!g_hash_table_add (names, name))
         continue;
@@ -257,7 +258,8 @@ load (DsJob *job, const DsProbe *probe, GError **error)
   g_autoptr (DsContent) content = ds_encode_model (arena, subject->model, proto);
 
   return ds_content_write (content, path, job->cancellable, error)
-         && ds_runtime_load (job->runtime, path, data_folder, probe->optimize, probe->logged != NULL, error);
+         && ds_runtime_load (job->runtime, path, data_folder, probe->optimize,
+                             stage.is_bare || probe->is_pruned, error);
 }
 
 static gboolean
@@ -265,7 +267,8 @@ ensure_loaded (DsJob *job, const DsProbe *probe, GError **error)
 {
   g_autoptr (GString) key = g_string_new (NULL);
 
-  g_string_printf (key, "%d %d %d %d %d %d", probe->side, probe->is_for_types, probe->logged != NULL, probe->optimize, probe->is_bare, probe->is_pruned);
+  g_string_printf (key, "%d %d %d %d %d %d", probe->side, probe->is_for_types, probe->logged != NULL,
+                   probe->optimize, probe->is_bare, probe->is_pruned);
   for (guint i = 0; i < probe->tensors->len; i++)
     g_string_append_printf (key, " %u", ds_tensor_get_id (probe->tensors->pdata[i]));
   if (g_strcmp0 (key->str, job->loaded) == 0 && !job->subjects[probe->side].is_random)
@@ -335,10 +338,11 @@ ds_job_run (DsJob *job, const DsProbe *probe, const DsRunPlan *plan, const GPtrA
                      name_carrier (arena, &job->subjects[probe->side], probe->tensors->pdata[i], "probe"));
   if (probe->logged != NULL)
     g_ptr_array_add (names, (gpointer) DS_SHAPE_LOG);
-  if (!ensure_loaded (job, probe, error))
-    return NULL;
 
-  g_autoptr (GHashTable) results = ds_runtime_run (job->runtime, feeds, names, error);
+  g_autoptr (GHashTable) results =
+      ensure_loaded (job, probe, error) ? ds_runtime_run (job->runtime, feeds, names, error) : NULL;
+  if (results == NULL && g_error_matches (*error, DS_ERROR, DS_ERROR_RUN))
+    g_prefix_error (error, "%s: ", job->activity);
   if (results == NULL)
     return NULL;
 
@@ -376,7 +380,8 @@ GHashTable *
 ds_job_ask_types (DsJob *job, int side, const GPtrArray *tensors, GError **error)
 {
   DsProbe probe = { side, tensors, .is_bare = TRUE, .is_for_types = TRUE };
-  g_autoptr (GHashTable) types = ensure_loaded (job, &probe, error) ? ds_runtime_list_types (job->runtime, error) : NULL;
+  g_autoptr (GHashTable) types =
+      ensure_loaded (job, &probe, error) ? ds_runtime_list_types (job->runtime, error) : NULL;
   GHashTable *elems = types != NULL ? g_hash_table_new (NULL, NULL) : NULL;
 
   for (guint i = 0; i < tensors->len && types != NULL; i++)
@@ -387,7 +392,8 @@ ds_job_ask_types (DsJob *job, int side, const GPtrArray *tensors, GError **error
       if (text == NULL || !g_str_has_prefix (text, "tensor("))
         continue;
       text[strlen (text) - 1] = '\0';
-      g_hash_table_insert (elems, tensors->pdata[i], GUINT_TO_POINTER (ds_elem_from_name (text + strlen ("tensor("))));
+      g_hash_table_insert (elems, tensors->pdata[i],
+                           GUINT_TO_POINTER (ds_elem_from_name (text + strlen ("tensor("))));
     }
   return elems;
 }
@@ -441,7 +447,8 @@ ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *tensors, gui
                          const DsSizes *sizes)
 {
   GPtrArray *some = g_ptr_array_new ();
-  gint64 most = MIN ((gint64) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE) / MEMORY_SHARE, MOST_FETCHED_BYTES);
+  gint64 most =
+      MIN ((gint64) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE) / MEMORY_SHARE, MOST_FETCHED_BYTES);
 
   for (gint64 total = 0; *start < tensors->len && total <= most; ++*start)
     {

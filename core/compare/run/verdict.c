@@ -96,11 +96,14 @@ ds_verdict_blame (DsVerdict *verdict, const DsReading *reading)
   verdict->node = node;
   if (node != NULL)
     ds_verdict_add_detail (verdict, _ ("The first tensor that differs is %s, at %s (%s)."), name,
-                           ds_quote_line (verdict->arena, node->name), ds_quote_line (verdict->arena, node->op));
+                           ds_quote_line (verdict->arena, node->name),
+                           ds_quote_line (verdict->arena, node->op));
   else
     ds_verdict_add_detail (verdict, _ ("The first tensor that differs is %s."), name);
   ds_verdict_add_detail (verdict, "%s",
-                         reading->difference != NULL ? reading->difference : _ ("It is still within the tolerance there, and the error grows."));
+                         reading->difference != NULL
+                             ? reading->difference
+                             : _ ("It is still within the tolerance there, and the error grows."));
 }
 
 DsRun *
@@ -108,7 +111,8 @@ ds_verdict_add_run (DsVerdict *verdict, DsSizes *sizes, const char *title)
 {
   DsRun *run = ds_arena_array (verdict->arena, DsRun, 1);
 
-  *run = (DsRun){ DS_OUTCOME_UNPROVED, FALSE, ds_arena_strdup (verdict->arena, title), "", sizes, g_ptr_array_new () };
+  *run = (DsRun){ DS_OUTCOME_UNPROVED, FALSE, ds_arena_strdup (verdict->arena, title), "", sizes,
+                  g_ptr_array_new () };
   g_ptr_array_add (verdict->runs, run);
   return run;
 }

@@ -1,5 +1,5 @@
 test('cli',
-  executable('test-cli', 'shell.c', 'test-commands.c', 'test-cost.c', 'test-diff.c', 'test-json.c', 'test-report.c', 'test-scripts.c', 'test-streams.c', 'test-usage.c',
+  executable('test-cli', 'shell.c', 'test-commands.c', 'test-cost.c', 'test-diff.c', 'test-json.c', 'test-report.c', 'test-scripts.c', 'test-streams.c', 'test-usage.c', 'test-verify.c',
     c_args: '-DCLI_PROGRAM="@0@"'.format(dimscope_cli.full_path()),
     dependencies: [support_dep, json_dep],
   ),

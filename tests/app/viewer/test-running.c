@@ -155,7 +155,7 @@ TEST (a_run_that_hangs_can_be_cancelled)
   g_autoptr (Scenario) s = open_sketch (ENDLESS_MODEL);
 
   start_run ("");
-  expect_shown ("Running the model");
+  expect_shown ("Checking the shapes at *");
   click ("Cancel");
   g_assert_true (get_top_window () == GTK_WINDOW (s->window));
   g_assert_null (ds_document_get_run (ds_window_get_document (s->window)));
