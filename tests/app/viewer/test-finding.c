@@ -183,6 +183,7 @@ TEST (a_very_long_name_is_shortened_but_copied_whole)
   g_autofree char *copied = NULL;
 
   press ("F8");
+  click ("Explanation");
   expect_shown ("nnn*…*nnn has no shape rule*");
   click ("Details");
   click ("Copy Details");
