@@ -34,7 +34,7 @@ make_name (Plan *plan, const DsTensor *input, int axis)
 
   if (axis > 0 || ds_analysis_get_rank (plan->analysis, input) < 2
       || g_hash_table_contains (plan->taken, name))
-    name = ds_arena_printf (plan->arena, "%s%s_%d", g_ascii_isalpha (*stem) ? "" : "input_", stem, axis);
+    name = ds_arena_printf (plan->arena, "%s%s_dim%d", g_ascii_isalpha (*stem) ? "" : "input_", stem, axis);
   while (!g_hash_table_add (plan->taken, (gpointer) name))
     name = ds_arena_printf (plan->arena, "%s_", name);
   return name;

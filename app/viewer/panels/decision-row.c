@@ -56,13 +56,13 @@ choices_new (const DsDecision *decision)
 }
 
 GtkWidget *
-ds_decision_row_new (const DsDecision *decision, const char *summary, const char *place, GtkWidget *icon)
+ds_decision_row_new (const DsDecision *decision, const char *summary, GtkWidget *place, GtkWidget *icon)
 {
   GtkWidget *message = ds_paragraph_new (summary, NULL);
 
   g_object_set (message, "lines", MESSAGE_LINES, "ellipsize", PANGO_ELLIPSIZE_END, "tooltip-text", summary,
                 NULL);
-  return ds_row_new (icon, NULL, message, ds_line_new (place, "caption dim-label"),
+  return ds_row_new (icon, NULL, message, place,
                      ds_decision_get_state (decision) != DS_DECISION_PROVED ? choices_new (decision) : NULL,
                      NULL);
 }
@@ -72,7 +72,7 @@ make_row (gpointer data, guint index)
 {
   const DsDecision *decision = ((const DsListing *) data)->items->pdata[index];
   const DsNode *node = ds_decision_get_node (decision);
-  GtkWidget *row = ds_decision_row_new (decision, ds_decision_get_message (decision), NULL, NULL);
+  GtkWidget *row = ds_decision_row_new (decision, ds_decision_get_message (decision), ds_line_new (NULL, NULL), NULL);
 
   return node != NULL ? ds_row_link (row, "win.show-node", g_variant_new_uint32 (ds_node_get_id (node)))
                       : row;

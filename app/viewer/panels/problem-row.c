@@ -59,28 +59,36 @@ fix_button_new (const DsProblem *problem)
   button =
       g_object_new (GTK_TYPE_BUTTON, "child", ds_line_new (label, NULL), "halign", GTK_ALIGN_START, NULL);
   gtk_widget_add_css_class (button, "fix");
+  gtk_widget_set_hexpand (button, TRUE);
   ds_set_accessible_name (button, label);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "(us)", kind, fix);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (button), complete ? "win.edit" : "win.ask-edit");
   return button;
 }
 
-static char *
-describe_place (const DsProblem *problem)
+/* The end of a node's name says the most. */
+static GtkWidget *
+whereabouts_new (const DsProblem *problem)
 {
   const DsNode *node = ds_problem_get_node (problem);
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 10);
+  GtkWidget *name = ds_line_new (node ? ds_node_get_name (node) : NULL, "caption dim-label");
+  g_autofree char *reach = NULL;
+  GtkWidget *reach_label;
   guint count;
 
   ds_problem_get_affected (problem, &count);
-  if (count == 0)
-    return g_strdup (node ? ds_node_get_name (node) : NULL);
-
-  g_autofree char *reach =
-      g_strdup_printf (ngettext ("Affects %u tensor", "Affects %u tensors", count), count);
-  return g_strjoin (" · ", reach, node ? ds_node_get_name (node) : NULL, NULL);
+  reach = count > 0 ? g_strdup_printf (ngettext ("%u tensor", "%u tensors", count), count) : NULL;
+  reach_label = ds_line_new (reach, "caption dim-label");
+  gtk_label_set_ellipsize (GTK_LABEL (reach_label), PANGO_ELLIPSIZE_NONE);
+  g_object_set (name, "ellipsize", PANGO_ELLIPSIZE_START, "hexpand", TRUE, NULL);
+  gtk_widget_set_hexpand (box, TRUE);
+  gtk_box_append (GTK_BOX (box), name);
+  gtk_box_append (GTK_BOX (box), reach_label);
+  return box;
 }
 
-/* The first line of the file's place is enough here. Details of the node have the code. */
+/* Without the line of code, which the node's details have. */
 static char *
 describe_source (const DsProblem *problem)
 {
@@ -127,17 +135,15 @@ toggle_new (GtkWidget *explanation)
 }
 
 static GtkWidget *
-card_new (const DsProblem *problem, const char *summary, const char *place, GtkWidget *icon)
+card_new (const DsProblem *problem, const char *summary, GtkWidget *whereabouts, GtkWidget *icon)
 {
   g_autofree char *source = describe_source (problem);
   GtkWidget *headline = ds_paragraph_new (summary, NULL);
   GtkWidget *explanation = explanation_new (problem);
   GtkWidget *fix = fix_button_new (problem);
-  GtkWidget *whereabouts = ds_line_new (place, "caption dim-label");
   GtkWidget *last_line = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 6);
 
   g_object_set (headline, "lines", HEADLINE_LINES, "ellipsize", PANGO_ELLIPSIZE_END, NULL);
-  g_object_set (whereabouts, "ellipsize", PANGO_ELLIPSIZE_END, "max-width-chars", -1, NULL);
   gtk_box_append (GTK_BOX (last_line), fix ? fix : whereabouts);
   gtk_box_append (GTK_BOX (last_line), toggle_new (explanation));
   return ds_row_new (icon, NULL, headline, ds_line_new (source, "caption"),
@@ -151,7 +157,7 @@ ds_problem_row_new (const DsAnalysis *analysis, guint index)
   const DsProblem *problem = ds_analysis_get_problems (analysis, &count)[index];
   const DsDecision *decision = ds_problem_get_decision (problem);
   g_autofree char *summary = ds_problem_format_summary (problem);
-  g_autofree char *place = describe_place (problem);
+  GtkWidget *place = whereabouts_new (problem);
   GtkWidget *icon = severity_icon_new (ds_problem_get_severity (problem));
   GtkWidget *row = decision != NULL ? ds_decision_row_new (decision, summary, place, icon)
                                     : card_new (problem, summary, place, icon);

@@ -15,6 +15,6 @@ GtkWidget *ds_node_row_new (const DsNode *node);
 GtkWidget *ds_problem_row_new (const DsAnalysis *analysis, guint index);
 
 /* It leads nowhere yet, and has buttons unless the decision is proved. `place` and `icon` may be NULL. */
-GtkWidget *ds_decision_row_new (const DsDecision *decision, const char *summary, const char *place,
+GtkWidget *ds_decision_row_new (const DsDecision *decision, const char *summary, GtkWidget *place,
                                 GtkWidget *icon);
 void ds_section_fill_decisions (DsSection *section, DsAnalysis *analysis, DsDecisionState state);

@@ -117,7 +117,10 @@ on_value_changed (DsSymbolRow *self)
   if (gtk_toggle_button_get_active (self->pin))
     ds_document_step_symbol (self->document, self->name, size);
   else
-    ds_document_set_example (self->document, self->name, size);
+    {
+      gtk_widget_activate_action (GTK_WIDGET (self), "win.show-numbers", NULL);
+      ds_document_set_example (self->document, self->name, size);
+    }
 }
 
 static void

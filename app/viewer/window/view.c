@@ -192,6 +192,17 @@ add_property_action (DsWindow *self, const char *name, const char *property, gbo
   g_action_map_add_action (G_ACTION_MAP (self), action);
 }
 
+/* To step an example is to ask for its numbers. */
+static void
+show_numbers (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  g_autofree char *shapes = NULL;
+
+  g_object_get (DS_WINDOW (self)->canvas, "shapes", &shapes, NULL);
+  if (g_str_equal (shapes, "formulas"))
+    g_object_set (DS_WINDOW (self)->canvas, "shapes", "both", NULL);
+}
+
 static void
 step_example (DsWindow *self)
 {
@@ -214,6 +225,7 @@ ds_window_set_up_view (DsWindow *self)
     { "copy-shape", copy_shape },   { "search", search },
     { "search-for", search, "s" },  { "table", NULL, NULL, "false", set_table_shown },
     { "sidebar", toggle_sidebar },  { "show-page", show_page, "s" },
+    { "show-numbers", show_numbers },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

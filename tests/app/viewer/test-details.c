@@ -1,7 +1,9 @@
 /* What Details says of constants, nodes, operators and indexed inputs. */
 #include "scenario.h"
 
+#include "onnx-fields.h"
 #include "widgets/value-grid.h"
+#include "wire.h"
 
 #define CACHE_MODEL                                                                                             \
   "input \"past.0.key\": float[1,2]; input \"past.0.value\": float[1,2]; input \"past.1.key\": float[1,2];"     \
@@ -75,6 +77,29 @@ TEST (a_node_has_named_ports_defaults_and_a_specification)
   expect_text (gtk_link_button_get_uri (find_type (s->window, GTK_TYPE_LINK_BUTTON)), "Gemm");
   click ("Copy Details");
   expect_clipboard ("*B\tw\t*Y\ty\t*alpha\t2\n*transA\t0 (default)*");
+}
+
+TEST (the_source_line_shows_on_a_node_and_on_its_problem)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+  g_autofree char *path = g_build_filename (s->shell->folder, "traced.onnx", NULL);
+  Message *more = message_new (), *node = message_open (message_open (more, MODEL_GRAPH), GRAPH_NODE);
+
+  message_add_text (node, NODE_INPUT, "y");
+  message_add_text (node, NODE_OUTPUT, "z");
+  message_add_text (node, NODE_OP, "Mine");
+  message_add_text (node, NODE_DOC, "File \"/src/net.py\", line 12, in forward\n    z = mine(y) < 3");
+  write_bytes (path, join_bytes (sketch_bytes (PLAIN_MODEL), message_finish (more)));
+  ds_document_open (ds_window_get_document (s->window), path);
+  settle ();
+
+  press ("F8");
+  expect_shown ("net.py:12 in forward");
+  click ("Details");
+  expect_shown ("z = mine(y) < 3");
+  click ("Metadata");
+  expect_shown ("File \"/src/net.py\"*");
+  run (s->shell, 0, "dimscope-cli explain traced.onnx | grep 'comes from net.py:12'");
 }
 
 TEST (an_operator_count_lists_its_nodes)

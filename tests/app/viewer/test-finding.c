@@ -170,7 +170,7 @@ TEST (names_are_shown_and_copied_as_text)
   expect_shown ("<i>");
   enter ("2");
   press ("F8");
-  expect_shown ("* · a_<u>&");
+  expect_shown ("a_<u>&");
   click ("Edits");
   expect_shown ("Set <i>=2");
 }

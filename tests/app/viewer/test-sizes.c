@@ -25,6 +25,7 @@ get_example (Scenario *s, const char *name)
 TEST (steps_land_on_sizes_that_work)
 {
   g_autoptr (Scenario) s = open_sketch (STEPPED_MODEL);
+  g_autofree char *shapes = NULL;
 
   click ("Sizes");
   expect_shown ("* to 32, a multiple of 8");
@@ -34,6 +35,8 @@ TEST (steps_land_on_sizes_that_work)
   press ("Up");
   g_assert_cmpint (get_example (s, "N"), ==, 16);
   expect_edits (s, "");
+  g_object_get (get_canvas (s), "shapes", &shapes, NULL);
+  g_assert_cmpstr (shapes, ==, "both");
 
   click ("Pin N");
   expect_edits (s, "--set N=16");
@@ -95,6 +98,17 @@ TEST (a_new_size_frees_and_pins_a_fixed_axis)
   click ("Set the Shape…");
   enter ("n, 3, 5");
   expect_shape (s, "y", "[n, 15]");
+}
+
+TEST (a_new_size_shows_the_decisions_that_it_opens)
+{
+  g_autoptr (Scenario) s = open_sketch ("input x: float[2,7]; y = Div(ReduceSum(x, {1}), 7.0);");
+
+  click_dim (s, "x", 1);
+  enter ("9");
+  expect_shape (s, "x", "[2, 9]");
+  click ("Keep");
+  expect_shown ("No Problems");
 }
 
 TEST (a_size_that_the_weights_fix_is_refused_with_the_reason)

@@ -22,7 +22,7 @@ TEST (fixed_axes_are_freed_and_numbers_pinned)
 {
   expect_resize ("input x: float[1,3,8]; Relu(x)", NULL, "2x3xW", "--dynamic x:0=batch,x:2=W --set batch=2");
   expect_resize ("input \"0:a\": float[1,8]; Relu(\"0:a\")", NULL, "[?,9]",
-                 "--dynamic 0:a:1=input_0_a_1 --set input_0_a_1=9");
+                 "--dynamic 0:a:1=input_0_a_dim1 --set input_0_a_dim1=9");
   expect_resize ("input x: float[1,3]; Relu(x)", NULL, "1x3", NULL);
 }
 
@@ -36,7 +36,7 @@ TEST (open_and_pinned_axes_need_no_rewrite)
 TEST (a_new_name_is_shared_by_the_inputs_and_by_nothing_else)
 {
   expect_resize ("input a: float[1,batch]; input \"b,c\": float[1,batch]; Add(a, \"b,c\")", NULL, "[4,?]",
-                 "--dynamic \"a:0=a_0,'b,c':0=a_0\" --set a_0=4");
+                 "--dynamic \"a:0=a_dim0,'b,c':0=a_dim0\" --set a_dim0=4");
 }
 
 TEST (a_model_that_cannot_run_gets_its_shape_corrected)
