@@ -49,8 +49,8 @@ const guint *ds_symbols_in (DsExpr e, guint *count);
 
 DsExpr ds_substitute (DsExpr e, DsExpr symbol, DsExpr replacement);
 
-/* Whether `condition` only rules out sizes of 0, or huge ones. */
-gboolean ds_is_routine (DsExpr condition);
+/* Whether `condition` only rules out sizes of 0, or those above `huge`. */
+gboolean ds_is_routine (DsExpr condition, gint64 huge);
 
 /* Writes `e` as `part` * `rest`, where `part` is a number above 1 or an atom that is not negative. FALSE if
  * no such factor is common to its terms. */

@@ -1,18 +1,15 @@
 /* Tells the conditions that say nothing to people. */
 #include "expr/terms.h"
 
-/* Beyond the longest table in any model, and below the limits of float32 and int32 after small factors. */
-#define HUGE_SIZE (1 << 22)
-
 gboolean
-ds_is_routine (DsExpr condition)
+ds_is_routine (DsExpr condition, gint64 huge)
 {
   const DsAtom *atom = ds_as_atom (condition), *opposite = ds_as_atom (ds_not (condition));
 
   if (atom == NULL && opposite == NULL)
     return FALSE;
   if (atom != NULL && atom->kind == DS_ATOM_AND)
-    return ds_is_routine (atom->args[0]) && ds_is_routine (atom->args[1]);
+    return ds_is_routine (atom->args[0], huge) && ds_is_routine (atom->args[1], huge);
 
   /* The condition is that `slack` is not negative or, for a size that must not be 0, that it is at least 1.
    */
@@ -31,7 +28,7 @@ ds_is_routine (DsExpr condition)
 
       /* That x//32 is not 0 says that x is at least 32. */
       is_lower &= term.coefficient > 0 && term.atom->kind != DS_ATOM_FLOORDIV;
-      is_upper &= term.coefficient < 0 && slack.constant / HUGE_SIZE + term.coefficient >= 0;
+      is_upper &= term.coefficient < 0 && slack.constant / huge + term.coefficient >= 0;
     }
   return ds_is_symbolic (slack) && (is_lower || is_upper);
 }

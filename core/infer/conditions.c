@@ -9,7 +9,7 @@ add_condition (DsAnalysis *analysis, GPtrArray *list, GHashTable *seen, DsCondit
     return;
   if (!condition.text)
     condition.text = ds_print_condition (analysis->algebra, condition.condition);
-  condition.is_routine = condition.node != NULL && ds_is_routine (condition.condition);
+  condition.is_routine = condition.node != NULL && ds_is_routine (condition.condition, DS_HUGE_SIZE);
   if (g_hash_table_add (seen, (gpointer) condition.text))
     g_ptr_array_add (list, ds_arena_copy (analysis->arena, &condition, sizeof condition));
 }

@@ -21,9 +21,11 @@ ds_describe_bounds (long long least, long long most)
 {
   if (least == most)
     return g_strdup_printf (_ ("Only %'lld"), least);
-  if (most < G_MAXINT64)
+  if (most < DS_HUGE_SIZE)
     return g_strdup_printf (_ ("From %'lld to %'lld"), least, most);
-  return least > 0 ? g_strdup_printf (_ ("At least %'lld"), least) : g_strdup (_ ("Any size"));
+  if (least > 0)
+    return g_strdup_printf (_ ("At least %'lld"), least);
+  return g_strdup (most < G_MAXINT64 ? _ ("Any size but a huge one") : _ ("Any size"));
 }
 
 static char *

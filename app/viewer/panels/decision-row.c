@@ -72,7 +72,8 @@ make_row (gpointer data, guint index)
 {
   const DsDecision *decision = ((const DsListing *) data)->items->pdata[index];
   const DsNode *node = ds_decision_get_node (decision);
-  GtkWidget *row = ds_decision_row_new (decision, ds_decision_get_message (decision), ds_line_new (NULL, NULL), NULL);
+  GtkWidget *row =
+      ds_decision_row_new (decision, ds_decision_get_message (decision), ds_line_new (NULL, NULL), NULL);
 
   return node != NULL ? ds_row_link (row, "win.show-node", g_variant_new_uint32 (ds_node_get_id (node)))
                       : row;

@@ -33,7 +33,10 @@ ds_legend_refresh (DsPanel *panel, DsAnalysis *analysis)
   for (DsStatus status = 0; status < N_STATUSES; status++)
     {
       guint count = ds_analysis_count (analysis, status);
-      g_autofree char *number = g_strdup_printf ("%'u", count);
+
+      /* Errors are counted elsewhere by their causes, so this count says what it is of. */
+      g_autofree char *number = g_strdup_printf (
+          status == DS_STATUS_CONFLICT ? ngettext ("%'u tensor", "%'u tensors", count) : "%'u", count);
       g_autofree char *name = g_strdup_printf ("%s %s", ds_status_get_label (status), number);
 
       ds_label_set_text (self->counts[status], number);
@@ -71,8 +74,6 @@ ds_legend_init (DsLegend *self)
 {
   GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 0);
 
-  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", _ ("Tensors"), "css-classes",
-                                               (const char *[]){ "dim-label", "unit", NULL }, NULL));
   for (DsStatus status = 0; status < N_STATUSES; status++)
     {
       self->counts[status] = gtk_label_new (NULL);

@@ -14,7 +14,7 @@ GtkWidget *ds_series_row_new (const DsAnalysis *analysis, const GPtrArray *serie
 GtkWidget *ds_node_row_new (const DsNode *node);
 GtkWidget *ds_problem_row_new (const DsAnalysis *analysis, guint index);
 
-/* It leads nowhere yet, and has buttons unless the decision is proved. `place` and `icon` may be NULL. */
+/* It leads nowhere yet, and has buttons unless the decision is proved. `icon` may be NULL. */
 GtkWidget *ds_decision_row_new (const DsDecision *decision, const char *summary, GtkWidget *place,
                                 GtkWidget *icon);
 void ds_section_fill_decisions (DsSection *section, DsAnalysis *analysis, DsDecisionState state);

@@ -214,7 +214,9 @@ make_cell (int column)
 {
   GtkWidget *cell = gtk_inscription_new (NULL);
 
-  gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell), column == DS_COLUMN_NAME ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
+  gtk_inscription_set_text_overflow (GTK_INSCRIPTION (cell), column == DS_COLUMN_NAME
+                                                                 ? GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_START
+                                                                 : GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
   if (column >= DS_COLUMN_SIZE)
     gtk_inscription_set_xalign (GTK_INSCRIPTION (cell), 1);
   return cell;

@@ -219,12 +219,18 @@ void
 ds_window_set_up_view (DsWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "zoom", zoom, "s" },          { "group", group, "s" },
-    { "expand", expand },           { "collapse", collapse },
-    { "focus-graph", focus_graph }, { "copy-name", copy_name },
-    { "copy-shape", copy_shape },   { "search", search },
-    { "search-for", search, "s" },  { "table", NULL, NULL, "false", set_table_shown },
-    { "sidebar", toggle_sidebar },  { "show-page", show_page, "s" },
+    { "zoom", zoom, "s" },
+    { "group", group, "s" },
+    { "expand", expand },
+    { "collapse", collapse },
+    { "focus-graph", focus_graph },
+    { "copy-name", copy_name },
+    { "copy-shape", copy_shape },
+    { "search", search },
+    { "search-for", search, "s" },
+    { "table", NULL, NULL, "false", set_table_shown },
+    { "sidebar", toggle_sidebar },
+    { "show-page", show_page, "s" },
     { "show-numbers", show_numbers },
   };
 

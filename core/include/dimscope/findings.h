@@ -6,6 +6,9 @@
 
 G_BEGIN_DECLS
 
+/* A bound from here on comes from the limits of float32 or int32, rather than from a table in the model. */
+#define DS_HUGE_SIZE 4194304
+
 typedef enum
 {
   DS_SEVERITY_ERROR,
