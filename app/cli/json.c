@@ -61,6 +61,8 @@ name_cause (DsCause cause)
       return "old_size";
     case DS_CAUSE_ONE_SIZE:
       return "one_size";
+    case DS_CAUSE_LEFTOVER:
+      return "leftover";
     }
   return NULL;
 }

@@ -73,6 +73,26 @@ finish_pending (DsDraft *draft, GError **error)
 }
 
 const DsAnalysis *
+ds_draft_infer (DsDraft *draft, GError **error)
+{
+  g_clear_pointer (&draft->glimpse, ds_analysis_unref);
+  draft->glimpse =
+      ds_infer (draft->model, ds_draft_make_premises (draft, draft->model), draft->cancellable, error);
+  return draft->glimpse;
+}
+
+gboolean
+ds_draft_order (DsDraft *draft, const DsPass *pass, DsOrder order, GError **error)
+{
+  if (draft->pending != pass && !finish_pending (draft, error))
+    return FALSE;
+  g_string_append_printf (draft->history, "%s %s\n", ds_edit_rows[order.kind].flag, order.clause.text);
+  g_array_append_val (draft->orders, order);
+  draft->pending = pass;
+  return TRUE;
+}
+
+const DsAnalysis *
 ds_draft_glimpse (DsDraft *draft, GError **error)
 {
   g_autoptr (DsRewrite) rewrite = draft->pending != NULL ? run_pending (draft, FALSE, error) : NULL;
@@ -88,7 +108,9 @@ static gboolean
 apply (DsDraft *draft, DsEditKind kind, const char *text, GError **error)
 {
   const DsEditRow *row = &ds_edit_rows[kind];
-  g_autoptr (GArray) clauses = ds_edit_parse (draft->arena, kind, text, draft->inputs_by_name, error);
+  g_autoptr (GArray) clauses = ds_edit_parse (
+      draft->arena, kind, text,
+      row->syntax == DS_SYNTAX_NAME ? ds_draft_get_tensors (draft) : draft->inputs_by_name, error);
 
   if (clauses == NULL)
     return FALSE;
@@ -118,23 +140,50 @@ can_wait (const DsPass *pending, const DsEditRow *next)
   return pending == NULL || next->pass == pending || (next->pass == NULL && pending->waits_for_statements);
 }
 
+/* Applies the edit at `first`, and those that it gathers. Moves `*gathered` past the last of these. */
 static gboolean
-apply_all (DsDraft *draft, const DsEdits *edits, gboolean early_ones, GError **error)
+apply_from (DsDraft *draft, const DsEdits *edits, guint first, guint *gathered, GError **error)
 {
-  for (guint i = 0; i < ds_edits_get_count (edits); i++)
-    {
-      DsEditKind kind;
-      const char *text = ds_edits_get (edits, i, &kind);
+  DsEditKind kind, other;
 
-      if ((ds_edit_rows[kind].bearing == DS_BEARS_ON_ALL) != early_ones)
-        continue;
-      if (!can_wait (draft->pending, &ds_edit_rows[kind]) && !finish_pending (draft, error))
-        return FALSE;
-      if (!apply (draft, kind, text, error))
+  ds_edits_get (edits, first, &kind);
+
+  const DsEditRow *row = &ds_edit_rows[kind];
+
+  for (guint i = first; i < (row->is_gathered ? ds_edits_get_count (edits) : first + 1); i++)
+    {
+      const char *text = ds_edits_get (edits, i, &other);
+
+      if (ds_edit_rows[other].pass != NULL && ds_edit_rows[other].pass != row->pass)
+        break;
+      if (other == kind && !apply (draft, kind, text, error))
         {
           ds_edit_prefix_error (error, i, kind, text);
           return FALSE;
         }
+      if (row->is_gathered)
+        *gathered = i + 1;
+    }
+  return TRUE;
+}
+
+static gboolean
+apply_all (DsDraft *draft, const DsEdits *edits, gboolean early_ones, GError **error)
+{
+  guint gathered = 0;
+
+  for (guint i = 0; i < ds_edits_get_count (edits); i++)
+    {
+      DsEditKind kind;
+
+      ds_edits_get (edits, i, &kind);
+      if ((ds_edit_rows[kind].bearing == DS_BEARS_ON_ALL) != early_ones
+          || (ds_edit_rows[kind].is_gathered && i < gathered))
+        continue;
+      if (!can_wait (draft->pending, &ds_edit_rows[kind]) && !finish_pending (draft, error))
+        return FALSE;
+      if (!apply_from (draft, edits, i, &gathered, error))
+        return FALSE;
     }
   return finish_pending (draft, error);
 }

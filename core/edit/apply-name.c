@@ -87,6 +87,9 @@ ds_apply_set (DsDraft *draft, const DsClause *clause, GError **error)
 {
   gboolean is_placeholder = FALSE;
 
+  if (ds_draft_is_retired (draft, clause->target))
+    return ds_bad_edit (error, _ ("No input has the symbol “%s” after the cut. Set it before the cut."),
+                        clause->target);
   if (g_hash_table_contains (draft->names, clause->target))
     return set_symbol (draft, clause->target, clause->dim, error);
   for (guint i = 0; i < draft->n_inputs; i++)

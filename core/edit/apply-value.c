@@ -1,5 +1,5 @@
-/* --value: turns a small input into a constant. */
-#include "edit/draft.h"
+/* --value: turns a small input into a constant. A value that holds symbols goes to surgery/tie.c. */
+#include "edit/surgery/surgery.h"
 
 #include <float.h>
 #include <math.h>
@@ -24,8 +24,10 @@ parse_integer (const char *word, DsElem elem, DsExpr *item, GError **error)
   gint64 number;
 
   if (!g_ascii_string_to_signed (word, 10, least, most, &number, NULL))
-    return ds_bad_edit (error, _ ("The input holds %s, so “%s” must be a whole number from %lld to %lld."),
-                        ds_elem_name (elem), word, (long long) least, (long long) most);
+    return ds_bad_edit (
+        error,
+        _ ("The input holds %s, so “%s” must be a whole number from %lld to %lld, or the name of an input's dim."),
+        ds_elem_name (elem), word, (long long) least, (long long) most);
   *item = ds_int (number);
   return TRUE;
 }
@@ -105,6 +107,7 @@ ds_apply_value (DsDraft *draft, const DsClause *clause, GError **error)
 {
   DsDraftInput *input = ds_draft_find_input (draft, clause->target, error);
   const DsLiteral *literal = &clause->literal;
+  gboolean has_names = FALSE;
 
   if (input == NULL)
     return FALSE;
@@ -123,8 +126,12 @@ ds_apply_value (DsDraft *draft, const DsClause *clause, GError **error)
   if (!fit_shape (input, literal, value.shape))
     return fail_shape (input, literal, error);
   for (guint i = 0; i < literal->n_words; i++)
-    if (!parse_item (literal->words[i], value.elem, &items[i], error))
+    if (value.elem != DS_ELEM_BOOL && ds_is_tied_word (draft, literal->words[i]))
+      has_names = TRUE;
+    else if (!parse_item (literal->words[i], value.elem, &items[i], error))
       return FALSE;
+  if (has_names)
+    return ds_order_tie (draft, input, clause, value.shape, error);
   for (int axis = 0; axis < input->type.rank; axis++)
     ds_draft_set_axis (draft, input, axis, (DsStatedDim){ value.shape.dims[axis].constant, NULL }, NULL);
   ds_premises_ensure (draft->premises, input->tensor)->constant =

@@ -95,6 +95,7 @@ ds_draft_new (DsModel *model, DsPassCache *cache, GCancellable *cancellable)
   draft->cancellable = cancellable;
   draft->arena = ds_arena_new ();
   draft->names = g_hash_table_new (g_str_hash, g_str_equal);
+  draft->retired = g_hash_table_new (g_str_hash, g_str_equal);
   draft->edited_axes =
       g_hash_table_new_full (g_str_hash, g_str_equal, NULL, (GDestroyNotify) g_ptr_array_unref);
   draft->cache = cache;
@@ -115,6 +116,7 @@ ds_draft_free (DsDraft *draft)
   g_string_free (draft->history, TRUE);
   g_clear_pointer (&draft->glimpse, ds_analysis_unref);
   g_hash_table_unref (draft->edited_axes);
+  g_hash_table_unref (draft->retired);
   g_hash_table_unref (draft->names);
   g_clear_pointer (&draft->tensors_by_name, g_hash_table_unref);
   g_hash_table_unref (draft->inputs_by_name);
@@ -131,8 +133,8 @@ ds_draft_get_input (DsDraft *draft, const DsTensor *tensor)
   return input != NULL && input->tensor == tensor ? input : NULL;
 }
 
-const DsTensor *
-ds_draft_find_tensor (DsDraft *draft, const char *name, GError **error)
+GHashTable *
+ds_draft_get_tensors (DsDraft *draft)
 {
   const DsModel *model = draft->model;
 
@@ -143,10 +145,15 @@ ds_draft_find_tensor (DsDraft *draft, const char *name, GError **error)
         g_hash_table_insert (draft->tensors_by_name, (gpointer) model->tensors[i]->name,
                              (gpointer) model->tensors[i]);
     }
+  return draft->tensors_by_name;
+}
 
-  const DsTensor *tensor = g_hash_table_lookup (draft->tensors_by_name, name);
+const DsTensor *
+ds_draft_find_tensor (DsDraft *draft, const char *name, GError **error)
+{
+  const DsTensor *tensor = g_hash_table_lookup (ds_draft_get_tensors (draft), name);
 
-  return tensor != NULL ? tensor : ds_model_find_tensor (model, name, error);
+  return tensor != NULL ? tensor : ds_model_find_tensor (draft->model, name, error);
 }
 
 /* Premises. */
@@ -278,6 +285,21 @@ move_edited_axes (DsDraft *draft, const char *old_name, const char *new_name)
       one = is_longer ? one : other;
     }
   g_hash_table_insert (draft->edited_axes, (gpointer) new_name, one);
+}
+
+gboolean
+ds_draft_is_retired (const DsDraft *draft, const char *name)
+{
+  const char *symbol = ds_draft_resolve (draft, name);
+
+  if (!g_hash_table_contains (draft->retired, symbol))
+    return FALSE;
+  for (guint i = 0; i < draft->n_inputs; i++)
+    for (int axis = 0; axis < draft->inputs[i].type.rank; axis++)
+      if (draft->inputs[i].axes[axis].symbol != NULL
+          && g_str_equal (ds_draft_resolve (draft, draft->inputs[i].axes[axis].symbol), symbol))
+        return FALSE;
+  return TRUE;
 }
 
 gint64

@@ -36,6 +36,7 @@ struct DsDraft
   GHashTable *inputs_by_name;
   GHashTable *tensors_by_name; /* made when first needed */
   GHashTable *names;           /* the symbols that the file or an edit states, those since renamed too */
+  GHashTable *retired;         /* those of them that went with the inputs that a cut removed */
   GHashTable *edited_axes;     /* symbol -> GPtrArray of the DsDraftAxis that it was asked for or named on */
   DsAnalysis *glimpse;         /* of the edits up to some point, since which all only named or pinned dims */
 
@@ -65,6 +66,15 @@ DsPremises *ds_draft_make_open_premises (DsDraft *draft);
 /* analyze.c: infers with the edits so far, and keeps the result as the glimpse. */
 const DsAnalysis *ds_draft_glimpse (DsDraft *draft, GError **error);
 
+/* For a pass: infers its draft's model with all that is stated. The result lasts as long as the glimpse. */
+const DsAnalysis *ds_draft_infer (DsDraft *draft, GError **error);
+
+/* For a statement that turns out to need a pass. The draft may have moved to another model afterwards. */
+gboolean ds_draft_order (DsDraft *draft, const DsPass *pass, DsOrder order, GError **error);
+
+/* name -> the first DsTensor that has it */
+GHashTable *ds_draft_get_tensors (DsDraft *draft);
+
 /* NULL with an error that names the nearest. */
 const DsTensor *ds_draft_find_tensor (DsDraft *draft, const char *name, GError **error);
 
@@ -78,6 +88,9 @@ void ds_draft_add_names (DsDraft *draft, const DsStatedType *type);
 
 /* What `name` is called after all renaming. */
 const char *ds_draft_resolve (const DsDraft *draft, const char *name);
+
+/* Whether a cut took the symbol away, and no edit has given it to an input since. */
+gboolean ds_draft_is_retired (const DsDraft *draft, const char *name);
 
 /* The size that a symbol is pinned to, or -1. */
 gint64 ds_draft_get_pin (const DsDraft *draft, const char *name);

@@ -2,7 +2,7 @@
 #include "edit/kinds.h"
 
 #include "base/nearest.h"
-#include "edit/draft.h"
+#include "edit/surgery/surgery.h"
 
 static gboolean
 freeze_defaults (DsDraft *draft, const DsClause *clause, GError **error)
@@ -113,6 +113,55 @@ const DsEditRow ds_edit_rows[] = {
     .hint = N_ ("Say whether it follows the axis, or is kept."),
     .state = decide,
     .bearing = DS_BEARS_ON_ALL,
+  },
+  [DS_EDIT_FROM] = {
+    "from", DS_SYNTAX_NAME, "features",
+    .label = N_ ("Start at %s"),
+    .summary = N_ ("Cut the model, with this tensor as an input"),
+    .invitation = N_ ("Start the Model Here…"),
+    .title = N_ ("Start the Model at a Tensor"),
+    .hint = N_ ("It becomes an input, and what only led to it goes."),
+    .state = ds_check_main_tensor,
+    .pass = &ds_cut_pass,
+  },
+  [DS_EDIT_TO] = {
+    "to", DS_SYNTAX_NAME, "boxes,scores",
+    .label = N_ ("End at %s"),
+    .summary = N_ ("Cut the model, with only these tensors as outputs"),
+    .invitation = N_ ("End the Model Here…"),
+    .title = N_ ("End the Model at a Tensor"),
+    .hint = N_ ("These become the only outputs, and what they do not need goes."),
+    .state = ds_check_main_tensor,
+    .pass = &ds_cut_pass,
+    .is_gathered = TRUE,
+  },
+  [DS_EDIT_ADD_OUTPUT] = {
+    "add-output", DS_SYNTAX_NAME, "hidden",
+    .label = N_ ("Add the output %s"),
+    .summary = N_ ("Make a tensor an output as well"),
+    .invitation = N_ ("Add as an Output"),
+    .title = N_ ("Add an Output"),
+    .hint = N_ ("The tensor becomes an output, after the others."),
+    .state = ds_check_main_tensor,
+    .pass = &ds_add_output_pass,
+  },
+  [DS_EDIT_RENAME] = {
+    "rename", DS_SYNTAX_NEW_NAME, "input.1=image",
+    .label = N_ ("Rename %s"),
+    .summary = N_ ("Rename a tensor, such as an input or an output"),
+    .invitation = N_ ("Rename…"),
+    .title = N_ ("Rename a Tensor"),
+    .hint = N_ ("Give it a name that no other tensor has."),
+    .pass = &ds_rename_pass,
+  },
+  [DS_EDIT_BYPASS] = {
+    "bypass", DS_SYNTAX_NAME, "/head/Dropout",
+    .label = N_ ("Bypass %s"),
+    .summary = N_ ("Remove a node that keeps the type and the shape"),
+    .invitation = N_ ("Bypass the Node"),
+    .title = N_ ("Bypass a Node"),
+    .hint = N_ ("What read its output then reads its first input."),
+    .pass = &ds_bypass_pass,
   },
 };
 

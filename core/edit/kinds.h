@@ -24,6 +24,7 @@ typedef struct
   gboolean (*state) (DsDraft *draft, const DsClause *clause, GError **error);
   const DsPass *pass;
   DsBearing bearing;
+  gboolean is_gathered; /* later edits of the kind, up to another pass, take effect with the first */
 } DsEditRow;
 
 /* By DsEditKind. */

@@ -14,3 +14,5 @@ core_sources += files(
   'syntax.c',
   'words.c',
 )
+
+subdir('surgery')

@@ -197,6 +197,9 @@ parse_right_side (DsArena *arena, DsEditKind kind, const char *text, DsClause *c
       return ds_words_parse_type (arena, text, &clause->type, error);
     case DS_SYNTAX_CHOICE:
       return parse_choice (text, clause, error);
+    case DS_SYNTAX_NEW_NAME:
+      clause->dim.name = ds_words_unquote (arena, text, text + strlen (text));
+      return *clause->dim.name != '\0' || fail_form (kind, error);
     case DS_SYNTAX_AXIS_NAME:
       return ds_words_parse_dim (arena, text, &clause->dim, error)
              && (clause->dim.name != NULL
@@ -245,6 +248,27 @@ parse_assignments (DsArena *arena, DsEditKind kind, const char *text, GArray *cl
   return parse_assignment (arena, kind, text, clauses, error);
 }
 
+static gboolean
+parse_names (DsArena *arena, DsEditKind kind, const char *text, GHashTable *known, GArray *clauses,
+             GError **error)
+{
+  gboolean is_one_name = known != NULL && g_hash_table_contains (known, text);
+
+  for (const char *start = text, *end;; start = end + 1)
+    {
+      end = is_one_name ? start + strlen (start) : ds_words_find (start, ',');
+
+      DsClause clause = start_clause (ds_words_cut (arena, start, end));
+
+      clause.target = is_one_name ? text : ds_words_unquote (arena, start, end);
+      if (*clause.target == '\0')
+        return fail_form (kind, error);
+      g_array_append_val (clauses, clause);
+      if (*end == '\0')
+        return TRUE;
+    }
+}
+
 static DsExpr
 make_any_symbol (const char *name, gpointer algebra, GError **error)
 {
@@ -279,6 +303,8 @@ parse_clauses (DsArena *arena, DsEditKind kind, const char *text, GHashTable *in
     case DS_SYNTAX_CONDITION:
       g_array_append_val (clauses, whole);
       return check_condition (text, error);
+    case DS_SYNTAX_NAME:
+      return parse_names (arena, kind, text, inputs, clauses, error);
     case DS_SYNTAX_SHAPE:
       return parse_shapes (arena, text, inputs, clauses, error);
     default:

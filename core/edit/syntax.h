@@ -17,6 +17,8 @@ typedef enum
   DS_SYNTAX_LITERAL,   /* size=[224,224] */
   DS_SYNTAX_TYPE,      /* pooled=float[batch,4] */
   DS_SYNTAX_CHOICE,    /* ID=follow */
+  DS_SYNTAX_NAME,      /* /head/Relu */
+  DS_SYNTAX_NEW_NAME,  /* input.1=image */
 } DsSyntax;
 
 /* The elements of a --value, as typed. */
@@ -34,7 +36,7 @@ struct DsClause
   const char *text;   /* as typed */
   const char *target; /* NULL if a shape names no input */
   int axis;           /* may be negative */
-  DsStatedDim dim;    /* a choice is its name */
+  DsStatedDim dim;    /* a choice, or a new name, is its name */
   DsStatedType type;  /* a shape has no more than its rank and dims */
   DsLiteral literal;
 };

@@ -24,7 +24,7 @@ ds_infer_undisputed (const DsAnalysis *analysis)
 {
   DsModel *model = ds_analysis_get_model (analysis);
 
-  if (ds_analysis_is_portable (analysis) || !may_pass_checker (model->graphs[0]))
+  if (ds_analysis_is_portable (analysis) || !may_pass_checker (ds_model_get_root (model)->graphs[0]))
     return NULL;
 
   DsPremises *premises = ds_premises_carry (ds_analysis_get_premises (analysis), model);

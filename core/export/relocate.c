@@ -42,8 +42,12 @@ find_elements (Mover *mover, const Onnx__TensorProto *tensor, DsPiece *piece)
       (DsPiece){ .location = ds_tensor_proto_location (tensor), .size = ds_tensor_proto_byte_size (tensor) };
   if (piece->size <= 0)
     return FALSE;
+  if (mover->relocation.emptied != NULL
+      && (piece->location == NULL || !g_hash_table_contains (mover->relocation.emptied, piece->location)))
+    return FALSE;
   if (piece->location != NULL)
-    return mover->relocation.is_requested && ds_tensor_proto_get_range (tensor, &piece->offset, &length)
+    return (mover->relocation.is_requested || mover->relocation.emptied != NULL)
+           && ds_tensor_proto_get_range (tensor, &piece->offset, &length)
            && piece->offset + piece->size <= get_data_size (mover, piece->location);
   if (piece->size < mover->relocation.threshold)
     return FALSE;

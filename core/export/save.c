@@ -249,6 +249,63 @@ is_in_place (const Job *job, const DsRelocation *relocation)
   return path != NULL && g_file_test (path, G_FILE_TEST_EXISTS) && ds_model_keeps_data_at (job->model, path);
 }
 
+/* Whether the file would be copied, although the model no longer uses all that its own file did. */
+static gboolean
+is_worth_trimming (const Job *job, const DsDataNeed *need, const DsDataNeed *old_need)
+{
+  const char *model_path = ds_source_get_path (job->model->source);
+
+  if (model_path == NULL || old_need == NULL || need->n_tensors >= old_need->n_tensors || need->has_unsized)
+    return FALSE;
+
+  g_autofree char *from = ds_external_path (model_path, need->location);
+  g_autofree char *to = ds_external_path (job->path, need->location);
+  g_autoptr (DsSource) file = ds_external_open (job->model, need->location, NULL);
+
+  return file != NULL && ds_source_get_size (file) >= need->size && !ds_paths_are_same (from, to);
+}
+
+/* OUT.data, unless the model keeps a file of that name. */
+static const char *
+name_data_file (Job *job, GHashTable *kept)
+{
+  g_autofree char *name = g_filename_display_basename (job->path);
+  const char *location = ds_arena_printf (job->arena, "%s.data", name);
+
+  while (g_hash_table_contains (kept, location))
+    location = ds_arena_printf (job->arena, "%s.more", location);
+  return location;
+}
+
+/* Moves what is still used of such files to one of the output's own, so that the rest is not copied. */
+static const Onnx__ModelProto *
+trim_data (Job *job, const Onnx__ModelProto *proto)
+{
+  const DsModel *root = ds_model_get_root (job->model);
+
+  if (root == job->model || ds_path_is_stream (job->path))
+    return proto;
+
+  g_autoptr (GHashTable) old_needs = ds_model_list_data_needs (root, root->proto);
+  g_autoptr (GHashTable) needs = ds_model_list_data_needs (job->model, proto);
+  g_autoptr (GHashTable) emptied = g_hash_table_new (g_str_hash, g_str_equal);
+  GHashTableIter iter;
+  gpointer location, need;
+
+  for (g_hash_table_iter_init (&iter, needs); g_hash_table_iter_next (&iter, &location, &need);)
+    if (is_worth_trimming (job, need, g_hash_table_lookup (old_needs, location)))
+      {
+        g_hash_table_add (emptied, location);
+        g_hash_table_iter_remove (&iter);
+      }
+
+  DsRelocation relocation = { name_data_file (job, needs), .emptied = emptied };
+
+  if (g_hash_table_size (emptied) == 0 || is_in_place (job, &relocation))
+    return proto;
+  return ds_relocate (job->arena, job->model, proto, relocation, job->planned);
+}
+
 /* protobuf cannot read a message of 2 GiB, so the weights of one that large move out, in `proto`. */
 static DsContent *
 encode_readable (Job *job, const Onnx__ModelProto **proto, const DsRelocation *relocation, GError **error)
@@ -267,11 +324,8 @@ encode_readable (Job *job, const Onnx__ModelProto **proto, const DsRelocation *r
     }
 
   g_autoptr (GHashTable) needs = ds_data_needs_new (*proto);
-  g_autofree char *name = g_filename_display_basename (job->path);
-  const char *location = ds_arena_printf (job->arena, "%s.data", name);
+  const char *location = name_data_file (job, needs);
 
-  while (g_hash_table_contains (needs, location))
-    location = ds_arena_printf (job->arena, "%s.more", location);
   ds_sentences_add (job->warnings, _ ("The model would pass 2 GiB, so its weights go to %s."), location);
   return encode_readable (job, proto, &(DsRelocation){ location, DEFAULT_THRESHOLD }, error);
 }
@@ -296,6 +350,8 @@ ds_save (const DsModel *model, const Onnx__ModelProto *proto, const char *path,
     return FALSE;
   if (relocation != NULL && is_in_place (&job, relocation))
     relocation = NULL;
+  if (relocation == NULL)
+    proto = trim_data (&job, proto);
 
   g_autoptr (DsContent) content = encode_readable (&job, &proto, relocation, error);
   return content != NULL && write_data (&job, proto, error)

@@ -22,8 +22,8 @@ report_numeral (DsAnalysis *analysis, const DsSymbol *symbol)
       symbol->axis, symbol->tensor->name, text, symbol->name);
 
   ds_problem_affect (analysis, problem, symbol->tensor);
-  problem->advice = ds_arena_printf (analysis->arena, _ ("If the size was meant, pin it with %s."),
-                                     ds_problem_offer (analysis, problem, DS_EDIT_SET, fix, TRUE));
+  ds_problem_advise (analysis, problem, _ ("If the size was meant, pin it with %s."),
+                     ds_problem_offer (analysis, problem, DS_EDIT_SET, fix, TRUE));
 }
 
 /* By symbol number, the last requirement that speaks of it, which is the one that narrowed it last. */
@@ -66,9 +66,8 @@ report_one_size (DsAnalysis *analysis, const DsSymbol *symbol, const DsNode *nod
       symbol->tensor->name, ds_describe_place (analysis, node), symbol->name, (long long) symbol->least);
 
   ds_problem_affect (analysis, problem, symbol->tensor);
-  problem->advice =
-      ds_arena_printf (analysis->arena, _ ("Free it with %s, or state the size with --set %s."),
-                       ds_problem_offer (analysis, problem, DS_EDIT_DYNAMIC, fix, TRUE), quoted);
+  ds_problem_advise (analysis, problem, _ ("Free it with %s, or state the size with --set %s."),
+                     ds_problem_offer (analysis, problem, DS_EDIT_DYNAMIC, fix, TRUE), quoted);
 }
 
 void

@@ -63,8 +63,8 @@ offer_declaration (DsAnalysis *analysis, DsProblem *problem)
 static void
 advise_declaration (DsAnalysis *analysis, DsProblem *problem)
 {
-  problem->advice = ds_arena_printf (analysis->arena, _ ("State the type that it really has, as in %s."),
-                                     offer_declaration (analysis, problem));
+  ds_problem_advise (analysis, problem, _ ("State the type that it really has, as in %s."),
+                     offer_declaration (analysis, problem));
 }
 
 /* Sizes that no tool can know are only a note, and need no advice once they have a name. */
@@ -86,8 +86,8 @@ advise_name (DsAnalysis *analysis, DsProblem *problem)
   if (ds_name_find (analysis, ds_slot (analysis, tensor)->forms[axis]->text)->kind == DS_NAME_AUTHORED)
     return;
   fix = g_strdup_printf ("%s:%d=%s", tensor->name, axis, suggest_name (analysis, "count"));
-  problem->advice = ds_arena_printf (analysis->arena, _ ("Give the size a name, as in %s."),
-                                     ds_problem_offer (analysis, problem, DS_EDIT_NAME, fix, FALSE));
+  ds_problem_advise (analysis, problem, _ ("Give the size a name, as in %s."),
+                     ds_problem_offer (analysis, problem, DS_EDIT_NAME, fix, FALSE));
 }
 
 /* Either edit narrows the sizes that the model is used at, so only the user can tell which one is true. */
@@ -115,10 +115,10 @@ advise_settling (DsAnalysis *analysis, DsProblem *problem)
 
   g_autofree char *quoted = ds_quote_word (pins->str);
 
-  problem->advice = ds_arena_printf (
-      analysis->arena, _ ("Pin the size, as in --set %s, or rule the case out with %s."), quoted,
-      ds_problem_offer (analysis, problem, DS_EDIT_ASSUME,
-                        ds_print_condition (analysis->algebra, ds_not (condition)), FALSE));
+  ds_problem_advise (analysis, problem, _ ("Pin the size, as in --set %s, or rule the case out with %s."),
+                     quoted,
+                     ds_problem_offer (analysis, problem, DS_EDIT_ASSUME,
+                                       ds_print_condition (analysis->algebra, ds_not (condition)), FALSE));
 }
 
 static gboolean
@@ -136,8 +136,8 @@ advise_shape (DsAnalysis *analysis, DsProblem *problem)
   if (!value->elem || value->container)
     advise_declaration (analysis, problem);
   else
-    problem->advice = ds_arena_printf (analysis->arena, _ ("Give it the shape that it really has, as in %s."),
-                                       ds_problem_offer (analysis, problem, DS_EDIT_SHAPE, fix, FALSE));
+    ds_problem_advise (analysis, problem, _ ("Give it the shape that it really has, as in %s."),
+                       ds_problem_offer (analysis, problem, DS_EDIT_SHAPE, fix, FALSE));
 }
 
 static void
@@ -151,8 +151,8 @@ advise_value (DsAnalysis *analysis, DsProblem *problem)
   for (int i = 0; i < ds_shape_count_items (value->shape); i++)
     g_string_append_printf (fix, "%s%s", i ? "," : "", item);
   g_string_append (fix, value->shape.rank ? "]" : "");
-  problem->advice = ds_arena_printf (analysis->arena, _ ("If it always has one value, state that, as in %s."),
-                                     ds_problem_offer (analysis, problem, DS_EDIT_VALUE, fix->str, FALSE));
+  ds_problem_advise (analysis, problem, _ ("If it always has one value, state that, as in %s."),
+                     ds_problem_offer (analysis, problem, DS_EDIT_VALUE, fix->str, FALSE));
 }
 
 static void
@@ -235,9 +235,9 @@ advise (DsAnalysis *analysis, DsProblem *problem)
         advise_name (analysis, problem);
       break;
     case DS_REASON_MISSING_DATA:
-      problem->advice = ds_arena_printf (analysis->arena,
-                                         _ ("Put that file beside the model, or state the type, as in %s."),
-                                         offer_declaration (analysis, problem));
+      ds_problem_advise (analysis, problem,
+                         _ ("Put that file beside the model, or state the type, as in %s."),
+                         offer_declaration (analysis, problem));
       break;
     default:
       advise_declaration (analysis, problem);

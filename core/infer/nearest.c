@@ -154,7 +154,7 @@ advise_nearest (DsAnalysis *analysis, Pins *pins, DsProblem *problem)
   if (!fix->len || breaks_any (pins, pins->loose->requirements, -1))
     return;
   ds_problem_offer (analysis, problem, DS_EDIT_SET, fix->str, TRUE);
-  problem->advice = ds_arena_printf (analysis->arena, _ ("The nearest that works is %s."), options->str);
+  ds_problem_advise (analysis, problem, _ ("The nearest that works is %s."), options->str);
 }
 
 static char *

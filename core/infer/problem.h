@@ -27,6 +27,7 @@ typedef enum
   DS_REASON_PORTABILITY,
   DS_REASON_OLD_SIZE,
   DS_REASON_ONE_SIZE,
+  DS_REASON_LEFTOVER,
   DS_N_REASONS,
 } DsReason;
 
@@ -63,6 +64,9 @@ DsProblem *ds_problem_say (DsAnalysis *analysis, DsReason reason, DsSeverity sev
                            const DsTensor *tensor, const char *format, ...) G_GNUC_PRINTF (6, 7);
 
 void ds_problem_add_detail (DsAnalysis *analysis, DsProblem *problem, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+void ds_problem_advise (DsAnalysis *analysis, DsProblem *problem, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 
 /* Sets the fix, and gives it as flags for the advice. */

@@ -87,6 +87,16 @@ ds_problem_add_detail (DsAnalysis *analysis, DsProblem *problem, const char *for
   problem->has_details = TRUE;
 }
 
+void
+ds_problem_advise (DsAnalysis *analysis, DsProblem *problem, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  problem->advice = ds_arena_vprintf (analysis->arena, format, arguments);
+  va_end (arguments);
+}
+
 const char *
 ds_problem_offer (DsAnalysis *analysis, DsProblem *problem, DsEditKind kind, const char *fix,
                   gboolean is_complete)
@@ -173,6 +183,7 @@ ds_problem_get_cause (const DsProblem *problem)
     [DS_REASON_PORTABILITY] = DS_CAUSE_PORTABILITY,
     [DS_REASON_OLD_SIZE] = DS_CAUSE_OLD_SIZE,
     [DS_REASON_ONE_SIZE] = DS_CAUSE_ONE_SIZE,
+    [DS_REASON_LEFTOVER] = DS_CAUSE_LEFTOVER,
   };
 
   return causes[problem->reason];

@@ -41,6 +41,9 @@ ds_data_needs_add (GHashTable *needs, const Onnx__TensorProto *tensor)
       need = g_memdup2 (&(DsDataNeed){ location }, sizeof *need);
       g_hash_table_insert (needs, (gpointer) location, need);
     }
+  need->n_tensors++;
+  if (!ds_tensor_proto_get_range (tensor, &offset, &length) || ds_tensor_proto_byte_size (tensor) <= 0)
+    need->has_unsized = TRUE;
   if (ds_tensor_proto_get_range (tensor, &offset, &length))
     {
       gint64 size = MIN (ds_tensor_proto_byte_size (tensor), G_MAXINT64 - offset);

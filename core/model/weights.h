@@ -16,6 +16,8 @@ typedef struct
 {
   const char *location;
   gint64 size;
+  guint n_tensors;
+  gboolean has_unsized; /* the bytes of some tensor cannot be told */
 } DsDataNeed;
 
 /* A table of location -> DsDataNeed, for the tensors below `root`, which may be NULL. */

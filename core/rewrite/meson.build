@@ -1,6 +1,7 @@
 core_sources += files(
   'fold.c',
   'premises.c',
+  'rebuild-interface.c',
   'rebuild-map.c',
   'rebuild-names.c',
   'rebuild-use.c',

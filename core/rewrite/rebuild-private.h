@@ -9,7 +9,9 @@ typedef struct
   const DsTensor *namesake; /* a tensor that it replaces, and whose name it takes */
   const DsTensor *replacement;
   const Onnx__TensorProto *constant;
+  const DsStatedType *input_type; /* if it becomes an input */
   guint64 stale_axes;
+  gboolean is_dropped; /* from the inputs */
   gboolean keeps_name; /* it is mentioned, or an output of a graph that is written */
   gboolean is_used;
 } DsTensorChange;
@@ -47,6 +49,8 @@ struct DsRebuild
   guint serial;
   gboolean is_rewired; /* a node may read a tensor that it did not */
   gboolean prune;
+  gboolean keeps_only_needed;
+  GPtrArray *new_inputs, *outputs; /* DsTensor, of the main graph */
   DsRemoved removed;
   struct DsGraphWriter *main_writer; /* while the graphs are being written */
   GHashTable *written;               /* the message of a written node -> the old node that it stands for */
@@ -100,6 +104,14 @@ void ds_rebuild_mark_used (DsRebuild *rebuild);
 
 /* Whether nothing read it in the old model, and it stays all the same. */
 gboolean ds_rebuild_is_spared (DsRebuild *rebuild, const DsTensor *tensor);
+
+/* rebuild-interface.c */
+const DsTensor *const *ds_rebuild_get_outputs (DsRebuild *rebuild, const DsGraph *graph, guint *count);
+
+/* The tensors that the annotations of the main graph name, for subjects that are used. */
+GPtrArray *ds_rebuild_list_annotated (DsRebuild *rebuild);
+void ds_rebuild_write_annotations (DsRebuild *rebuild, const DsGraph *graph, Onnx__GraphProto *proto);
+void ds_rebuild_drop_uncalled (DsRebuild *rebuild);
 
 /* rebuild-write.c */
 Onnx__GraphProto *ds_rebuild_write_graph (DsRebuild *rebuild, const DsGraph *graph);

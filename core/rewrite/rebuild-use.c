@@ -26,7 +26,8 @@ use (DsRebuild *rebuild, const DsTensor *tensor, GPtrArray *waiting)
     return;
   tensor = ds_rebuild_resolve (rebuild, tensor);
   ds_tensor_change (rebuild, tensor)->is_used = TRUE;
-  if (tensor->producer != NULL && ds_tensor_change (rebuild, tensor)->constant == NULL)
+  if (tensor->producer != NULL && ds_tensor_change (rebuild, tensor)->constant == NULL
+      && ds_tensor_change (rebuild, tensor)->input_type == NULL)
     need (rebuild, tensor->producer, waiting);
 }
 
@@ -49,9 +50,12 @@ is_node_spared (DsRebuild *rebuild, const DsNode *node)
 static void
 enter_graph (DsRebuild *rebuild, const DsGraph *graph, GPtrArray *waiting)
 {
-  for (guint i = 0; i < graph->n_outputs && !ds_rebuild_is_inlined (rebuild, graph); i++)
-    keep (rebuild, graph->outputs[i], waiting);
-  for (guint i = 0; i < graph->n_tensors; i++)
+  guint n_outputs;
+  const DsTensor *const *outputs = ds_rebuild_get_outputs (rebuild, graph, &n_outputs);
+
+  for (guint i = 0; i < n_outputs && !ds_rebuild_is_inlined (rebuild, graph); i++)
+    keep (rebuild, outputs[i], waiting);
+  for (guint i = 0; i < graph->n_tensors && (graph->owner != NULL || !rebuild->keeps_only_needed); i++)
     if (graph->tensors[i]->is_mentioned)
       keep (rebuild, graph->tensors[i], waiting);
   for (guint i = 0; i < graph->n_nodes; i++)
@@ -65,12 +69,9 @@ enter_graph (DsRebuild *rebuild, const DsGraph *graph, GPtrArray *waiting)
     }
 }
 
-void
-ds_rebuild_mark_used (DsRebuild *rebuild)
+static void
+follow_inputs (DsRebuild *rebuild, GPtrArray *waiting)
 {
-  g_autoptr (GPtrArray) waiting = g_ptr_array_new ();
-
-  enter_graph (rebuild, rebuild->model->graphs[0], waiting);
   while (waiting->len > 0)
     {
       const DsNode *node = g_ptr_array_steal_index (waiting, waiting->len - 1);
@@ -88,4 +89,21 @@ ds_rebuild_mark_used (DsRebuild *rebuild)
            i++)
         keep (rebuild, node->captures[i], waiting);
     }
+}
+
+void
+ds_rebuild_mark_used (DsRebuild *rebuild)
+{
+  g_autoptr (GPtrArray) waiting = g_ptr_array_new ();
+
+  enter_graph (rebuild, rebuild->model->graphs[0], waiting);
+  follow_inputs (rebuild, waiting);
+  if (!rebuild->keeps_only_needed)
+    return;
+
+  g_autoptr (GPtrArray) annotated = ds_rebuild_list_annotated (rebuild);
+
+  for (guint i = 0; i < annotated->len; i++)
+    use (rebuild, annotated->pdata[i], waiting);
+  follow_inputs (rebuild, waiting);
 }

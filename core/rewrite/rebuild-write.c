@@ -30,7 +30,7 @@ is_superseded (Writer *writer, const DsTensor *tensor)
 {
   const DsTensorChange *change = ds_tensor_change (writer->rebuild, tensor);
 
-  return change->replacement != NULL || change->constant != NULL;
+  return change->replacement != NULL || change->constant != NULL || change->input_type != NULL;
 }
 
 /* Whether a node defines a tensor of this one's name, which so keeps its declaration. */
@@ -41,7 +41,7 @@ is_still_computed (Writer *writer, const DsTensor *tensor)
   const DsTensorChange *change = ds_tensor_change (writer->rebuild, heir);
 
   return (change->is_used || ds_rebuild_is_spared (writer->rebuild, tensor)) && change->constant == NULL
-         && (change->namesake != NULL ? change->namesake : heir) == tensor;
+         && change->input_type == NULL && (change->namesake != NULL ? change->namesake : heir) == tensor;
 }
 
 /* Declarations. */
@@ -215,9 +215,11 @@ write_sparse_constant (Writer *writer, const DsTensor *tensor)
 static gboolean
 is_constant_needed (Writer *writer, const DsTensor *tensor)
 {
-  gboolean is_overridable =
-      tensor->role == DS_ROLE_DEFAULT && ds_tensor_change (writer->rebuild, tensor)->constant == NULL;
+  gboolean is_overridable = tensor->role == DS_ROLE_DEFAULT && !writer->rebuild->keeps_only_needed
+                            && ds_tensor_change (writer->rebuild, tensor)->constant == NULL;
 
+  if (ds_tensor_change (writer->rebuild, tensor)->is_dropped)
+    return FALSE;
   return ds_tensor_change (writer->rebuild, tensor)->is_used || is_overridable
          || ds_rebuild_is_spared (writer->rebuild, tensor);
 }
@@ -385,18 +387,46 @@ write_contents (Writer *writer, const DsGraph *graph)
 
 /* The graph. */
 
+static Onnx__ValueInfoProto *
+declare (Writer *writer, const DsTensor *tensor, const DsStatedType *type)
+{
+  Onnx__ValueInfoProto *info = ds_build_value_info (writer->arena, "", type);
+
+  info->name = get_name (writer, tensor);
+  return info;
+}
+
 static void
 write_outputs (Writer *writer, Onnx__GraphProto *proto)
 {
-  const DsGraph *graph = writer->graph;
+  g_autoptr (GHashTable) old = g_hash_table_new (NULL, NULL);
+  g_autoptr (GPtrArray) infos = g_ptr_array_new ();
+  guint count;
+  const DsTensor *const *outputs = ds_rebuild_get_outputs (writer->rebuild, writer->graph, &count);
 
-  proto->output = ds_arena_copy (writer->arena, proto->output, proto->n_output * sizeof (gpointer));
-  for (guint i = 0; i < graph->n_outputs; i++)
-    if (graph->outputs[i] != NULL)
-      {
-        g_hash_table_add (writer->output_names, get_name (writer, graph->outputs[i]));
-        proto->output[i] = redeclare (writer, proto->output[i], graph->outputs[i]);
-      }
+  for (guint i = 0; i < writer->graph->n_outputs; i++)
+    g_hash_table_insert (old, (gpointer) writer->graph->outputs[i], proto->output[i]);
+  for (guint i = 0; i < count; i++)
+    {
+      Onnx__ValueInfoProto *info = g_hash_table_lookup (old, outputs[i]);
+
+      if (outputs[i] != NULL)
+        {
+          g_hash_table_add (writer->output_names, get_name (writer, outputs[i]));
+          info = info != NULL ? redeclare (writer, info, outputs[i])
+                              : declare (writer, outputs[i], outputs[i]->declared);
+        }
+      g_ptr_array_add (infos, info);
+    }
+  ds_build_fill (writer->arena, proto, output, infos);
+}
+
+/* Whether a cut leaves nothing that reads it. */
+static gboolean
+is_cut_off (Writer *writer, const DsTensor *input)
+{
+  return writer->rebuild->keeps_only_needed && writer->graph->owner == NULL
+         && !ds_tensor_change (writer->rebuild, input)->is_used;
 }
 
 static void
@@ -409,9 +439,19 @@ write_inputs (Writer *writer, Onnx__GraphProto *proto)
       const DsTensor *tensor = writer->graph->inputs[i];
       const Onnx__TensorProto *value = ds_tensor_change (writer->rebuild, tensor)->constant;
 
+      if (ds_tensor_change (writer->rebuild, tensor)->is_dropped || is_cut_off (writer, tensor))
+        continue;
       if ((value == NULL && tensor->role != DS_ROLE_CONSTANT)
           || (writer->is_old_ir && is_constant_needed (writer, tensor)))
         g_ptr_array_add (inputs, redeclare (writer, proto->input[i], tensor));
+    }
+  for (guint i = 0; i < writer->rebuild->new_inputs->len && writer->graph->owner == NULL; i++)
+    {
+      const DsTensor *tensor = writer->rebuild->new_inputs->pdata[i];
+
+      if (!is_cut_off (writer, tensor))
+        g_ptr_array_add (inputs,
+                         declare (writer, tensor, ds_tensor_change (writer->rebuild, tensor)->input_type));
     }
   g_ptr_array_extend (inputs, writer->added_inputs, NULL, NULL);
   ds_build_fill (writer->arena, proto, input, inputs);
@@ -436,6 +476,7 @@ ds_rebuild_write_graph (DsRebuild *rebuild, const DsGraph *graph)
   write_outputs (&writer, proto);
   write_contents (&writer, graph);
   write_inputs (&writer, proto);
+  ds_rebuild_write_annotations (rebuild, graph, proto);
   ds_build_fill (writer.arena, proto, node, nodes);
   ds_build_fill (writer.arena, proto, initializer, initializers);
   ds_build_fill (writer.arena, proto, sparse_initializer, sparse_initializers);

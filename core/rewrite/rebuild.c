@@ -18,6 +18,7 @@ ds_rebuild_new (DsModel *model)
   rebuild->proto = ds_build_copy (rebuild->arena, model->proto);
   rebuild->tensors = new_zeroed_array (sizeof (DsTensorChange), model->n_tensors);
   rebuild->nodes = new_zeroed_array (sizeof (DsNodeChange), model->n_nodes);
+  rebuild->new_inputs = g_ptr_array_new ();
   rebuild->written = g_hash_table_new (NULL, NULL);
   return rebuild;
 }
@@ -30,6 +31,8 @@ ds_rebuild_free (DsRebuild *rebuild)
   g_array_unref (rebuild->nodes);
   g_clear_pointer (&rebuild->tensor_names, g_hash_table_unref);
   g_clear_pointer (&rebuild->node_names, g_hash_table_unref);
+  g_ptr_array_unref (rebuild->new_inputs);
+  g_clear_pointer (&rebuild->outputs, g_ptr_array_unref);
   g_hash_table_unref (rebuild->written);
   g_free (rebuild);
 }
@@ -444,6 +447,8 @@ ds_rebuild_finish (DsRebuild *rebuild, gboolean prune, DsRemoved *removed, GErro
       join_inlined (rebuild, old->graphs[i]);
   ds_rebuild_mark_used (rebuild);
   ds_rebuild_settle_names (rebuild);
+  if (rebuild->keeps_only_needed)
+    ds_rebuild_drop_uncalled (rebuild);
   rebuild->proto->graph = ds_rebuild_write_graph (rebuild, old->graphs[0]);
   if (removed != NULL)
     *removed = rebuild->removed;

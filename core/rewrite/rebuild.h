@@ -47,6 +47,23 @@ const DsTensor *ds_rebuild_resolve (DsRebuild *rebuild, const DsTensor *tensor);
 /* Clears the declared dims whose bits are set in `axes`; with all bits, the rank too. */
 void ds_rebuild_forget_dims (DsRebuild *rebuild, const DsTensor *tensor, guint64 axes);
 
+/* Also wherever an annotation names it. The name must be free. */
+void ds_rebuild_rename (DsRebuild *rebuild, const DsTensor *tensor, const char *name);
+
+/* The inputs and outputs of the main graph. */
+
+/* Makes a constant or a computed tensor an input, after the others. `type` must last until the finish. */
+void ds_rebuild_make_input (DsRebuild *rebuild, const DsTensor *tensor, const DsStatedType *type);
+
+/* An input that was replaced by a new tensor, or that nothing reads, ceases to be one. */
+void ds_rebuild_drop_input (DsRebuild *rebuild, const DsTensor *input);
+
+/* Takes `outputs`, an array of DsTensor. */
+void ds_rebuild_set_outputs (DsRebuild *rebuild, GPtrArray *outputs);
+
+/* All that no output needs goes: inputs, functions and annotations too, and `training_info`. */
+void ds_rebuild_keep_only_needed (DsRebuild *rebuild);
+
 /* Nodes, old or new. */
 
 /* A copy of the node's message, whose attributes may be changed. */

@@ -13,3 +13,11 @@ test('edit-cases', runtime_test,
   suite: 'runtime',
   timeout: 300,
 )
+
+test('surgery', runtime_test,
+  args: [files('check_surgery.py'), '--cli', dimscope_cli],
+  env: test_env,
+  protocol: 'tap',
+  suite: 'runtime',
+  timeout: 300,
+)

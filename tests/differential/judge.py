@@ -134,7 +134,9 @@ def annotate_if_valid(case):
 
 def check_export(cli, case, flags, sizes):
     """A model that passes onnx.checker, also with its inputs at `sizes`, must pass after export."""
-    inputs = {name: replace(i, dims=tuple(sizes.get(d, d) for d in i.dims)) for name, i in case.inputs.items()}
+    inputs = {
+        name: replace(i, dims=tuple(sizes.get(d, d) for d in i.dims)) for name, i in case.inputs.items()
+    }
     model = annotate_if_valid(case)
     if not model or not annotate_if_valid(replace(case, inputs=inputs)):
         return

@@ -61,7 +61,7 @@ def vary(rng, sizes, least):
 
 
 def run_all(case, attempts):
-    """The runs that succeed, and the refusals. `attempts` gives sizes and a seed, and may look at the runs."""
+    """The runs and the refusals. `attempts` gives sizes and a seed for each, and may look at the runs."""
     session, runs, refusals = Session(case), [], []
     for sizes, seed in attempts(runs):
         try:

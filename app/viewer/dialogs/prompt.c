@@ -151,6 +151,8 @@ ds_prompt_dup_text (const DsPrompt *prompt)
     return g_strdup (get_dim (prompt));
   if (prompt->mode != DS_PROMPT_TENSOR || prompt->kind == DS_EDIT_VALUE)
     return g_strdup ("");
+  if (prompt->kind == DS_EDIT_RENAME)
+    return g_strdup (ds_tensor_get_name (prompt->tensor));
 
   shape = format_shape (prompt, -1, NULL);
   type = ds_analysis_get_type_name (prompt->analysis, prompt->tensor);
@@ -271,7 +273,7 @@ ds_prompt_list_offers (const DsPrompt *prompt)
   GArray *offers = offers_new ();
   g_autoptr (GPtrArray) inputs = list_resized (prompt);
 
-  if (prompt->mode == DS_PROMPT_EDIT)
+  if (prompt->mode == DS_PROMPT_EDIT || prompt->kind == DS_EDIT_RENAME)
     return offers;
 
   if (prompt->mode == DS_PROMPT_SYMBOL && is_pinned (prompt->symbol))

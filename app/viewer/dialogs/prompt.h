@@ -8,7 +8,7 @@ typedef enum
   DS_PROMPT_SYMBOL,  /* a dim that is one symbol: a size pins it, a name renames it */
   DS_PROMPT_FIXED,   /* a fixed dim of an input: a name makes it dynamic, a size frees and pins it */
   DS_PROMPT_DERIVED, /* a dim that follows from others: it takes only a name */
-  DS_PROMPT_TENSOR,  /* a tensor's shape, value or type, according to `kind` */
+  DS_PROMPT_TENSOR,  /* a tensor's shape, value, type or name, according to `kind` */
   DS_PROMPT_EDIT,    /* the whole text of an edit of `kind` */
 } DsPromptMode;
 

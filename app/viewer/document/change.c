@@ -88,6 +88,17 @@ summarize (const guint *became, guint changed, const DsAnalysis *after)
       n_conflicting);
 }
 
+/* The first sentence on a rewrite that `before` lacks, or NULL. */
+static const char *
+find_new_rewrite (const DsAnalysis *before, const DsAnalysis *after)
+{
+  const char *const *old = ds_analysis_get_rewrites (before), *const *now = ds_analysis_get_rewrites (after);
+
+  while (*old != NULL && *now != NULL && g_str_equal (*old, *now))
+    old++, now++;
+  return *now;
+}
+
 DsChange *
 ds_change_new (const DsAnalysis *before, const DsAnalysis *after)
 {
@@ -111,7 +122,10 @@ ds_change_new (const DsAnalysis *before, const DsAnalysis *after)
       g_ptr_array_add (change->tensors, (gpointer) tensors[i]);
     }
 
-  change->summary = summarize (became, change->tensors->len, after);
+  if (change->tensors->len == 0 && count_errors (after) == 0 && find_new_rewrite (before, after) != NULL)
+    change->summary = g_strdup (find_new_rewrite (before, after));
+  else
+    change->summary = summarize (became, change->tensors->len, after);
   change->opens_decisions = count_open_decisions (after) > count_open_decisions (before);
   return change;
 }

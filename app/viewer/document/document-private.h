@@ -55,6 +55,7 @@ struct DsRequest
   char *path;
   char *name;
   char *text;
+  char **from, **to; /* of a cut */
   DsEditKind kind;
   int offset;
   guint index;

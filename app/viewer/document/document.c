@@ -24,6 +24,8 @@ request_clear (gpointer data)
   g_free (request->path);
   g_free (request->name);
   g_free (request->text);
+  g_strfreev (request->from);
+  g_strfreev (request->to);
   g_clear_pointer (&request->inputs, g_ptr_array_unref);
   g_clear_pointer (&request->verdict, ds_verdict_unref);
   g_clear_pointer (&request->owner, ds_model_unref);

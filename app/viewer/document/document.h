@@ -87,6 +87,10 @@ void ds_document_set_symbol (DsDocument *self, const char *name, const char *val
 void ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsyncReadyCallback callback,
                          gpointer data);
 
+/* As ds_edits_add_named() and ds_edits_add_cut(). Each is one step to undo. */
+void ds_document_edit_named (DsDocument *self, DsEditKind kind, const char *name);
+void ds_document_cut (DsDocument *self, char **from, char **to);
+
 /* Pins a symbol. A run of steps of one symbol is undone at once. */
 void ds_document_step_symbol (DsDocument *self, const char *name, gint64 value);
 

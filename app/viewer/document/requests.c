@@ -230,6 +230,17 @@ resize (DsRequest *request, GCancellable *cancellable, GError **error)
 }
 
 static gboolean
+operate (DsRequest *request, GCancellable *cancellable, GError **error)
+{
+  gboolean is_added = request->name != NULL
+                          ? ds_edits_add_named (request->edits, request->kind, request->name, error)
+                          : ds_edits_add_cut (request->edits, (const char **) request->from,
+                                              (const char **) request->to, error);
+
+  return is_added && reanalyze (request, cancellable, error);
+}
+
+static gboolean
 remove_edit (DsRequest *request, GCancellable *cancellable, GError **error)
 {
   if (request->index < ds_edits_get_count (request->edits))
@@ -273,6 +284,8 @@ commit_travel (DsDocument *self, DsRequest *request)
 
 static const DsRequestType add_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, add_edit,
                                         commit_edit };
+static const DsRequestType operate_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, operate,
+                                            commit_edit };
 static const DsRequestType set_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, set_symbol,
                                         commit_edit };
 static const DsRequestType resize_type = { INFERRING, N_ ("Could Not Make the Edit"), FALSE, resize,
@@ -308,6 +321,19 @@ ds_document_resize (DsDocument *self, GPtrArray *inputs, const char *shape, GAsy
                         .owner = ds_model_ref (ds_analysis_get_model (self->analysis)) };
 
   ds_document_submit (self, request, callback, data);
+}
+
+void
+ds_document_edit_named (DsDocument *self, DsEditKind kind, const char *name)
+{
+  ds_document_submit (self, (DsRequest){ &operate_type, .kind = kind, .name = g_strdup (name) }, NULL, NULL);
+}
+
+void
+ds_document_cut (DsDocument *self, char **from, char **to)
+{
+  ds_document_submit (self, (DsRequest){ &operate_type, .from = g_strdupv (from), .to = g_strdupv (to) },
+                      NULL, NULL);
 }
 
 void

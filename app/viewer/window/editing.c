@@ -76,6 +76,12 @@ declare (GSimpleAction *action, GVariant *target, gpointer self)
 }
 
 static void
+rename_tensor (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  ask_about_selection (self, DS_EDIT_RENAME);
+}
+
+static void
 ask_edit (GSimpleAction *action, GVariant *target, gpointer data)
 {
   DsWindow *self = data;
@@ -201,6 +207,7 @@ ds_window_set_up_editing (DsWindow *self)
     { "set-shape", set_shape },
     { "set-value", set_value },
     { "declare", declare },
+    { "rename", rename_tensor },
     { "ask-edit", ask_edit, "(us)" },
     { "assume", assume },
     { "edit", make_edit, "(us)" },

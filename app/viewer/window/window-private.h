@@ -5,6 +5,7 @@
  *   comparing.c    opening a comparison
  *   running.c      running the model, and verifying an export
  *   editing.c      the edit popover, undo and redo
+ *   surgery.c      cutting, with its preview; adding outputs and bypassing
  *   navigation.c   going to things in the graph, and back
  *   listing.c      lists of nodes or tensors for the search pane
  *   shading.c      the graph shaded by cost
@@ -71,11 +72,15 @@ void ds_window_set_up_files (DsWindow *self);
 void ds_window_set_up_comparing (DsWindow *self);
 void ds_window_set_up_running (DsWindow *self);
 void ds_window_set_up_editing (DsWindow *self);
+void ds_window_set_up_surgery (DsWindow *self);
 void ds_window_set_up_navigation (DsWindow *self);
 void ds_window_set_up_listing (DsWindow *self);
 void ds_window_set_up_shading (DsWindow *self);
 void ds_window_set_up_view (DsWindow *self);
 void ds_window_set_up_focus (DsWindow *self);
+
+/* Whether the selection allows an edit of surgery. */
+gboolean ds_window_can_operate (DsWindow *self, DsEditKind kind);
 
 /* Enables the actions that apply now. */
 void ds_window_update_actions (DsWindow *self);

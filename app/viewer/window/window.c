@@ -140,6 +140,11 @@ ds_window_update_actions (DsWindow *self)
   enable (self, "set-shape", tensor && ds_prompt_suits_tensor (analysis, tensor, DS_EDIT_SHAPE));
   enable (self, "set-value", tensor && ds_prompt_suits_tensor (analysis, tensor, DS_EDIT_VALUE));
   enable (self, "declare", tensor && ds_prompt_suits_tensor (analysis, tensor, DS_EDIT_DECLARE));
+  enable (self, "rename", tensor != NULL);
+  enable (self, "cut-from", ds_window_can_operate (self, DS_EDIT_FROM));
+  enable (self, "cut-to", ds_window_can_operate (self, DS_EDIT_TO));
+  enable (self, "add-output", ds_window_can_operate (self, DS_EDIT_ADD_OUTPUT));
+  enable (self, "bypass", ds_window_can_operate (self, DS_EDIT_BYPASS));
 }
 
 /* Progress */
@@ -430,6 +435,7 @@ ds_window_init (DsWindow *self)
   ds_window_set_up_comparing (self);
   ds_window_set_up_running (self);
   ds_window_set_up_editing (self);
+  ds_window_set_up_surgery (self);
   ds_window_set_up_navigation (self);
   ds_window_set_up_listing (self);
   ds_window_set_up_view (self);

@@ -160,4 +160,12 @@ DS_PUBLIC char **ds_analysis_list_definitions (const DsAnalysis *analysis);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsAnalysis, ds_analysis_unref)
 
+/**
+ * ds_analysis_can_bypass:
+ *
+ * Returns: whether a %DS_EDIT_BYPASS edit can remove @node: its first output has the type and the shape of
+ *   its first input, and no other output is used
+ */
+DS_PUBLIC gboolean ds_analysis_can_bypass (const DsAnalysis *analysis, const DsNode *node);
+
 G_END_DECLS

@@ -16,6 +16,11 @@ typedef enum
   DS_EDIT_DECLARE,         /* pooled=float[batch,4] */
   DS_EDIT_ASSUME,          /* total == past + seq */
   DS_EDIT_DECIDE,          /* ID=follow, ID=keep */
+  DS_EDIT_FROM,            /* features */
+  DS_EDIT_TO,              /* boxes,scores */
+  DS_EDIT_ADD_OUTPUT,      /* hidden */
+  DS_EDIT_RENAME,          /* input.1=image */
+  DS_EDIT_BYPASS,          /* /head/Dropout */
 } DsEditKind;
 
 typedef enum
@@ -101,6 +106,28 @@ DS_PUBLIC void ds_edits_free (DsEdits *edits);
  * Returns: %FALSE with @error set if @text is malformed
  */
 DS_PUBLIC gboolean ds_edits_add (DsEdits *edits, DsEditKind kind, const char *text, GError **error);
+
+/**
+ * ds_edits_add_named:
+ * @kind: one whose text is a name, such as %DS_EDIT_FROM or %DS_EDIT_BYPASS
+ * @name: of a tensor or a node, as it is. It gets the quotes that it needs.
+ *
+ * Returns: %FALSE with @error set if the name cannot stand in an edit
+ */
+DS_PUBLIC gboolean ds_edits_add_named (DsEdits *edits, DsEditKind kind, const char *name, GError **error);
+
+/**
+ * ds_edits_add_cut:
+ * @from: (array zero-terminated=1): the tensors that become inputs
+ * @to: (array zero-terminated=1): those that become the only outputs; if there is none, the outputs stay
+ *
+ * Appends the edits that cut the model as @edits leave it. They take the place of those %DS_EDIT_TO edits
+ * that would otherwise add to the outputs.
+ *
+ * Returns: %FALSE with @error set if a name cannot stand in an edit
+ */
+DS_PUBLIC gboolean ds_edits_add_cut (DsEdits *edits, const char *const *from, const char *const *to,
+                                     GError **error);
 
 /**
  * ds_edits_add_resize:

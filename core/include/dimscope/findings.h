@@ -30,6 +30,7 @@ typedef enum
   DS_CAUSE_PORTABILITY,
   DS_CAUSE_OLD_SIZE, /* a node may still depend on the size that a freed axis had */
   DS_CAUSE_ONE_SIZE, /* an input axis has a name, and can have only one size */
+  DS_CAUSE_LEFTOVER, /* a model that was cut still needs one of its old inputs */
 } DsCause;
 
 /**

@@ -109,6 +109,17 @@ pad_value (DsRule *rule)
   return ds_rule_input_scalar (rule, 2, ds_real (ds_rule_float (rule, "value", 0)));
 }
 
+/* A reflection leaves out the element at the edge, so it needs another. An empty output needs nothing. */
+static void
+need_room_to_reflect (DsRule *rule, DsShape out, DsExpr size, DsExpr head, DsExpr tail)
+{
+  if (ds_is_int (head) && ds_is_int (tail) && MAX (head.constant, tail.constant) > 0
+      && !ds_proves_at_least (size, 2))
+    ds_rule_require (
+        rule, ds_or (ds_le (ds_int (2), size), ds_le (ds_shape_product (out, 0, out.rank), ds_int (0))),
+        N_ ("an axis that is reflected needs at least two elements"));
+}
+
 void
 ds_infer_pad (DsRule *rule)
 {
@@ -150,6 +161,9 @@ ds_infer_pad (DsRule *rule)
     }
   for (int i = 0; i < out.rank; i++)
     out.dims[i] = ds_need_size (rule, out.dims[i]);
+  for (int i = 0; i < axes.length && g_str_equal (ds_rule_string (rule, "mode", ""), "reflect"); i++)
+    need_room_to_reflect (rule, out, in.dims[ds_axis_at (axes, i, in.rank)], ds_list_item (pads, i),
+                          ds_list_item (pads, axes.length + i));
 
   DsExpr *items = ds_output_with_room (rule, 0, data->elem, out, ds_has_items (data));
 

@@ -12,6 +12,7 @@ viewer_parts = [
   'reading',
   'running',
   'sizes',
+  'surgery',
 ]
 viewer_sources = ['../cli/shell.c', 'desktop.c', 'scenario.c']
 foreach part : viewer_parts

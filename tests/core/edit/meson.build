@@ -12,6 +12,7 @@ test_programs += {
     'test-mentions.c',
     'test-passes.c',
     'test-resize.c',
+    'test-surgery.c',
     'test-syntax.c',
   ),
 }
