@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/nearest.h"
 #include "compare/run/noise.h"
+#include "measure/sizes.h"
 #include "model/numbers.h"
 
 #include <math.h>
@@ -298,6 +299,34 @@ choose_side (const DsJob *job, const DsRunPlan *plan, const DsInput *input)
              : DS_SIDE_MODEL;
 }
 
+/* An input that an edit tied to dims must be fed what the result computes in its place. */
+static void
+fill_if_tied (const DsJob *job, const DsRunPlan *plan, const DsInput *input, DsSample *sample)
+{
+  const DsTensor *heir =
+      job->edited != NULL && input->tensors[DS_SIDE_OTHER] == NULL
+          ? ds_model_map_tensor (ds_analysis_get_model (job->edited), input->tensors[DS_SIDE_MODEL])
+          : NULL;
+
+  if (heir == NULL || heir->producer == NULL || sample->members != NULL)
+    return;
+
+  const DsValue *value = ds_analysis_get_value (job->edited, heir);
+  DsList items = { value->items != NULL ? ds_shape_count_items (value->shape) : 0, value->items };
+
+  for (gint64 i = 0; i < sample->count; i++)
+    {
+      DsExpr item = value->extremes != NULL ? value->extremes->most
+                                            : ds_list_item (items, (int) (i % MAX (items.length, 1)));
+      gint64 size;
+
+      if (ds_sizes_evaluate (plan->sizes[DS_SIDE_OTHER], job->edited, item, &size))
+        ds_number_store (ds_elem_is_float (sample->elem) ? (DsNumber){ .real = (double) size }
+                                                         : (DsNumber){ .integer = size },
+                         sample->elem, sample->raw, i);
+    }
+}
+
 static gboolean
 make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean all_new, DsSample **sample,
             GError **error)
@@ -331,6 +360,8 @@ make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean
                   seed % 2 != 0 };
   *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, inner->elem, rank, dims,
                                                                              error);
+  if (*sample != NULL)
+    fill_if_tied (job, plan, input, *sample);
   return *sample != NULL;
 }
 
