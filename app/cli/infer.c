@@ -50,7 +50,7 @@ print_problems (const InferOptions *options, const DsAnalysis *analysis, const G
 static DsExportFlags
 get_flags (const InferOptions *options)
 {
-  return (options->fold ? DS_EXPORT_FOLD : 0) | (options->clear ? DS_EXPORT_CLEAR : 0);
+  return (options->fold && !options->simplify ? DS_EXPORT_FOLD : 0) | (options->clear ? DS_EXPORT_CLEAR : 0);
 }
 
 static DsVerdict *

@@ -22,6 +22,9 @@ DsStatedChoice ds_premises_find_choice (const DsPremises *premises, const char *
 /* Copies the decision, which may speak of an earlier model, and warns of it if it is open. */
 void ds_analysis_add_decision (DsAnalysis *analysis, const DsDecision *decision);
 
+/* Takes over all the decisions of an analysis of a model that this one was derived from. */
+void ds_analysis_carry_decisions (DsAnalysis *analysis, const DsAnalysis *earlier);
+
 /* Lets an edit name a decision that other choices may have made moot. */
 void ds_analysis_excuse_decision (DsAnalysis *analysis, const char *id);
 

@@ -92,6 +92,25 @@ ds_analysis_add_decision (DsAnalysis *analysis, const DsDecision *decision)
   copy->axis = NULL;
 }
 
+/* A node that simplifying removed has still had its effect, so its decision stays. */
+void
+ds_analysis_carry_decisions (DsAnalysis *analysis, const DsAnalysis *earlier)
+{
+  for (guint i = 0; i < earlier->decisions->len; i++)
+    {
+      DsDecision decision = *(const DsDecision *) earlier->decisions->pdata[i];
+
+      decision.node = decision.node != NULL ? ds_model_map_node (analysis->model, decision.node) : NULL;
+      decision.tensor =
+          decision.tensor != NULL ? ds_model_map_tensor (analysis->model, decision.tensor) : NULL;
+      decision.recorded =
+          decision.recorded != NULL ? ds_arena_strdup (analysis->arena, decision.recorded) : NULL;
+      ds_analysis_add_decision (analysis, &decision);
+    }
+  if (analysis->decisions->len > 0)
+    ds_finish_problems (analysis);
+}
+
 /* Its nodes are rewritten already, so it can only be confirmed. */
 static void
 inherit (DsAnalysis *analysis, const char *id, const char *value)

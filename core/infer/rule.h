@@ -102,7 +102,7 @@ typedef enum
   DS_GROUND_SHORTCUT,  /* the rule also has a true answer without it, so a cautious analysis says FALSE */
   DS_GROUND_SPECIFIED, /* where it fails, only ONNX Runtime departs from the rule, and not the specification
                         */
-  DS_GROUND_NOT_HUGE,  /* it fails only for sizes in the millions */
+  DS_GROUND_NOT_HUGE,  /* it fails only where sizes outgrow int32, or what float32 holds exactly */
 } DsGround;
 
 gboolean ds_rule_assume_on (DsRule *rule, DsGround ground, DsExpr condition);

@@ -52,6 +52,8 @@ ds_analysis_list_contents (const DsAnalysis *analysis, const DsTensor *tensor, c
 char *
 ds_analysis_format_contents (const DsAnalysis *analysis, const DsTensor *tensor)
 {
+  g_return_val_if_fail (analysis != NULL && tensor != NULL, NULL);
+
   g_auto (GStrv) items = ds_analysis_list_contents (analysis, tensor, NULL);
   g_autofree char *text = items ? g_strjoinv (", ", items) : NULL;
 

@@ -87,9 +87,18 @@ ds_block_count (const DsBlock *block, int start, int end)
   return count;
 }
 
+/* Weights are mostly float32, and many. */
+static gboolean
+is_native_float (const DsBlock *block)
+{
+  return block->elem == DS_ELEM_FLOAT && G_BYTE_ORDER == G_LITTLE_ENDIAN;
+}
+
 DsNumber
 ds_block_get (const DsBlock *block, gint64 index)
 {
+  if (is_native_float (block))
+    return (DsNumber){ .real = ((const float *) block->raw)[index] };
   return ds_number_from_bits (ds_bits_at (block->elem, block->raw, index), block->elem);
 }
 
@@ -106,7 +115,10 @@ ds_block_get_real (const DsBlock *block, gint64 index)
 void
 ds_block_set (DsBlock *block, gint64 index, DsNumber number)
 {
-  ds_number_store (number, block->elem, block->raw, index);
+  if (is_native_float (block))
+    ((float *) block->raw)[index] = (float) number.real;
+  else
+    ds_number_store (number, block->elem, block->raw, index);
 }
 
 void

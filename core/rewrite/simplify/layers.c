@@ -33,21 +33,6 @@ find_layer (DsRound *round, const DsNode *node, guint index, Layer *layer)
   return TRUE;
 }
 
-/* The channel of the output that an element of the weights serves. */
-static gint64
-find_channel (const Layer *layer, const DsBlock *weights, gint64 index, gint64 kernel_size, int channel_axis)
-{
-  gint64 row = index / kernel_size / weights->dims[1];
-
-  if (channel_axis == 0)
-    return row;
-
-  /* A transposed convolution has the channels of one group after another in its rows. */
-  gint64 rows_in_group = weights->dims[0] / (layer->n_channels / weights->dims[1]);
-
-  return row / rows_in_group * weights->dims[1] + index / kernel_size % weights->dims[1];
-}
-
 static gboolean
 store_finite (DsBlock *block, gint64 index, double real)
 {
@@ -72,13 +57,16 @@ scale_weights (DsRound *round, const Layer *layer, DsBlock *weights)
 
   if (n_groups * weights->dims[channel_axis] != layer->n_channels || weights->dims[0] % n_groups != 0)
     return FALSE;
-  for (gint64 start = 0; start < weights->count; start += kernel_size)
+  for (gint64 row = 0, i = 0; row < weights->dims[0]; row++)
     {
-      double scale = layer->scales[find_channel (layer, weights, start, kernel_size, channel_axis)];
+      /* A transposed convolution has the channels of one group after another in its rows. */
+      gint64 first = channel_axis == 0 ? row : row / (weights->dims[0] / n_groups) * weights->dims[1];
 
-      for (gint64 i = start; i < start + kernel_size; i++)
-        if (!store_finite (weights, i, ds_block_get (weights, i).real * scale))
-          return FALSE;
+      for (gint64 column = 0; column < weights->dims[1]; column++)
+        for (gint64 end = i + kernel_size; i < end; i++)
+          if (!store_finite (weights, i,
+                             ds_block_get (weights, i).real * layer->scales[first + channel_axis * column]))
+            return FALSE;
     }
   return TRUE;
 }

@@ -1,5 +1,6 @@
 /* Simplifies a model: infers, rewrites each node that it can, and starts again until nothing changes. */
 #include "base/i18n.h"
+#include "infer/decision.h"
 #include "rewrite/fold.h"
 #include "rewrite/premises.h"
 #include "rewrite/simplify/constants.h"
@@ -219,6 +220,10 @@ ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable, GEr
   g_autoptr (DsModel) rewritten =
       run_rounds (drop_unused_parts (ds_analysis_get_model (edited), error), premises, cancellable, error);
   g_autoptr (DsModel) model = rewritten != NULL ? drop_unused_parts (rewritten, error) : NULL;
+  DsAnalysis *simplified =
+      model != NULL ? ds_infer (model, ds_premises_carry (premises, model), cancellable, error) : NULL;
 
-  return model != NULL ? ds_infer (model, ds_premises_carry (premises, model), cancellable, error) : NULL;
+  if (simplified != NULL)
+    ds_analysis_carry_decisions (simplified, analysis);
+  return simplified;
 }

@@ -97,6 +97,19 @@ TEST (surviving_nodes_keep_their_names)
                    "Reshape");
 }
 
+TEST (open_decisions_stay_open)
+{
+  g_autoptr (DsAnalysis) simplified =
+      simplify ("input x: float[4,3]; y = Div(Identity(ReduceSum(x, {0})), 4.0);", "--dynamic x:0=n");
+  g_autoptr (GBytes) bytes = ds_analysis_export_to_bytes (simplified, DS_EXPORT_DEFAULT, NULL, NULL);
+  g_autoptr (DsModel) model = ds_model_new_from_bytes (bytes, NULL);
+  g_autoptr (DsAnalysis) reopened = ds_analysis_new (model, NULL, NULL, NULL);
+  guint count;
+
+  ds_analysis_get_decisions (reopened, &count);
+  g_assert_cmpuint (count, >, 0);
+}
+
 TEST (a_model_that_cannot_run_is_refused)
 {
   g_autoptr (DsAnalysis) analysis = analyze ("Add(float[2], float[3])", NULL);
