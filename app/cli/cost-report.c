@@ -12,6 +12,13 @@ enum
   MOST_LISTED = 6,
 };
 
+/* The spaces that fill `text` up to `width`. */
+static int
+pad (const char *text, int width)
+{
+  return (int) MAX (width - g_utf8_strlen (text, -1), 0);
+}
+
 /* A number is given roughly and exactly: "25.6 M (25557032)". */
 static char *
 describe_amount (const DsAmount *amount)
@@ -37,27 +44,46 @@ append_total (GString *out, const char *label, const DsAmount *amount)
 {
   g_autofree char *text = describe_amount (amount);
 
-  append_line (out, "%s%*s %s", label, (int) MAX (15 - g_utf8_strlen (label, -1), 0), "", text);
+  append_line (out, "%s%*s %s", label, pad (label, 15), "", text);
 }
 
 static void
+append_columns (GString *out, const char *op, const char *count, const char *parameters, const char *weights,
+                const char *macs)
+{
+  const char *const figures[] = { count, parameters, weights };
+  static const int widths[] = { 7, 12, 12 };
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  g_string_printf (line, "%s%*s", op, pad (op, 22), "");
+  for (gsize i = 0; i < G_N_ELEMENTS (figures); i++)
+    g_string_append_printf (line, " %*s%s", pad (figures[i], widths[i] - 1), "", figures[i]);
+  append_line (out, "%s%s%s", line->str, *macs != '\0' ? "  " : "", macs);
+}
+
+/* Those that multiply or have weights. */
+static void
 append_operators (GString *out, DsCosts *costs)
 {
-  gboolean has_title = FALSE;
+  gsize start = out->len;
 
   for (const char *const *op = ds_costs_get_operators (costs); *op != NULL; op++)
     {
       guint count;
       g_autoptr (DsAmount) macs = ds_costs_sum_operator (costs, DS_MEASURE_MACS, *op, &count);
-      g_autofree char *text = describe_amount (macs);
+      g_autoptr (DsAmount) parameters = ds_costs_sum_operator (costs, DS_MEASURE_PARAMETERS, *op, NULL);
+      g_autoptr (DsAmount) weights = ds_costs_sum_operator (costs, DS_MEASURE_WEIGHT_BYTES, *op, NULL);
+      g_autofree char *n_nodes = g_strdup_printf ("%u", count);
+      g_autofree char *n_parameters = ds_amount_describe (parameters, NULL);
+      g_autofree char *n_bytes = ds_amount_describe (weights, NULL);
+      g_autofree char *n_macs = ds_amount_is_zero (macs) ? g_strdup ("") : describe_amount (macs);
 
-      if (ds_amount_is_number (macs) && !ds_amount_is_partial (macs)
-          && ds_amount_evaluate (macs, NULL, NULL) == 0)
+      if (ds_amount_is_zero (macs) && ds_amount_is_zero (weights))
         continue;
-      if (!has_title)
-        append_line (g_string_append_c (out, '\n'), "%s", _ ("Multiply-adds by operator"));
-      has_title = TRUE;
-      append_line (out, "  %5u × %-14s %s", count, *op, text);
+      if (out->len == start)
+        append_columns (g_string_append_c (out, '\n'), _ ("Operator"), _ ("Nodes"), _ ("Parameters"),
+                        _ ("Weights"), _ ("Multiply-adds"));
+      append_columns (out, *op, n_nodes, n_parameters, n_bytes, n_macs);
     }
 }
 
@@ -111,8 +137,8 @@ append_peak (GString *out, const DsAnalysis *analysis, DsCosts *costs, const DsA
       g_autofree char *size = ds_amount_describe (bytes, sizes);
       g_autofree char *type = describe_type (analysis, tensors->pdata[i]);
 
-      append_line (out, "  %*s%s  %s: %s", (int) MAX (10 - g_utf8_strlen (size, -1), 0), "", size,
-                   ds_tensor_get_name (tensors->pdata[i]), type);
+      append_line (out, "  %*s%s  %s: %s", pad (size, 10), "", size, ds_tensor_get_name (tensors->pdata[i]),
+                   type);
     }
   append_rest (out, tensors->len);
 

@@ -75,6 +75,10 @@ typedef struct
 /* The outermost operation of `e`. Its operands are not simplified. */
 DsOperands ds_take_apart (DsExpr e);
 
+/* Whether `a` <= `b` is proved. The steps go to `work` and not to the algebra's budget, so that a question
+ * that is asked in passing changes no later answer. */
+gboolean ds_proves_order_aside (DsAlgebra *algebra, DsExpr a, DsExpr b, guint64 *work);
+
 /* Ignores the facts. `values` is indexed by symbol number. FALSE on overflow or division by zero. */
 gboolean ds_evaluate (DsExpr e, const gint64 *values, gint64 *result);
 

@@ -183,3 +183,15 @@ ds_proves_equal (DsExpr a, DsExpr b)
 {
   return ds_same (a, b) || ds_proves (ds_eq (a, b));
 }
+
+gboolean
+ds_proves_order_aside (DsAlgebra *algebra, DsExpr a, DsExpr b, guint64 *work)
+{
+  guint64 before = algebra->work, proof_work = algebra->proof_work;
+  gboolean is_proved = ds_proves (ds_le (a, b));
+
+  *work += algebra->work - before;
+  algebra->work = before;
+  algebra->proof_work = proof_work;
+  return is_proved;
+}

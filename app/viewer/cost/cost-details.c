@@ -48,13 +48,6 @@ clear_line (gpointer data)
   g_free (line->note);
 }
 
-static gboolean
-is_nothing (const DsAmount *amount)
-{
-  return ds_amount_is_number (amount) && !ds_amount_is_partial (amount)
-         && ds_amount_evaluate (amount, NULL, NULL) == 0;
-}
-
 /* Takes over `amount`. NULL if there is nothing to say. */
 static Line *
 add_line (Sheet *sheet, const char *label, DsAmount *amount, gboolean is_part)
@@ -62,7 +55,7 @@ add_line (Sheet *sheet, const char *label, DsAmount *amount, gboolean is_part)
   g_autoptr (DsAmount) owned = amount;
   g_autofree char *formula = ds_amount_is_number (amount) || is_part ? NULL : ds_amount_format (amount);
 
-  if (is_nothing (amount))
+  if (ds_amount_is_zero (amount))
     return NULL;
 
   Line line = { g_strdup (label), ds_amount_describe (amount, sheet->sizes), .is_part = is_part };

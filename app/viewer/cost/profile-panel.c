@@ -122,9 +122,6 @@ on_checked (GObject *source, GAsyncResult *result, gpointer data)
 
   gboolean is_refused = g_error_matches (error, DS_ERROR, DS_ERROR_REFUSED);
 
-  /* The further lines of a usage error speak of the command line. */
-  if (error != NULL && !is_refused)
-    error->message[strcspn (error->message, "\n")] = '\0';
   ds_label_set_text (self->verdict, error != NULL ? error->message : _ ("The model runs at all three."));
   gtk_widget_set_css_classes (self->verdict, (const char *[]){ is_refused      ? "error"
                                                                : error != NULL ? "dim-label"

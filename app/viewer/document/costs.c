@@ -33,6 +33,12 @@ ds_document_get_costs (DsDocument *self)
   return self->costs;
 }
 
+gboolean
+ds_document_is_counting (DsDocument *self)
+{
+  return self->counting != NULL && self->costs == NULL;
+}
+
 void
 ds_document_forget_costs (DsDocument *self)
 {

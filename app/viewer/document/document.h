@@ -52,6 +52,7 @@ DsSizeSpace *ds_document_get_size_space (DsDocument *self);
 
 /* Those of the current analysis. The first call after a change gives NULL, and has a thread count them. */
 DsCosts *ds_document_get_costs (DsDocument *self);
+gboolean ds_document_is_counting (DsDocument *self);
 
 /* As it was opened, before any edit rewrote it. */
 DsModel *ds_document_get_model (DsDocument *self);

@@ -204,6 +204,8 @@ ds_add_graph_details (GtkBox *box, const DsAnalysis *analysis, const DsGraph *gr
   const DsNode *const *nodes = ds_graph_get_nodes (graph, &count);
 
   add_inputs_and_outputs (box, analysis, graph);
+  if (count > 0)
+    ds_add_cost_details (box, analysis, nodes, count);
   ds_add_operator_counts (box, nodes, count);
 }
 

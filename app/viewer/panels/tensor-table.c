@@ -34,13 +34,13 @@ static const struct
   int width;
   gboolean expands;
 } columns[DS_N_COLUMNS] = {
-  [DS_COLUMN_NAME] = { N_ ("Name"), 170, TRUE },
+  [DS_COLUMN_NAME] = { N_ ("Name"), 164, TRUE },
   [DS_COLUMN_OPERATOR] = { N_ ("Operator"), 90, FALSE },
   [DS_COLUMN_TYPE] = { N_ ("Type"), 56, FALSE },
-  [DS_COLUMN_SHAPE] = { N_ ("Shape"), 160, TRUE },
+  [DS_COLUMN_SHAPE] = { N_ ("Shape"), 154, TRUE },
   [DS_COLUMN_STATUS] = { N_ ("Status"), 104, FALSE },
   [DS_COLUMN_SIZE] = { N_ ("Size"), 80, FALSE },
-  [DS_COLUMN_MACS] = { N_ ("Multiply-adds"), 100, FALSE },
+  [DS_COLUMN_MACS] = { N_ ("Multiply-adds"), 112, FALSE },
   [DS_COLUMN_WEIGHTS] = { N_ ("Weights"), 80, FALSE },
 };
 

@@ -179,6 +179,14 @@ DS_PUBLIC void ds_amount_unref (DsAmount *amount);
 DS_PUBLIC gboolean ds_amount_is_number (const DsAmount *amount);
 
 /**
+ * ds_amount_is_zero:
+ * @amount: an amount
+ *
+ * Returns: whether it is known to be 0 at all sizes
+ */
+DS_PUBLIC gboolean ds_amount_is_zero (const DsAmount *amount);
+
+/**
  * ds_amount_is_partial:
  * @amount: an amount
  *

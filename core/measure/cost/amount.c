@@ -176,6 +176,14 @@ ds_amount_is_number (const DsAmount *amount)
 }
 
 gboolean
+ds_amount_is_zero (const DsAmount *amount)
+{
+  g_return_val_if_fail (amount != NULL, FALSE);
+
+  return ds_amount_is_number (amount) && !amount->tally.is_partial && amount->tally.count == 0;
+}
+
+gboolean
 ds_amount_is_partial (const DsAmount *amount)
 {
   g_return_val_if_fail (amount != NULL, FALSE);

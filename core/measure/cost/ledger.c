@@ -6,7 +6,7 @@
 enum
 {
   MAX_PRODUCT_FACTORS = 4 * DS_MAX_RANK,
-  MAX_PROOFS = 2000, /* without one, a formula of the peak is only longer */
+  MAX_PROOF_WORK = 100000, /* without a proof, a formula of the peak is only longer */
 };
 
 typedef struct
@@ -167,6 +167,19 @@ ds_share_multiply (DsLedger *ledger, DsShare a, DsShare b)
   return (DsShare){ coefficient, recall (ledger, ledger->multiples, a.product, b.product, join_products) };
 }
 
+static gboolean
+proves_order (DsLedger *ledger, DsExpr small, DsExpr large)
+{
+  if (ledger->proof_work++ >= MAX_PROOF_WORK)
+    return FALSE;
+
+  gboolean is_proved =
+      ds_proves_order_aside (ds_analysis_lock (ledger->analysis), small, large, &ledger->proof_work);
+
+  ds_analysis_unlock (ledger->analysis);
+  return is_proved;
+}
+
 static DsShare
 split_size (DsLedger *ledger, DsAlgebra *algebra, DsExpr size)
 {
@@ -178,7 +191,7 @@ split_size (DsLedger *ledger, DsAlgebra *algebra, DsExpr size)
     return ds_share_of_size (ledger, simple);
   if (!ds_split_off_factor (size, &part, &rest))
     return add_factor (ledger, (DsFactor){ size, .text = g_strdup (ds_print_factor (algebra, size)),
-                                           .is_positive = ds_proves (ds_le (ds_int (1), size)) });
+                                           .is_positive = proves_order (ledger, ds_int (1), size) });
 
   DsShare first = ds_share_of_size (ledger, part);
 
@@ -232,15 +245,8 @@ ds_share_of_larger (DsLedger *ledger, const DsTally *a, const DsTally *b)
 static guint
 prove_factor_within (DsLedger *ledger, guint small, guint large)
 {
-  gboolean is_proved;
-
-  if (ledger->n_proofs++ >= MAX_PROOFS)
-    return FALSE;
-  ds_analysis_lock (ledger->analysis);
-  is_proved =
-      ds_proves (ds_le (ds_ledger_factor (ledger, small)->size, ds_ledger_factor (ledger, large)->size));
-  ds_analysis_unlock (ledger->analysis);
-  return is_proved;
+  return proves_order (ledger, ds_ledger_factor (ledger, small)->size,
+                       ds_ledger_factor (ledger, large)->size);
 }
 
 /* Each factor of the small product needs one of its own that is as large. The rest must not be 0. */

@@ -54,7 +54,7 @@ struct DsLedger
 
   /* These remember answers, and serve only while the costs are worked out. */
   GHashTable *sizes, *product_numbers, *multiples, *factor_order, *product_order;
-  guint n_proofs;
+  guint64 proof_work;
 };
 
 DsLedger *ds_ledger_new (const DsAnalysis *analysis);

@@ -121,13 +121,14 @@ check_dims_are_given (const Plan *plan, GError **error)
     }
 
   g_autofree char *names = g_strjoinv (", ", (char **) missing->pdata);
+  g_autofree char *first = missing->len > 0 ? ds_quote_argument (missing->pdata[0]) : NULL;
 
   return missing->len == 0
-         || ds_bad_edit (
-             error,
-             g_dngettext (GETTEXT_PACKAGE, "%s has no range.\nGive it one, as in --range %s=1:8:64.",
-                          "These have no range: %s.\nGive each one, as in --range %s=1:8:64.", missing->len),
-             names, (const char *) missing->pdata[0]);
+         || ds_bad_edit (error,
+                         g_dngettext (GETTEXT_PACKAGE, "%s has no range. Give it one, such as %s=1:8:64.",
+                                      "These have no range: %s. Give each one, such as %s=1:8:64.",
+                                      missing->len),
+                         names, first);
 }
 
 static gboolean
@@ -138,11 +139,10 @@ check_values_are_given (const Plan *plan, GError **error)
       const char *name = ds_tensor_get_name (plan->steering->pdata[i]);
 
       if (!g_hash_table_contains (plan->ranges.values, name))
-        return ds_bad_edit (
-            error,
-            _ ("The contents of “%s” decide shapes, so TensorRT needs a range of its values.\nGive "
-               "--range %s=MIN:OPT:MAX, with an x between the values of each."),
-            name, name);
+        return ds_bad_edit (error,
+                            _ ("The contents of “%s” decide shapes, so TensorRT needs a range of its values: "
+                               "%s=MIN:OPT:MAX, with an x between the values of each."),
+                            name, name);
     }
   return TRUE;
 }

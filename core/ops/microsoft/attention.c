@@ -340,6 +340,20 @@ cost_self_attention (const DsOperation *operation, DsCounter *counter)
   ds_count (counter, out, DS_SHAPE (keys));
 }
 
+static void
+cost_ordered_attention (const DsOperation *operation, DsCounter *counter)
+{
+  DsShape out = ds_operation_result (operation, 0), queries = named_shape (operation, "Q_weight");
+  DsShape tokens = ds_shape_slice (out, 0, 2);
+  DsExpr keys = count_keys (operation, "past", ds_shape_dim (out, 1));
+
+  ds_count (counter, tokens, queries);
+  ds_count (counter, tokens, named_shape (operation, "K_weight"));
+  ds_count (counter, tokens, named_shape (operation, "V_weight"));
+  ds_count (counter, tokens, DS_SHAPE (ds_shape_dim (queries, 1), keys));
+  ds_count (counter, out, DS_SHAPE (keys));
+}
+
 /* A query that is packed with the keys and the values is as wide as the output. */
 static void
 cost_multi_head_attention (const DsOperation *operation, DsCounter *counter)
@@ -428,7 +442,7 @@ static const DsOperator rows[] = {
     "scale_values_gemm mask_index past attention_bias -> output",
     infer_ordered_attention, DS_FAMILY_LAYER, route_attention, DS_TRAIT_SOFTMAX,
     N_ ("Projects tokens to queries, keys and values, and attends with several heads."), "unidirectional=0",
-    .cost = ds_cost_unknown },
+    .cost = cost_ordered_attention },
   { "QOrderedLongformerAttention", 1, "T|.*",
     "input scale_input weight scale_weight bias scale_bias scale_qkv_gemm mask global_weight "
     "scale_global_weight global_bias scale_global_gemm global scale_output -> output",

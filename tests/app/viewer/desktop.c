@@ -3,6 +3,7 @@
 
 #include "compare/comparison-window.h"
 #include "panels/matches.h"
+#include "panels/panel.h"
 #include "window/window.h"
 
 #include <gdk/x11/gdkx.h>
@@ -58,6 +59,9 @@ is_searching (GtkWidget *widget, gconstpointer unused)
   gpointer selection = GTK_IS_LIST_VIEW (widget) ? gtk_list_view_get_model (GTK_LIST_VIEW (widget)) : NULL;
   gpointer rows = GTK_IS_SINGLE_SELECTION (selection) ? gtk_single_selection_get_model (selection) : NULL;
 
+  if (DS_IS_PANEL (widget) && ds_panel_get_document (widget) != NULL
+      && ds_document_is_counting (ds_panel_get_document (widget)))
+    return TRUE;
   return DS_IS_MATCHES (rows) && ds_matches_is_searching (rows);
 }
 
@@ -246,18 +250,26 @@ focus_top_window (void)
   WAIT_FOR (gtk_window_is_active (window));
 }
 
-/* Two clicks near each other must not make a double click. */
+/* Two clicks near each other must not make a double click. A widget counts them even with others between. */
 static void
 pause_between_clicks (double x, double y)
 {
-  static double last_x, last_y;
-  static gint64 last_time;
+  static struct
+  {
+    double x, y;
+    gint64 time;
+  } recent[8];
+  static guint n_clicks;
 
-  if (ABS (x - last_x) + ABS (y - last_y) < 80)
-    WAIT_FOR (g_get_monotonic_time () - last_time > G_TIME_SPAN_SECOND / 2);
-  last_x = x;
-  last_y = y;
-  last_time = g_get_monotonic_time ();
+  for (gsize i = 0; i < G_N_ELEMENTS (recent); i++)
+    if (ABS (x - recent[i].x) + ABS (y - recent[i].y) < 80)
+      WAIT_FOR (g_get_monotonic_time () - recent[i].time > G_TIME_SPAN_SECOND / 2);
+
+  guint place = n_clicks++ % G_N_ELEMENTS (recent);
+
+  recent[place].x = x;
+  recent[place].y = y;
+  recent[place].time = g_get_monotonic_time ();
 }
 
 GdkRectangle

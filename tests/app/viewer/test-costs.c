@@ -84,7 +84,7 @@ TEST (a_profile_is_checked_as_it_is_typed)
 
   click ("Sizes");
   unfold ("TensorRT Profile");
-  await ("seq has no range.");
+  await ("seq has no range.*");
   click ("MIN of seq");
   type ("1\t50\t101");
   await ("At MAX: /a *seq=100.");

@@ -93,6 +93,9 @@ TEST (recurrent_layers_and_attention)
   check_macs ("com.microsoft::GroupQueryAttention<num_heads=4, kv_num_heads=2>(float[B,1,32], float[B,1,16], "
               "float[B,1,16], float[B,2,7,8], float[B,2,7,8], int32[B], int32[]{8})",
               "512*B");
+  check_macs (
+      "com.microsoft::QOrderedAttention<num_heads=2>(int8[B,S,8], ?, ?, ?, ?, int8[8,8], int8[8,8], int8[8,8])",
+      "16*B*S*S + 192*B*S");
   check_macs ("com.microsoft::MoE<k=2>(float[T,8], float[T,4], float[4,8,16], , float[4,16,8])", "512*T");
 }
 
