@@ -220,6 +220,8 @@ def shrink(cli, case, names, seed, broken):
 
 
 def try_seed(cli, generators, seed, least_size=0):
+    if least_size:  # a second try after a crash, which would go the same way
+        return Outcome(collections.Counter(["runtime crashes"]))
     rng = random.Random(seed)
     case = build(rng, generators, collections.Counter())
     if any(node.op_type.startswith(RANDOM) for node in walk(case.nodes)):
@@ -243,13 +245,14 @@ def main():
     # A seed is passed over if its graph runs at one size only.
     trial = functools.partial(try_seed, arguments.cli.resolve(), load_generators(["*"]))
     counts, failed = collections.Counter(), False
-    for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + 10 * arguments.count)):
-        counts.update(outcome.counts)
-        if outcome.failure:
-            print(f"seed {seed}: {outcome.failure}\n", flush=True)
-            failed = True
-        if counts["graphs"] >= arguments.count:
-            break
+    with contextlib.suppress(KeyboardInterrupt):
+        for seed, outcome in try_all(trial, range(arguments.seed, arguments.seed + 10 * arguments.count)):
+            counts.update(outcome.counts)
+            if outcome.failure:
+                print(f"seed {seed}: {outcome.failure}\n", flush=True)
+                failed = True
+            if counts["graphs"] >= arguments.count:
+                break
     print(*(f"{count:6} {word}" for word, count in counts.most_common()), f"up to seed {seed}", sep="\n")
     return failed or counts["graphs"] < arguments.count
 

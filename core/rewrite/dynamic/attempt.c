@@ -79,6 +79,16 @@ ds_fail (const DsVisit *visit, DsFailureKind kind, const char *format, ...)
   return FALSE;
 }
 
+void
+ds_fail_by_mixing (const DsVisit *visit, const DsFreed *freed)
+{
+  if (visit->attempt->failure.kind == DS_FAILURE_NONE)
+    {
+      ds_fail (visit, DS_FAILURE_MIXES, _ ("it would combine different samples along %s"), freed->name);
+      visit->attempt->failure.symbol = freed->name;
+    }
+}
+
 static void
 append_sizes (const DsVisit *visit, GString *text, const DsExpr *sizes, int count)
 {

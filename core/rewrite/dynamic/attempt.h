@@ -132,6 +132,8 @@ gboolean ds_attempt_is_constant (const DsAttempt *attempt, const DsTensor *tenso
 /* `format` is a translated clause about the node. Only the first failure counts. Returns FALSE. */
 gboolean ds_fail (const DsVisit *visit, DsFailureKind kind, const char *format, ...) G_GNUC_PRINTF (3, 4);
 
+void ds_fail_by_mixing (const DsVisit *visit, const DsFreed *freed);
+
 /* The option to take. `about` tells the forks of one node apart. `key` may be NULL. */
 guint ds_pick (const DsVisit *visit, const char *about, guint n_options, DsForkKind kind, const char **key);
 

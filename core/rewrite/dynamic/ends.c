@@ -144,6 +144,26 @@ emit_by_sample (DsVisit *visit, const DsFreed *freed, int axis, DsRuns runs)
       shape);
 }
 
+/* Samples behind a first axis of 1 may be there only because the search has dodged a node that works across
+ * them. A recurrent state has them there in the input too. */
+static gboolean
+is_displaced (const DsVisit *visit, const DsTensor *output, int axis)
+{
+  const GArray *axes = visit->search->axes, *forks = visit->attempt->forks;
+  gboolean has_dodged = visit->search->regroups;
+
+  for (guint i = 0; i < axes->len; i++)
+    {
+      const DsFreedAxis *freed = &g_array_index (axes, DsFreedAxis, i);
+
+      if (freed->axis == axis && freed->is_leading && !freed->is_formula)
+        return FALSE;
+    }
+  for (guint i = 0; i < forks->len; i++)
+    has_dodged |= g_hash_table_lookup (visit->search->picks, g_array_index (forks, DsFork, i).key) != NULL;
+  return has_dodged && axis > 0 && ds_is (ds_value_of (visit, output)->shape.dims[0], 1);
+}
+
 static void
 check_order (DsVisit *visit, const DsTensor *output, const DsFreed *freed, int axis)
 {
@@ -154,7 +174,19 @@ check_order (DsVisit *visit, const DsTensor *output, const DsFreed *freed, int a
       runs.count > 0 && can_append (output) && ds_rebuild_resolve (visit->rebuild, output) == output;
 
   if (find_samples (freed, factors) == 0)
-    return;
+    {
+      if (!is_displaced (visit, output, axis))
+        return;
+      if (factors.length > 1 && visit->node != NULL
+          && !g_hash_table_contains (visit->search->mixable, freed->name))
+        ds_fail_by_mixing (visit, freed);
+      else
+        ds_decide_tensor (
+            visit, output, "order", DS_ODDS_NO_FORM,
+            _ ("The samples lie along axis %d of the output “%s”, and may be meant for the first."), axis,
+            output->name);
+      return;
+    }
   for (int i = 0; i < runs.count; i++)
     has_form &= find_samples (freed, runs.runs[i]) >= 0;
   if (!ds_decide_tensor (

@@ -120,7 +120,13 @@ match_initial (DsVisit *owner, int input, const DsTensor *result)
   for (int axis = 0; axis < carried.rank && initial.rank == carried.rank; axis++)
     if (ds_is_live (carried.dims[axis]) && ds_is_int (initial.dims[axis])
         && ds_same (ds_old (carried.dims[axis]), initial.dims[axis]))
-      ds_make_match (owner, input, axis, ds_tensor_factors (owner->attempt, result, axis), 0);
+      {
+        ds_make_match (owner, input, axis, ds_tensor_factors (owner->attempt, result, axis), 0);
+
+        /* Loops within loops would take many passes over a state that is about to change. */
+        if (owner->node->graph->owner != NULL)
+          ds_fail (owner, DS_FAILURE_CLOSED, _ ("its state cannot grow"));
+      }
 }
 
 void

@@ -151,7 +151,7 @@ ds_free_slice (DsVisit *visit)
   gboolean is_changed = FALSE;
   int count = 0;
 
-  for (int item = 0; item < DS_MAX_RANK; item++)
+  for (int item = 0; item < shape.rank; item++)
     for (int side = 0; side < 2; side++)
       {
         bounds[side][item] = get_bound (visit, STARTS + side, item);
@@ -163,7 +163,7 @@ ds_free_slice (DsVisit *visit)
       int item = ds_operation_find_item (&visit->operation, axis);
 
       for (int side = 0;
-           side < 2 && item >= 0 && item < DS_MAX_RANK && ds_is_int (old) && ds_is_live (shape.dims[axis]);
+           side < 2 && item >= 0 && item < shape.rank && ds_is_int (old) && ds_is_live (shape.dims[axis]);
            side++)
         {
           DsExpr bound =
@@ -175,7 +175,7 @@ ds_free_slice (DsVisit *visit)
     }
   if (is_changed && ds_visit_tensor (visit, STARTS) == NULL)
     write_bounds (visit, count, bounds);
-  for (int i = 0; i < 2 * DS_MAX_RANK && is_changed; i++)
+  for (int i = 0; i < 2 * shape.rank && is_changed; i++)
     if (!ds_is_unknown (bounds[i % 2][i / 2]))
       ds_change_item (visit, STARTS + i % 2, i / 2, bounds[i % 2][i / 2]);
 }

@@ -200,10 +200,7 @@ ds_check_samples (DsVisit *visit)
           ds_decide (visit, "axis", DS_ODDS_NO_FORM,
                      _ ("it works across %s, whose places may be separate samples"), freed->name);
         }
-      else if (visit->attempt->failure.kind == DS_FAILURE_NONE)
-        {
-          ds_fail (visit, DS_FAILURE_MIXES, _ ("it would combine different samples along %s"), freed->name);
-          visit->attempt->failure.symbol = freed->name;
-        }
+      else
+        ds_fail_by_mixing (visit, freed);
     }
 }

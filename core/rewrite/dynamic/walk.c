@@ -28,8 +28,13 @@ static const struct
 static void
 rewrite_operator (DsVisit *visit)
 {
+  DsShape shape = ds_visit_shape (visit, 0);
   gsize i = 0;
 
+  if (!ds_trace_of (visit, ds_visit_tensor (visit, 0)).is_tainted
+      && !ds_trace_of (visit, ds_visit_tensor (visit, 2)).is_tainted
+      && !ds_has_live_item (shape.dims, shape.rank))
+    return;
   while (i < G_N_ELEMENTS (rewrites) && !ds_node_acts_as (visit->node, rewrites[i].op))
     i++;
   if (i == G_N_ELEMENTS (rewrites) || ds_visit_tensor (visit, 0) == NULL)

@@ -71,6 +71,15 @@ TEST (working_across_samples_is_open_at_every_old_size)
   check_open ("input x: float[2,6]; y = Gather(x, {1,0});", BATCH, "/y:indices=keep /y:axis=keep");
 }
 
+TEST (samples_are_not_moved_aside_to_dodge_a_warning)
+{
+  const char *model = "input x: float[1,4,2]; y = Softmax<axis=0>(Reshape(x, {1,2,4}));";
+
+  check_open (model, BATCH, "/y:axis=keep");
+  check_edited (model, BATCH, "float[N,2,4]");
+  check_open ("input x: float[1,5]; y = Softmax<axis=0>(Reshape(x, {1,1,5}));", BATCH, "y:order=keep");
+}
+
 TEST (one_place_shows_nothing_of_how_places_interact)
 {
   check_open ("input x: float[2,1,4]; s = MatMul(x, Transpose<perm=[0,2,1]>(x)); y = Softmax(s);",
