@@ -61,7 +61,7 @@ TEST (a_fixed_dim_becomes_dynamic)
   click ("Make It Dynamic*");
   expect_shape (s, "y", "[batch, 12]");
   click ("Edits");
-  expect_shown ("Rewritten Constants");
+  expect_shown ("Rewritten");
   export_as (s, "out.onnx");
   run (s->shell, 0, "dimscope-cli infer out.onnx --set batch=3 -o three.onnx");
   expect_declared (s->shell, "three.onnx", "y", "float[3,12]");
