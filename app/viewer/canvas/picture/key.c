@@ -8,6 +8,7 @@
 #define SPACING 24.0
 #define LINE_HEIGHT 18.0
 #define ROOM_FOR_REST 60.0
+#define LONG_ENTRY 48 /* characters */
 #define MOST_ENTRIES 400
 
 static void
@@ -42,6 +43,14 @@ add_box (DsPicture *picture, const DsBox *box, DsRect region, GPtrArray *key)
     }
 }
 
+/* An entry that needs a line to itself must not push the short ones out. */
+static int
+compare_long_last (gconstpointer a, gconstpointer b)
+{
+  return (g_utf8_strlen (*(char *const *) a, -1) > LONG_ENTRY)
+         - (g_utf8_strlen (*(char *const *) b, -1) > LONG_ENTRY);
+}
+
 GPtrArray *
 ds_picture_list_key (DsPicture *picture, DsRect region)
 {
@@ -49,8 +58,6 @@ ds_picture_list_key (DsPicture *picture, DsRect region)
   DsSpan ranks = ds_scene_find_ranks (scene, region.y, region.y + region.height);
   GPtrArray *key = g_ptr_array_new ();
 
-  if (picture->example_text != NULL && picture->style != DS_SHAPES_FORMULAS)
-    g_ptr_array_add (key, picture->example_text);
   for (guint r = ranks.first; r < ds_span_end (ranks); r++)
     {
       const DsRank *rank = ds_scene_rank (scene, r);
@@ -59,6 +66,9 @@ ds_picture_list_key (DsPicture *picture, DsRect region)
         if (ds_scene_slot (scene, i)->box != DS_NONE)
           add_box (picture, ds_scene_box (scene, ds_scene_slot (scene, i)->box), region, key);
     }
+  g_ptr_array_sort (key, compare_long_last);
+  if (picture->example_text != NULL && picture->style != DS_SHAPES_FORMULAS)
+    g_ptr_array_insert (key, 0, picture->example_text);
   return key;
 }
 

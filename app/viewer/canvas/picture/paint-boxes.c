@@ -107,7 +107,7 @@ paint_count (const DsPainter *painter, const DsBox *box, double right, double mi
   g_autofree char *count = ds_box_format_count (box);
   DsText text = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TEXT, count, box->area.width);
 
-  ds_painter_use (painter, painter->palette->dim_text, mark);
+  ds_painter_use (painter, painter->palette->text, mark);
   ds_text_show (painter->cr, text, right - text.width - 2, middle);
   return text.width;
 }

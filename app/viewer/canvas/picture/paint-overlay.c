@@ -123,7 +123,7 @@ ds_paint_tally (const DsPainter *painter, guint index, double radius, DsMark mar
   DsText text = ds_typesetter_set (painter->picture->typesetter, DS_FONT_TAG, words, WIDEST_TAG);
   double width = ceil (text.width) + 2 * TAG_PADDING;
   double left = fmax (area.x + area.width + 6 - width, area.x + area.width / 2 + 10);
-  paint_tag (painter, text, (DsRect){ left, area.y - TAG_HEIGHT + 5, width, TAG_HEIGHT }, DS_NOTE_ALARMING,
+  paint_tag (painter, text, (DsRect){ left, area.y - TAG_HEIGHT + 7, width, TAG_HEIGHT }, DS_NOTE_ALARMING,
              mark);
 }
 
