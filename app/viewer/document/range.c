@@ -59,6 +59,14 @@ is_tied (const Job *job, Range range)
              || here.most < range.most / 2);
 }
 
+static char *
+describe_tied (Range range, const char *text)
+{
+  if (range.least == 0 && range.most >= DS_HUGE_SIZE && range.step <= 1)
+    return g_strdup (_ ("As the other dims allow"));
+  return g_strdup_printf (_ ("%s, as the other dims allow"), text);
+}
+
 static DsSizeRange
 describe (const Job *job)
 {
@@ -69,7 +77,7 @@ describe (const Job *job)
 
   g_autofree char *text = describe_range (range);
   return (DsSizeRange){ range.least, range.most,
-                        is_tied (job, range) ? g_strdup_printf (_ ("%s, as the other dims allow"), text)
+                        is_tied (job, range) ? describe_tied (range, text)
                         : range.has_gaps     ? g_strdup_printf (_ ("%s, with gaps"), text)
                                              : g_steal_pointer (&text) };
 }

@@ -252,9 +252,25 @@ ds_symbol_row_class_init (DsSymbolRowClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, on_value_changed);
 }
 
+/* Scrolling the page must not change whichever size passes under the pointer. */
+static void
+ignore_wheel (GtkWidget *widget)
+{
+  g_autoptr (GListModel) controllers = gtk_widget_observe_controllers (widget);
+
+  for (guint i = 0; i < g_list_model_get_n_items (controllers); i++)
+    {
+      g_autoptr (GtkEventController) controller = g_list_model_get_item (controllers, i);
+
+      if (GTK_IS_EVENT_CONTROLLER_SCROLL (controller))
+        gtk_event_controller_set_propagation_phase (controller, GTK_PHASE_NONE);
+    }
+}
+
 static void
 ds_symbol_row_init (DsSymbolRow *self)
 {
   self->most = LARGEST_SIZE;
   gtk_widget_init_template (GTK_WIDGET (self));
+  ignore_wheel (GTK_WIDGET (self->value));
 }

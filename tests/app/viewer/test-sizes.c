@@ -4,6 +4,8 @@
 #include "settings.h"
 #include "widgets/resizer.h"
 
+#define WHEEL_UP 4
+
 /* It needs N % 8 == 0 and N <= 32. */
 #define STEPPED_MODEL                                                                                        \
   "input x: float[N]; const table: float[32]; y = Reshape(x, {-1,8});"                                       \
@@ -46,6 +48,9 @@ TEST (steps_land_on_sizes_that_work)
   expect_shown ("* to 32, a multiple of 8");
   press ("Down");
   expect_shape (s, "y", "[3, 8]");
+
+  click_area (find_type (s->window, GTK_TYPE_SPIN_BUTTON), NULL, WHEEL_UP);
+  expect_edits (s, "--set N=24");
 
   /* The steps are undone at once. */
   click ("Undo");
