@@ -13,9 +13,10 @@ definitions_new (const DsAnalysis *analysis, const char *expression)
 
   for (char **pair = definitions; *pair != NULL; pair += 2)
     {
+      g_autofree char *name = ds_formula_typeset (pair[0]);
       g_autofree char *meaning = ds_formula_typeset (pair[1]);
 
-      g_string_append_printf (text, "%s%s = %s", pair > definitions ? "\n" : "", pair[0], meaning);
+      g_string_append_printf (text, "%s%s = %s", pair > definitions ? "\n" : "", name, meaning);
     }
   return ds_paragraph_new (text->str, "caption");
 }
@@ -59,8 +60,8 @@ make_definition_row (gpointer definitions, guint index)
 {
   char **pair = (char **) definitions + (gsize) 2 * index;
 
-  return ds_row_new (NULL, NULL, ds_line_new (pair[0], "dim-label"), ds_formula_label_new (pair[1], NULL),
-                     NULL);
+  return ds_row_new (NULL, NULL, ds_formula_label_new (pair[0], "dim-label"),
+                     ds_formula_label_new (pair[1], NULL), NULL);
 }
 
 void

@@ -195,12 +195,13 @@ ds_symbol_row_update (DsSymbolRow *self, const DsSymbol *symbol)
   int axis;
   const DsTensor *tensor = ds_symbol_get_origin (symbol, &axis);
   g_autofree char *origin = g_strdup_printf (_ ("Axis %d of %s"), axis, ds_tensor_get_name (tensor));
+  g_autofree char *title = ds_formula_typeset (ds_symbol_get_name (symbol));
   g_autofree char *ends = NULL;
   gint64 least, most;
 
   g_free (self->name);
   self->name = g_strdup (ds_symbol_get_name (symbol));
-  ds_label_set_text (self->title, self->name);
+  ds_label_set_text (self->title, title);
   ds_label_set_text (self->origin, origin);
   ds_set_accessible_name (self, self->name);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (self), "(ui)", ds_tensor_get_id (tensor), axis);
