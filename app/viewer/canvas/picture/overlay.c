@@ -106,4 +106,5 @@ ds_overlay_note_tensor (DsOverlay *overlay, const DsTensor *tensor, const char *
 
   entry->note = g_string_chunk_insert (overlay->notes, text);
   entry->is_alarming = alarming != FALSE;
+  entry->is_faded = FALSE; /* or the note could not be read */
 }
