@@ -14,9 +14,15 @@ import subprocess
 SYSTEM_LIBRARY = re.compile(r"(ld-linux.*|libc(\.musl.*)?|lib(dl|gcc_s|m|pthread|resolv|rt|util))\.so")
 
 
+def find_soname(library: pathlib.Path) -> str:
+    """The library holds it: its name for the linker, perhaps with a version after it."""
+    pattern = b"\\0(%s[.0-9]*)\\0" % re.escape(library.name.encode())
+    return bytes.decode(re.findall(pattern, library.read_bytes())[0])
+
+
 def find_libraries(roots: list[pathlib.Path]) -> dict[str, pathlib.Path]:
     """The roots and all that they need, by the names under which they are loaded."""
-    found = {root.name: root for root in roots}
+    found = {find_soname(root): root for root in roots}
     listing = subprocess.run(["ldd", *roots], capture_output=True, text=True, check=True).stdout
     for name, path in re.findall(r"^\s*(lib\S+) => (.+?)(?: \(0x\w+\))?$", listing, re.MULTILINE):
         if not SYSTEM_LIBRARY.match(name):

@@ -9,8 +9,8 @@ if get_option('wheel')
 
   bundler = [python, files('bundle.py')]
   libraries = [
-    gio_dep.get_variable('libdir') / 'libgio-2.0.so.0',
-    protobuf_c_dep.get_variable('libdir') / 'libprotobuf-c.so.1',
+    gio_dep.get_variable('libdir') / 'libgio-2.0.so',
+    protobuf_c_dep.get_variable('libdir') / 'libprotobuf-c.so',
   ]
   copies = run_command(bundler, libraries, check: true).stdout().split()
   custom_target('bundle',
