@@ -9,7 +9,7 @@ append_amount (GString *out, const char *before, const DsAmount *amount)
   g_autofree char *text = ds_amount_format (amount);
 
   if (ds_amount_is_number (amount))
-    g_string_append (g_string_append (out, before), text);
+    g_string_append_printf (out, "%s%s", before, text);
   else
     append_string (out, before, text);
 }

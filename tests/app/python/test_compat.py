@@ -184,6 +184,11 @@ class Simplify(Case):
             dims(compat.simplify(model, overwrite_input_shapes={None: [4]})[0].graph.output[0]), [4]
         )
 
+    def test_unused_outputs_go(self):
+        model = parse("(float[N] x) => (float[N] y, float[N] z) { y = Relu(x) z = Neg(x) }")
+        simple, _ = compat.simplify(model, unused_output=["z"])
+        self.assertEqual([node.op_type for node in simple.graph.node], ["Relu"])
+
     def test_it_checks_when_asked_to(self):
         with mock.patch.object(
             compat.Analysis, "verify_export", autospec=True, side_effect=compat.Analysis.verify_export

@@ -59,6 +59,19 @@ class Keywords(Case):
         for given in ("float[N,7]", ("float", ["N", 7]), (np.float32, ("N", 7)), (np.dtype("f"), ("N", 7))):
             self.assertEqual(shape_of(custom(), "y", declare={"a": given}), ("N", 7))
 
+    def test_surgery(self):
+        def ends(**edits):
+            analysis = dimscope.infer(model, **edits)
+            return [tensor.name for tensor in (*analysis.inputs, *analysis.outputs)]
+
+        model = plain()
+        model.graph.node[0].name = "relu"
+        self.assertEqual(ends(from_="a"), ["a", "y"])
+        self.assertEqual(ends(to=["y", "a"]), ["x", "y", "a"])
+        self.assertEqual(ends(add_output="a", rename={"x": "the image"}), ["the image", "y", "a"])
+        bypassed = dimscope.infer(model, bypass="relu").to_proto()
+        self.assertEqual([node.op_type for node in bypassed.graph.node], ["Flatten"])
+
     def test_odd_names_need_no_quoting(self):
         for name in ("x:0", "a,b=c", "it's [1]", ' "x" ', "图 像", "1x3"):
             model = plain()
