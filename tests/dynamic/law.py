@@ -8,6 +8,7 @@ import functools
 import json
 import pathlib
 import random
+import re
 import subprocess
 import sys
 import tempfile
@@ -78,8 +79,8 @@ def takes_for_batch(case, names, decisions):
     """Whether a number was changed on the strength of what docs/dynamic.md says is taken for granted."""
     firsts = {source.dims[0] for source in case.inputs.values() if source.dims} & set(names)
     return any(
-        f"its {case.sizes[name]} stands for {name}" in decision["message"]
-        and (case.sizes[name] == 1 or decision["id"].endswith(":sizes"))
+        re.search(rf"\b{name}\b", decision["message"])
+        and (case.sizes[name] == 1 or decision["id"].endswith((":sizes", ":shape")))
         for name in firsts
         for decision in decisions
     )

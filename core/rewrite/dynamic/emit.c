@@ -46,8 +46,9 @@ ds_emit (DsVisit *visit, const char *op, guint n_inputs, const DsTensor *const *
       return NULL;
 
   const DsTensor *output = ds_rebuild_add_node (visit->rebuild, visit->node, op, n_inputs, inputs);
+  const DsOperator *row = ds_find_operator (output->producer);
 
-  return ds_node_has_rule (output->producer) ? output : fail_too_old (visit, op);
+  return row != NULL && row->since <= ds_visit_opset (visit) ? output : fail_too_old (visit, op);
 }
 
 const DsTensor *

@@ -18,6 +18,7 @@ typedef struct
   double *numbers;
   gint64 outer, length, inner; /* elements before the axis, along it and after it */
   int rank;
+  gboolean can_count; /* its type does not overflow at modest sizes */
 } Contents;
 
 /* The numbers are NULL if they cannot be read. */
@@ -29,7 +30,12 @@ read_contents (DsModel *model, const DsTensor *constant, int axis)
   if (array == NULL || array->count < 1 || array->count > MOST_ELEMENTS)
     return (Contents){ 0 };
 
-  Contents contents = { g_new (double, array->count), 1, 1, 1, (int) array->rank };
+  Contents contents = { g_new (double, array->count),
+                        1,
+                        1,
+                        1,
+                        (int) array->rank,
+                        ds_elem_is_float (array->elem) || ds_elem_bits (array->elem) >= 32 };
 
   axis += axis < 0 ? contents.rank : 0;
   for (int i = 0; i < contents.rank; i++)
@@ -104,7 +110,7 @@ ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *const
             numbers + (row / n_rows * all.length + start) * all.inner + row % n_rows * length * stride;
         DsPatternKind kind = classify_row (at + i, length, stride, &pattern.step);
 
-        if (kind == DS_PATTERN_NONE)
+        if (kind == DS_PATTERN_NONE || (kind != DS_PATTERN_REPEATS && !all.can_count))
           return (DsPattern){ DS_PATTERN_NONE };
         pattern.kind = MAX (pattern.kind, kind);
       }

@@ -184,11 +184,14 @@ ds_free_slice (DsVisit *visit)
 
 /* Before opset 13 the lengths are an attribute, so the node becomes Slices unless they are equal. */
 static void
-write_split (DsLiveAxis live, const DsExpr *lengths, gboolean are_equal)
+write_split (DsLiveAxis live, const DsExpr *lengths)
 {
   DsVisit *visit = live.visit;
   DsExpr start = ds_int (0);
+  gboolean are_equal = TRUE;
 
+  for (guint i = 0; i < visit->node->n_outputs; i++)
+    are_equal &= ds_same (lengths[i], lengths[0]);
   ds_pass_live_dims (visit);
   if (are_equal)
     ds_rebuild_remove_attribute (visit->rebuild, visit->node, "split");
@@ -239,7 +242,7 @@ ds_free_split (DsLiveAxis live)
              are_seamed ? _ ("its lengths stand for %s") : _ ("its lengths may stand for %s"),
              ds_list_text (visit, (DsList){ (int) count, lengths }));
   if (ds_visit_tensor (visit, 1) == NULL)
-    write_split (live, lengths, are_equal && !are_seamed);
+    write_split (live, lengths);
   for (guint i = 0; i < count; i++)
     ds_change_item (visit, 1, (int) i, lengths[i]);
 }
