@@ -87,6 +87,9 @@ infer_attention (DsRule *rule)
     ds_rule_output (rule, 0, elem, rank == 4 ? DS_SHAPE (batch, q.heads, q.length, v.size) : DS_UNRANKED);
   ds_rule_output (rule, 1, elem, DS_SHAPE (batch, k.heads, total, q.size));
   ds_rule_output (rule, 2, ds_rule_input_type (rule, INPUT_VALUE), DS_SHAPE (batch, k.heads, total, v.size));
+  /* onnx takes the value's length here, and 0 for a length that is a symbol. */
+  if (ds_rule_has_output (rule, 3) && ds_is_int (total) && !ds_is_int (v.length))
+    total = ds_rule_unportable_size (rule, total, NULL);
   ds_rule_output (rule, 3, elem, DS_SHAPE (batch, q.heads, q.length, total));
 }
 
