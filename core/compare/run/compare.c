@@ -222,6 +222,20 @@ explain_refusal (DsJob *job, const DsRunPlan *plan, const DsRun *run, const GErr
   return TRUE;
 }
 
+/* Whether the user has settled a decision about the output, which is how its samples are ordered. */
+static gboolean
+is_order_settled (const DsJob *job, const DsTensor *output)
+{
+  guint count;
+  const DsDecision *const *decisions = ds_analysis_get_decisions (job->edited, &count);
+  g_autofree char *id = g_strconcat (output->name, ":order", NULL);
+
+  for (guint i = 0; i < count; i++)
+    if (ds_decision_get_state (decisions[i]) == DS_DECISION_SETTLED && g_str_equal (ds_decision_get_id (decisions[i]), id))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 judge_outputs (DsJob *job, const DsRunPlan *plan, DsRun *run, const GPtrArray *expected, GHashTable *actual)
 {
@@ -242,6 +256,8 @@ judge_outputs (DsJob *job, const DsRunPlan *plan, DsRun *run, const GPtrArray *e
 
       DsReading *reading = ds_job_read_couple (job, output, expected, actual, run->is_optimized);
       g_ptr_array_add (run->outputs, reading);
+      if (reading->is_interleaved && !is_order_settled (job, output.tensors[DS_SIDE_OTHER]))
+        reading->difference = _ ("Its samples are interleaved, and do not come one after another.");
       if (reading->difference != NULL)
         run->outcome = DS_OUTCOME_FAILED;
     }
@@ -430,6 +446,15 @@ finish (DsJob *job, GError **error)
   return ds_verdict_ref (job->verdict);
 }
 
+static gboolean
+is_edited (const DsAnalysis *analysis)
+{
+  const DsPremises *premises = ds_analysis_get_premises (analysis);
+
+  return ds_analysis_get_model (analysis)->parent != NULL || g_hash_table_size (premises->tensors) > 0
+         || g_hash_table_size (premises->symbols) > 0;
+}
+
 DsVerdict *
 ds_runner_compare (const DsRunner *runner, DsAnalysis *analysis, DsAnalysis *other, GCancellable *cancellable,
                    GError **error)
@@ -437,6 +462,15 @@ ds_runner_compare (const DsRunner *runner, DsAnalysis *analysis, DsAnalysis *oth
   g_return_val_if_fail (runner != NULL && analysis != NULL && other != NULL, NULL);
 
   g_autoptr (DsJob) job = ds_job_new (runner, analysis, other, cancellable);
+
+  /* Edits are not in a model's messages, whose declared shapes may thus be those from before. */
+  for (int side = DS_SIDE_MODEL; side <= DS_SIDE_OTHER; side++)
+    job->subjects[side].is_bare = is_edited (job->subjects[side].analysis);
+  if (!is_edited (analysis) && is_edited (other) && ds_model_get_root (ds_analysis_get_model (other)) == ds_analysis_get_model (analysis))
+    {
+      job->edited = other;
+      job->subjects[DS_SIDE_MODEL].is_bare = TRUE;
+    }
   return finish (job, error);
 }
 
@@ -449,7 +483,7 @@ note_open_decisions (DsJob *job)
   for (guint i = 0; i < count; i++)
     if (ds_decision_get_state (decisions[i]) == DS_DECISION_OPEN)
       ds_verdict_note (job->verdict,
-                       _ ("Not checked: the open decision %s, which only shows at other sizes."),
+                       _ ("Not checked: the open decision %s."),
                        ds_decision_get_id (decisions[i]));
 }
 

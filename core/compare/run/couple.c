@@ -61,11 +61,11 @@ find_constant (const DsJob *job, const DsTensor *first, const DsTensor *other)
 
   if (job->edited != NULL)
     return read_constant (job->edited, ds_model_map_tensor (ds_analysis_get_model (job->edited), input));
-  if (opposite->analysis == NULL)
-    return read_constant (job->subjects[side].analysis, input);
-  if (first != NULL && other != NULL)
-    return NULL;
-  return read_constant (opposite->analysis, g_hash_table_lookup (opposite->by_name, input->name));
+
+  DsSample *own = read_constant (job->subjects[side].analysis, input);
+  if (own != NULL || opposite->analysis == NULL)
+    return own;
+  return read_constant (opposite->analysis, first != NULL && other != NULL ? other : g_hash_table_lookup (opposite->by_name, input->name));
 }
 
 static void

@@ -21,6 +21,7 @@ typedef struct
   double absolute, relative, excess;
   double product, squares[2];
   gint64 n_apart, count;
+  gboolean is_interleaved;
   const char *mismatch; /* of type or shape */
 } Tally;
 
@@ -181,6 +182,7 @@ tally_batch (Tally empty, DsSample *const *expected, guint n_samples, const DsSa
       add_samples (&tally, joined != NULL ? joined : expected[0], actual);
       if (run == size || get_excess (&tally) <= 1)
         best = tally;
+      best.is_interleaved = run < size && get_excess (&best) <= 1;
     }
   return best;
 }
@@ -210,6 +212,7 @@ ds_job_measure_error (DsJob *job, DsReading *reading, DsSample *const *expected,
     add_samples (&tally, expected[i], actual);
 
   reading->excess = get_excess (&tally);
+  reading->is_interleaved = tally.is_interleaved;
   reading->shape = ds_arena_strdup (tally.arena, shape);
   reading->figures[DS_FIGURE_ABSOLUTE_ERROR] = tally.absolute;
   reading->figures[DS_FIGURE_RELATIVE_ERROR] = tally.relative;
@@ -226,21 +229,47 @@ ds_job_measure_error (DsJob *job, DsReading *reading, DsSample *const *expected,
                          (long long) tally.n_apart, (long long) tally.count, tally.absolute);
 }
 
-DsReading *
-ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual,
-                    gboolean is_optimized)
+/* A Squeeze without axes drops a batch of 1, which a freed model must keep. Gives the axis that `single` lacks
+ * for that reason, or -1. */
+static int
+find_squeezed_batch (const DsJob *job, const DsTensor *other, const DsSample *single, const DsSample *actual)
 {
-  DsReading *reading =
-      ds_reading_new (job->verdict, couple.tensors[DS_SIDE_MODEL], couple.tensors[DS_SIDE_OTHER]);
-  g_autofree DsSample **singles = g_new (DsSample *, expected->len);
+  const DsAnalysis *analysis = job->subjects[DS_SIDE_OTHER].analysis;
 
+  for (guint i = 0; i < job->opened->len && single->raw != NULL && actual->rank == single->rank + 1; i++)
+    for (int axis = 0; axis < actual->rank; axis++)
+      {
+        const DsOpenedAxis *opened = &g_array_index (job->opened, DsOpenedAxis, i);
+        const char *batch = ds_analysis_get_dim (analysis, opened->input->tensors[DS_SIDE_OTHER], opened->axis, NULL);
+
+        if (opened->size == 1 && g_str_equal (ds_analysis_get_dim (analysis, other, axis, NULL), batch))
+          return axis;
+      }
+  return -1;
+}
+
+DsReading *
+ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual, gboolean is_optimized)
+{
+  const DsTensor *first = couple.tensors[DS_SIDE_MODEL], *other = couple.tensors[DS_SIDE_OTHER];
+  DsReading *reading = ds_reading_new (job->verdict, first, other);
+  g_autoptr (GPtrArray) singles = g_ptr_array_new_with_free_func (ds_sample_unref);
+
+  if (other == NULL)
+    {
+      reading->difference = _ ("The other model has no such output.");
+      return reading;
+    }
   for (guint i = 0; i < expected->len; i++)
-    singles[i] = g_hash_table_lookup (expected->pdata[i], couple.tensors[DS_SIDE_MODEL]);
-  if (couple.tensors[DS_SIDE_OTHER] != NULL)
-    ds_job_measure_error (job, reading, singles, expected->len,
-                          g_hash_table_lookup (actual, couple.tensors[DS_SIDE_OTHER]), is_optimized);
-  else
-    reading->difference = _ ("The other model has no such output.");
+    {
+      DsSample *single = g_hash_table_lookup (expected->pdata[i], first);
+      int axis = find_squeezed_batch (job, other, single, g_hash_table_lookup (actual, other));
+
+      g_ptr_array_add (singles, axis >= 0 ? ds_sample_unsqueeze (single, axis) : ds_sample_ref (single));
+      if (axis >= 0 && other->is_output)
+        ds_verdict_note (job->verdict, _ ("The output %s keeps the freed axis, which the original drops."), other->name);
+    }
+  ds_job_measure_error (job, reading, (DsSample **) singles->pdata, singles->len, g_hash_table_lookup (actual, other), is_optimized);
   return reading;
 }
 

@@ -16,6 +16,7 @@ enum
   FREE_SIZE = 3, /* of a dim that nothing decides */
   FEW = 3,       /* integers that mean nothing known go up to this */
   PENALTY = -10000,
+  WORD_SIZE = 8,
 };
 
 /* The user's files. */
@@ -219,8 +220,10 @@ make_number (Maker *maker, const DsSample *sample, gint64 index)
   if (!ds_elem_is_float (sample->elem))
     return (double) (ds_elem_bits (sample->elem) == 8 ? ds_noise_below (&maker->noise, 256)
                                                       : 1 + ds_noise_below (&maker->noise, FEW));
+
+  /* A lone number is mostly a rate, a scale or a threshold. */
   if (maker->meaning.kind == DS_MEANING_POSITIVE || sample->count == 1)
-    return 0.5 + ds_noise_real (&maker->noise);
+    return (1 + ds_noise_real (&maker->noise)) / 2;
   if (maker->is_odd)
     return ds_noise_real (&maker->noise);
 
@@ -232,32 +235,24 @@ make_number (Maker *maker, const DsSample *sample, gint64 index)
 static void
 fill_with_words (Maker *maker, DsSample *sample)
 {
-  static const char *const words[] = { "the", "red", "cat", "sat on", "A mat", "blue", "7", "café" };
-  GString *raw = g_string_new (NULL);
+  static const char words[][WORD_SIZE] = { "the", "red", "cat", "sat on", "A mat", "blue", "7", "café" };
+  char *end = (char *) sample->raw;
 
   for (gint64 i = 0; i < sample->count; i++)
-    g_string_append_c (g_string_append (raw, words[ds_noise_below (&maker->noise, G_N_ELEMENTS (words))]),
-                       '\0');
-  sample->size = raw->len;
-  sample->raw = (guint8 *) g_string_free (raw, FALSE);
+    end = g_stpcpy (end, words[ds_noise_below (&maker->noise, G_N_ELEMENTS (words))]) + 1;
+  sample->size = end - (char *) sample->raw;
 }
 
 static DsSample *
 make_tensor (Maker *maker, DsElem elem, int rank, const gint64 *dims, GError **error)
 {
   g_autoptr (DsSample) sample = ds_sample_new (ds_sample_carrier (elem), rank, dims);
-  gsize size;
+  gsize width = elem == DS_ELEM_STRING ? WORD_SIZE : ds_elem_bits (sample->elem) / 8, size;
 
-  if (elem == DS_ELEM_STRING)
-    {
-      fill_with_words (maker, sample);
-      return g_steal_pointer (&sample);
-    }
-  if (!ds_sample_allocate (
-          sample,
-          g_size_checked_mul (&size, sample->count, ds_elem_bits (sample->elem) / 8) ? size : G_MAXSSIZE,
-          error))
+  if (!ds_sample_allocate (sample, g_size_checked_mul (&size, sample->count, width) ? size : G_MAXSIZE, error))
     return NULL;
+  if (elem == DS_ELEM_STRING)
+    fill_with_words (maker, sample);
   for (gint64 i = 0; i < sample->count && ds_elem_is_plain (sample->elem); i++)
     {
       double number = make_number (maker, sample, i);
@@ -337,18 +332,19 @@ make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean
   const DsTensor *tensor = input->tensors[side];
   const DsValue *value = ds_analysis_get_value (subject->analysis, tensor),
                 *inner = ds_value_innermost (value);
-  int rank = inner->shape.rank;
+  const DsSample *given = input->given;
+  int rank = inner->shape.rank < 0 && given != NULL ? MIN (given->rank, DS_MAX_RANK) : inner->shape.rank;
+  DsElem elem = inner->elem == DS_ELEM_UNKNOWN && given != NULL ? given->elem : inner->elem;
   gint64 dims[DS_MAX_RANK];
 
   for (int axis = 0; axis < rank; axis++)
     if ((dims[axis] = ds_subject_get_dim (subject, tensor, axis, plan->sizes[side])) < 0)
-      dims[axis] = FREE_SIZE;
-  if (input->given != NULL
-      && (input->is_constant || rank < 0 || (!all_new && ds_sample_has_dims (input->given, rank, dims))))
+      dims[axis] = given != NULL && axis < given->rank ? given->dims[axis] : FREE_SIZE;
+  if (given != NULL && (input->is_constant || (!all_new && ds_sample_has_dims (given, rank, dims))))
     return (*sample = ds_sample_ref (input->given)) != NULL;
   if (ds_input_has_default (input) || (ds_input_is_cut (input) && plan->n_samples > 0))
     return TRUE;
-  if (rank < 0 || inner->elem == DS_ELEM_UNKNOWN || value->kind == DS_KIND_MAP)
+  if (rank < 0 || elem == DS_ELEM_UNKNOWN || value->kind == DS_KIND_MAP)
     {
       g_set_error (error, DS_ERROR, DS_ERROR_RUN,
                    _ ("The input %s is no tensor of a known type and rank, so its contents must be given."),
@@ -358,7 +354,7 @@ make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean
 
   Maker maker = { ds_subject_find_meaning (subject, tensor, plan->sizes[side]), ds_noise_new (seed, index),
                   seed % 2 != 0 };
-  *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, inner->elem, rank, dims,
+  *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, elem, rank, dims,
                                                                              error);
   if (*sample != NULL)
     fill_if_tied (job, plan, input, *sample);

@@ -6,6 +6,7 @@
 #include "model/numbers.h"
 
 #include <math.h>
+#include <unistd.h>
 
 DsSample *
 ds_sample_new (DsElem elem, int rank, const gint64 *dims)
@@ -54,10 +55,17 @@ ds_sample_unref (gpointer sample)
     g_atomic_rc_box_release_full (sample, sample_clear);
 }
 
+gint64
+ds_get_memory_size (void)
+{
+  return (gint64) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE);
+}
+
+/* The system would promise more than it has, and then end this process. The runtime holds a copy, too. */
 gboolean
 ds_sample_allocate (DsSample *sample, gsize size, GError **error)
 {
-  sample->raw = g_try_malloc0 (MAX (size, 1));
+  sample->raw = size <= (gsize) ds_get_memory_size () / 4 ? g_try_malloc0 (MAX (size, 1)) : NULL;
   sample->size = size;
   if (sample->raw != NULL)
     return TRUE;
@@ -136,6 +144,20 @@ ds_sample_convert (DsSample *sample, DsElem elem)
         return NULL;
     }
   return g_steal_pointer (&result);
+}
+
+DsSample *
+ds_sample_unsqueeze (const DsSample *sample, int axis)
+{
+  g_autofree gint64 *dims = g_new (gint64, sample->rank + 1);
+
+  for (int i = 0; i <= sample->rank; i++)
+    dims[i] = i == axis ? 1 : sample->dims[i - (i > axis)];
+
+  DsSample *result = ds_sample_new (sample->elem, sample->rank + 1, dims);
+  result->raw = g_memdup2 (sample->raw, MAX (sample->size, 1));
+  result->size = sample->size;
+  return result;
 }
 
 /* Where each element starts, and the last one ends, since strings differ in length. */

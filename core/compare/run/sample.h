@@ -24,6 +24,9 @@ void ds_sample_unref (gpointer sample);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsSample, ds_sample_unref)
 
+/* The machine's, in bytes. */
+gint64 ds_get_memory_size (void);
+
 /* Makes room for the elements, or fails if there is none. */
 gboolean ds_sample_allocate (DsSample *sample, gsize size, GError **error);
 
@@ -38,6 +41,9 @@ char *ds_sample_format_shape (const DsSample *sample);
 
 /* The same numbers in another type, or NULL if that would do more than round reals. */
 DsSample *ds_sample_convert (DsSample *sample, DsElem elem);
+
+/* With a new axis of size 1. */
+DsSample *ds_sample_unsqueeze (const DsSample *sample, int axis);
 
 /* One of `n_parts` equal runs along `axis`. */
 DsSample *ds_sample_split (const DsSample *sample, int axis, guint n_parts, guint index);

@@ -8,8 +8,6 @@
 #include "model/visit.h"
 #include "model/weights.h"
 
-#include <unistd.h>
-
 enum
 {
   MOST_FETCHED_BYTES = 1 << 30,
@@ -448,7 +446,7 @@ ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *tensors, gui
 {
   GPtrArray *some = g_ptr_array_new ();
   gint64 most =
-      MIN ((gint64) sysconf (_SC_PHYS_PAGES) * sysconf (_SC_PAGESIZE) / MEMORY_SHARE, MOST_FETCHED_BYTES);
+      MIN (ds_get_memory_size () / MEMORY_SHARE, MOST_FETCHED_BYTES);
 
   for (gint64 total = 0; *start < tensors->len && total <= most; ++*start)
     {

@@ -16,6 +16,7 @@ struct DsReading
   const char *difference, *shape, *declaration;
   double figures[DS_N_FIGURES];
   double excess; /* the largest error, in tolerances */
+  gboolean is_interleaved; /* it holds the samples of a batch, but not one after another */
 };
 
 struct DsRun

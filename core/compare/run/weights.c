@@ -17,6 +17,7 @@
 enum
 {
   ALIGNMENT = 64,
+  MOST_STEPS = 3, /* from a layer, past its bias and its normalization */
 };
 
 typedef struct
@@ -149,7 +150,7 @@ count_summed (const Onnx__TensorProto *weight, const DsNode *node)
   gint64 count = ds_tensor_proto_count (weight);
 
   if (node != NULL && ds_node_acts_as (node, "Gather"))
-    return 2;
+    return 1;
   if (node != NULL
       && (ds_node_acts_as (node, "MatMul")
           || (ds_node_acts_as (node, "Gemm")
@@ -158,6 +159,29 @@ count_summed (const Onnx__TensorProto *weight, const DsNode *node)
   if (node != NULL && ds_node_get_input_named (node, "R") != NULL)
     return weight->dims[weight->n_dims - 1];
   return count / MAX (weight->dims[0], 1);
+}
+
+/* By how much a layer should multiply the variance. An activation halves it again, and a residual sum adds it to
+ * all that came before. */
+static double
+find_gain (const DsNode *layer)
+{
+  const DsTensor *signal = layer != NULL && layer->n_outputs > 0 ? layer->outputs[0] : NULL;
+
+  for (guint step = 0; step < MOST_STEPS && signal != NULL && signal->n_consumers > 0; step++)
+    {
+      const DsNode *next = signal->consumers[0];
+      gboolean is_sum = ds_node_acts_as (next, "Add") && next->n_inputs == 2 && next->inputs[0] != NULL && next->inputs[1] != NULL;
+
+      if (ds_node_get_family (next) == DS_FAMILY_ACTIVATION)
+        return 2;
+      if (is_sum && next->inputs[0]->role == DS_ROLE_COMPUTED && next->inputs[1]->role == DS_ROLE_COMPUTED)
+        return 0.25;
+      if (ds_node_get_family (next) == DS_FAMILY_LAYER)
+        break;
+      signal = next->n_outputs > 0 ? next->outputs[0] : NULL;
+    }
+  return 1;
 }
 
 static Recipe
@@ -171,7 +195,7 @@ make_recipe (const Onnx__TensorProto *weight, const DsTensor *tensor)
   if (node != NULL && is_factor (node, tensor))
     return (Recipe){ recipe.elem, 1, 0.25 };
   if (weight->n_dims >= 2)
-    recipe.radius = sqrt (3 * 2 / (double) MAX (count_summed (weight, node), 1));
+    recipe.radius = sqrt (3 * find_gain (node) / (double) MAX (count_summed (weight, node), 1));
   return recipe;
 }
 

@@ -168,7 +168,8 @@ DS_PUBLIC DsVerdict *ds_runner_check (const DsRunner *runner, DsAnalysis *analys
  * @cancellable: (nullable): to stop it
  * @error: a place for the error
  *
- * Runs two models on the same inputs, and compares their outputs, matched by name and else by position.
+ * Runs two models on the same inputs, and compares their outputs, matched by name and else by position. If
+ * @other is an edited form of @analysis, it is judged as by ds_runner_check_export().
  *
  * Returns: (transfer full): the verdict, or %NULL with @error set
  */

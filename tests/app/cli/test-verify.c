@@ -84,6 +84,8 @@ TEST (running_out_of_memory_is_reported)
   SHELL (shell, OPSET "input x: float[1]; y = Expand(x, {1000000,1000000,1000});");
 
   run_refused (shell, 2, "dimscope-cli verify m.onnx", "out of memory");
+  shell_write_model (shell, "m.onnx", OPSET "input x: float[1000000,1000000,1000]; y = Relu(x);");
+  run_refused (shell, 2, "dimscope-cli verify m.onnx", "not enough memory");
 }
 
 TEST (nothing_is_imported_from_the_models_folder)
@@ -279,6 +281,31 @@ TEST (a_freed_batch_gives_the_outputs_of_single_runs)
   expect_out (shell, "batch=3 (optimized)  equal to 3 single runs");
   run (shell, 0, "dimscope-cli infer m.onnx --dynamic x:0=batch --set batch=4 --fold --verify");
   expect_out (shell, "equal to 4 single runs");
+}
+
+TEST (interleaved_samples_fail_until_the_user_keeps_them)
+{
+  SHELL (shell, OPSET "input x: float[1,2,3]; a = Transpose<perm=[2,0,1]>(x); y = Reshape(a, {3,2});");
+
+  run (shell, 1, "dimscope-cli infer m.onnx --dynamic x:0=batch --verify");
+  expect_out (shell, "differs is y", "interleaved");
+  run (shell, 0, "dimscope-cli infer m.onnx --dynamic x:0=batch --decide y:order=keep --verify");
+  run (shell, 0, "dimscope-cli infer m.onnx --dynamic x:0=batch --decide y:order=follow --verify");
+
+  shell_write_model (shell, "m.onnx", OPSET "input x: float[1,2,1]; y = Squeeze(x);");
+  run (shell, 0, "dimscope-cli infer m.onnx --dynamic x:0=batch --verify");
+  expect_err (shell, "y keeps the freed axis");
+}
+
+TEST (surgery_keeps_the_values_of_the_original)
+{
+  SHELL (shell, OPSET "input x: float[N,1,T]; a = MaxPool<kernel_shape=[2], strides=[2]>(x); b = Exp(a); c = Softmax(b); y = Neg(c);");
+
+  run (shell, 0, "dimscope-cli infer m.onnx --from a --to c --add-output b --rename c=scores --verify --json");
+  expect_out (shell, "{\"tensor\": \"c\", \"node\": \"/c\", \"other_tensor\": \"scores\"", "{\"tensor\": \"b\"");
+  run (shell, 0, "dimscope-cli infer m.onnx --from a --shape a:2,1,5 --verify");
+  run (shell, 0, "dimscope-cli infer m.onnx --rename x=audio --rename y=x --verify");
+  run (shell, 1, "dimscope-cli infer m.onnx --bypass /b --verify");
 }
 
 TEST (another_axis_is_equal_at_the_old_size_and_runs_at_others)
