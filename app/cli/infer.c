@@ -123,6 +123,8 @@ judge_and_write (const InferOptions *options, DsAnalysis *analysis, GError **err
   print_problems (options, analysis, unmet);
 
   ExitStatus verified = verdict != NULL ? conclude_verdict (verdict, options->json) : EXIT_DONE;
+  if (verified != EXIT_DONE && options->output != NULL)
+    print_remark (_ ("Nothing is written, since the result is not verified."));
   if (*error != NULL || verified != EXIT_DONE)
     return verified;
   if (!is_met || !check_clear (options))

@@ -231,7 +231,8 @@ is_order_settled (const DsJob *job, const DsTensor *output)
   g_autofree char *id = g_strconcat (output->name, ":order", NULL);
 
   for (guint i = 0; i < count; i++)
-    if (ds_decision_get_state (decisions[i]) == DS_DECISION_SETTLED && g_str_equal (ds_decision_get_id (decisions[i]), id))
+    if (ds_decision_get_state (decisions[i]) == DS_DECISION_SETTLED
+        && g_str_equal (ds_decision_get_id (decisions[i]), id))
       return TRUE;
   return FALSE;
 }
@@ -466,7 +467,8 @@ ds_runner_compare (const DsRunner *runner, DsAnalysis *analysis, DsAnalysis *oth
   /* Edits are not in a model's messages, whose declared shapes may thus be those from before. */
   for (int side = DS_SIDE_MODEL; side <= DS_SIDE_OTHER; side++)
     job->subjects[side].is_bare = is_edited (job->subjects[side].analysis);
-  if (!is_edited (analysis) && is_edited (other) && ds_model_get_root (ds_analysis_get_model (other)) == ds_analysis_get_model (analysis))
+  if (!is_edited (analysis) && is_edited (other)
+      && ds_model_get_root (ds_analysis_get_model (other)) == ds_analysis_get_model (analysis))
     {
       job->edited = other;
       job->subjects[DS_SIDE_MODEL].is_bare = TRUE;
@@ -482,8 +484,7 @@ note_open_decisions (DsJob *job)
 
   for (guint i = 0; i < count; i++)
     if (ds_decision_get_state (decisions[i]) == DS_DECISION_OPEN)
-      ds_verdict_note (job->verdict,
-                       _ ("Not checked: the open decision %s."),
+      ds_verdict_note (job->verdict, _ ("Not checked: the open decision %s."),
                        ds_decision_get_id (decisions[i]));
 }
 

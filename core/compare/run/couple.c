@@ -65,7 +65,9 @@ find_constant (const DsJob *job, const DsTensor *first, const DsTensor *other)
   DsSample *own = read_constant (job->subjects[side].analysis, input);
   if (own != NULL || opposite->analysis == NULL)
     return own;
-  return read_constant (opposite->analysis, first != NULL && other != NULL ? other : g_hash_table_lookup (opposite->by_name, input->name));
+  return read_constant (opposite->analysis, first != NULL && other != NULL
+                                                ? other
+                                                : g_hash_table_lookup (opposite->by_name, input->name));
 }
 
 static void

@@ -229,8 +229,8 @@ ds_job_measure_error (DsJob *job, DsReading *reading, DsSample *const *expected,
                          (long long) tally.n_apart, (long long) tally.count, tally.absolute);
 }
 
-/* A Squeeze without axes drops a batch of 1, which a freed model must keep. Gives the axis that `single` lacks
- * for that reason, or -1. */
+/* A Squeeze without axes drops a batch of 1, which a freed model must keep. Gives the axis that `single`
+ * lacks for that reason, or -1. */
 static int
 find_squeezed_batch (const DsJob *job, const DsTensor *other, const DsSample *single, const DsSample *actual)
 {
@@ -240,7 +240,8 @@ find_squeezed_batch (const DsJob *job, const DsTensor *other, const DsSample *si
     for (int axis = 0; axis < actual->rank; axis++)
       {
         const DsOpenedAxis *opened = &g_array_index (job->opened, DsOpenedAxis, i);
-        const char *batch = ds_analysis_get_dim (analysis, opened->input->tensors[DS_SIDE_OTHER], opened->axis, NULL);
+        const char *batch =
+            ds_analysis_get_dim (analysis, opened->input->tensors[DS_SIDE_OTHER], opened->axis, NULL);
 
         if (opened->size == 1 && g_str_equal (ds_analysis_get_dim (analysis, other, axis, NULL), batch))
           return axis;
@@ -249,7 +250,8 @@ find_squeezed_batch (const DsJob *job, const DsTensor *other, const DsSample *si
 }
 
 DsReading *
-ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual, gboolean is_optimized)
+ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHashTable *actual,
+                    gboolean is_optimized)
 {
   const DsTensor *first = couple.tensors[DS_SIDE_MODEL], *other = couple.tensors[DS_SIDE_OTHER];
   DsReading *reading = ds_reading_new (job->verdict, first, other);
@@ -267,9 +269,11 @@ ds_job_read_couple (DsJob *job, DsCouple couple, const GPtrArray *expected, GHas
 
       g_ptr_array_add (singles, axis >= 0 ? ds_sample_unsqueeze (single, axis) : ds_sample_ref (single));
       if (axis >= 0 && other->is_output)
-        ds_verdict_note (job->verdict, _ ("The output %s keeps the freed axis, which the original drops."), other->name);
+        ds_verdict_note (job->verdict, _ ("The output %s keeps the freed axis, which the original drops."),
+                         other->name);
     }
-  ds_job_measure_error (job, reading, (DsSample **) singles->pdata, singles->len, g_hash_table_lookup (actual, other), is_optimized);
+  ds_job_measure_error (job, reading, (DsSample **) singles->pdata, singles->len,
+                        g_hash_table_lookup (actual, other), is_optimized);
   return reading;
 }
 

@@ -249,7 +249,8 @@ make_tensor (Maker *maker, DsElem elem, int rank, const gint64 *dims, GError **e
   g_autoptr (DsSample) sample = ds_sample_new (ds_sample_carrier (elem), rank, dims);
   gsize width = elem == DS_ELEM_STRING ? WORD_SIZE : ds_elem_bits (sample->elem) / 8, size;
 
-  if (!ds_sample_allocate (sample, g_size_checked_mul (&size, sample->count, width) ? size : G_MAXSIZE, error))
+  if (!ds_sample_allocate (sample, g_size_checked_mul (&size, sample->count, width) ? size : G_MAXSIZE,
+                           error))
     return NULL;
   if (elem == DS_ELEM_STRING)
     fill_with_words (maker, sample);
@@ -354,8 +355,7 @@ make_input (DsJob *job, const DsRunPlan *plan, guint index, guint seed, gboolean
 
   Maker maker = { ds_subject_find_meaning (subject, tensor, plan->sizes[side]), ds_noise_new (seed, index),
                   seed % 2 != 0 };
-  *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, elem, rank, dims,
-                                                                             error);
+  *sample = (value->kind == DS_KIND_SEQUENCE ? make_sequence : make_tensor) (&maker, elem, rank, dims, error);
   if (*sample != NULL)
     fill_if_tied (job, plan, input, *sample);
   return *sample != NULL;

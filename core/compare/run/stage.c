@@ -445,8 +445,7 @@ ds_subject_take_fitting (const DsSubject *subject, const GPtrArray *tensors, gui
                          const DsSizes *sizes)
 {
   GPtrArray *some = g_ptr_array_new ();
-  gint64 most =
-      MIN (ds_get_memory_size () / MEMORY_SHARE, MOST_FETCHED_BYTES);
+  gint64 most = MIN (ds_get_memory_size () / MEMORY_SHARE, MOST_FETCHED_BYTES);
 
   for (gint64 total = 0; *start < tensors->len && total <= most; ++*start)
     {

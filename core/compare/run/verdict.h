@@ -15,7 +15,7 @@ struct DsReading
   const DsTensor *tensors[2];
   const char *difference, *shape, *declaration;
   double figures[DS_N_FIGURES];
-  double excess; /* the largest error, in tolerances */
+  double excess;           /* the largest error, in tolerances */
   gboolean is_interleaved; /* it holds the samples of a batch, but not one after another */
 };
 

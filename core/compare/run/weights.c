@@ -161,8 +161,8 @@ count_summed (const Onnx__TensorProto *weight, const DsNode *node)
   return count / MAX (weight->dims[0], 1);
 }
 
-/* By how much a layer should multiply the variance. An activation halves it again, and a residual sum adds it to
- * all that came before. */
+/* By how much a layer should multiply the variance. An activation halves it again, and a residual sum adds it
+ * to all that came before. */
 static double
 find_gain (const DsNode *layer)
 {
@@ -171,7 +171,8 @@ find_gain (const DsNode *layer)
   for (guint step = 0; step < MOST_STEPS && signal != NULL && signal->n_consumers > 0; step++)
     {
       const DsNode *next = signal->consumers[0];
-      gboolean is_sum = ds_node_acts_as (next, "Add") && next->n_inputs == 2 && next->inputs[0] != NULL && next->inputs[1] != NULL;
+      gboolean is_sum = ds_node_acts_as (next, "Add") && next->n_inputs == 2 && next->inputs[0] != NULL
+                        && next->inputs[1] != NULL;
 
       if (ds_node_get_family (next) == DS_FAMILY_ACTIVATION)
         return 2;

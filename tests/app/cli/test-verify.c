@@ -299,10 +299,14 @@ TEST (interleaved_samples_fail_until_the_user_keeps_them)
 
 TEST (surgery_keeps_the_values_of_the_original)
 {
-  SHELL (shell, OPSET "input x: float[N,1,T]; a = MaxPool<kernel_shape=[2], strides=[2]>(x); b = Exp(a); c = Softmax(b); y = Neg(c);");
+  SHELL (
+      shell, OPSET
+      "input x: float[N,1,T]; a = MaxPool<kernel_shape=[2], strides=[2]>(x); b = Exp(a); c = Softmax(b); y = Neg(c);");
 
-  run (shell, 0, "dimscope-cli infer m.onnx --from a --to c --add-output b --rename c=scores --verify --json");
-  expect_out (shell, "{\"tensor\": \"c\", \"node\": \"/c\", \"other_tensor\": \"scores\"", "{\"tensor\": \"b\"");
+  run (shell, 0,
+       "dimscope-cli infer m.onnx --from a --to c --add-output b --rename c=scores --verify --json");
+  expect_out (shell, "{\"tensor\": \"c\", \"node\": \"/c\", \"other_tensor\": \"scores\"",
+              "{\"tensor\": \"b\"");
   run (shell, 0, "dimscope-cli infer m.onnx --from a --shape a:2,1,5 --verify");
   run (shell, 0, "dimscope-cli infer m.onnx --rename x=audio --rename y=x --verify");
   run (shell, 1, "dimscope-cli infer m.onnx --bypass /b --verify");
