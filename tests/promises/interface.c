@@ -3,7 +3,6 @@
 
 #pragma GCC diagnostic error "-Wincompatible-pointer-types"
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses) */
 #define KEEPS(result, name, ...) result (*const kept_##name) (__VA_ARGS__) = name
 #define KEEPS_VALUE(name, value) _Static_assert((name) == (value), #name " has changed")
 

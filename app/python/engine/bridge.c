@@ -6,7 +6,6 @@
 #define DEFINE_CAPSULE(name, Type, release)                                                                  \
   static void release_##name (PyObject *capsule) { release (PyCapsule_GetPointer (capsule, #Type)); }        \
                                                                                                              \
-  /* NOLINTNEXTLINE(bugprone-macro-parentheses) */                                                           \
   PyObject *wrap_##name (Type *pointer, const GError *error)                                                 \
   {                                                                                                          \
     PyObject *capsule = pointer ? PyCapsule_New (pointer, #Type, release_##name) : raise_error (error);      \

@@ -19,16 +19,16 @@
   while (0)
 
 /* Each takes its argument. If that is NULL, it raises `error` instead. */
-PyObject *wrap_model (DsModel *model, const GError *error);
-PyObject *wrap_edits (DsEdits *edits, const GError *error);
-PyObject *wrap_analysis (DsAnalysis *analysis, const GError *error);
-PyObject *wrap_cancellable (GCancellable *cancellable, const GError *error);
+PyObject *wrap_model (DsModel *pointer, const GError *error);
+PyObject *wrap_edits (DsEdits *pointer, const GError *error);
+PyObject *wrap_analysis (DsAnalysis *pointer, const GError *error);
+PyObject *wrap_cancellable (GCancellable *pointer, const GError *error);
 
 /* Converters for the "O&" of PyArg_ParseTuple(). What they give is borrowed. */
-int as_model (PyObject *object, void *model);
-int as_edits (PyObject *object, void *edits);
-int as_analysis (PyObject *object, void *analysis);
-int as_cancellable (PyObject *object, void *cancellable);
+int as_model (PyObject *object, void *result);
+int as_edits (PyObject *object, void *result);
+int as_analysis (PyObject *object, void *result);
+int as_cancellable (PyObject *object, void *result);
 int as_export_flags (PyObject *object, void *flags);
 
 /* A tuple of bytes, as a GStrv for the caller to free. */
