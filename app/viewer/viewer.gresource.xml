@@ -20,6 +20,7 @@
     <file>panels/welcome-page.ui</file>
     <file>run/run-dialog.ui</file>
     <file>widgets/toast.ui</file>
+    <file>window/menus.ui</file>
     <file>window/window.ui</file>
     <file>style.css</file>
     <file alias="example.onnx">example/example.onnx</file>

@@ -341,6 +341,8 @@ ds_window_finalize (GObject *object)
   DsWindow *self = DS_WINDOW (object);
 
   g_clear_weak_pointer (&self->before_popover);
+  g_object_unref (self->selection_menu);
+  g_object_unref (self->view_menu);
   g_ptr_array_unref (self->back);
   g_ptr_array_unref (self->forward);
   G_OBJECT_CLASS (ds_window_parent_class)->finalize (object);
@@ -382,8 +384,6 @@ bind_template (GtkWidgetClass *klass)
   gtk_widget_class_bind_template_child (klass, DsWindow, problems_page);
   gtk_widget_class_bind_template_child (klass, DsWindow, inspector);
   gtk_widget_class_bind_template_child (klass, DsWindow, problems);
-  gtk_widget_class_bind_template_child (klass, DsWindow, selection_menu);
-  gtk_widget_class_bind_template_child (klass, DsWindow, view_menu);
   gtk_widget_class_bind_template_callback (klass, is_model_page);
 }
 
@@ -407,6 +407,17 @@ ds_window_class_init (DsWindowClass *klass)
 }
 
 static void
+load_menus (DsWindow *self)
+{
+  g_autoptr (GtkBuilder) builder = gtk_builder_new_from_resource (DS_UI ("window/menus"));
+
+  self->selection_menu = g_object_ref (G_MENU_MODEL (gtk_builder_get_object (builder, "selection_menu")));
+  self->view_menu = g_object_ref (G_MENU_MODEL (gtk_builder_get_object (builder, "view_menu")));
+  gtk_menu_button_set_menu_model (self->menu_button, G_MENU_MODEL (gtk_builder_get_object (builder, "primary_menu")));
+  gtk_menu_button_set_menu_model (self->view_button, self->view_menu);
+}
+
+static void
 ds_window_init (DsWindow *self)
 {
   self->back = g_ptr_array_new_with_free_func ((GDestroyNotify) ds_place_unref);
@@ -414,6 +425,7 @@ ds_window_init (DsWindow *self)
   self->problem = -1;
 
   gtk_widget_init_template (GTK_WIDGET (self));
+  load_menus (self);
   ds_name_controls_by_tooltips (GTK_WIDGET (self));
   ds_inspector_follow (self->inspector, self->canvas, self->selection_menu);
 
