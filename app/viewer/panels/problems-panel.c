@@ -90,7 +90,8 @@ ds_problems_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   g_object_set (self->notes, "summary", n_notes, NULL);
   if (notes->len > 0 && notes->len <= MAX_UNFOLDED_NOTES)
     ds_section_open (self->notes);
-  gtk_widget_set_visible (GTK_WIDGET (self->empty), count == 0);
+  g_object_set (self->empty, "visible", serious->len == 0 && (count == 0 || count > MAX_UNFOLDED_NOTES),
+                "title", count == 0 ? _ ("No Problems") : _ ("No Errors or Warnings"), NULL);
   ds_problems_panel_mark (self, self->marked);
 }
 

@@ -413,7 +413,8 @@ load_menus (DsWindow *self)
 
   self->selection_menu = g_object_ref (G_MENU_MODEL (gtk_builder_get_object (builder, "selection_menu")));
   self->view_menu = g_object_ref (G_MENU_MODEL (gtk_builder_get_object (builder, "view_menu")));
-  gtk_menu_button_set_menu_model (self->menu_button, G_MENU_MODEL (gtk_builder_get_object (builder, "primary_menu")));
+  gtk_menu_button_set_menu_model (self->menu_button,
+                                  G_MENU_MODEL (gtk_builder_get_object (builder, "primary_menu")));
   gtk_menu_button_set_menu_model (self->view_button, self->view_menu);
 }
 

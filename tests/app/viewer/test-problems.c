@@ -91,6 +91,18 @@ TEST (a_size_that_depends_on_data_is_named_from_its_note)
   expect_shape (s, "y", "[count, 1]");
 }
 
+TEST (many_notes_stay_folded_until_one_is_asked_for)
+{
+  g_autoptr (Scenario) s = open_sketch (
+      "input x: float[N]; y = Concat<axis=1>(NonZero(x), NonZero(Neg(x)), NonZero(Abs(x)), NonZero(Relu(x)));");
+
+  click ("Problems");
+  expect_shown ("No Errors or Warnings");
+  g_assert_null (find_text ("NonZero gives*"));
+  press ("F8");
+  expect_shown ("NonZero gives a size that depends on the data.");
+}
+
 TEST (f8_goes_round_the_problems)
 {
   g_autoptr (Scenario) s = open_sketch (
