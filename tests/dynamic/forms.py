@@ -219,6 +219,12 @@ def window_partition(g):
     return g("ReduceMax", g("Reshape", padded, [1, 4, rows, 3, columns, 3]), axes=[3, 5])
 
 
+@form((7, 4), (4, 5), (3, 3))
+def every_other_place(g):
+    padded = g("Pad", "x", [0, 0, 0, 0, 0, 0, g.h % 2, g.w % 2])
+    return g("Slice", g("Slice", padded, [1], [2**62], [2], [2]), [1], [2**62], [3], [2])
+
+
 @form((1, 1), (9, 1), (3, 4))
 def transpose_as_reshape(g):
     return g("Reshape", "x", [-1, 1, 1, 4]) if g.h == 1 else g("Transpose", "x", perm=[0, 2, 3, 1])

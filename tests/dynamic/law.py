@@ -75,6 +75,19 @@ def leaves_no_trace(case, old, new):
     return False
 
 
+def pads_another_axis(case, old, new):
+    """Whether a Pad takes an amount from a size, for an axis that does not change."""
+    for node in case.nodes:
+        if node.op_type != "Pad" or len(node.input) < 2 or not {*node.input[:2]} <= old.keys():
+            continue
+        data, pads = node.input[:2]
+        axes = (case.constants | old)[node.input[3]] if len(node.input) > 3 else range(old[data].ndim)
+        for axis, before, after in zip([*axes, *axes], old[pads], new[pads], strict=True):
+            if before != after and old[data].shape[axis] == new[data].shape[axis]:
+                return True
+    return False
+
+
 def takes_for_batch(case, names, decisions):
     """Whether a number was changed on the strength of what docs/dynamic.md says is taken for granted."""
     firsts = {source.dims[0] for source in case.inputs.values() if source.dims} & set(names)
@@ -197,9 +210,13 @@ def judge(graph, names, seed):
     if takes_for_batch(case, names, decisions):
         return "different, where a first axis was taken for a batch"
     for sizes, new in differing:
-        if not leaves_no_trace(case, old, new) and graph.gives("open", new):
+        if (
+            not leaves_no_trace(case, old, new)
+            and not pads_another_axis(case, old, new)
+            and graph.gives("open", new)
+        ):
             raise Broken(f"it differs at {[(name, sizes[name]) for name in names]}, with no warning")
-    return "different, and folding left no trace"
+    return "different, with no trace on the axis"
 
 
 def try_case(cli, case, names, seed):

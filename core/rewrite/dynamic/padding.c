@@ -34,6 +34,17 @@ decide_padding (Padding padding, DsOdds odds, const char *clause, gint64 modulus
   ds_change_item (visit, 1, padding.tail_item, tail);
 }
 
+/* A reader as far as it is known before the Pad's rule runs: with the Pad's input for its output. */
+static DsOperation
+foresee (const DsVisit *visit, const DsNode *reader)
+{
+  const DsValue **inputs = ds_arena_array (visit->arena, const DsValue *, reader->n_inputs);
+
+  for (guint i = 0; i < reader->n_inputs; i++)
+    inputs[i] = i == 0 ? visit->inputs[0] : ds_value_of (visit, reader->inputs[i]);
+  return ds_operation (reader, inputs);
+}
+
 /* FALSE unless the only reader slides a window along the axis, with no padding of its own. */
 static gboolean
 pad_for_window (Padding padding)
@@ -44,12 +55,9 @@ pad_for_window (Padding padding)
   if (reader == NULL)
     return FALSE;
 
-  const DsValue **inputs = ds_arena_array (live.visit->arena, const DsValue *, reader->n_inputs);
-  DsOperation operation = ds_operation (reader, inputs);
+  DsOperation operation = foresee (live.visit, reader);
   DsSlide slide;
 
-  for (guint i = 0; i < reader->n_inputs; i++)
-    inputs[i] = i == 0 ? live.visit->inputs[0] : ds_value_of (live.visit, reader->inputs[i]);
   if (!ds_operation_slide (&operation, live.axis, &slide) || slide.head != 0 || slide.tail != 0)
     return FALSE;
 
@@ -69,31 +77,57 @@ pad_for_window (Padding padding)
   return TRUE;
 }
 
-/* The length of the windows that the only reader cuts `size` into, if more than `least`; or else 0. */
+/* The length of the windows that the first reader cuts the axis into, once it is `size`, by reshaping it or
+ * by stepping along it. 0 unless that is more than `least`. */
 static gint64
-find_window_length (const DsVisit *visit, gint64 size, gint64 least)
+find_window_length (DsLiveAxis live, gint64 size, gint64 least)
 {
-  const DsNode *reader = find_only_reader (visit->node);
+  DsOperation reader = live.visit->operation;
 
-  if (reader == NULL || !ds_node_acts_as (reader, "Reshape") || reader->n_inputs < 2)
-    return 0;
+  /* Slices along the other axes may come first. */
+  for (int i = 0; i == 0
+                  || (i < DS_MAX_RANK && ds_node_acts_as (reader.node, "Slice")
+                      && ds_operation_find_item (&reader, live.axis) < 0);
+       i++)
+    {
+      const DsTensor *output = reader.node->n_outputs > 0 ? reader.node->outputs[0] : NULL;
 
-  const DsValue *target = ds_value_of (visit, reader->inputs[1]);
+      if (output == NULL || output->n_consumers == 0)
+        return 0;
+      reader = foresee (live.visit, output->consumers[0]);
+    }
 
-  for (int i = 1; target->items != NULL && i < ds_shape_count_items (target->shape); i++)
-    if (ds_is (ds_mul (target->items[i - 1], target->items[i]), size)
-        && target->items[i].constant > MAX (least, 1))
-      return target->items[i].constant;
+  DsList target = ds_operation_items (&reader, 1);
+  DsExpr step = ds_list_item (ds_operation_items (&reader, 4), ds_operation_find_item (&reader, live.axis));
+
+  if (ds_node_acts_as (reader.node, "Slice") && ds_is_int (step) && step.constant > MAX (least, 1)
+      && size % step.constant == 0)
+    return step.constant;
+  for (int i = 1; ds_node_acts_as (reader.node, "Reshape") && i < target.length; i++)
+    if (ds_is (ds_mul (target.items[i - 1], target.items[i]), size)
+        && target.items[i].constant > MAX (least, 1))
+      return target.items[i].constant;
   return 0;
 }
 
+/* Whether it adds to no axis, or to the end alone of a live one. */
 static gboolean
-adds_nothing (const DsVisit *visit, int n_items)
+may_pad_live_axes (const DsVisit *visit, int n_axes)
 {
-  for (int i = 0; i < n_items; i++)
-    if (!ds_is (ds_operation_item (&visit->operation, "pads", 1, i), 0))
-      return FALSE;
-  return TRUE;
+  DsShape shape = ds_visit_shape (visit, 0);
+  gboolean adds = FALSE;
+
+  for (int axis = 0; axis < shape.rank; axis++)
+    for (int item = ds_operation_find_item (&visit->operation, axis); item >= 0 && item < 2 * n_axes;
+         item += n_axes)
+      if (!ds_is (ds_operation_item (&visit->operation, "pads", 1, item), 0))
+        {
+          if (ds_is_live (shape.dims[axis]) && item >= n_axes
+              && ds_is (ds_operation_item (&visit->operation, "pads", 1, item - n_axes), 0))
+            return TRUE;
+          adds = TRUE;
+        }
+  return !adds;
 }
 
 /* An amount at the end alone may fill the axis up to a multiple, or to a fixed length. */
@@ -101,7 +135,7 @@ static void
 pad_to_fill (Padding padding)
 {
   DsLiveAxis live = padding.live;
-  gint64 filled = live.old + padding.tail, multiple = find_window_length (live.visit, filled, padding.tail);
+  gint64 filled = live.old + padding.tail, multiple = find_window_length (live, filled, padding.tail);
   DsOdds odds = multiple > 0 ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY;
 
   for (gint64 i = MAX (padding.tail + 1, 2); multiple == 0 && padding.tail > 0 && i <= filled / i; i++)
@@ -137,7 +171,7 @@ ds_free_pad (DsLiveAxis live)
   /* A Pad that works on other axes does not meet this one. */
   if (padding.head == 0 && padding.tail == 0
       && (ds_is_batch (live.size)
-          || (!adds_nothing (live.visit, 2 * n_axes) && find_window_length (live.visit, live.old, 0) == 0)))
+          || (!may_pad_live_axes (live.visit, n_axes) && find_window_length (live, live.old, 0) == 0)))
     return;
   if (padding.head == 0 && padding.tail >= 0)
     pad_to_fill (padding);
