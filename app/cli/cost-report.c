@@ -185,7 +185,7 @@ append_cost_report (GString *out, DsAnalysis *analysis, DsCosts *costs)
   g_autoptr (DsAmount) peak = ds_costs_find_peak (costs);
   g_autoptr (DsSizeSpace) space = ds_size_space_new (analysis);
   g_autoptr (DsSizes) example = ds_size_space_choose_example (space, NULL);
-  g_auto (GStrv) growth = example != NULL ? ds_costs_describe_growth (costs, example) : NULL;
+  g_auto (GStrv) growth = example != NULL ? ds_costs_describe_growth (costs, example, NULL) : NULL;
   gsize start = out->len;
 
   append_total (out, _ ("Parameters"), parameters);

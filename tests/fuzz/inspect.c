@@ -48,7 +48,7 @@ read_costs (DsAnalysis *analysis, const DsSizes *sizes)
   assert_taken_text (ds_amount_format (peak));
   assert_taken_text (ds_amount_describe (peak, sizes));
   if (sizes != NULL)
-    assert_texts (ds_costs_describe_growth (costs, sizes));
+    assert_texts (ds_costs_describe_growth (costs, sizes, NULL));
   assert_texts (ds_costs_list_definitions (costs));
 }
 

@@ -76,7 +76,7 @@ ds_curve_new (DsAnalysis *analysis, DsCosts *costs, DsMeasure measure, const DsS
     .end = choose_end (space, name, ds_sizes_get (example, name)),
     .points = g_array_new (FALSE, FALSE, sizeof (DsCurvePoint)),
     .refused = g_array_new (FALSE, FALSE, sizeof (double)),
-    .growth = measure == DS_MEASURE_MACS ? ds_costs_describe_growth (costs, example) : NULL,
+    .growth = measure == DS_MEASURE_MACS ? ds_costs_describe_growth (costs, example, name) : NULL,
   };
 
   gint64 n_steps = MIN (curve->end, N_STEPS);

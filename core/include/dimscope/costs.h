@@ -140,10 +140,11 @@ DS_PUBLIC GPtrArray *ds_costs_list_peak_tensors (const DsCosts *costs, const DsS
  * ds_costs_describe_growth:
  * @costs: costs
  * @sizes: at which the other symbols are held while one grows
+ * @only: (nullable): the one symbol to speak of
  *
  * Returns: (transfer full) (array zero-terminated=1): sentences on how the multiply-adds grow
  */
-DS_PUBLIC char **ds_costs_describe_growth (const DsCosts *costs, const DsSizes *sizes);
+DS_PUBLIC char **ds_costs_describe_growth (const DsCosts *costs, const DsSizes *sizes, const char *only);
 
 /**
  * ds_costs_list_definitions:

@@ -1,4 +1,5 @@
 /* Says how the multiply-adds grow with each input dim, and where the fastest part overtakes the rest. */
+#include "infer/state.h"
 #include "measure/cost/costs.h"
 
 #include <math.h>
@@ -138,18 +139,59 @@ name_fastest (const Growth *growth)
   return first ? first->op : _ ("a loop");
 }
 
+/* A rounded fraction of one symbol grows as that symbol does. */
+static const char *
+name_factor (const DsLedger *ledger, guint number)
+{
+  const DsFactor *factor = ds_ledger_factor (ledger, number);
+  const DsSymbol *symbol = NULL;
+  guint count = 0;
+
+  if (ds_is_unknown (factor->size) || !strstr (factor->text, "//") || strpbrk (factor->text, ",*%"))
+    return factor->text;
+  ds_analysis_lock (ledger->analysis);
+
+  const guint *numbers = ds_symbols_in (factor->size, &count);
+
+  symbol = count == 1 ? ds_find_symbol (ledger->analysis, numbers[0]) : NULL;
+  ds_analysis_unlock (ledger->analysis);
+  return symbol && symbol->name && ds_is_identifier (symbol->name) ? symbol->name : factor->text;
+}
+
+/* Names come before brackets. */
+static int
+compare_factors (gconstpointer first, gconstpointer second)
+{
+  const char *a = *(char *const *) first, *b = *(char *const *) second;
+
+  return (*a == '(') != (*b == '(') ? (*a == '(') - (*b == '(') : strcmp (a, b);
+}
+
+/* Without coefficients, and without terms that then repeat. */
 static char *
 format_fastest (const Growth *growth)
 {
-  g_autoptr (GString) text = g_string_new (NULL);
-  g_auto (DsTally) terms = ds_tally_copy (&growth->fastest);
+  const DsLedger *ledger = growth->costs->ledger;
+  g_autoptr (GHashTable) seen = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  GString *text = g_string_new (NULL);
 
-  if (terms.count == 1)
-    terms.shares[0].coefficient = 1;
-  ds_tally_write (growth->costs->ledger, &terms, text);
+  for (guint i = 0; i < growth->fastest.count; i++)
+    {
+      const DsProduct *product = ds_ledger_product (ledger, growth->fastest.shares[i].product);
+      g_autoptr (GPtrArray) names = g_ptr_array_new_null_terminated (1, NULL, TRUE);
+
+      for (guint k = 0; k < product->count; k++)
+        g_ptr_array_add (names, (gpointer) name_factor (ledger, product->factors[k]));
+      g_ptr_array_sort (names, compare_factors);
+
+      g_autofree char *term = g_strjoinv ("*", (char **) names->pdata);
+
+      if (g_hash_table_add (seen, g_strdup (term)))
+        g_string_append_printf (text, "%s%s", text->len > 0 ? " + " : "", term);
+    }
   if (text->len > MAX_SHOWN_FORMULA)
     g_string_printf (text, "%s^%d", growth->name, growth->degree);
-  return g_strdup (text->str);
+  return g_string_free (text, FALSE);
 }
 
 /* Whether the crossing moves with the other symbols. A common factor such as the batch does not move it. */
@@ -201,7 +243,7 @@ describe_fastest (const Growth *growth)
 }
 
 char **
-ds_costs_describe_growth (const DsCosts *costs, const DsSizes *sizes)
+ds_costs_describe_growth (const DsCosts *costs, const DsSizes *sizes, const char *only)
 {
   g_return_val_if_fail (costs != NULL && sizes != NULL, NULL);
 
@@ -210,6 +252,9 @@ ds_costs_describe_growth (const DsCosts *costs, const DsSizes *sizes)
 
   for (const char *const *name = ds_sizes_get_names (sizes); *name && !costs->total_macs.is_too_large; name++)
     {
+      if (only && !g_str_equal (*name, only))
+        continue;
+
       g_autoptr (DsSizes) varied = ds_sizes_copy (sizes);
       Growth growth = { costs, *name, varied };
 

@@ -255,7 +255,7 @@ TEST (growth)
   ds_sizes_set (sizes, "B", 2);
   ds_sizes_set (sizes, "S", 3);
 
-  g_auto (GStrv) sentences = ds_costs_describe_growth (costs, sizes);
+  g_auto (GStrv) sentences = ds_costs_describe_growth (costs, sizes, NULL);
 
   g_assert_cmpstrv (sentences, ((const char *[]){ "attention: B*S*S, overtakes the rest at S = 9.",
                                                   "The multiply-adds grow linearly with B.", NULL }));
