@@ -63,7 +63,8 @@ ds_lineage_keep_names (DsModel *model)
 
       const DsNode *old = ds_model_map_node (model->parent, node);
 
-      if (old != NULL)
+      /* Of the copies of one node, only one is its heir. */
+      if (old != NULL && ds_model_map_node (model, old) == node)
         node->name = old->name;
       else if (node->proto->name == NULL || *node->proto->name == '\0')
         node->name = ds_arena_printf (model->arena, "%s#%u", node->op, model->lineage->first_number + i);

@@ -2,16 +2,22 @@
 
 Running it here is for tests that need an opinion other than that of `dimscope-cli verify`."""
 
+import contextlib
+import functools
 import gzip
 import json
 import math
 import pathlib
 import shutil
 import subprocess
+import sys
 
 import numpy as np
 import onnx
 import onnxruntime as ort
+
+sys.path.append(str(pathlib.Path(__file__).resolve().parent.parent / "differential"))
+from formula import Scope
 
 FOLDER = pathlib.Path(__file__).resolve().parent.parent / "corpus"
 FEW_TOKENS = 8
@@ -91,14 +97,18 @@ class Subject:
     def infer(self, source, *flags):
         return subprocess.run([self.cli, "infer", source, *flags], capture_output=True, text=True)
 
+    @functools.cached_property
+    def report(self):
+        return json.loads(self.infer(self.path, "--json").stdout)
+
     def accepts(self, binding):
-        """Whether the sizes meet the requirements and the assumptions."""
-        return (
-            subprocess.run(
-                [self.cli, "cost", self.path, f"--at={describe(binding)}"], capture_output=True
-            ).returncode
-            == 0
-        )
+        """Whether the sizes meet the requirements and the assumptions, as far as the inputs decide those."""
+        scope = Scope(binding, self.report["definitions"])
+        for condition in self.report["requirements"] + self.report["assumptions"]:
+            with contextlib.suppress(NameError):
+                if not scope.evaluate(condition["expression"]):
+                    return False
+        return True
 
     def export(self, source, name, *flags):
         output = self.path.with_name(name + ".out.onnx")

@@ -4,7 +4,17 @@ import functools
 import random
 
 import onnx
-from corpus import Failure, describe, is_valid, list_inputs, load, pin
+from corpus import (
+    Failure,
+    describe,
+    expect_same,
+    find_difference,
+    is_valid,
+    list_inputs,
+    load,
+    open_session,
+    pin,
+)
 
 N_SIZES = 20
 N_TRIES = 400
@@ -14,10 +24,10 @@ NEVER_EMPTY = {"ml-pipeline"}  # ONNX Runtime aborts on it without a sample
 
 
 def propose_sizes(bindings, limit):
-    """The recorded sizes, each symbol at 0 and 1, and others, of which some keep the symbols' sums."""
+    """The recorded sizes, each symbol at 1, and others, of which some keep the symbols' sums."""
     rng, first = random.Random(0), bindings[0]
     yield from bindings
-    yield from (first | {name: size} for name in first for size in (0, 1))
+    yield from (first | {name: 1} for name in first)
     for _ in range(N_TRIES):
         a, b, c = rng.choices(bindings, k=3)
         step = rng.randint(-2, 2)
@@ -38,9 +48,29 @@ def list_sizes(subject):
         if binding in seen or len(accepted) == N_SIZES or any(binding[name] > limit[name] for name in limit):
             continue
         seen.append(binding)
-        if subject.accepts(binding) and (subject.name not in NEVER_EMPTY or 0 not in binding.values()):
+        if 0 not in binding.values() and subject.accepts(binding):
             accepted.append(binding)
     return accepted
+
+
+def compare_at_edges(subject, simplified):
+    """Each symbol at 0 and 1. `verify` keeps to the formulas' assumptions, and simplifying must not."""
+    first, count = subject.bindings[0], 0
+    original, session = open_session(subject.path), open_session(simplified)
+    for binding in (first | {name: size} for name in first for size in (0, 1)):
+        if subject.name in NEVER_EMPTY or (0 not in binding.values() and subject.accepts(binding)):
+            continue
+        if subject.infer(subject.path, *pin(binding)).returncode != 0:
+            continue
+        feeds = subject.make_feeds(binding)
+        try:
+            expected = original.run(None, feeds)
+        except Exception:  # ONNX Runtime's errors share no narrower base
+            continue
+        if not find_difference(expected, expected):
+            expect_same(session.run(None, feeds), expected, binding)
+            count += 1
+    return count
 
 
 def try_simplified(subject, is_pinned):
@@ -56,7 +86,10 @@ def try_simplified(subject, is_pinned):
         onnx.checker.check_model(simplified, full_check=True)
     sizes = [] if is_pinned else [f"--at={describe(binding)}" for binding in list_sizes(subject)]
     runs = subject.verify("infer", subject.path, *flags, "--simplify", "--verify", *sizes, may_decline=True)
-    return f"equal: at {len({describe(run['sizes']) for run in runs})} sizes" if sizes else "equal"
+    if not sizes:
+        return "equal"
+    count = len({describe(run["sizes"]) for run in runs})
+    return f"equal: at {count} sizes, and {compare_at_edges(subject, simplified)} at the edges"
 
 
 def check_simplified(subject):

@@ -33,6 +33,16 @@ TEST (few_trips_are_unrolled)
               "Loop ReduceSum Less Tanh");
 }
 
+TEST (the_copies_of_a_node_have_names_of_their_own)
+{
+  g_autoptr (DsAnalysis) analysis = simplify (X "Loop<body=graph { " BODY "\"\": w = Tanh(v); output go; output w; }>(2, , x)", NULL);
+  guint count;
+  const DsNode *const *nodes = ds_model_get_nodes (ds_analysis_get_model (analysis), &count);
+
+  g_assert_cmpuint (count, ==, 2);
+  g_assert_cmpstr (ds_node_get_name (nodes[0]), !=, ds_node_get_name (nodes[1]));
+}
+
 TEST (a_random_body_is_not_copied)
 {
   check_left (X "Loop<body=graph { " BODY
