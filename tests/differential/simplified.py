@@ -2,6 +2,7 @@
 
 import json
 import pathlib
+import re
 import subprocess
 import tempfile
 from dataclasses import replace
@@ -56,10 +57,13 @@ def show(value):
     return f"{np.shape(value)} {np.ravel(value)[:8]}" if isinstance(value, np.ndarray) else str(value)[:80]
 
 
+def has_empty_tensor(run):
+    return any(getattr(value, "size", 1) == 0 for value in run.values.values())
+
+
 def reduces_empty_tensor(case, run):
     """ONNX Runtime then overlooks negative axes and a product's batch dims, against the specification."""
-    has_empty = any(getattr(value, "size", 1) == 0 for value in run.values.values())
-    return has_empty and any(
+    return has_empty_tensor(run) and any(
         node.op_type.startswith(("Reduce", "Arg", "MatMul")) for node in walk(case.nodes)
     )
 
@@ -67,6 +71,13 @@ def reduces_empty_tensor(case, run):
 def is_unrepeatable(node):
     """Given an odd `output_shape`, ONNX Runtime's ConvTranspose reads beyond its buffer."""
     return node.op_type.startswith(RANDOM) or any(a.name == "output_shape" for a in node.attribute)
+
+
+def multiplies_empty_tensor(case, run):
+    """ONNX Runtime may then leave the result as it found it in memory."""
+    return has_empty_tensor(run) and any(
+        re.search("MatMul|Gemm|Conv", node.op_type) for node in walk(case.nodes)
+    )
 
 
 def compare(case, outputs, written, runs):
@@ -84,8 +95,9 @@ def compare(case, outputs, written, runs):
             if not reduces_empty_tensor(case, run):
                 raise Fault("the simplified model fails", f"at {run.sizes}: {error}") from None
             continue
+        by_shape_alone = is_random or multiplies_empty_tensor(case, run)
         for name, one, other in zip(outputs, actual, expected, strict=True):
-            if differs(one, other, is_random) and not reduces_empty_tensor(case, run):
+            if differs(one, other, by_shape_alone) and not reduces_empty_tensor(case, run):
                 raise Fault(
                     "simplifying changes a result",
                     f"at {run.sizes}, {name} is {show(one)}, not {show(other)}",
@@ -127,7 +139,9 @@ def check_outputs(cli, case, outputs, runs, flags):
 
 def check_simplified(cli, case, runs, flags, with_constants):
     """With only its last tensors as outputs, or else with the first run's inputs as constants."""
-    if with_constants and runs:
+    if not runs:
+        return 0
+    if with_constants:
         constants = case.constants | {name: runs[0].values[name] for name in case.inputs}
         folded = replace(case, inputs={}, constants=constants)
         try:

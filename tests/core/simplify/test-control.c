@@ -35,7 +35,8 @@ TEST (few_trips_are_unrolled)
 
 TEST (the_copies_of_a_node_have_names_of_their_own)
 {
-  g_autoptr (DsAnalysis) analysis = simplify (X "Loop<body=graph { " BODY "\"\": w = Tanh(v); output go; output w; }>(2, , x)", NULL);
+  g_autoptr (DsAnalysis) analysis =
+      simplify (X "Loop<body=graph { " BODY "\"\": w = Tanh(v); output go; output w; }>(2, , x)", NULL);
   guint count;
   const DsNode *const *nodes = ds_model_get_nodes (ds_analysis_get_model (analysis), &count);
 
