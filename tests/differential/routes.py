@@ -86,6 +86,9 @@ def judge(run, inputs, out, name, axis, kind, to):
     other = run(inputs | {name: changed})
     if other.shape != out.shape:
         return None
+    # ONNX Runtime leaves a part of some outputs unwritten, which shows only once its memory is reused.
+    if differs(out, run(inputs)).any():
+        return None
     places = set(np.nonzero(differs(out, other))[to].tolist())
     return f"moves from place 1 to {sorted(places)} of axis {to}" if places - {1} else bool(places) or None
 
