@@ -132,6 +132,11 @@ def annotate_if_valid(case):
     return None if find_objection(model) else model
 
 
+def is_onnx_at_fault(objection):
+    """Told that a ConvTranspose's input is larger than its output_shape, onnx infers too few axes."""
+    return re.search(r"\(op_type:ConvTranspose\b.*differ in rank: \(2\)", str(objection)) is not None
+
+
 def check_export(cli, case, flags, sizes):
     """A model that passes onnx.checker, also with its inputs at `sizes`, must pass after export."""
     inputs = {
@@ -145,7 +150,8 @@ def check_export(cli, case, flags, sizes):
         command = [cli, "infer", f"{folder}/in.onnx", "-o", f"{folder}/out.onnx", *flags]
         if subprocess.run(command, capture_output=True, timeout=10, check=False).returncode != 0:
             return
-        if objection := find_objection(f"{folder}/out.onnx"):
+        objection = find_objection(f"{folder}/out.onnx")
+        if objection and not is_onnx_at_fault(objection):
             raise Fault("export fails the checker", objection)
 
 

@@ -10,10 +10,13 @@
 static int
 find_left_axis (const DsSearch *search, const DsTensor *input, const DsFreedAxis *freed)
 {
+  if (freed->size != 1)
+    return -1;
+
   const DsTensorPremise *premise = g_hash_table_lookup (search->premises->tensors, input);
 
-  if (freed->size != 1 || input->role != DS_ROLE_INPUT || input->n_consumers == 0 || premise == NULL
-      || premise->type == NULL || premise->constant != NULL)
+  if (input->role != DS_ROLE_INPUT || input->n_consumers == 0 || premise == NULL || premise->type == NULL
+      || premise->constant != NULL)
     return -1;
 
   guint64 taken = 0;
