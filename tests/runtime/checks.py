@@ -7,6 +7,9 @@ import functools
 import onnx
 from corpus import Failure, describe, is_valid, load, pin
 
+# With one element, which is never 0, its output is always the same and so proves nothing.
+CONSTANT_AT_FIRST = {"nonzero-named-output"}
+
 
 def try_export(subject):
     exported = subject.export(subject.path, "exported")
@@ -33,6 +36,6 @@ def try_fold(subject, binding):
 
 
 def check_fold(subject):
-    subject.write_weights(seeded=True)  # which the checker wants to see
-    for binding in subject.bindings[:2]:
+    subject.write_weights()  # which the checker wants to see
+    for binding in subject.bindings[subject.name in CONSTANT_AT_FIRST :][:2]:
         yield describe(binding), functools.partial(try_fold, subject, binding)

@@ -21,7 +21,7 @@ from formula import Scope
 
 FOLDER = pathlib.Path(__file__).resolve().parent.parent / "corpus"
 FEW_TOKENS = 8
-ZERO_WEIGHTS_ONLY = {"maskrcnn"}  # on noise, it may find no box and then cannot run
+GAINS = {"maskrcnn": 0.5}  # at 2, its residual sums grow until it finds no box, and then it cannot run
 
 ort.set_default_logger_severity(4)
 
@@ -57,8 +57,9 @@ class Subject:
         self.path = pathlib.Path(shutil.copy(source, folder))
         self.model = load(source)
 
-    def write_weights(self, seeded):
-        """Noise at a scale that keeps a signal alive through many layers, or else zeros."""
+    def write_weights(self):
+        """Noise at a scale that keeps a signal alive through many layers."""
+        gain = GAINS.get(self.name, 2)
         rng = np.random.default_rng(0)
         for tensor in self.model.graph.initializer:
             place = {entry.key: entry.value for entry in tensor.external_data}
@@ -68,11 +69,8 @@ class Subject:
             path.touch()
             with path.open("r+b") as file:
                 file.seek(int(place["offset"]))
-                if seeded:
-                    fan_in = math.prod(tensor.dims[1:]) if len(tensor.dims) > 2 else tensor.dims[0]
-                    file.write(rng.normal(0, math.sqrt(2 / fan_in), tensor.dims).astype("<f4").tobytes())
-                else:
-                    file.write(bytes(int(place["length"])))
+                fan_in = math.prod(tensor.dims[1:]) if len(tensor.dims) > 2 else tensor.dims[0]
+                file.write(rng.normal(0, math.sqrt(gain / fan_in), tensor.dims).astype("<f4").tobytes())
 
     def make_feeds(self, binding, seed=0):
         rng = np.random.default_rng(seed)
@@ -147,7 +145,7 @@ def describe(binding):
 
 
 def open_original(subject):
-    subject.write_weights(seeded=subject.name not in ZERO_WEIGHTS_ONLY)
+    subject.write_weights()
     return open_session(subject.path)
 
 

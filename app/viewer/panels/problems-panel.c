@@ -76,13 +76,13 @@ ds_problems_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   guint count;
   const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
   GPtrArray *serious = self->indices[0] = g_ptr_array_new (), *notes = self->indices[1] = g_ptr_array_new ();
+  gboolean has_run = ds_document_get_run (ds_panel_get_document (self)) != NULL;
   g_autofree char *n_notes = NULL;
 
   for (guint i = 0; i < count; i++)
     g_ptr_array_add (ds_problem_get_severity (problems[i]) == DS_SEVERITY_NOTE ? notes : serious,
                      GUINT_TO_POINTER (i));
-  g_object_set (self->problems, "title",
-                ds_document_get_run (ds_panel_get_document (self)) ? _ ("Problems") : NULL, NULL);
+  g_object_set (self->problems, "title", has_run ? _ ("Problems") : NULL, NULL);
   ds_section_fill_listing (self->problems, (DsListing){ analysis, serious }, make_row);
   ds_section_fill_listing (self->notes, (DsListing){ analysis, notes }, make_row);
 
@@ -90,8 +90,9 @@ ds_problems_panel_refresh (DsPanel *panel, DsAnalysis *analysis)
   g_object_set (self->notes, "summary", n_notes, NULL);
   if (notes->len > 0 && notes->len <= MAX_UNFOLDED_NOTES)
     ds_section_open (self->notes);
-  g_object_set (self->empty, "visible", serious->len == 0 && (count == 0 || count > MAX_UNFOLDED_NOTES),
-                "title", count == 0 ? _ ("No Problems") : _ ("No Errors or Warnings"), NULL);
+  g_object_set (self->empty, "visible",
+                !has_run && serious->len == 0 && (count == 0 || count > MAX_UNFOLDED_NOTES), "title",
+                count == 0 ? _ ("No Problems") : _ ("No Errors or Warnings"), NULL);
   ds_problems_panel_mark (self, self->marked);
 }
 

@@ -18,17 +18,25 @@ G_DEFINE_FINAL_TYPE (DsRunPanel, ds_run_panel, DS_TYPE_PANEL)
 
 /* Words. */
 
-/* The sizes of the run that the readings are of, or NULL. */
-static const char *
-name_run (const DsVerdict *verdict)
+/* The run that the readings are of, or NULL. */
+static const DsRun *
+find_run (const DsVerdict *verdict)
 {
   guint count;
   const DsRun *const *runs = ds_verdict_get_runs (verdict, &count);
 
   for (guint i = 0; i < count; i++)
     if (ds_run_get_outcome (runs[i]) != DS_OUTCOME_UNPROVED)
-      return ds_run_get_title (runs[i]);
+      return runs[i];
   return NULL;
+}
+
+/* NULL if the model has one size only. */
+static const char *
+name_sizes (const DsRun *run)
+{
+  return run != NULL && ds_sizes_get_names (ds_run_get_sizes (run))[0] != NULL ? ds_run_get_title (run)
+                                                                               : NULL;
 }
 
 /* Whole numbers are mostly ids and sizes, which must not be rounded. */
@@ -99,10 +107,12 @@ ds_run_overlay_new (const DsVerdict *verdict, DsAnalysis *analysis)
   guint count;
   const DsTensor *const *tensors = ds_model_get_tensors (model, &count);
 
-  if (name_run (verdict) == NULL)
+  if (find_run (verdict) == NULL)
     return NULL;
 
-  g_autofree char *title = g_strdup_printf (_ ("Ranges and real sizes at %s"), name_run (verdict));
+  const char *sizes = name_sizes (find_run (verdict));
+  g_autofree char *title = sizes != NULL ? g_strdup_printf (_ ("Ranges and real sizes at %s"), sizes)
+                                         : g_strdup (_ ("Ranges and real sizes"));
   DsOverlay *overlay = ds_overlay_new (model, title);
 
   for (guint i = 0; i < count; i++)
@@ -239,7 +249,7 @@ ds_add_run_details (GtkBox *box, const DsAnalysis *analysis, const DsTensor *ten
     return;
 
   DsSection *section = ds_box_add_section (box, _ ("Last Run"));
-  g_object_set (section, "description", name_run (verdict), NULL);
+  g_object_set (section, "description", name_sizes (find_run (verdict)), NULL);
   ds_section_fill_pairs (section, list_facts (reading));
   fill_offers (add_offers (box), verdict, analysis, &tensor, 1);
 }
