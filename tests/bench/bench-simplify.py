@@ -78,7 +78,7 @@ def bench_memory(cli, folder):
 def list_subjects(cli, folder):
     for name in MODELS:
         subject = Subject(FOLDER / "models" / f"{name}.onnx", cli, folder)
-        subject.write_weights(seeded=True)
+        subject.write_weights()
         yield subject
 
 

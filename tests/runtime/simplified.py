@@ -5,7 +5,6 @@ import random
 
 import onnx
 from corpus import (
-    ZERO_WEIGHTS_ONLY,
     Failure,
     describe,
     expect_same,
@@ -94,7 +93,7 @@ def try_simplified(subject, is_pinned):
 
 
 def check_simplified(subject):
-    subject.write_weights(seeded=subject.name not in ZERO_WEIGHTS_ONLY)
+    subject.write_weights()
     yield "", functools.partial(try_simplified, subject, False)
     if subject.bindings[0]:
         yield "pinned", functools.partial(try_simplified, subject, True)
