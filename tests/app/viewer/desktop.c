@@ -238,16 +238,31 @@ get_xid (gpointer widget)
   return gdk_x11_surface_get_xid (gtk_native_get_surface (gtk_widget_get_native (widget)));
 }
 
-/* There is no window manager to do this. */
+/* A window that is not on screen yet cannot take it, and is asked again. */
+static gboolean
+offer_focus (void)
+{
+  GtkWindow *window = get_top_window ();
+  GdkDisplay *display = gdk_display_get_default ();
+
+  if (gtk_window_is_active (window) || find_type (window, GTK_TYPE_POPOVER) != NULL)
+    return TRUE;
+  gdk_x11_display_error_trap_push (display);
+  XRaiseWindow (gdk_x11_display_get_xdisplay (display), get_xid (window));
+  XSetInputFocus (gdk_x11_display_get_xdisplay (display), get_xid (window), RevertToParent, CurrentTime);
+  gdk_display_sync (display);
+  gdk_x11_display_error_trap_pop_ignored (display);
+  return FALSE;
+}
+
+/* There is no window manager to do this. The top window may close meanwhile, as a dialog of progress does. */
 void
 focus_top_window (void)
 {
-  GtkWindow *window = get_top_window ();
-
-  if (gtk_window_is_active (window) || find_type (window, GTK_TYPE_POPOVER) != NULL)
+  if (offer_focus ())
     return;
-  xdotool ("windowraise %lu windowfocus %lu", get_xid (window), get_xid (window));
-  WAIT_FOR (gtk_window_is_active (window));
+  WAIT_FOR (offer_focus ());
+  settle ();
 }
 
 /* Two clicks near each other must not make a double click. A widget counts them even with others between. */
