@@ -69,8 +69,9 @@ def reduces_empty_tensor(case, run):
 
 
 def is_unrepeatable(node):
-    """Given an odd `output_shape`, ONNX Runtime's ConvTranspose reads beyond its buffer."""
-    return node.op_type.startswith(RANDOM) or any(a.name == "output_shape" for a in node.attribute)
+    """Where it works out its own padding, ONNX Runtime's ConvTranspose may read beyond its buffer."""
+    pads_itself = any(attribute.name in ("output_shape", "auto_pad") for attribute in node.attribute)
+    return node.op_type.startswith(RANDOM) or (node.op_type == "ConvTranspose" and pads_itself)
 
 
 def multiplies_empty_tensor(case, run):

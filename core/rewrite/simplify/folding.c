@@ -195,7 +195,7 @@ has_only_numbers (const DsValue *value)
 {
   double real;
 
-  if (value->kind != DS_KIND_TENSOR || value->items == NULL || !ds_elem_is_plain (value->elem))
+  if (!ds_value_is_spelled_out (value) || !ds_elem_is_plain (value->elem))
     return FALSE;
   for (int i = ds_shape_count_items (value->shape); i-- > 0;)
     if (ds_elem_is_float (value->elem) ? !ds_to_double (value->items[i], &real)
@@ -232,7 +232,6 @@ fold_by_inference (DsRound *round, const DsNode *node)
   return is_folded;
 }
 
-/* Computing comes first, since formulas have no -0. */
 gboolean
 ds_fold_constants (DsRound *round, const DsNode *node)
 {

@@ -1,6 +1,8 @@
 /* What rewrites ask of a round: the tensors as they stand now, and what is known of them. */
 #include "rewrite/simplify/round.h"
 
+#include <math.h>
+
 DsNotes *
 ds_round_notes (DsRound *round, const DsTensor *tensor)
 {
@@ -206,6 +208,19 @@ ds_shapes_are_equal (DsShape a, DsShape b)
       return FALSE;
   for (int i = 0; i < a.rank; i++)
     if (!ds_dims_are_equal (a.dims[i], b.dims[i]))
+      return FALSE;
+  return TRUE;
+}
+
+gboolean
+ds_value_is_spelled_out (const DsValue *value)
+{
+  double real;
+
+  if (value->kind != DS_KIND_TENSOR || !ds_value_has_all_items (value))
+    return FALSE;
+  for (int i = ds_shape_count_items (value->shape); ds_elem_is_float (value->elem) && i-- > 0;)
+    if (ds_to_double (value->items[i], &real) && (real == 0 || !isfinite (real)))
       return FALSE;
   return TRUE;
 }

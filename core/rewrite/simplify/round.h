@@ -94,6 +94,9 @@ int ds_axis_normalize (gint64 axis, int rank);
 gboolean ds_dims_are_equal (DsExpr a, DsExpr b);
 gboolean ds_shapes_are_equal (DsShape a, DsShape b);
 
+/* Whether a formula gives each element. Formulas have no -0, so no 0 or infinity among reals is trusted. */
+gboolean ds_value_is_spelled_out (const DsValue *value);
+
 static inline gboolean
 ds_node_is_call (const DsNode *node)
 {

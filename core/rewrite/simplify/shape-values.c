@@ -68,17 +68,10 @@ ds_shape_values_free (DsShapeValues *sizes)
   g_free (sizes);
 }
 
-/* Whether each element is a known number or formula. */
-static gboolean
-is_shape_value (const DsValue *value)
-{
-  return value->kind == DS_KIND_TENSOR && ds_value_has_all_items (value);
-}
-
 static gboolean
 is_list_of_sizes (const DsValue *value)
 {
-  return is_shape_value (value) && value->elem == DS_ELEM_INT64 && value->shape.rank <= 1;
+  return ds_value_is_spelled_out (value) && value->elem == DS_ELEM_INT64 && value->shape.rank <= 1;
 }
 
 static void
@@ -110,7 +103,7 @@ ds_note_sizes (DsRound *round, const DsTensor *tensor)
   for (int i = 0; value->kind == DS_KIND_TENSOR && ds_elem_is_plain (value->elem) && i < value->shape.rank;
        i++)
     note_holder (round, &value->shape.dims[i], (Holder){ tensor, TRUE });
-  if (!is_shape_value (value))
+  if (!ds_value_is_spelled_out (value))
     return;
   note_contents (round, value, tensor);
   for (int i = 0; is_list_of_sizes (value) && i < ds_shape_count_items (value->shape); i++)
@@ -339,7 +332,7 @@ ds_share_sizes (DsRound *round, const DsNode *node)
 {
   const DsValue *value = ds_round_value (round, node->outputs[0]);
 
-  if (node->n_outputs != 1 || !is_shape_value (value)
+  if (node->n_outputs != 1 || !ds_value_is_spelled_out (value)
       || ds_round_notes (round, node->outputs[0])->is_computable)
     return FALSE;
 

@@ -32,6 +32,11 @@ TEST (a_target_of_zero_is_not_assumed_away)
   check_left ("input x: float[B,4]; input y: float[B,S]; Shape(Reshape(x, Shape(y)))", "Shape Reshape Shape");
 }
 
+TEST (the_sign_of_a_zero_is_kept)
+{
+  check_left ("Div(1.0, Mul(Cast<to=1>(Shape(float[N])), Neg(0.0)))", "Shape Cast Mul Div");
+}
+
 TEST (what_the_file_declares_is_no_proof)
 {
   check_left ("y = com.acme::Mine(float[N]); declare y: float[5]; z = Shape(y);", "Mine Shape");
