@@ -33,6 +33,13 @@ read_heads (DsRule *rule, int index, int rank, const char *attribute)
     return (Heads){ shape.dims[0], shape.dims[1], shape.dims[2], shape.dims[3] };
 
   DsExpr heads = ds_count_attribute (rule, attribute, 0);
+  /* ONNX Runtime does not check the key's width. */
+  if (index == INPUT_KEY && !ds_rule_assume (rule, ds_eq (ds_mod (shape.dims[2], heads), ds_int (0))))
+    {
+      ds_rule_portability (
+          rule, N_ ("the key's width does not divide into the heads, which the specification forbids"));
+      return (Heads){ shape.dims[0], heads, shape.dims[1], DS_UNKNOWN };
+    }
   return (
       Heads){ shape.dims[0], heads, shape.dims[1],
               ds_need_quotient (rule, shape.dims[2], heads, N_ ("the width must divide into the heads")) };
