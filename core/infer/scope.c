@@ -120,6 +120,12 @@ ds_rule_is_over_budget (DsRule *rule)
          || analysis->n_steps > SPARE_STEPS + (guint64) STEPS_PER_NODE * analysis->model->n_nodes;
 }
 
+gboolean
+ds_rule_is_intercepted (DsRule *rule)
+{
+  return rule->analysis->premises->intercept != NULL;
+}
+
 DsScope
 ds_scope_enter (DsRule *rule)
 {

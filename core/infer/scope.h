@@ -54,6 +54,9 @@ gboolean ds_rule_given (DsRule *rule, DsExpr condition);
 /* Whether the walk has run so many passes that a rule should make no more than it must. */
 gboolean ds_rule_is_over_budget (DsRule *rule);
 
+/* Whether an interceptor looks on, for which the last pass over a body must hold on every trip. */
+gboolean ds_rule_is_intercepted (DsRule *rule);
+
 DsScope ds_scope_enter (DsRule *rule);
 
 /* Whether a node has been unable to run since the scope began. */

@@ -225,6 +225,54 @@ def every_other_place(g):
     return g("Slice", g("Slice", padded, [1], [2**62], [2], [2]), [1], [2**62], [3], [2])
 
 
+def loop(g, trips, first, body):
+    """`body` gets the counter and the state, and gives the condition and the next state."""
+    outer, g.nodes = g.nodes, []
+    results = body("i", "state")
+    kinds = {"i": onnx.TensorProto.INT64, "on": onnx.TensorProto.BOOL, "state": onnx.TensorProto.FLOAT}
+    inputs = [
+        helper.make_tensor_value_info(name, kind, None if name == "state" else [])
+        for name, kind in kinds.items()
+    ]
+    graph = helper.make_graph(g.nodes, "body", inputs, [onnx.ValueInfoProto(name=name) for name in results])
+    g.nodes = outer
+    return g("Loop", trips, True, first, body=graph)
+
+
+@form((9, 6), (5, 9), (3, 4), variants=("Gather", "Slice", "Div"), by_default=False)
+def while_loop(op, g):
+    def body(i, state):
+        end = g("Add", i, [1])
+        term = {
+            "Gather": lambda: g("Gather", "x", i, axis=3),
+            "Slice": lambda: g("Slice", "x", [0], end, [3]),
+            "Div": lambda: g("Div", "x", g("Cast", end, to=1)),
+        }[op]()
+        return g("Less", i, g.w - 1), g("Add", state, g("ReduceMax", term, keepdims=0))
+
+    return loop(g, "", 0.0, body)
+
+
+@form((4, 2, 3), (7, 2, 3))
+@form((1, 2, 3), (7, 2, 3))
+def loop_over_samples(g):
+    def body(i, state):
+        return g("Identity", "on"), g("Add", state, g("ReduceMax", g("Gather", "x", i), keepdims=0))
+
+    return loop(g, g.n, 0.0, body)
+
+
+@form((5, 6), (9, 4))
+def mean_by_stages(g):
+    total = g("ReduceSum", g("ReduceSum", "x", [1]), [2, 3])
+    return g("Mul", total, -1 / (4 * g.h * g.w))
+
+
+@form((5, 6), (9, 8))
+def flip(g):
+    return g("Slice", "x", [-1], [-g.w - 1], [3], [-1])
+
+
 @form((1, 1), (9, 1), (3, 4))
 def transpose_as_reshape(g):
     return g("Reshape", "x", [-1, 1, 1, 4]) if g.h == 1 else g("Transpose", "x", perm=[0, 2, 3, 1])

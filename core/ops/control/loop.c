@@ -80,6 +80,8 @@ count_affordable_trips (const DsLoop *loop)
 static gboolean
 is_worth_unrolling (const DsLoop *loop)
 {
+  if (ds_rule_is_intercepted (loop->rule))
+    return FALSE;
   if (!ds_is (loop->starts, 1) || ds_is (loop->limit, 0) || (loop->has_limit && !ds_is_int (loop->limit)))
     return FALSE;
 

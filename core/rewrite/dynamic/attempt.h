@@ -70,7 +70,7 @@ typedef struct
 typedef struct
 {
   const DsFactors *factors; /* by axis; may be NULL, and each may have none */
-  DsExpr counted;           /* the live size that its elements were summed over or count along, or 0 */
+  DsExpr counted;           /* the size that its elements were summed over or count along, or 0 */
   gboolean is_fed;          /* it is computed from an input */
   gboolean is_tainted;      /* from one with a freed axis, or from a constant that follows it */
 } DsTrace;

@@ -103,7 +103,8 @@ emit_factor (Extension *extension, int run, int factor, const DsTensor *tensor)
   const DsTensor *first = old == 1 ? tensor : ds_emit_place (visit, tensor, axis, 0);
 
   /* Its value may hold the size too, as the weights of a mean do. */
-  extension->is_guess |= pattern.kind > DS_PATTERN_PAIR || (old <= 2 && !ds_is_batch (size))
+  extension->is_guess |= pattern.kind > DS_PATTERN_PAIR
+                         || ((old <= 2 || pattern.may_rescale) && !ds_is_batch (size))
                          || is_old_size (visit, pattern.first) || is_old_size (visit, 1 / pattern.first);
   if (pattern.kind <= DS_PATTERN_REPEATS)
     return DS_EMIT (visit, ds_visit_opset (visit) >= OPSET_WITH_EXPAND ? "Expand" : "Tile", first,

@@ -456,9 +456,10 @@ ds_apply_growth (DsVisit *visit)
 
       if (visit->attempt->failure.kind != DS_FAILURE_NONE)
         return;
-      if (growth->is_item)
+      if (growth->is_item && ds_is_int (ds_list_item (ds_visit_items (visit, growth->input), growth->place)))
         ds_decide_item (visit, growth->input, growth->place, ds_runs_sum (runs, 0, 1), DS_ODDS_PROVED);
-      else if (ds_is_int (ds_shape_dim (ds_visit_shape (visit, growth->input), growth->place)))
+      else if (!growth->is_item
+               && ds_is_int (ds_shape_dim (ds_visit_shape (visit, growth->input), growth->place)))
         ds_extend_input (visit, growth->input, growth->place, runs);
     }
 }

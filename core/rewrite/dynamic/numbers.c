@@ -2,11 +2,14 @@
  * table. */
 #include "rewrite/dynamic/rules.h"
 
+#include "model/array.h"
+
 #include <math.h>
 
 enum
 {
   MOST_OPERAND_VALUES = 8, /* a few sizes, such as the width and the height for each corner of a box */
+  MOST_MULTIPLIED_AXES = 5,
 };
 
 /* The inputs that state a length, by their names in the specification. */
@@ -98,7 +101,8 @@ merge_traces (const DsVisit *visit)
       DsTrace trace = ds_trace_of (visit, visit->node->inputs[i]);
 
       all.is_tainted |= trace.is_tainted;
-      if (ds_is (all.counted, 0) && (i == 0 || ds_node_has_trait (visit->node, DS_TRAIT_ELEMENTWISE)))
+      if (!ds_is_live (all.counted) && !ds_is (trace.counted, 0)
+          && (i == 0 || ds_node_has_trait (visit->node, DS_TRAIT_ELEMENTWISE)))
         all.counted = trace.counted;
     }
   return all;
@@ -120,7 +124,9 @@ ds_find_counted (const DsVisit *visit)
       summed = ds_mul (summed, shape.dims[axis]);
   if (ds_node_has_trait (node, DS_TRAIT_REDUCES) && !ds_is (inherited, 0))
     summed = ds_mul (summed, inherited);
-  return ds_is_live (summed) ? summed : ds_int (0);
+  return ds_is_live (summed) || (ds_is_int (summed) && ds_node_has_trait (node, DS_TRAIT_REDUCES))
+             ? summed
+             : ds_int (0);
 }
 
 /* What a number may stand for. */
@@ -130,37 +136,85 @@ typedef struct
   gboolean is_counted; /* it is what the other operand was summed over, or counts along */
 } Reading;
 
-/* `above` is DS_UNKNOWN if there is none. */
+/* A live product that was `number`, of what was summed and of some of the first operand's dims; or
+ * DS_UNKNOWN. */
+static DsExpr
+find_product (const DsVisit *visit, DsExpr counted, double number)
+{
+  DsShape shape = ds_visit_shape (visit, ds_trace_of (visit, ds_visit_tensor (visit, 0)).is_tainted ? 0 : 1);
+
+  for (guint axes = 0;
+       axes < 1U << CLAMP (shape.rank, 0, MOST_MULTIPLIED_AXES) && number > 1 && number < G_MAXINT32; axes++)
+    {
+      DsExpr product = ds_is_live (counted) ? counted : ds_int (1);
+
+      for (int i = 0; axes >> i != 0; i++)
+        if ((axes >> i & 1) != 0)
+          product = ds_mul (product, shape.dims[shape.rank - 1 - i]);
+      if (ds_is_live (product) && (ds_is_live (counted) || !ds_is_batch (product))
+          && ds_is (ds_old (product), (gint64) number))
+        return product;
+    }
+  return DS_UNKNOWN;
+}
+
+/* What a whole number may stand for. A divisor may be the count of a mean in more ways. */
 static Reading
-read_number (const DsVisit *visit, double number, DsElem elem)
+read_whole (const DsVisit *visit, double number, DsElem elem, gboolean divides)
 {
   DsTrace trace = merge_traces (visit);
-  const DsLiveSizes *sizes = visit->sizes;
+  DsExpr counted = ds_is_live (trace.counted) ? trace.counted : DS_UNKNOWN, old = ds_old (counted);
+
+  if (number != floor (number) || number < 2 || number > G_MAXINT32)
+    return (Reading){ DS_UNKNOWN };
 
   /* A variance and a grid's last cell have one less. */
-  for (int less = 0; less < 2 && !ds_is (trace.counted, 0); less++)
-    {
-      DsExpr size = ds_sub (trace.counted, ds_int (less)), old = ds_old (size);
-
-      if (ds_is_int (old) && old.constant > 1 && number == (double) old.constant)
-        return (Reading){ size, ds_int (1), TRUE };
-      for (int above = 1; above <= 2 && ds_is_int (old) && old.constant > above; above++)
-        if (is_near (number, above / (double) old.constant, elem))
-          return (Reading){ ds_int (above), size, TRUE };
-    }
+  for (int less = 0; less < 2; less++)
+    if (ds_is (old, (gint64) number + less))
+      return (Reading){ ds_sub (counted, ds_int (less)), ds_int (1), TRUE };
 
   DsExpr size = find_size (visit, number, trace.is_tainted);
-  DsExpr inverse = number > 0 && is_near (number, 1 / round (1 / number), elem)
-                       ? find_size (visit, round (1 / number), trace.is_tainted)
-                       : DS_UNKNOWN;
 
-  if (!ds_is_unknown (size) || (!ds_is_unknown (inverse) && !ds_is_batch (inverse)))
-    return ds_is_unknown (size) ? (Reading){ ds_int (1), inverse } : (Reading){ size, ds_int (1) };
-  DS_FOR_EACH_FREED (sizes, a)
-    DS_FOR_EACH_FREED (sizes, b)
+  if (ds_is_unknown (size) && divides)
+    {
+      size = find_product (visit, counted, number);
+      if (!ds_is_unknown (size))
+        return (Reading){ size, ds_int (1), ds_is_live (counted) };
+      size = ds_mul (counted, ds_exact_quotient (ds_int ((gint64) number), old));
+    }
+
+  /* So has the last value of a loop's counter. */
+  if (ds_is_unknown (size) && visit->node->graph->owner != NULL && !ds_elem_is_float (elem))
+    size = ds_sub (find_size (visit, number + 1, trace.is_tainted), ds_int (1));
+  return (Reading){ size, ds_int (1) };
+}
+
+/* `above` is DS_UNKNOWN if there is none. */
+static Reading
+read_number (const DsVisit *visit, double signed_number, DsElem elem, gboolean is_divisor)
+{
+  double number = fabs (signed_number);
+  DsExpr sign = ds_int (signed_number < 0 ? -1 : 1);
+  Reading whole = read_whole (visit, number, elem, is_divisor);
+
+  if (!ds_is_unknown (whole.above))
+    return (Reading){ ds_mul (sign, whole.above), ds_int (1), whole.is_counted };
+
+  /* A range from -1 to 1 has a 2 above. */
+  for (int above = 1; above <= 2 && number > 0 && number < 1; above++)
+    {
+      double below = round (above / number);
+
+      whole = is_near (number, above / below, elem) ? read_whole (visit, below, elem, above == 1)
+                                                    : (Reading){ DS_UNKNOWN };
+      if (!ds_is_unknown (whole.above) && (whole.is_counted || (above == 1 && !ds_is_batch (whole.above))))
+        return (Reading){ ds_mul (sign, ds_int (above)), whole.above, whole.is_counted };
+    }
+  DS_FOR_EACH_FREED (visit->sizes, a)
+    DS_FOR_EACH_FREED (visit->sizes, b)
       if (!a->is_leading && !b->is_leading && b->old > 1 && a->old > 1 && a->old % b->old != 0
           && b->old % a->old != 0 && is_near (number, (double) a->old / (double) b->old, elem))
-        return (Reading){ a->symbol, b->symbol };
+        return (Reading){ ds_mul (sign, a->symbol), b->symbol };
   return (Reading){ DS_UNKNOWN };
 }
 
@@ -188,14 +242,15 @@ free_operand (DsVisit *visit, int input)
 
   for (int i = 0; i < items.length; i++)
     {
-      Reading reading = ds_to_double (items.items[i], &number) ? read_number (visit, number, elem)
+      Reading reading = ds_to_double (items.items[i], &number) ? read_number (visit, number, elem, is_divisor)
                                                                : (Reading){ DS_UNKNOWN };
       gboolean divides = ds_is (reading.below, 1) ? is_divisor : ds_node_acts_as (visit->node, "Mul");
 
       /* A network that works on each sample alone has no use for their number, unless to divide by. */
       if (ds_is_unknown (reading.above)
-          || (!divides && !reading.is_counted && ds_is_batch (ds_mul (reading.above, reading.below))
-              && merge_traces (visit).is_tainted)
+          || (!divides && !reading.is_counted
+              && (ds_elem_is_float (elem) || visit->node->graph->owner == NULL)
+              && ds_is_batch (ds_mul (reading.above, reading.below)) && merge_traces (visit).is_tainted)
           || !ds_decide (visit, ds_input_topic (visit, input),
                          reading.is_counted && divides ? DS_ODDS_LIKELY : DS_ODDS_UNLIKELY,
                          _ ("its %s may stand for %s"), ds_arena_printf (visit->arena, "%g", number),
@@ -249,6 +304,25 @@ free_start (DsVisit *visit, int input)
   return TRUE;
 }
 
+/* The live size along which a loop's body gathers with its counter, or DS_UNKNOWN. */
+static DsExpr
+find_walked_size (const DsVisit *visit)
+{
+  const DsGraph *body = ds_node_find_subgraph (visit->node, "body");
+
+  for (guint i = 0; body != NULL && body->n_inputs > 0 && i < body->inputs[0]->n_consumers; i++)
+    {
+      DsOperation reader = ds_operation (body->inputs[0]->consumers[i], NULL);
+      DsShape data = ds_value_of (visit, reader.node->n_inputs > 0 ? reader.node->inputs[0] : NULL)->shape;
+      DsExpr size =
+          ds_shape_dim (data, (int) CLAMP (ds_operation_int (&reader, "axis"), -DS_MAX_RANK, DS_MAX_RANK));
+
+      if (ds_node_acts_as (reader.node, "Gather") && ds_is_live (size))
+        return size;
+    }
+  return DS_UNKNOWN;
+}
+
 /* A length may stand for one of the node's own dims, unless its item is about another axis. It may stand for
  * any other size, unless the node has that symbol already. */
 static void
@@ -257,6 +331,7 @@ free_length (DsVisit *visit, int input, const char *topic)
   DsList items = ds_visit_items (visit, input);
   gboolean is_by_axis = ds_node_get_family (visit->node) == DS_FAMILY_SHAPE && items.length > 0
                         && ds_visit_shape (visit, input).rank > 0 && !g_str_equal (topic, "K");
+  DsExpr walked = find_walked_size (visit);
 
   for (int i = 0; i < items.length; i++)
     {
@@ -266,12 +341,15 @@ free_length (DsVisit *visit, int input, const char *topic)
       DsExpr own = is_by_axis || g_str_equal (topic, "sizes")
                        ? DS_UNKNOWN
                        : find_own_size (visit, items.items[i].constant);
+      gboolean is_walked = ds_same (ds_old (walked), items.items[i]);
       DsExpr other = find_size (visit, (double) items.items[i].constant, TRUE);
       gboolean is_sample_axis =
           items.length > 1 && i == 0 && ds_same (own, ds_shape_dim (ds_visit_shape (visit, 0), 0));
 
       if (is_sample_axis)
         ds_decide_item (visit, input, i, own, DS_ODDS_PROVED);
+      else if (is_walked)
+        ds_decide_item (visit, input, i, walked, DS_ODDS_LIKELY | DS_ALTERS_SIZES);
       else if (!ds_is_unknown (own) && (items.items[i].constant > 1 || !ds_is_batch (own)))
         ds_decide_item (visit, input, i, own,
                         (ds_is_batch (own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES);
@@ -320,13 +398,75 @@ free_attribute (DsVisit *visit, const Onnx__AttributeProto *attribute)
       double number = attribute->n_ints > 0 ? (double) attribute->ints[i]
                       : attribute->i != 0   ? (double) attribute->i
                                             : attribute->f;
-      Reading reading = read_number (visit, number, DS_ELEM_FLOAT);
+      Reading reading = read_number (visit, number, DS_ELEM_FLOAT, FALSE);
 
       if (!ds_is_unknown (reading.above)
           && (reading.is_counted || ds_is (reading.below, 1)
               || ds_node_get_family (visit->node) == DS_FAMILY_LAYER))
         ds_decide (visit, attribute->name, DS_ODDS_NO_FORM, _ ("its %s may stand for %s"),
                    ds_arena_printf (visit->arena, "%g", number), describe_reading (visit, reading));
+    }
+}
+
+/* A constant too large for inference to follow may still be filled with one number. */
+static void
+free_filled (DsVisit *visit, int input)
+{
+  g_autoptr (DsArray) array = ds_array_open (visit->search->model, visit->node->inputs[input], NULL);
+  double first, last;
+
+  if (array == NULL || array->count < 1 || !ds_array_read (array, 0, 1, &first, NULL)
+      || !ds_array_read (array, array->count - 1, 1, &last, NULL) || first != last)
+    return;
+
+  Reading reading =
+      read_number (visit, first, array->elem, ds_node_acts_as (visit->node, "Div") && input == 1);
+
+  if (!ds_is_unknown (reading.above)
+      && (reading.is_counted || !ds_is_batch (ds_mul (reading.above, reading.below))))
+    ds_decide (visit, ds_input_topic (visit, input), DS_ODDS_NO_FORM, _ ("its %s may stand for %s"),
+               ds_arena_printf (visit->arena, "%g", first), describe_reading (visit, reading));
+}
+
+/* Whole numbers at the end of a live axis that the node works along: a length, an index or a diagonal. */
+static void
+free_places (DsVisit *visit, int input, DsExpr size)
+{
+  DsList items = ds_visit_items (visit, input);
+  DsExpr old = ds_old (size);
+
+  for (int i = 0; i < items.length && ds_is_live (size) && ds_is_int (old); i++)
+    {
+      double place = ds_is_int (items.items[i]) ? fabs ((double) items.items[i].constant) : 0,
+             end = (double) old.constant;
+
+      if (place > 1 && 2 * place > end && place >= end - 2 && place <= end)
+        ds_decide (visit, ds_input_topic (visit, input), DS_ODDS_NO_FORM, _ ("its %s may stand for %s"),
+                   ds_text (visit, items.items[i]),
+                   ds_text (visit, ds_mul (ds_sub (size, ds_int ((gint64) (end - place))),
+                                           ds_int (items.items[i].constant < 0 ? -1 : 1))));
+    }
+}
+
+void
+ds_free_places (DsVisit *visit)
+{
+  const DsValue *data = ds_value_of (visit, ds_visit_tensor (visit, 0));
+
+  for (int input = 1;
+       input < (int) visit->node->n_inputs && visit->decisions == NULL && visit->node->n_subgraphs == 0;
+       input++)
+    {
+      DsElem elem = visit->inputs[input]->elem;
+
+      if ((elem != DS_ELEM_INT64 && elem != DS_ELEM_INT32)
+          || g_str_has_prefix (ds_input_topic (visit, input), "ax"))
+        continue;
+      if (data->container != NULL)
+        free_places (visit, input, data->container->length);
+      for (int axis = 0; axis < data->shape.rank && ds_visit_items (visit, input).length > 0; axis++)
+        if (ds_visit_route (visit, 0, axis).kind > DS_ROUTE_MERGED)
+          free_places (visit, input, data->shape.dims[axis]);
     }
 }
 
@@ -366,11 +506,15 @@ free_input (DsVisit *visit, int input)
     }
   else if (ds_attempt_is_constant (visit->attempt, node->inputs[input]) && free_start (visit, input))
     return;
-  else if (computes && ds_is (count, 1) && !ds_is (counted, 0)
+  else if (computes && ds_is (count, 1) && ds_is_live (counted)
            && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
            && (visit->operation.row->plain != NULL || ds_visit_items (visit, input).length < 0))
     ds_decide (visit, topic, DS_ODDS_NO_FORM, _ ("“%s” may have been worked out from %s"),
                node->inputs[input]->name, ds_text (visit, counted));
+  else if (computes && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
+           && ds_visit_items (visit, input).length < 0 && visit->operation.row->plain == NULL
+           && ds_attempt_is_constant (visit->attempt, node->inputs[input]))
+    free_filled (visit, input);
   else if ((computes || ds_node_acts_as (node, "Range")) && has_few_values (ds_visit_items (visit, input))
            && visit->operation.row->plain == NULL && !(ds_node_acts_as (node, "Pow") && input == 1)
            && !g_str_has_suffix (topic, "scale") && !g_str_has_suffix (topic, "zero_point"))

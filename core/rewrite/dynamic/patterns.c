@@ -65,7 +65,7 @@ classify_row (const double *row, gint64 length, gint64 stride, double *greatest_
   *greatest_step = MAX (*greatest_step, step);
   if (step == 0)
     return DS_PATTERN_REPEATS;
-  if (is_whole && step > 0 && (length > 2 || step == 1))
+  if (is_whole && step > 0 && (length > 2 || step == 1) && !(row[0] == -1 && cells - step == 2))
     return DS_PATTERN_COUNTS;
   if (length == 2)
     return is_whole && step > 0 ? DS_PATTERN_PAIR : DS_PATTERN_NONE;
@@ -113,6 +113,7 @@ ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *const
         if (kind == DS_PATTERN_NONE || (kind != DS_PATTERN_REPEATS && !all.can_count))
           return (DsPattern){ DS_PATTERN_NONE };
         pattern.kind = MAX (pattern.kind, kind);
+        pattern.may_rescale |= kind != DS_PATTERN_REPEATS && (at[i] < 0 || at[i + stride] - at[i] != 1);
       }
   return pattern;
 }

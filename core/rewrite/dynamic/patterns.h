@@ -18,7 +18,8 @@ typedef enum
 typedef struct
 {
   DsPatternKind kind;
-  double first, step; /* of the first element, and the greatest of all */
+  double first, step;   /* of the first element, and the greatest of all */
+  gboolean may_rescale; /* it starts below 0 or skips numbers, so its start or its step may hold the size */
 } DsPattern;
 
 /* The pattern along one factor of one of the runs that make up `axis`. */

@@ -73,6 +73,13 @@ free_bound (DsLiveAxis live, int input, int item)
       && ds_list_item (ds_visit_items (visit, STEPS), item).constant < 0)
     return bound;
 
+  if (input == ENDS && is_listed && ds_is (bound, -live.old - 1)
+      && ds_list_item (ds_visit_items (visit, STEPS), item).constant < 0)
+    return ds_decide (visit, "ends", DS_ODDS_LIKELY | DS_ALTERS_SIZES, _ ("its %s may stand for %s"),
+                      ds_text (visit, bound), ds_text (visit, ds_sub (ds_int (-1), live.size)))
+               ? ds_sub (ds_int (-1), live.size)
+               : bound;
+
   /* -1 is the last place, however long the axis. */
   if (!ds_is_int (bound) || bound.constant == 0 || bound.constant == -1 || bound.constant > live.old
       || bound.constant < -live.old)
@@ -258,7 +265,7 @@ free_scale (DsLiveAxis live, int item)
       ds_operation_item (&live.visit->operation, "scales", ds_node_find_input (node, "scales"), item);
   double scale;
 
-  if (ds_to_double (stated, &scale) && scale > 0 && 8 * scale != floor (8 * scale)
+  if (ds_to_double (stated, &scale) && scale > 0 && scale != floor (scale)
       && fabs (1 / scale - round (1 / scale)) > 1e-4
       && fabs (remainder (scale * (double) live.old, 1)) < 1e-3)
     ds_decide (live.visit, "scales", DS_ODDS_NO_FORM,

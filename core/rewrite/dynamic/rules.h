@@ -34,6 +34,9 @@ void ds_match_carried (DsVisit *visit);
 void ds_free_numbers (DsVisit *visit);
 DsExpr ds_find_counted (const DsVisit *visit);
 
+/* For an operator that has no rewrite of its own. */
+void ds_free_places (DsVisit *visit);
+
 /* samples.c: moves samples to the axis where the node needs them and, after the rule, sees that it keeps them
  * apart. */
 void ds_regroup_samples (DsVisit *visit);

@@ -25,7 +25,8 @@ static const struct
   { "Upsample", NULL, ds_free_resize },
 };
 
-static void
+/* FALSE if no rewrite is about the operator. */
+static gboolean
 rewrite_operator (DsVisit *visit)
 {
   DsShape shape = ds_visit_shape (visit, 0);
@@ -34,11 +35,11 @@ rewrite_operator (DsVisit *visit)
   if (!ds_trace_of (visit, ds_visit_tensor (visit, 0)).is_tainted
       && !ds_trace_of (visit, ds_visit_tensor (visit, 2)).is_tainted
       && !ds_has_live_item (shape.dims, shape.rank))
-    return;
+    return TRUE;
   while (i < G_N_ELEMENTS (rewrites) && !ds_node_acts_as (visit->node, rewrites[i].op))
     i++;
   if (i == G_N_ELEMENTS (rewrites) || ds_visit_tensor (visit, 0) == NULL)
-    return;
+    return FALSE;
   if (rewrites[i].free_node != NULL)
     rewrites[i].free_node (visit);
   for (int axis = 0; rewrites[i].free_axis != NULL && axis < ds_visit_shape (visit, 0).rank; axis++)
@@ -48,6 +49,7 @@ rewrite_operator (DsVisit *visit)
       if (ds_is_live (size) && ds_is_int (old))
         rewrites[i].free_axis ((DsLiveAxis){ visit, axis, size, old.constant });
     }
+  return TRUE;
 }
 
 static void
@@ -80,7 +82,8 @@ start (DsAttempt *attempt)
     }
 }
 
-/* A loop's body is visited again for each pass, and the last one counts. */
+/* A loop's body is visited again for each pass, and the last one counts: that holds on every trip, since
+ * no loop is unrolled. */
 static DsVisit *
 begin_visit (DsAttempt *attempt, const DsNode *node)
 {
@@ -228,11 +231,15 @@ visit_node (DsAttempt *attempt, DsRule *rule, const DsNode *node)
   ds_apply_growth (visit);
   ds_write_lists (visit);
   ds_regroup_samples (visit);
-  rewrite_operator (visit);
+
+  gboolean has_rewrite = rewrite_operator (visit);
+
   ds_free_window (visit);
   ds_write_lists (visit);
   ds_match_inputs (visit);
   ds_free_numbers (visit);
+  if (!has_rewrite)
+    ds_free_places (visit);
   ds_write_lists (visit);
   ds_check_tried_choice (visit);
   infer_node (visit, rule);

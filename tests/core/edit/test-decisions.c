@@ -27,6 +27,39 @@ TEST (a_mean_is_found_at_every_old_size)
               "/y:B=follow");
 }
 
+TEST (a_mean_is_found_in_any_form)
+{
+  const char *seq = "--dynamic x:1=seq";
+
+  check_open ("input x: float[1,3,64]; y = Div(MatMul(x, Transpose<perm=[0,2,1]>(x)), 192.0);", LENGTH,
+              "/y:B=follow");
+  check_open ("input x: float[2,6,5]; y = Div(ReduceSum(ReduceSum(x, {2}), {1}), 30.0);", seq, "/y:B=follow");
+  check_open ("input x: float[2,6,5]; a = Div(x, 30.0); y = ReduceSum(a, {1,2});", seq, "/a:B=keep");
+  check_open ("input x: float[2,6,5]; y = Div(ReduceSum(x, {1}), 42.0);", seq, "/y:B=keep");
+  check_open ("input x: float[2,6,5]; y = Div(ReduceSum(x, {1}), -6.0);", seq, "/y:B=follow");
+  check_open ("input x: float[2,8,5]; y = Mul(ReduceSum(x, {1}), -0.125);", seq, "/y:B=follow");
+}
+
+TEST (only_a_plain_count_proves_how_it_goes_on)
+{
+  check_open ("input x: float[2,4]; y = Add(x, {0.0,1.0,2.0,3.0});", LENGTH, "");
+  check_open ("input x: float[2,4]; y = Add(x, {-2.0,-1.0,0.0,1.0});", LENGTH, "/y:B=follow");
+  check_open ("input x: float[2,4]; y = Add(x, {0.0,2.0,4.0,6.0});", LENGTH, "/y:B=follow");
+}
+
+TEST (any_operator_may_hold_a_place_at_the_end)
+{
+  check_open ("input x: float[2,6]; y = ReverseSequence<batch_axis=0, time_axis=1>(x, {6,6});", LENGTH,
+              "/y:sequence_lens=keep");
+  check_open ("input x: float[2,6]; y = GatherElements<axis=1>(x, int64[2,1]{5,5});", LENGTH,
+              "/y:indices=keep");
+  check_open ("input x: float[2,6]; y = SequenceAt(SplitToSequence<axis=1>(x), 5);", LENGTH,
+              "/y:position=keep");
+  check_open ("input x: float[2,6]; y, i = TopK(x, {5});", LENGTH, "/y:K=keep");
+  check_open ("input x: float[2,6]; y, i = TopK(x, {2});", LENGTH, "");
+  check_open ("input x: float[2,6]; y = Slice(x, {-1}, {-7}, {1}, {-1});", LENGTH, "/y:ends=follow");
+}
+
 TEST (any_other_number_that_equals_a_size_is_kept)
 {
   check_open ("input x: float[2,8]; y = Div(x, 8.0);", LENGTH, "/y:B=keep");
