@@ -246,6 +246,11 @@ apply_to_reals (DsScalarOp operation, DsElem elem, DsExpr a, DsExpr b)
 DsExpr
 ds_scalar_apply (DsRule *rule, DsScalarOp operation, DsElem elem, DsExpr a, DsExpr b)
 {
+  /* A real division by 0 runs, and gives no number. Formulas overlook that, and cancel n / n. */
+  if (operation == DS_OP_DIV && ds_elem_is_float (elem) && ds_rule_is_cautious (rule)
+      && !ds_proves (ds_not (compare (DS_OP_EQUAL, b, ds_int (0)))))
+    return DS_UNKNOWN;
+
   switch (operation)
     {
     case DS_OP_EQUAL:

@@ -37,6 +37,14 @@ TEST (the_sign_of_a_zero_is_kept)
   check_left ("Div(1.0, Mul(Cast<to=1>(Shape(float[N])), Neg(0.0)))", "Shape Cast Mul Div");
 }
 
+TEST (a_size_that_may_be_zero_does_not_cancel)
+{
+  const char *model = "n = Cast<to=1>(Shape(float[N])); Mul(float[M], Div(n, n))";
+
+  check_left (model, "Shape Cast Div Mul");
+  check_left_edited (model, "--assume 'N >= 1'", "Identity");
+}
+
 TEST (what_the_file_declares_is_no_proof)
 {
   check_left ("y = com.acme::Mine(float[N]); declare y: float[5]; z = Shape(y);", "Mine Shape");
