@@ -153,7 +153,8 @@ static gboolean
 is_displaced (const DsVisit *visit, const DsTensor *output, int axis)
 {
   const GArray *axes = visit->search->axes, *forks = visit->attempt->forks;
-  gboolean has_dodged = visit->search->regroups;
+  gboolean has_dodged = visit->search->regroups
+                        || ds_as_symbol (ds_simplify (ds_value_of (visit, output)->shape.dims[axis])) < 0;
 
   for (guint i = 0; i < axes->len; i++)
     {

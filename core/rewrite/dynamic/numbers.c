@@ -323,8 +323,21 @@ find_walked_size (const DsVisit *visit)
   return DS_UNKNOWN;
 }
 
+/* An item of a whole shape that a node is told to give, as an unpooling is that of the pool's input. */
+static void
+free_output_length (DsVisit *visit, int input, int axis)
+{
+  DsExpr own = ds_visit_shape (visit, 0).dims[axis], stated = ds_visit_items (visit, input).items[axis];
+  DsExpr size = ds_recall_size (visit->sizes, stated.constant, own);
+
+  if (ds_is_live (own))
+    ds_decide_item (visit, input, axis,
+                    ds_is_unknown (size) ? ds_floordiv (ds_mul (own, stated), ds_old (own)) : size,
+                    DS_ODDS_LIKELY | DS_ALTERS_SIZES);
+}
+
 /* A length may stand for one of the node's own dims, unless its item is about another axis. It may stand for
- * any other size, unless the node has that symbol already. */
+ * any other size, unless the node has that symbol already and this is not the other side of a square. */
 static void
 free_length (DsVisit *visit, int input, const char *topic)
 {
@@ -348,12 +361,16 @@ free_length (DsVisit *visit, int input, const char *topic)
 
       if (is_sample_axis)
         ds_decide_item (visit, input, i, own, DS_ODDS_PROVED);
+      else if (g_str_equal (topic, "output_shape") && items.length == ds_visit_shape (visit, 0).rank)
+        free_output_length (visit, input, i);
       else if (is_walked)
         ds_decide_item (visit, input, i, walked, DS_ODDS_LIKELY | DS_ALTERS_SIZES);
       else if (!ds_is_unknown (own) && (items.items[i].constant > 1 || !ds_is_batch (own)))
         ds_decide_item (visit, input, i, own,
                         (ds_is_batch (own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES);
-      else if (!ds_is_unknown (other) && !holds_symbol (visit, other))
+      else if (!ds_is_unknown (other)
+               && (!holds_symbol (visit, other)
+                   || (items.length == 2 && !ds_is_batch (other) && ds_same (items.items[1 - i], other))))
         ds_decide_item (visit, input, i, other, DS_ODDS_UNLIKELY | DS_ALTERS_SIZES);
     }
 }
@@ -371,21 +388,30 @@ free_total_length (DsVisit *visit, int input)
                _ ("its lengths may have been worked out from %s"), ds_text (visit, total));
 }
 
-/* A table from which data picks rows, such as the anchors of the best boxes. */
+/* A constant with a row for each place that need not match the axis: one that data picks from, as the best
+ * boxes do from their anchors, one that is joined to the axis, or a grid to sample by. */
 static void
-free_table (DsVisit *visit)
+free_table (DsVisit *visit, int input)
 {
-  DsShape shape = ds_visit_shape (visit, 0);
+  DsShape shape = ds_visit_shape (visit, input);
 
-  for (int axis = 0; axis < shape.rank; axis++)
+  for (int axis = 0; axis < shape.rank && merge_traces (visit).is_tainted; axis++)
     {
-      DsExpr size = ds_is_int (shape.dims[axis]) ? find_size (visit, (double) shape.dims[axis].constant, TRUE)
-                                                 : DS_UNKNOWN;
+      DsRoute route = ds_visit_route (visit, input, axis);
+      gboolean is_grid = ds_node_acts_as (visit->node, "GridSample") && route.to >= 2;
+      DsExpr size = DS_UNKNOWN;
 
-      if (!ds_is_unknown (size) && !ds_is_batch (size)
-          && ds_visit_route (visit, 0, axis).kind == DS_ROUTE_PICKED)
-        ds_decide (visit, ds_input_topic (visit, 0), DS_ODDS_NO_FORM,
-                   _ ("“%s” may have a row for each place along %s"), visit->node->inputs[0]->name,
+      if (!ds_is_int (shape.dims[axis]) || shape.dims[axis].constant < 2)
+        continue;
+      if (is_grid || (route.kind == DS_ROUTE_PICKED && input == 0))
+        size = find_size (visit, (double) shape.dims[axis].constant, TRUE);
+      for (int other = 0; route.kind == DS_ROUTE_CUT && other < (int) visit->node->n_inputs; other++)
+        if (ds_is_live (ds_shape_dim (ds_visit_shape (visit, other), axis))
+            && ds_same (ds_old (visit->inputs[other]->shape.dims[axis]), shape.dims[axis]))
+          size = visit->inputs[other]->shape.dims[axis];
+      if (!ds_is_unknown (size) && !ds_is_batch (size))
+        ds_decide (visit, ds_input_topic (visit, input), DS_ODDS_NO_FORM,
+                   _ ("“%s” may have a row for each place along %s"), visit->node->inputs[input]->name,
                    ds_text (visit, size));
     }
 }
@@ -471,6 +497,15 @@ ds_free_places (DsVisit *visit)
 }
 
 static gboolean
+is_root (DsList items, DsExpr size)
+{
+  double number, old;
+
+  return ds_to_double (ds_list_item (items, 0), &number) && ds_to_double (ds_old (size), &old) && old > 1
+         && (is_near (number, sqrt (old), DS_ELEM_FLOAT) || is_near (number, 1 / sqrt (old), DS_ELEM_FLOAT));
+}
+
+static gboolean
 has_few_values (DsList items)
 {
   int count = 0;
@@ -508,7 +543,8 @@ free_input (DsVisit *visit, int input)
     return;
   else if (computes && ds_is (count, 1) && ds_is_live (counted)
            && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
-           && (visit->operation.row->plain != NULL || ds_visit_items (visit, input).length < 0))
+           && (visit->operation.row->plain != NULL || ds_visit_items (visit, input).length < 0
+               || is_root (ds_visit_items (visit, input), counted)))
     ds_decide (visit, topic, DS_ODDS_NO_FORM, _ ("“%s” may have been worked out from %s"),
                node->inputs[input]->name, ds_text (visit, counted));
   else if (computes && ds_node_get_family (node) == DS_FAMILY_ARITHMETIC
@@ -516,7 +552,8 @@ free_input (DsVisit *visit, int input)
            && ds_attempt_is_constant (visit->attempt, node->inputs[input]))
     free_filled (visit, input);
   else if ((computes || ds_node_acts_as (node, "Range")) && has_few_values (ds_visit_items (visit, input))
-           && visit->operation.row->plain == NULL && !(ds_node_acts_as (node, "Pow") && input == 1)
+           && visit->operation.row->plain == NULL
+           && !(ds_node_acts_as (node, "Pow") && input == 1 && !ds_is_live (counted))
            && !g_str_has_suffix (topic, "scale") && !g_str_has_suffix (topic, "zero_point"))
     free_operand (visit, input);
 }
@@ -535,10 +572,9 @@ ds_free_numbers (DsVisit *visit)
       if (node->inputs[input] != NULL && ds_node_operand_of (node, input) >= 0
           && (!trace.is_fed || visit->inputs[input]->items != NULL))
         free_input (visit, (int) input);
+      if (node->inputs[input] != NULL && !trace.is_fed && node->n_inputs > 1)
+        free_table (visit, (int) input);
     }
-  if (node->n_inputs > 1 && !ds_trace_of (visit, node->inputs[0]).is_fed
-      && ds_trace_of (visit, node->inputs[1]).is_tainted)
-    free_table (visit);
   for (guint i = 0; i < node->n_attributes; i++)
     if (node->attributes[i]->name != NULL && g_strv_contains (attributes, node->attributes[i]->name))
       free_attribute (visit, node->attributes[i]);

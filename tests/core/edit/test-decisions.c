@@ -40,6 +40,23 @@ TEST (a_mean_is_found_in_any_form)
   check_open ("input x: float[2,8,5]; y = Mul(ReduceSum(x, {1}), -0.125);", seq, "/y:B=follow");
 }
 
+TEST (a_table_of_the_old_length_need_not_have_to_match)
+{
+  const char *sides = "--dynamic x:2=H,x:3=W";
+
+  check_open ("input x: float[1,2,4,5]; const g: float[1,4,5,2]; y = GridSample(x, g);", sides,
+              "/y:grid=keep");
+  check_open ("input x: float[2,6]; const z: float[2,6]; y = Concat<axis=1>(x, z);", LENGTH,
+              "/y:input1=keep");
+  check_open ("input x: float[1,6]; c = ConstantOfShape({6,6}); y = Mul(x, ReduceSum(Trilu(c), {0}));",
+              LENGTH, "/c:input=keep");
+  check_open ("input x: float[2,6]; y = Div(ReduceSum(x, {1}), 2.4494897);", LENGTH, "/y:B=keep");
+  check_open ("input x: float[1,4]; y = Flatten<axis=0>(x);", BATCH, "y:order=keep");
+  check_edited ("input x: float[1,2,4,4]; p, i = MaxPool<kernel_shape=[2,2], strides=[2,2]>(x);"
+                "y = MaxUnpool<kernel_shape=[2,2], strides=[2,2]>(p, i, {1,2,4,4});",
+                sides, "float[1,2,H,W]");
+}
+
 TEST (only_a_plain_count_proves_how_it_goes_on)
 {
   check_open ("input x: float[2,4]; y = Add(x, {0.0,1.0,2.0,3.0});", LENGTH, "");
