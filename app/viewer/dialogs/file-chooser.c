@@ -5,6 +5,7 @@
 
 #include <glib/gi18n.h>
 
+#define SECONDS_TO_LINGER 10
 #define CHOOSER_KEY "file-chooser"
 #define OPTION "option"
 
@@ -17,11 +18,21 @@ typedef struct
   gboolean has_option;
 } Pending;
 
+static gboolean
+destroy_chooser (gpointer chooser)
+{
+  gtk_native_dialog_destroy (chooser);
+  g_object_unref (chooser);
+  return G_SOURCE_REMOVE;
+}
+
+/* Later versions of GTK crash if a chooser dies while it is still looking up its folder, so it lingers. */
 static void
 pending_free (Pending *pending)
 {
-  gtk_native_dialog_destroy (GTK_NATIVE_DIALOG (pending->chooser));
-  g_object_unref (pending->chooser);
+  g_signal_handlers_disconnect_by_data (pending->chooser, pending);
+  gtk_native_dialog_hide (GTK_NATIVE_DIALOG (pending->chooser));
+  g_timeout_add_seconds (SECONDS_TO_LINGER, destroy_chooser, pending->chooser);
   g_clear_pointer (&pending->context, g_variant_unref);
   g_free (pending);
 }
