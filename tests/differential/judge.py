@@ -137,6 +137,12 @@ def is_onnx_at_fault(objection):
     return re.search(r"\(op_type:ConvTranspose\b.*differ in rank: \(2\)", str(objection)) is not None
 
 
+def was_invalid_already(model, objection):
+    """Before opset 11 an If's branches must agree in shape. An export can show onnx that they do not."""
+    is_old = any(not opset.domain and opset.version < 11 for opset in model.opset_import)
+    return is_old and re.search(r"\(op_type:If\b.*Mismatch between number of", str(objection)) is not None
+
+
 def check_export(cli, case, flags, sizes):
     """A model that passes onnx.checker, also with its inputs at `sizes`, must pass after export."""
     inputs = {
@@ -151,7 +157,7 @@ def check_export(cli, case, flags, sizes):
         if subprocess.run(command, capture_output=True, timeout=10, check=False).returncode != 0:
             return
         objection = find_objection(f"{folder}/out.onnx")
-        if objection and not is_onnx_at_fault(objection):
+        if objection and not is_onnx_at_fault(objection) and not was_invalid_already(model, objection):
             raise Fault("export fails the checker", objection)
 
 
