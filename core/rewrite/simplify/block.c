@@ -192,7 +192,7 @@ ds_block_map (DsBlock *to, const DsBlock *from, const int *axes, DsPlaceMap map,
 {
   if (to->elem != from->elem || to->count == 0 || from->count == 0)
     return to->elem == from->elem && to->count == 0;
-  if (to->rank == 0)
+  if (to->rank <= 0)
     {
       ds_block_copy (to, 0, from, 0, 1);
       return TRUE;
@@ -214,7 +214,7 @@ ds_block_map (DsBlock *to, const DsBlock *from, const int *axes, DsPlaceMap map,
 gboolean
 ds_block_broadcast (DsBlock *to, const DsBlock *from)
 {
-  int axes[DS_MAX_RANK];
+  int axes[DS_MAX_RANK] = { 0 };
 
   for (int axis = 0; axis < to->rank; axis++)
     {
