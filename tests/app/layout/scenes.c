@@ -8,7 +8,7 @@ even_metrics (void)
 {
   static DsMetrics metrics;
 
-  for (int font = 0; font < DS_N_FONTS; font++)
+  for (int font = 0; font < DS_N_MEASURED_FONTS; font++)
     for (gsize c = 0; c < G_N_ELEMENTS (metrics.advances[font]); c++)
       metrics.advances[font][c] = 7;
   return &metrics;
