@@ -9,6 +9,7 @@
 enum
 {
   OPTIMIZED_SLACK = 10, /* fused kernels sum in another order */
+  ODDS = 1000,          /* against numbers being near 0 by luck */
   LEAST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG,
   N_EXPONENTS = DBL_MAX_EXP - LEAST_EXPONENT + 1,
 };
@@ -43,27 +44,79 @@ get_usual_tolerance (DsElem elem)
     }
 }
 
-/* A sum that comes out near 0 has the rounding of its terms. The median stands for those, since a mask's huge
- * numbers would swamp a mean. */
-static double
-find_typical_magnitude (const DsSample *sample)
+/* How many finite numbers other than 0 lie below each power of two, and not below the one before. */
+typedef struct
 {
-  g_autofree gint64 *counts = g_new0 (gint64, N_EXPONENTS);
+  gint64 counts[N_EXPONENTS];
+  gint64 total;
+} Histogram;
+
+/* Of the magnitudes below `limit`. */
+static Histogram *
+count_magnitudes (const DsSample *sample, double limit)
+{
+  Histogram *histogram = g_new0 (Histogram, 1);
   double numbers[DS_SAMPLE_BLOCK];
-  gint64 total = 0, below = 0;
   gsize count;
 
   for (gint64 first = 0; (count = ds_sample_read (sample, first, numbers)) > 0; first += DS_SAMPLE_BLOCK)
     for (gsize i = 0; i < count; i++)
-      if (isfinite (numbers[i]) && numbers[i] != 0)
+      if (fabs (numbers[i]) < limit && numbers[i] != 0)
         {
-          counts[ilogb (numbers[i]) - LEAST_EXPONENT]++;
-          total++;
+          histogram->counts[ilogb (numbers[i]) - LEAST_EXPONENT]++;
+          histogram->total++;
         }
-  for (int i = 0; i < N_EXPONENTS && total > 0; i++)
-    if (2 * (below += counts[i]) >= total)
+  return histogram;
+}
+
+static double
+find_median (const Histogram *histogram)
+{
+  gint64 below = 0;
+
+  for (int i = 0; i < N_EXPONENTS && histogram->total > 0; i++)
+    if (2 * (below += histogram->counts[i]) >= histogram->total)
       return ldexp (1, i + LEAST_EXPONENT + 1);
   return 0;
+}
+
+/* Of numbers that spread over a scale s, a share of about m / s lies below m. More than luck would put there
+ * are of a kind of their own, such as scores beside boxes. */
+static double
+find_least_scale (const Histogram *histogram)
+{
+  double scale = INFINITY, below = 0;
+
+  for (int i = 0; i < N_EXPONENTS; i++)
+    if (histogram->counts[i] > 0)
+      {
+        below += (double) histogram->counts[i];
+
+        double luck = pow (ODDS, 1 / below), share = below / (double) histogram->total;
+        scale = MIN (scale, ldexp (luck / share, i + LEAST_EXPONENT + 1));
+      }
+  return scale;
+}
+
+/* A sum that comes out near 0 has the rounding of its terms. The median stands for those, unless it is that
+ * of a mask or of larger numbers beside them. Going below 1 would take what is left of a cancellation for a
+ * scale. */
+static double
+find_typical_magnitude (const DsSample *sample)
+{
+  g_autofree Histogram *all = count_magnitudes (sample, INFINITY);
+  double median = find_median (all);
+
+  if (median <= 1)
+    return median;
+
+  /* A mask's number is the largest, and repeats but for what was added to it. */
+  DsSpread spread = ds_sample_measure (sample);
+  g_autofree Histogram *unmasked = count_magnitudes (sample, 0.99 * MAX (-spread.minimum, spread.maximum));
+  const Histogram *telling = unmasked->total > 0 && all->total - unmasked->total > 1 ? unmasked : all;
+  double scale = MIN (find_median (telling), find_least_scale (telling));
+
+  return MAX (scale, 1);
 }
 
 static void
@@ -112,6 +165,14 @@ has_own_tolerance (const DsRunner *runner)
   return runner->absolute >= 0 || runner->relative >= 0;
 }
 
+static gboolean
+have_same_keys (const DsSample *first, const DsSample *other)
+{
+  if (first->keys == NULL || other->keys == NULL)
+    return first->keys == other->keys;
+  return g_str_equal (first->keys, other->keys);
+}
+
 static void
 add_samples (Tally *tally, const DsSample *expected, const DsSample *actual)
 {
@@ -129,6 +190,8 @@ add_samples (Tally *tally, const DsSample *expected, const DsSample *actual)
   for (guint i = 0; i < length; i++)
     add_samples (tally, expected->members->pdata[i], actual->members->pdata[i]);
   tally->count += expected->count;
+  if (!have_same_keys (expected, actual))
+    tally->mismatch = _ ("Its keys differ.");
 
   /* A tolerance of the user's own says that only the values matter, as after a conversion to float16. */
   if (expected->elem != actual->elem && !has_own_tolerance (tally->runner))

@@ -188,12 +188,19 @@ typedef struct
 static gboolean
 make_flag (Maker *maker, const DsSample *sample, gint64 index)
 {
-  gint64 length = sample->rank > 0 ? sample->dims[sample->rank - 1] : 1;
+  int axis = sample->rank - 1;
+
+  /* A mask such as [batch, length, 1] is broadcast along its last axes. */
+  while (axis > 1 && sample->dims[axis] == 1)
+    axis--;
+
+  gint64 length = axis >= 0 ? sample->dims[axis] : 1;
+  gint64 most_off = length > 1 ? MAX (length / 4, 1) : 0;
 
   if (sample->count == 1 && sample->elem == DS_ELEM_BOOL && sample->rank < 2)
     return !maker->is_odd;
   if (index % length == 0)
-    maker->n_on = length - (index == 0 ? length / 4 : ds_noise_below (&maker->noise, length / 4 + 1));
+    maker->n_on = length - (index == 0 ? most_off : ds_noise_below (&maker->noise, most_off + 1));
   return index % length < maker->n_on;
 }
 

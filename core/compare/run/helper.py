@@ -1,7 +1,8 @@
 """Loads and runs models in ONNX Runtime, as runtime.c asks on descriptor 3. It judges nothing.
 
 A message is a line of percent-encoded words. A value is "tensor TYPE BYTES DIM..." and that many bytes,
-"list COUNT" and that many values, or "opaque". It must run on any Python that has onnxruntime.
+"list COUNT" and that many values, "map KEYS" and a tensor of their values, or "opaque".
+It must run on any Python that has onnxruntime.
 """
 
 from __future__ import annotations
@@ -46,7 +47,9 @@ class Server:
 
     def send_value(self, value: Any) -> None:
         if isinstance(value, dict):
-            value = self.np.array([value[key] for key in sorted(value)], "f4")
+            keys = sorted(value)
+            send("map", ascii(keys))
+            value = self.np.array([value[key] for key in keys], "f4")
         if isinstance(value, list):
             send("list", len(value))
             for member in value:

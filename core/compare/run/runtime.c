@@ -240,6 +240,14 @@ receive_sample (DsRuntime *runtime, GError **error)
     return ds_sample_new (DS_ELEM_UNKNOWN, -1, NULL);
   if (g_str_equal (words[0], "tensor") && count >= 3 && count - 3 <= DS_MAX_RANK)
     return receive_tensor (runtime, words, (int) count - 3, error);
+  if (g_str_equal (words[0], "map"))
+    {
+      DsSample *values = receive_sample (runtime, error);
+
+      if (values != NULL)
+        values->keys = g_strdup (words[1]);
+      return values;
+    }
   if (!g_str_equal (words[0], "list") && !fail_garbled (error))
     return NULL;
 

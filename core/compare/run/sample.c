@@ -45,6 +45,7 @@ sample_clear (gpointer data)
 
   g_free (sample->dims);
   g_free (sample->raw);
+  g_free (sample->keys);
   g_clear_pointer (&sample->members, g_ptr_array_unref);
 }
 

@@ -12,6 +12,7 @@ typedef struct
   guint8 *raw; /* little-endian; strings each end with a NUL; NULL if only the shape is known */
   gsize size;
   GPtrArray *members; /* of a sequence, or NULL */
+  char *keys;         /* of a map, whose values are the elements, as one text; or NULL */
 } DsSample;
 
 /* Without elements yet. */

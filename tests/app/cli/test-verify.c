@@ -226,6 +226,61 @@ TEST (errors_are_measured_and_tolerances_can_be_set)
   run (shell, 1, "dimscope-cli verify m.onnx o.onnx --feed x.npy --atol 0.9 --rtol 0");
 }
 
+static void
+verify_pair (Shell *shell, int status, const char *common, const char *first, const char *other)
+{
+  g_autofree char *model = g_strconcat (OPSET, common, first, NULL);
+  g_autofree char *changed = g_strconcat (OPSET, common, other, NULL);
+
+  shell_write_model (shell, "m.onnx", model);
+  shell_write_model (shell, "o.onnx", changed);
+  run (shell, status, "dimscope-cli verify m.onnx o.onnx");
+}
+
+TEST (large_elements_do_not_hide_the_errors_of_small_ones)
+{
+  SHELL (shell, NULL);
+
+  verify_pair (shell, 1, "input x: float[1,4]; const m: float[4] = {0,-10000,-10000,-10000};",
+               "y = Add(x, m);", "y = Add(Mul(x, 1.01), m);");
+  verify_pair (shell, 1, "input x: float[1,1]; m = Expand(-1000000000.0, {1,5000});",
+               "y = Concat<axis=1>(x, m);", "y = Concat<axis=1>(Neg(x), m);");
+  verify_pair (shell, 1, "input b: float[4,20]; input x: float[1,20]; boxes = Mul(b, 6400.0);",
+               "y = Concat<axis=0>(boxes, Sigmoid(x));", "y = Concat<axis=0>(boxes, HardSigmoid(x));");
+}
+
+TEST (rounding_near_0_is_no_difference)
+{
+  SHELL (shell, NULL);
+
+  verify_pair (shell, 0, "input a: float[N,4000]; input b: float[N,4000];", "y = Mul(Sub(a, b), 6400.0);",
+               "y = Sub(Mul(a, 6400.0), Mul(b, 6400.0));");
+}
+
+TEST (a_short_mask_has_a_place_that_is_off)
+{
+  SHELL (shell, NULL);
+
+  verify_pair (shell, 1, "input x: float[1,2]; input mask: int64[1,2];", "y = Mul(x, Cast<to=1>(mask));",
+               "y = Identity(x);");
+  verify_pair (shell, 1, "input x: float[1,T,4]; input mask: float[1,T,1];", "y = Mul(x, mask);",
+               "y = Identity(x);");
+}
+
+#define ZIP_MAP(labels) "y = ai.onnx.ml::ZipMap<classlabels_" labels ">(x);"
+
+TEST (the_keys_of_maps_are_compared)
+{
+  SHELL (shell, NULL);
+  const char *common = "opset ai.onnx.ml 3; input x: float[N,2];";
+
+  verify_pair (shell, 0, common, ZIP_MAP ("strings=[\"a\",\"b\"]"), ZIP_MAP ("strings=[\"a\",\"b\"]"));
+  verify_pair (shell, 1, common, ZIP_MAP ("strings=[\"a\",\"b\"]"), ZIP_MAP ("strings=[\"a\",\"c\"]"));
+  expect_out (shell, "Its keys differ.");
+  verify_pair (shell, 1, common, ZIP_MAP ("int64s=[0,1]"), ZIP_MAP ("int64s=[1,2]"));
+  expect_out (shell, "Its keys differ.");
+}
+
 TEST (a_node_that_cannot_run_leads_to_the_shape_at_fault)
 {
   SHELL (shell, OPSET "input x: float[1,1,8]; a = MaxPool<kernel_shape=[1]>(x); b = Relu(a); y = Add(b, x);");
