@@ -1,6 +1,7 @@
 /* The cost command: what a model weighs, computes and keeps in memory. */
 #include "commands.h"
 #include "cost-report.h"
+#include "json.h"
 #include "options.h"
 #include "report.h"
 
@@ -32,6 +33,23 @@ analyze_at (Request *request, const char *sizes, GError **error)
   return NULL;
 }
 
+/* A model that cannot run has no costs, so its JSON is that of the infer command. */
+static ExitStatus
+report_errors (const DsAnalysis *analysis, gboolean json, GError **error)
+{
+  g_autoptr (GPtrArray) unmet = g_ptr_array_new ();
+  g_autoptr (GString) report = g_string_new (NULL);
+  g_autoptr (GString) messages = g_string_new (NULL);
+
+  if (json)
+    append_json (report, analysis, NULL, FALSE, unmet);
+  if (!print_result (report, error))
+    return EXIT_TROUBLE;
+  append_worst_problems (messages, analysis, DS_SEVERITY_ERROR, FALSE);
+  print_messages (messages);
+  return EXIT_NOT_MET;
+}
+
 ExitStatus
 run_cost (Request *request, char **arguments, GError **error)
 {
@@ -51,14 +69,12 @@ run_cost (Request *request, char **arguments, GError **error)
   g_autoptr (DsAnalysis) analysis = analyze_at (request, sizes, error);
   g_autoptr (GString) out = g_string_new (NULL);
 
+  if (analysis == NULL && json)
+    print_json_refusal (request->edits, *error);
   if (analysis == NULL)
     return EXIT_TROUBLE;
   if (has_errors (analysis, FALSE))
-    {
-      append_worst_problems (out, analysis, DS_SEVERITY_ERROR, FALSE);
-      print_messages (out);
-      return EXIT_NOT_MET;
-    }
+    return report_errors (analysis, json, error);
 
   g_autoptr (DsCosts) costs = ds_costs_new (analysis, NULL);
 

@@ -1,5 +1,6 @@
 /* The verify command: runs a model to check its shapes, or two to compare them. */
 #include "commands.h"
+#include "json.h"
 #include "run-options.h"
 #include "verify-report.h"
 
@@ -46,5 +47,9 @@ run_verify (Request *request, char **arguments, GError **error)
   g_autoptr (DsAnalysis) other =
       analysis != NULL && other_path != NULL ? request_analyze (request, other_path, error) : NULL;
 
-  return *error == NULL ? verify (&options, analysis, other, json, error) : EXIT_TROUBLE;
+  ExitStatus status = *error == NULL ? verify (&options, analysis, other, json, error) : EXIT_TROUBLE;
+
+  if (*error != NULL && json)
+    print_json_refusal (request->edits, *error);
+  return status;
 }

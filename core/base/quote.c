@@ -59,3 +59,24 @@ ds_quote_argument (const char *text)
   g_return_val_if_fail (text != NULL, NULL);
   return *text != '\0' && text[strspn (text, harmless)] == '\0' ? g_strdup (text) : ds_quote_word (text);
 }
+
+static gboolean
+leaves_bracket_open (const char *text)
+{
+  int depth = 0;
+
+  for (; *text != '\0'; text++)
+    depth += (*text == '[' || *text == '(') - (*text == ']' || *text == ')');
+  return depth > 0;
+}
+
+char *
+ds_quote_name (const char *name)
+{
+  g_autofree char *stripped = g_strstrip (g_strdup (name));
+  const char *quote = strchr (name, '\'') != NULL ? "\"" : "'";
+
+  if (g_str_equal (stripped, name) && strpbrk (name, ",'\"") == NULL && !leaves_bracket_open (name))
+    return g_steal_pointer (&stripped);
+  return g_strconcat (quote, name, quote, NULL);
+}

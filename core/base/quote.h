@@ -8,3 +8,6 @@ const char *ds_quote_line (DsArena *arena, const char *text);
 
 /* As ds_quote_argument(), but in quotes even if it needs none. */
 char *ds_quote_word (const char *text);
+
+/* `name` as the left side of NAME=VALUE in a list: in quotes if it would not be read back without. */
+char *ds_quote_name (const char *name);

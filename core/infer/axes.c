@@ -58,7 +58,8 @@ static void
 report_one_size (DsAnalysis *analysis, const DsSymbol *symbol, const DsNode *node)
 {
   g_autofree char *fix = g_strdup_printf ("%s:%d=%s", symbol->tensor->name, symbol->axis, symbol->name);
-  g_autofree char *pin = g_strdup_printf ("%s=%" G_GINT64_FORMAT, symbol->name, symbol->least);
+  g_autofree char *name = ds_quote_name (symbol->name);
+  g_autofree char *pin = g_strdup_printf ("%s=%" G_GINT64_FORMAT, name, symbol->least);
   g_autofree char *quoted = ds_quote_word (pin);
   DsProblem *problem = ds_problem_say (
       analysis, DS_REASON_ONE_SIZE, DS_SEVERITY_WARNING, node, symbol->tensor,

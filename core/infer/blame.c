@@ -103,7 +103,11 @@ blame_contents (DsRule *rule, const DsTensor *tensor)
     case DS_OBSTACLE_NONE:
       break;
     }
-  return ds_problem_at (analysis, DS_REASON_DATA, rule->node, NULL);
+
+  DsProblem *problem = ds_problem_at (analysis, DS_REASON_DATA, rule->node, NULL);
+
+  problem->unread = tensor;
+  return problem;
 }
 
 /* For a rule that looked at an input's items itself: the likeliest one to steer a shape. */

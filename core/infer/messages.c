@@ -90,6 +90,33 @@ advise_name (DsAnalysis *analysis, DsProblem *problem)
                      ds_problem_offer (analysis, problem, DS_EDIT_NAME, fix, FALSE));
 }
 
+typedef struct
+{
+  const DsAnalysis *analysis;
+  gboolean is_readable;
+} Reading;
+
+static DsExpr
+look_up_bound (const char *text, gpointer data, GError **error)
+{
+  Reading *reading = data;
+  const DsName *name = g_hash_table_lookup (reading->analysis->names, text);
+  DsExpr size = name ? name->size : DS_UNKNOWN;
+
+  reading->is_readable &= !ds_is_unknown (size);
+  return size;
+}
+
+/* Printing makes up short names, for long formulas and for odd symbols, which no edit can use. */
+static gboolean
+can_be_assumed (DsAnalysis *analysis, DsExpr condition)
+{
+  Reading reading = { analysis, TRUE };
+
+  ds_parse (ds_print_condition (analysis->algebra, condition), look_up_bound, &reading, NULL);
+  return reading.is_readable;
+}
+
 /* Either edit narrows the sizes that the model is used at, so only the user can tell which one is true. */
 static void
 advise_settling (DsAnalysis *analysis, DsProblem *problem)
@@ -99,7 +126,7 @@ advise_settling (DsAnalysis *analysis, DsProblem *problem)
   const guint *numbers = ds_symbols_in (condition, &count);
   g_autoptr (GString) pins = g_string_new (NULL);
 
-  if (ds_symbol_kinds (condition) != DS_SYMBOL_INPUT)
+  if (ds_symbol_kinds (condition) != DS_SYMBOL_INPUT || !can_be_assumed (analysis, ds_not (condition)))
     {
       problem->advice = _ ("Name that size with --name, and state what holds of it with --assume.");
       return;

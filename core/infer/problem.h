@@ -38,11 +38,12 @@ struct DsProblem
   const DsNode *node;
   const DsTensor *tensor;
   const char *clause;
-  DsExpr sizes[2];     /* that clash in a conflict, or DS_UNKNOWN */
-  DsExpr condition;    /* on which a varying rank depends, or DS_UNKNOWN */
-  DsProblem *same_as;  /* an earlier conflict with the same cause */
-  GPtrArray *affected; /* NULL until it is reported */
-  const char *summary; /* if there is a shorter one than the first line of the message */
+  DsExpr sizes[2];        /* that clash in a conflict, or DS_UNKNOWN */
+  DsExpr condition;       /* on which a varying rank depends, or DS_UNKNOWN */
+  const DsTensor *unread; /* the input of the node whose data decides a size */
+  DsProblem *same_as;     /* an earlier conflict with the same cause */
+  GPtrArray *affected;    /* NULL until it is reported */
+  const char *summary;    /* if there is a shorter one than the first line of the message */
   const char *message, *advice, *fix;
   const DsDecision *decision;
   DsEditKind fix_kind;

@@ -2,6 +2,7 @@
 #include "measure/sizes.h"
 
 #include "base/nearest.h"
+#include "base/quote.h"
 #include "edit/words.h"
 #include "infer/state.h"
 
@@ -92,9 +93,9 @@ ds_sizes_to_string (const DsSizes *sizes)
   for (guint i = 0; i < sizes->names->len; i++)
     {
       const char *name = sizes->names->pdata[i];
-      const char *quote = strpbrk (name, ",[(") ? "'" : "";
+      g_autofree char *quoted = ds_quote_name (name);
 
-      g_string_append_printf (text, "%s%s%s%s=%" G_GINT64_FORMAT, i ? "," : "", quote, name, quote,
+      g_string_append_printf (text, "%s%s=%" G_GINT64_FORMAT, i ? "," : "", quoted,
                               ds_sizes_get (sizes, name));
     }
   return g_string_free (text, FALSE);

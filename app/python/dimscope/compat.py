@@ -277,13 +277,15 @@ def simplify(
 ) -> tuple[ModelProto, bool]:
     """For `onnxsim.simplify`: returns a simplified copy of the model, and whether its check passed.
 
+    A size of 0 or less in `overwrite_input_shapes` keeps the dim that the input has.
     With `check_n` above 0, the copy is run beside the original. Otherwise nothing is run, and it passes.
     The rewrites cannot be switched off one by one. So `skip_fuse_bn` and `skipped_optimizers` do what
     `perform_optimization=False` does, which leaves only folding, and `skip_constant_folding` leaves none.
     """
     analysis = infer(model, freeze_defaults=not mutable_initializer)
     for name, shape in (input_shapes or overwrite_input_shapes or {}).items():
-        analysis = analysis.edit(shape=list(shape) if name is None else {name: shape})
+        dims = [size if isinstance(size, str) or size is None or size > 0 else None for size in shape]
+        analysis = analysis.edit(shape=dims if name is None else {name: dims})
     if unused_output:
         unused = [analysis[name] for name in unused_output]
         analysis = analysis.edit(to=[output.name for output in analysis.outputs if output not in unused])

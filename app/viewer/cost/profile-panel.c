@@ -70,6 +70,19 @@ get_point (char **texts, int point)
   return NULL;
 }
 
+/* A range spells its name as a size does. */
+static char *
+spell_name (const char *name)
+{
+  g_autoptr (DsSizes) sizes = ds_sizes_new ();
+
+  ds_sizes_set (sizes, name, 0);
+
+  g_autofree char *pair = ds_sizes_to_string (sizes);
+
+  return g_strndup (pair, strlen (pair) - strlen ("=0"));
+}
+
 static char **
 list_ranges (DsProfilePanel *self)
 {
@@ -78,12 +91,12 @@ list_ranges (DsProfilePanel *self)
   for (char **name = self->names; *name != NULL; name++)
     {
       char **texts = get_texts (self, *name);
-      const char *quote = strpbrk (*name, ",[(") != NULL ? "'" : "";
 
       if (get_point (texts, 0) == NULL)
         continue;
 
-      g_autofree char *range = g_strdup_printf ("%s%s%s=%s:%s:%s", quote, *name, quote, get_point (texts, 0),
+      g_autofree char *spelt = spell_name (*name);
+      g_autofree char *range = g_strdup_printf ("%s=%s:%s:%s", spelt, get_point (texts, 0),
                                                 get_point (texts, 1), get_point (texts, 2));
 
       g_strv_builder_add (ranges, range);

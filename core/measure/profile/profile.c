@@ -1,6 +1,7 @@
 /* Completes the ranges to three points, and makes sure that the model runs at each. */
 #include "measure/profile/profile.h"
 
+#include "base/quote.h"
 #include "edit/syntax.h"
 
 typedef struct
@@ -96,6 +97,15 @@ has_size (const Plan *plan, const char *name)
   return FALSE;
 }
 
+/* The name in a range, as it is typed in a shell. */
+static char *
+spell_for_shell (const char *name)
+{
+  g_autofree char *quoted = ds_quote_name (name);
+
+  return ds_quote_argument (quoted);
+}
+
 static gboolean
 check_dims_are_given (const Plan *plan, GError **error)
 {
@@ -121,7 +131,7 @@ check_dims_are_given (const Plan *plan, GError **error)
     }
 
   g_autofree char *names = g_strjoinv (", ", (char **) missing->pdata);
-  g_autofree char *first = missing->len > 0 ? ds_quote_argument (missing->pdata[0]) : NULL;
+  g_autofree char *first = missing->len > 0 ? spell_for_shell (missing->pdata[0]) : NULL;
 
   return missing->len == 0
          || ds_bad_edit (error,
@@ -137,12 +147,13 @@ check_values_are_given (const Plan *plan, GError **error)
   for (guint i = 0; i < plan->steering->len; i++)
     {
       const char *name = ds_tensor_get_name (plan->steering->pdata[i]);
+      g_autofree char *typed = spell_for_shell (name);
 
       if (!g_hash_table_contains (plan->ranges.values, name))
         return ds_bad_edit (error,
                             _ ("The contents of “%s” decide shapes, so TensorRT needs a range of its values: "
                                "%s=MIN:OPT:MAX, with an x between the values of each."),
-                            name, name);
+                            name, typed);
     }
   return TRUE;
 }
@@ -172,8 +183,9 @@ advise_nearest (const Plan *plan, int point, GError **error)
 
   if (below > 0 && above > 0)
     {
-      g_autofree char *lower = g_strdup_printf ("%s=%" G_GINT64_FORMAT, names[0], below);
-      g_autofree char *upper = g_strdup_printf ("%s=%" G_GINT64_FORMAT, names[0], above);
+      g_autofree char *name = ds_quote_name (names[0]);
+      g_autofree char *lower = g_strdup_printf ("%s=%" G_GINT64_FORMAT, name, below);
+      g_autofree char *upper = g_strdup_printf ("%s=%" G_GINT64_FORMAT, name, above);
 
       g_free (options);
       options = g_strdup_printf (_ ("%s or %s"), lower, upper);
@@ -209,9 +221,10 @@ add_values (const Plan *plan, int point, DsEdits *edits, GError **error)
     {
       const DsTensor *input = plan->steering->pdata[i];
       gboolean is_list = ds_analysis_get_rank (plan->analysis, input) > 0;
+      g_autofree char *name = ds_quote_name (input->name);
       g_autoptr (GString) text = g_string_new (NULL);
 
-      g_string_printf (text, "'%s'=%s", input->name, is_list ? "[" : "");
+      g_string_printf (text, "%s=%s", name, is_list ? "[" : "");
       ds_profile_entry_write (g_hash_table_lookup (plan->ranges.values, input->name), point, ",", text);
       if (!ds_edits_add (edits, DS_EDIT_VALUE, g_string_append (text, is_list ? "]" : "")->str, error))
         return FALSE;

@@ -18,6 +18,21 @@ TEST (cost_as_formulas_and_as_numbers)
   run_refused (shell, 2, "dimscope-cli cost m.onnx --at N=many", "--at N=many: ");
 }
 
+TEST (a_refusal_is_json_too)
+{
+  g_autoptr (Shell) shell = shell_new (LIMITED_MODEL);
+
+  run (shell, 2, "dimscope-cli cost m.onnx --set M=5 --json");
+  expect_text (shell->out, "\"refused\": {\"flag\": \"--set\", \"argument\": \"M=5\"}");
+  run (shell, 2, "dimscope-cli cost m.onnx --at N=many --json");
+  expect_text (shell->out, "\"cause\": \"bad_edit\"");
+  run (shell, 1, "dimscope-cli cost m.onnx --at K=5 --json");
+  expect_text (shell->out, "\"severity\": \"error\"");
+  expect_text (shell->err, "/y");
+  run (shell, 2, "dimscope-cli verify m.onnx --at M=5 --json");
+  expect_text (shell->out, "\"cause\": \"bad_edit\"");
+}
+
 TEST (cost_says_what_it_does_not_know)
 {
   g_autoptr (Shell) shell = shell_new (CUSTOM_MODEL);

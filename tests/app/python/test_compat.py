@@ -184,6 +184,12 @@ class Simplify(Case):
             dims(compat.simplify(model, overwrite_input_shapes={None: [4]})[0].graph.output[0]), [4]
         )
 
+    def test_a_size_of_zero_or_less_keeps_the_dim(self):
+        model = parse("(float[N, 3, M] x) => (float[N, 3, M] y) { y = Relu(x) }")
+        for shapes in ({"x": [0, 0, 4]}, {"x": [-1, -1, 4]}, {None: np.array([-1, 0, 4])}):
+            simple, _ = compat.simplify(model, overwrite_input_shapes=shapes)
+            self.assertEqual(dims(simple.graph.input[0]), ["N", 3, 4])
+
     def test_unused_outputs_go(self):
         model = parse("(float[N] x) => (float[N] y, float[N] z) { y = Relu(x) z = Neg(x) }")
         simple, _ = compat.simplify(model, unused_output=["z"])

@@ -165,6 +165,16 @@ TEST (worst_comes_first)
   g_assert_cmpint (ds_problem_get_severity (problems[2]), ==, DS_SEVERITY_NOTE);
 }
 
+TEST (no_assumption_is_offered_on_a_name_that_formulas_cannot_hold)
+{
+  const char *model = "input x: float[\"a;b\",8]; y = Squeeze(x);";
+
+  reports (model, DS_CAUSE_VARYING, DS_SEVERITY_WARNING,
+           "/y (Squeeze) gives a rank that depends on whether dim__0 == 1, so 1 tensor is unknown.",
+           "Name that size with --name");
+  is_cleared (model, "--name x:0=n --assume 'n != 1'", "float[n,8]");
+}
+
 TEST (rank_that_depends_on_a_size)
 {
   const char *model = "input x: float[batch,8,1]; a = Squeeze(x); y = Relu(a);";

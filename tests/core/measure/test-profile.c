@@ -168,6 +168,37 @@ TEST (inputs_that_steer_take_values)
   check_profile (joined, NULL, "h=1:2:3 w=7", "--minShapes=h:1,w:7 *");
 }
 
+TEST (a_trip_count_steers)
+{
+  const char *loop =
+      "input x: float[N]; input t: int64[]; y = Loop<body=graph { input i: int64[]; input c: bool[]; "
+      "d = Identity(c); each = Relu(x); output d; output each; }>(Add(t, 1), true);";
+
+  check_profile (loop, NULL, "N=2", "bad: *“t”*values*");
+  check_profile (loop, NULL, "N=2 t=1:2:3", "--minShapes=x:2,t:1 --optShapes=x:2,t:2 --maxShapes=x:2,t:3\n");
+}
+
+TEST (a_few_integers_steer_at_any_rank)
+{
+  const char *padded = "input x: float[N]; input e: int64[1,2]; y = Pad(x, Reshape(e, {-1}));";
+  const char *sliced =
+      "input x: float[N]; input a: int64[1]; input b: int64[1,1]; y = Slice(x, a, Reshape(b, {1}));";
+  const char *masked =
+      "input x: float[N]; input m: int64[1,128]; y = Slice(x, {0}, ReduceSum<keepdims=0>(m, {1}));";
+
+  check_profile (padded, NULL, "N=4", "bad: *“e”*values*");
+  check_profile (padded, NULL, "N=4 e=0x1:1x1:2x3", "--minShapes=x:4,e:0x1 *--maxShapes=x:4,e:2x3\n");
+  check_profile (sliced, NULL, "N=4 a=0 b=1:2:3", "*--maxShapes=x:4,a:0,b:3\n");
+  check_profile (masked, NULL, "N=4", "--minShapes=x:4,m:1x128 *data*");
+}
+
+TEST (a_suggested_range_is_quoted_for_a_shell)
+{
+  check_profile ("input \"$(id)\": int64[1]; y = ConstantOfShape(\"$(id)\");", NULL, "",
+                 "*: '$(id)'=MIN:OPT:MAX*");
+  check_profile ("input x: float[\"a,b\"]; y = Relu(x);", NULL, "", "*such as *\\*a,b*\\*=1:8:64.");
+}
+
 TEST (shape_takes_the_lists_of_those_tools)
 {
   const char *model =

@@ -265,3 +265,25 @@ TEST (examples_of_long_formulas_are_accepted_and_evaluated)
   count_alike_in_example ("models/maskrcnn");
   count_alike_in_example ("models/swin");
 }
+
+TEST (odd_names_are_read_back)
+{
+  static const char *const names[] = { " a", "a ", "a,b", "a[", "a]", "it's", "'a'", "a=b", "a;b" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *sketch = g_strdup_printf ("input x: float[\"%s\",\"n'\"]; y = Relu(x);", names[i]);
+      g_autoptr (DsAnalysis) analysis = analyze (sketch, NULL);
+      g_autoptr (DsSizes) sizes = ds_sizes_new ();
+
+      ds_sizes_set (sizes, names[i], 2);
+      ds_sizes_set (sizes, "n'", 3);
+
+      g_autofree char *text = ds_sizes_to_string (sizes);
+      g_autoptr (DsSizes) read = ds_sizes_parse (analysis, text, NULL);
+
+      g_assert_nonnull (read);
+      g_assert_cmpint (ds_sizes_get (read, names[i]), ==, 2);
+      g_assert_cmpint (ds_sizes_get (read, "n'"), ==, 3);
+    }
+}
