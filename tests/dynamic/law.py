@@ -75,17 +75,29 @@ def leaves_no_trace(case, old, new):
     return False
 
 
-def pads_another_axis(case, old, new):
-    """Whether a Pad takes an amount from a size, for an axis that does not change."""
+def meets_another_axis(case, old, new):
+    """Whether a Pad or a Slice takes a number from a size, for an axis that does not change."""
+    old, new = case.constants | old, case.constants | new
     for node in case.nodes:
-        if node.op_type != "Pad" or len(node.input) < 2 or not {*node.input[:2]} <= old.keys():
-            continue
-        data, pads = node.input[:2]
-        axes = (case.constants | old)[node.input[3]] if len(node.input) > 3 else range(old[data].ndim)
-        for axis, before, after in zip([*axes, *axes], old[pads], new[pads], strict=True):
-            if before != after and old[data].shape[axis] == new[data].shape[axis]:
-                return True
+        lists = {"Pad": node.input[1:2], "Slice": node.input[1:3]}.get(node.op_type, [])
+        for name in lists:
+            data = node.input[0]
+            axes = list(old[node.input[3]] if any(node.input[3:4]) else range(old[data].ndim))
+            for axis, before, after in zip(axes * 2, old[name], new[name], strict=False):
+                if before != after and old[data].shape[axis] == new[data].shape[axis]:
+                    return True
     return False
+
+
+def stretches_a_one(case, sizes, names):
+    """Whether an axis has become 1 at an Expand, the one other size at which its old target runs."""
+    return any(sizes[name] == 1 for name in names) and any(node.op_type == "Expand" for node in case.nodes)
+
+
+def reads_outside(case, values):
+    """ONNX Runtime crops regions from an empty batch, and so gives whatever its memory holds."""
+    crops = [node for node in case.nodes if node.op_type in ("CropAndResize", "MaxRoiPool", "RoiAlign")]
+    return any((case.constants | values)[node.input[0]].size == 0 for node in crops)
 
 
 def takes_for_batch(case, names, decisions):
@@ -185,7 +197,7 @@ def judge(graph, names, seed):
         or graph.infer("open", *pin(case.sizes, list_symbols(case)), "--fold", "-o", "static").returncode
     ):
         return None
-    if not graph.gives("static", old):
+    if reads_outside(case, old) or not graph.gives("static", old):
         return None
 
     done = graph.infer("static", *graph.free(names), "--json", "-o", "freed")
@@ -210,11 +222,12 @@ def judge(graph, names, seed):
     if takes_for_batch(case, names, decisions):
         return "different, where a first axis was taken for a batch"
     for sizes, new in differing:
-        if (
-            not leaves_no_trace(case, old, new)
-            and not pads_another_axis(case, old, new)
-            and graph.gives("open", new)
-        ):
+        is_excused = (
+            leaves_no_trace(case, old, new)
+            or meets_another_axis(case, old, new)
+            or stretches_a_one(case, sizes, names)
+        )
+        if not is_excused and graph.gives("open", new):
             raise Broken(f"it differs at {[(name, sizes[name]) for name in names]}, with no warning")
     return "different, with no trace on the axis"
 

@@ -114,6 +114,10 @@ choose (const DsVisit *visit, DsDecisionRecord *record, const char *topic, DsOdd
   else if (decision->has_other && topic != NULL)
     follows ^= ds_pick (visit, topic, 2, fork, fork != DS_FORK_VALUES ? &record->key : NULL) == 1;
   decision->choice = follows ? DS_DECISION_FOLLOW : DS_DECISION_KEEP;
+
+  /* That keeping fails does not prove an unlikely way to follow. */
+  if (follows && kind == DS_ODDS_UNLIKELY)
+    record->key = NULL;
   if (kind == DS_ODDS_PROVED)
     decision->state = DS_DECISION_PROVED;
   else
@@ -220,6 +224,9 @@ ds_decide_residue (DsVisit *visit, DsResidue residue)
 
   if (record->residues == NULL)
     record->residues = ds_arena_array (visit->arena, DsResidue, ds_visit_shape (visit, 0).rank);
+  /* Padding can follow in many ways, so that one of them fails proves nothing. */
+  if (record->decision.choice == DS_DECISION_KEEP)
+    record->key = NULL;
   if (residue.modulus == 0)
     record->n_residues = -1;
   else if (record->n_residues >= 0)

@@ -123,6 +123,19 @@ ds_free_coordinates (DsVisit *visit)
     }
 }
 
+/* Such indices may be shorter than the data, so that they were made as long is a guess. */
+void
+ds_free_elements (DsLiveAxis live)
+{
+  const DsSearch *search = live.visit->search;
+  gboolean has_grown = g_hash_table_size (search->growth) > 0 || search->axes->len > search->n_asked;
+
+  if (has_grown && !ds_is_batch (live.size)
+      && ds_same (ds_shape_dim (ds_visit_shape (live.visit, INDICES), live.axis), live.size))
+    ds_decide (live.visit, "indices", DS_ODDS_SOMEHOW, _ ("its indices are for each place along %s"),
+               ds_text (live.visit, live.size));
+}
+
 /* FALSE unless the indices can be read as row * stride + column, for every row. */
 static gboolean
 pick_from_each_row (DsLiveAxis live)

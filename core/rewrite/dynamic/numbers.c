@@ -323,6 +323,18 @@ find_walked_size (const DsVisit *visit)
   return DS_UNKNOWN;
 }
 
+/* Whether the item stretches an axis of 1 to the length of another of the input's, to pair each place with
+ * each. */
+static gboolean
+pairs_places (const DsVisit *visit, int input, int item, DsExpr size)
+{
+  int from_end = item - ds_visit_items (visit, input).length;
+
+  return input > 0 && !ds_is_batch (size) && ds_same (find_own_size (visit, ds_old (size).constant), size)
+         && (ds_is (ds_shape_dim (ds_visit_shape (visit, 0), from_end), 1)
+             || -from_end > ds_visit_shape (visit, 0).rank || ds_node_acts_as (visit->node, "Tile"));
+}
+
 /* An item of a whole shape that a node is told to give, as an unpooling is that of the pool's input. */
 static void
 free_output_length (DsVisit *visit, int input, int axis)
@@ -369,7 +381,7 @@ free_length (DsVisit *visit, int input, const char *topic)
         ds_decide_item (visit, input, i, own,
                         (ds_is_batch (own) ? DS_ODDS_UNLIKELY : DS_ODDS_LIKELY) | DS_ALTERS_SIZES);
       else if (!ds_is_unknown (other)
-               && (!holds_symbol (visit, other)
+               && (!holds_symbol (visit, other) || pairs_places (visit, input, i, other)
                    || (items.length == 2 && !ds_is_batch (other) && ds_same (items.items[1 - i], other))))
         ds_decide_item (visit, input, i, other, DS_ODDS_UNLIKELY | DS_ALTERS_SIZES);
     }

@@ -146,7 +146,7 @@ pad_to_fill (Padding padding)
                                      ds_text (live.visit, live.size), (long long) multiple),
                     multiple, ds_int (0), ds_mod (ds_neg (live.size), ds_int (multiple)));
   else
-    decide_padding (padding, odds | DS_ALTERS_SIZES,
+    decide_padding (padding, padding.tail > 0 ? odds | DS_ALTERS_SIZES : DS_ODDS_NO_FORM,
                     ds_arena_printf (live.visit->arena, _ ("it may fill %s up to %lld"),
                                      ds_text (live.visit, live.size), (long long) filled),
                     0, ds_int (0), ds_sub (ds_int (filled), live.size));

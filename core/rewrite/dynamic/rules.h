@@ -24,6 +24,7 @@ void ds_free_expand (DsLiveAxis live);
 
 /* indices.c */
 void ds_free_gather (DsLiveAxis live);
+void ds_free_elements (DsLiveAxis live);
 void ds_free_coordinates (DsVisit *visit);
 
 /* match.c: fixed axes that must match live ones. The second is for after the rule, and the loop around it. */

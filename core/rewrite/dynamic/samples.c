@@ -194,7 +194,9 @@ ds_check_samples (DsVisit *visit)
 
       /* Only a batch of 1 is taken for granted, so only that proves anything. */
       if (g_hash_table_contains (search->mixable, freed->name)
-          || (search->tried_id != NULL && !(freed->is_leading && freed->old == 1)))
+          || (search->tried_id != NULL
+              && (!(freed->is_leading && freed->old == 1)
+                  || ds_find_stated (visit, "shape") == DS_STATED_KEEP)))
         {
           freed->mixer = visit->node;
           ds_decide (visit, "axis", DS_ODDS_NO_FORM,

@@ -17,15 +17,22 @@ static const struct
   void (*free_node) (DsVisit *visit);
   void (*free_axis) (DsLiveAxis live);
 } rewrites[] = {
-  { "Expand", NULL, ds_free_expand },   { "Gather", NULL, ds_free_gather },
-  { "GatherND", ds_free_coordinates },  { "Pad", NULL, ds_free_pad },
-  { "Reshape", ds_free_reshape },       { "Resize", NULL, ds_free_resize },
-  { "ScatterND", ds_free_coordinates }, { "Slice", ds_free_slice },
-  { "Split", NULL, ds_free_split },     { "Squeeze", ds_free_squeeze },
+  { "Expand", NULL, ds_free_expand },
+  { "Gather", NULL, ds_free_gather },
+  { "GatherElements", NULL, ds_free_elements },
+  { "ScatterElements", NULL, ds_free_elements },
+  { "GatherND", ds_free_coordinates },
+  { "Pad", NULL, ds_free_pad },
+  { "Reshape", ds_free_reshape },
+  { "Resize", NULL, ds_free_resize },
+  { "ScatterND", ds_free_coordinates },
+  { "Slice", ds_free_slice },
+  { "Split", NULL, ds_free_split },
+  { "Squeeze", ds_free_squeeze },
   { "Upsample", NULL, ds_free_resize },
 };
 
-/* FALSE if no rewrite is about the operator. */
+/* FALSE if no rewrite looks at the numbers of the operator. */
 static gboolean
 rewrite_operator (DsVisit *visit)
 {
@@ -49,7 +56,7 @@ rewrite_operator (DsVisit *visit)
       if (ds_is_live (size) && ds_is_int (old))
         rewrites[i].free_axis ((DsLiveAxis){ visit, axis, size, old.constant });
     }
-  return TRUE;
+  return rewrites[i].free_axis != ds_free_elements;
 }
 
 static void

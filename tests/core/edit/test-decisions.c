@@ -57,6 +57,20 @@ TEST (a_table_of_the_old_length_need_not_have_to_match)
                 sides, "float[1,2,H,W]");
 }
 
+TEST (what_may_also_stay_is_not_proved)
+{
+  check_open ("input x: float[1,6]; const w: float[7,2]; p = Pad(x, {0,0,0,1}); y = MatMul(p, w);", LENGTH,
+              "/p:pads=follow");
+  check_open ("input x: float[2,1,3]; y = Tile(x, {1,3,1});", LENGTH, "/y:repeats=keep");
+  check_open ("input x: float[2,1,3]; y = Expand(x, {2,3,3});", LENGTH, "/y:shape=keep");
+  check_open ("input x: float[2,3]; input i: int64[2,3]; const u: float[2,3]; y = ScatterElements(x, i, u);",
+              LENGTH, "/y:indices=follow");
+  check_open ("input x: float[1,6,3]; y = Reshape(x, {1,-1,6,3});", BATCH ",x:2=L", "/y:shape=follow");
+  check_open (
+      "input x: float[1,2,6]; const w: float[2,2,2]; p = Pad(x, {0,0,0,0,0,0}); y = Conv<pads=[1,0]>(p, w);",
+      LENGTH, "/p:pads=keep");
+}
+
 TEST (only_a_plain_count_proves_how_it_goes_on)
 {
   check_open ("input x: float[2,4]; y = Add(x, {0.0,1.0,2.0,3.0});", LENGTH, "");

@@ -13,6 +13,12 @@ TEST (weights_of_a_fixed_size_are_named)
                  "“table” is made for 4");
 }
 
+TEST (a_pad_that_adds_nothing_hides_no_weights)
+{
+  check_refused ("input x: float[1,2,6]; const w: float[2,2,2]; y = Conv(Pad(x, {0,0,0,0,0,0}), w);",
+                 "--dynamic x:1=C", "/y (Conv)");
+}
+
 TEST (a_count_in_bytes_would_overflow)
 {
   check_refused ("input x: uint8[1,4]; y = Add(x, uint8[4]{0,1,2,3});", LENGTH, "is made for 4");
