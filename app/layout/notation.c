@@ -169,10 +169,14 @@ static gunichar
 find_initial (DsNotation *notation, const char *name)
 {
   for (guint depth = 0; depth < g_hash_table_size (notation->definitions); depth++)
-    if (g_hash_table_contains (notation->definitions, name) && find_entry (notation, name)->names[0] != NULL)
-      name = find_entry (notation, name)->names[0];
-    else
-      break;
+    {
+      const char *first =
+          g_hash_table_contains (notation->definitions, name) ? find_entry (notation, name)->names[0] : NULL;
+
+      if (first == NULL)
+        break;
+      name = first;
+    }
   return g_utf8_get_char (name + (name[strspn (name, "_")] != '\0' ? strspn (name, "_") : 0));
 }
 

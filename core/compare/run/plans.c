@@ -180,9 +180,12 @@ find_stuck_axis (DsJob *job, const DsOpenedAxis *opened)
                      _ ("%s is not free: the result runs only at the old size, %lld."), opened->symbol,
                      (long long) opened->size);
   ds_verdict_add_detail (job->verdict, "%s", reading->difference);
-  ds_verdict_add_detail (job->verdict,
-                         _ ("--dynamic %s:%d=%s rewrites the constants that hold the old size."),
-                         opened->input->tensors[DS_SIDE_OTHER]->name, opened->axis, opened->symbol);
+
+  g_autofree char *edit =
+      g_strdup_printf ("%s:%d=%s", opened->input->tensors[DS_SIDE_OTHER]->name, opened->axis, opened->symbol);
+  g_autofree char *argument = ds_quote_argument (edit);
+  ds_verdict_add_detail (job->verdict, _ ("--dynamic %s rewrites the constants that hold the old size."),
+                         argument);
   return TRUE;
 }
 

@@ -74,6 +74,18 @@ add_argument (DsRound *round, const DsNode *loop, guint index, gint64 number)
                      number);
 }
 
+/* ONNX Runtime stacks the rows of a scan output whatever their shapes, if they are as large. Concat does not.
+ */
+static gboolean
+scans_alike (DsRound *round, const DsNode *loop, const DsGraph *body)
+{
+  for (guint i = body->n_inputs - FIRST_CARRIED; i < loop->n_outputs && 1 + i < body->n_outputs; i++)
+    if (loop->outputs[i] != NULL
+        && ds_analysis_get_status (round->analysis, body->outputs[1 + i]) > DS_STATUS_SYMBOLIC)
+      return FALSE;
+  return TRUE;
+}
+
 /* Each trip becomes an If that is always taken, for the next round to inline. Copies of a random node would
  * all start from its seed. */
 static gboolean
@@ -84,7 +96,7 @@ unroll_loop (DsRound *round, const DsNode *node)
 
   if (!ds_is_int (trips) || !ds_node_is_deterministic (node) || trips.constant < 1
       || trips.constant > MOST_UNROLLED_TRIPS || trips.constant * count_nodes (body) > MOST_UNROLLED_NODES
-      || body->n_inputs != MAX (node->n_inputs, FIRST_CARRIED))
+      || body->n_inputs != MAX (node->n_inputs, FIRST_CARRIED) || !scans_alike (round, node, body))
     return FALSE;
 
   guint n_carried = body->n_inputs - FIRST_CARRIED;

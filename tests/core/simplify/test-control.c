@@ -33,6 +33,14 @@ TEST (few_trips_are_unrolled)
               "Loop ReduceSum Less Tanh");
 }
 
+TEST (rows_of_differing_shapes_stay_in_their_loop)
+{
+  check_left (
+      "input x: float[2,3]; y, rows = Loop<body=graph { input i: int64[]; input go: bool[]; input v: float;"
+      "w = Transpose(v); s = Neg(v); output go; output w; output s; }>(2, , x);",
+      "Loop Transpose Neg");
+}
+
 TEST (the_copies_of_a_node_have_names_of_their_own)
 {
   g_autoptr (DsAnalysis) analysis =
