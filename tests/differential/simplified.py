@@ -77,7 +77,7 @@ def is_unrepeatable(node):
 def multiplies_empty_tensor(case, run):
     """ONNX Runtime may then leave the result as it found it in memory."""
     return has_empty_tensor(run) and any(
-        re.search("MatMul|Gemm|Conv", node.op_type) for node in walk(case.nodes)
+        re.search("MatMul|Gemm|Conv|GroupQueryAttention", node.op_type) for node in walk(case.nodes)
     )
 
 

@@ -31,14 +31,13 @@ void ds_comparison_new_async (const DsComparand *sides, GCancellable *cancellabl
 DsComparison *ds_comparison_new_finish (GAsyncResult *result, GError **error);
 
 /* The marks of all entries and, unless `verdict` is NULL, the error at each tensor. */
-DsOverlay *ds_comparison_make_overlay (const DsComparison *comparison, const DsVerdict *verdict);
+DsOverlay *ds_comparison_make_overlay (const DsComparison *self, const DsVerdict *verdict);
 
 /* The tensor of the merged graph where a run found the first difference, or NULL. */
-const DsTensor *ds_comparison_find_first_difference (const DsComparison *comparison,
-                                                     const DsVerdict *verdict);
+const DsTensor *ds_comparison_find_first_difference (const DsComparison *self, const DsVerdict *verdict);
 
 /* Where the merged graph first shows an entry: at a node, or else at a tensor. Both may come out NULL. */
-void ds_comparison_locate (const DsComparison *comparison, const DsDiffEntry *entry, const DsNode **node,
+void ds_comparison_locate (const DsComparison *self, const DsDiffEntry *entry, const DsNode **node,
                            const DsTensor **tensor);
 
 DsChangeMark ds_diff_kind_get_mark (DsDiffKind kind);

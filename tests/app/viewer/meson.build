@@ -51,7 +51,7 @@ foreach part : viewer_parts
       depends: programs,
       env: own_env,
       protocol: 'tap',
-      suite: 'viewer',
+      suite: part == 'haste' ? ['viewer'] : ['viewer', mode],
       timeout: 600,
     )
   endforeach

@@ -92,8 +92,8 @@ TEST (large_results_are_written_whole)
   g_autoptr (DsArray) array = ds_array_open (model, ds_node_get_inputs (add, &count)[1], NULL);
   double first, last;
 
-  g_assert_true (ds_array_read (array, 0, 1, &first, NULL)
-                 && ds_array_read (array, 17000001, 1, &last, NULL));
+  g_assert_true (ds_array_read (array, 0, 1, &first, NULL));
+  g_assert_true (ds_array_read (array, 17000001, 1, &last, NULL));
   g_assert_cmpfloat (first, ==, 7);
   g_assert_cmpfloat (last, ==, 9);
 }

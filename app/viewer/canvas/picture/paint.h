@@ -31,9 +31,9 @@ typedef enum
   DS_NOTE_ALARMING,
 } DsNoteTone;
 
-/* The overlay's part. A note goes under an outlet's label. */
-void ds_paint_tally (const DsPainter *painter, guint box, double radius, DsMark mark);
-void ds_paint_note (const DsPainter *painter, guint outlet, const char *note, DsNoteTone tone, DsMark mark);
+/* The overlay's part: the tally of a box, and the note under an outlet's label. */
+void ds_paint_tally (const DsPainter *painter, guint index, double radius, DsMark mark);
+void ds_paint_note (const DsPainter *painter, guint index, const char *note, DsNoteTone tone, DsMark mark);
 DsColor ds_picture_shade_box (const DsPicture *picture, const DsPalette *palette, guint box);
 void ds_change_stroke (cairo_t *cr, const DsPalette *palette, DsChangeMark change); /* and clears the path */
 

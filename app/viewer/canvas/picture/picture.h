@@ -87,7 +87,7 @@ const char *ds_picture_get_numbers (DsPicture *picture, guint outlet);
 const DsOverlayEntry *ds_picture_find_note (const DsPicture *picture, guint outlet);
 
 /* What it says of a box, such as "+2  ≠1", or NULL. */
-char *ds_picture_describe_tally (const DsPicture *picture, guint box);
+char *ds_picture_describe_tally (const DsPicture *picture, guint index);
 
 typedef struct
 {
