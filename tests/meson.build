@@ -1,4 +1,6 @@
 test_env = environment({
+  # Otherwise meson picks one at random, and what a runtime reads from unset memory would differ between runs.
+  'MALLOC_PERTURB_': '30',
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'LC_ALL': 'C.UTF-8',
