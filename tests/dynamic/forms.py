@@ -284,6 +284,39 @@ def causal_mask(g):
     return g("Add", "x", np.triu(np.full((g.h, g.w), -9.0), g.w - g.h + 1))
 
 
+@form((6, 8), (9, 5), (3, 12), opsets=(9, 17))
+def taps_inside_the_image(g):
+    """What an average that leaves its padding out divides by."""
+    rows, columns = ([2, *[3] * (size - 2), 2] for size in (g.h, g.w))
+    return g("Div", "x", np.outer(rows, columns).astype("f"))
+
+
+@form((8, 6), (10, 12), (4, 4))
+@form((4, 4), (10, 12), (6, 4))
+def mask_of_shifted_windows(g):
+    rows, columns = (np.maximum(np.arange(size) - size + 3, 0) for size in (g.h, g.w))
+    regions = (3 * rows[:, None] + columns).reshape(g.h // 2, 2, g.w // 2, 2).swapaxes(1, 2).reshape(-1, 4)
+    cells = g("Transpose", g("Reshape", "x", [4, g.h // 2, 2, g.w // 2, 2]), perm=[1, 3, 2, 4, 0])
+    windows = g("Reshape", cells, [len(regions), 4, 4])
+    return g("Add", windows, -100.0 * (regions[:, :, None] != regions[:, None, :]))
+
+
+@form((8, 20), (13, 9), (4, 16))
+@form((9, 10), (13, 11), (4, 16))
+def rolled_windows(g):
+    """Padded up to whole windows of 4, with a mask that is computed from constants."""
+    h, w = -(-g.h // 4) * 4, -(-g.w // 4) * 4
+    rows, columns = (np.maximum(np.arange(size) - size + 3, 0) for size in (h, w))
+    marks = np.argwhere(rows[:, None] + columns)
+    mask = g("ScatterND", np.zeros((h, w)), marks, (3.0 * rows[:, None] + columns)[tuple(marks.T)])
+    x = g("Pad", g("Conv", "x", weights(4, 4, 1, 1)), [0, 0, 0, 0, 0, 0, h - g.h, w - g.w])
+    x = g("Concat", g("Slice", x, [2], [2**63 - 1], [3]), g("Slice", x, [0], [2], [3]), axis=3)
+    cells = g("Softmax", g("Reshape", x, [1, 4, h // 4, 4, w // 4, 4]))
+    x = g("Add", g("Reshape", cells, [1, 4, h, w]), mask)
+    x = g("Concat", g("Slice", x, [-2], [2**63 - 1], [3]), g("Slice", x, [0], [-2], [3]), axis=3)
+    return g("Slice", x, [0, 0], [g.h, g.w], [2, 3])
+
+
 @form((1, 2, 3), (3, 2, 3), opsets=(9, 17), variants=(1, 2), by_default=False)
 def samples_in_order(n_levels, g):
     levels = ["x", g("GlobalMaxPool", "x")][:n_levels]

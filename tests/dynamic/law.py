@@ -89,6 +89,17 @@ def meets_another_axis(case, old, new):
     return False
 
 
+def swaps_equal_sizes(case, old, new):
+    """Whether a Reshape that changed nothing at the old sizes puts the same dims in another order."""
+    old, new = case.constants | old, case.constants | new
+    for node in (node for node in case.nodes if node.op_type == "Reshape"):
+        source, result = node.input[0], node.output[0]
+        before, after = new[source].shape, new[result].shape
+        if old[source].shape == old[result].shape and before != after and sorted(before) == sorted(after):
+            return True
+    return False
+
+
 def stretches_a_one(case, sizes, names):
     """Whether an axis has become 1 at an Expand, the one other size at which its old target runs."""
     return any(sizes[name] == 1 for name in names) and any(node.op_type == "Expand" for node in case.nodes)
@@ -225,6 +236,7 @@ def judge(graph, names, seed):
         is_excused = (
             leaves_no_trace(case, old, new)
             or meets_another_axis(case, old, new)
+            or swaps_equal_sizes(case, old, new)
             or stretches_a_one(case, sizes, names)
         )
         if not is_excused and graph.gives("open", new):

@@ -6,6 +6,7 @@
 #include "rewrite/dynamic/dynamic.h"
 #include "rewrite/dynamic/sizes.h"
 #include "rewrite/rebuild.h"
+#include "rewrite/simplify/calculator.h"
 
 /* What lasts from attempt to attempt. */
 typedef struct
@@ -13,6 +14,7 @@ typedef struct
   DsModel *model;
   const DsPremises *premises;
   GCancellable *cancellable;
+  DsCalculator *calculator;
   DsArena *arena;
   GStringChunk *keys;
   GArray *axes;            /* DsFreedAxis */

@@ -141,14 +141,15 @@ ds_dynamic_new (DsModel *model, const DsPremises *premises, const GArray *axes, 
                 GError **error)
 {
   g_autoptr (DsDynamic) dynamic = g_new0 (DsDynamic, 1);
+  g_autoptr (DsCalculator) calculator = ds_calculator_new (model);
   g_autoptr (DsArena) arena = ds_arena_new ();
   g_autoptr (GStringChunk) keys = g_string_chunk_new (4096);
   g_autoptr (GArray) all_axes = g_array_copy ((GArray *) axes);
   g_autoptr (GHashTable) picks = g_hash_table_new (NULL, NULL);
   g_autoptr (GHashTable) growth = g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_array_unref);
   g_autoptr (GHashTable) mixable = g_hash_table_new (g_str_hash, g_str_equal);
-  DsSearch search = { model,    premises,  cancellable,    arena,  keys,
-                      all_axes, axes->len, .picks = picks, growth, mixable };
+  DsSearch search = { model,    premises,  cancellable,    calculator, arena,  keys,
+                      all_axes, axes->len, .picks = picks, growth,     mixable };
 
   *dynamic = (DsDynamic){ ds_arena_new (),
                           axes->len == 0 ? ds_model_ref (model) : NULL,

@@ -224,6 +224,16 @@ find_meant_size (const DsLiveSizes *sizes, DsExpr dim, int axis)
   return ds_is_unknown (size) || ds_is_batch (size) ? DS_UNKNOWN : size;
 }
 
+/* The first input of its producer, or NULL. It is an earlier tensor, even in a graph with a cycle. */
+static const DsTensor *
+find_source (const DsTensor *tensor)
+{
+  const DsNode *node = tensor->role != DS_ROLE_CONSTANT ? tensor->producer : NULL;
+  const DsTensor *source = node != NULL && node->n_inputs > 0 ? node->inputs[0] : NULL;
+
+  return source != NULL && source->id < tensor->id ? source : NULL;
+}
+
 /* Such as the anchors beside the boxes of a detector. */
 static void
 check_constant_output (DsVisit *visit, const DsTensor *output)
@@ -232,10 +242,8 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
   DsValue value = *ds_value_of (visit, output);
   gboolean is_guess;
 
-  while (constant->role != DS_ROLE_CONSTANT && constant->producer != NULL
-         && ds_node_has_trait (constant->producer, DS_TRAIT_COPIES) && constant->producer->n_inputs > 0
-         && constant->producer->inputs[0] != NULL && constant->producer->inputs[0]->id < constant->id)
-    constant = constant->producer->inputs[0];
+  while (find_source (constant) != NULL && ds_node_has_trait (constant->producer, DS_TRAIT_COPIES))
+    constant = find_source (constant);
   value.shape.dims =
       ds_arena_copy (visit->arena, value.shape.dims, MAX (value.shape.rank, 0) * sizeof (DsExpr));
   for (int axis = 0; axis < value.shape.rank; axis++)
@@ -248,8 +256,9 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
 
       DsFactors factors =
           known != NULL && known->factors.length > 0 ? known->factors : ds_factors_of (visit->sizes, size);
-      DsRuns runs = can_append (output) ? ds_find_extension (visit->attempt, constant, axis, factors, NULL)
-                                        : (DsRuns){ 0 };
+      DsRuns runs = can_append (output) && ds_attempt_is_constant (visit->attempt, constant)
+                        ? ds_find_extension (visit->attempt, constant, axis, factors, NULL)
+                        : (DsRuns){ 0 };
 
       if (!ds_decide_tensor (visit, output, "rows",
                              runs.count == 0                     ? DS_ODDS_NO_FORM
@@ -270,11 +279,17 @@ check_constant_output (DsVisit *visit, const DsTensor *output)
                  ds_list_text (visit, (DsList){ value.shape.rank, value.shape.dims }));
 }
 
-/* Such as the length of the input, given beside the result. */
+/* Such as the length of the input, given beside the result. Where inference has lost the numbers, those that
+ * they were made from speak for them. */
 static void
 check_constant_items (DsVisit *visit, const DsTensor *output)
 {
-  const DsValue *value = ds_value_of (visit, output);
+  const DsTensor *source = output;
+
+  while (ds_value_of (visit, source)->items == NULL && find_source (source) != NULL)
+    source = find_source (source);
+
+  const DsValue *value = ds_value_of (visit, source);
   double number;
 
   for (int i = 0; value->items != NULL && value->shape.rank <= 1

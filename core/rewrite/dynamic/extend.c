@@ -1,4 +1,4 @@
-/* Writes the nodes that continue a constant: a repeat, a count, a grid or a causal mask. */
+/* Writes the nodes that continue a constant: a repeat, a count, a grid or a mask. */
 #include "rewrite/dynamic/extend.h"
 
 #include <math.h>
@@ -20,16 +20,16 @@ typedef struct
 } Extension;
 
 static gboolean
-has_patterns (const DsAttempt *attempt, const DsTensor *constant, int axis, DsRuns runs, DsSteps *steps)
+has_patterns (const DsAttempt *attempt, const DsTensor *constant, int axis, DsRuns runs, DsSteps *steps,
+              gboolean takes_borders)
 {
   for (int i = 0; i < runs.count; i++)
     for (int k = 0; k < runs.runs[i].length; k++)
       if (ds_is_live (runs.runs[i].items[k]))
         {
-          DsPattern pattern =
-              ds_find_pattern (&attempt->sizes, attempt->search->model, constant, axis, runs, i, k);
+          DsPattern pattern = ds_find_pattern (attempt->search->calculator, constant, axis, runs, i, k);
 
-          if (pattern.kind == DS_PATTERN_NONE
+          if (pattern.kind == DS_PATTERN_NONE || (pattern.kind == DS_PATTERN_BORDERS && !takes_borders)
               || (pattern.kind == DS_PATTERN_PAIR && (steps == NULL || pattern.step != steps->expected)))
             return FALSE;
           if (steps != NULL)
@@ -38,7 +38,8 @@ has_patterns (const DsAttempt *attempt, const DsTensor *constant, int axis, DsRu
   return runs.count > 0;
 }
 
-/* A pattern may run along the whole axis, along each of its factors, or along those of each run. */
+/* A pattern may run along the whole axis, along each of its factors, or along those of each run. Borders
+ * fit the most constants, and so come last. */
 DsRuns
 ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis, DsFactors factors,
                    DsSteps *steps)
@@ -53,13 +54,15 @@ ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis,
   /* Each of the samples that were one starts the pattern anew. */
   for (int i = 0; i < factors.length; i++)
     is_one_row &= !ds_is (ds_old (factors.items[i]), 1);
-  if (is_one_row && has_patterns (attempt, constant, axis, whole, steps))
+  if (is_one_row && has_patterns (attempt, constant, axis, whole, steps, FALSE))
     return whole;
-  if (has_patterns (attempt, constant, axis, each, steps))
+  if (has_patterns (attempt, constant, axis, each, steps, FALSE))
     return each;
-  if (factors.length == 1 && ds_is_causal_mask (attempt->search->model, constant, axis))
+  if (factors.length == 1 && ds_is_causal_mask (attempt->search->calculator, constant, axis))
     return whole;
-  return has_patterns (attempt, constant, axis, joined, steps) ? joined : (DsRuns){ 0 };
+  if (has_patterns (attempt, constant, axis, joined, steps, FALSE))
+    return joined;
+  return has_patterns (attempt, constant, axis, each, steps, TRUE) ? each : (DsRuns){ 0 };
 }
 
 /* Where each new place lies among the old ones. */
@@ -77,6 +80,21 @@ emit_positions (DsVisit *visit, DsPatternKind kind, DsElem elem, int rank, int a
                                    ds_emit_scalar (visit, elem, steps));
 
   return DS_EMIT (visit, "Sub", DS_EMIT (visit, "Mul", DS_EMIT (visit, "Add", places, shift), scale), shift);
+}
+
+/* Each new place is the old one at the same distance from its end, or else the first of those that repeat. */
+static const DsTensor *
+emit_borders (DsVisit *visit, const DsTensor *tensor, int axis, DsExpr size, gint64 border)
+{
+  const DsTensor *places = ds_emit_places (visit, DS_ELEM_INT64, 1, 0, size);
+  const DsTensor *inside = ds_emit_scalar (visit, DS_ELEM_INT64, ds_int (border));
+  const DsTensor *from_end =
+      DS_EMIT (visit, "Add", places, ds_emit_scalar (visit, DS_ELEM_INT64, ds_sub (ds_old (size), size)));
+  const DsTensor *old = DS_EMIT (visit, "Where", DS_EMIT (visit, "Less", from_end, inside), inside, from_end);
+
+  if (border > 0)
+    old = DS_EMIT (visit, "Where", DS_EMIT (visit, "Less", places, inside), places, old);
+  return ds_emit_with (visit, DS_EMIT (visit, "Gather", tensor, old), "axis", axis);
 }
 
 static gboolean
@@ -98,14 +116,16 @@ emit_factor (Extension *extension, int run, int factor, const DsTensor *tensor)
   DsExpr size = factors.items[factor];
   gint64 old = ds_old (size).constant;
   int rank = extension->value->shape.rank + factors.length - 1, axis = extension->axis + factor;
-  DsPattern pattern = ds_find_pattern (visit->sizes, visit->search->model, extension->constant,
-                                       extension->axis, extension->runs, run, factor);
+  DsPattern pattern = ds_find_pattern (visit->search->calculator, extension->constant, extension->axis,
+                                       extension->runs, run, factor);
   const DsTensor *first = old == 1 ? tensor : ds_emit_place (visit, tensor, axis, 0);
 
   /* Its value may hold the size too, as the weights of a mean do. */
   extension->is_guess |= pattern.kind > DS_PATTERN_PAIR
                          || ((old <= 2 || pattern.may_rescale) && !ds_is_batch (size))
                          || is_old_size (visit, pattern.first) || is_old_size (visit, 1 / pattern.first);
+  if (pattern.kind == DS_PATTERN_BORDERS)
+    return emit_borders (visit, tensor, axis, size, pattern.border);
   if (pattern.kind <= DS_PATTERN_REPEATS)
     return DS_EMIT (visit, ds_visit_opset (visit) >= OPSET_WITH_EXPAND ? "Expand" : "Tile", first,
                     ds_emit_shape (visit, ds_shape_along (visit, rank, axis, size)));
@@ -184,7 +204,8 @@ ds_emit_extension (DsVisit *visit, const DsTensor *constant, const DsTensor *ten
   Extension extension = { visit, constant, value, axis, runs };
   const DsTensor **pieces = ds_arena_array (visit->arena, const DsTensor *, runs.count);
 
-  if (runs.count == 1 && runs.runs[0].length == 1 && ds_is_causal_mask (visit->search->model, constant, axis))
+  if (runs.count == 1 && runs.runs[0].length == 1
+      && ds_is_causal_mask (visit->search->calculator, constant, axis))
     {
       *is_guess = ds_is (ds_old (ds_shape_dim (value->shape, -2)), 2);
       return emit_causal_mask (&extension);

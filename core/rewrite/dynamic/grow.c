@@ -314,11 +314,22 @@ trace_input (Tracer *tracer, const DsTensor *input, int axis)
   return TRUE;
 }
 
+/* For a constant, stored or computed. */
+static gboolean
+extend (Tracer *tracer, Edge edge)
+{
+  DsRuns runs = ds_find_extension (tracer->attempt, edge.visit->node->inputs[edge.input], edge.axis,
+                                   edge.factors, &tracer->steps);
+
+  return add_growth (tracer, edge.visit, edge.input, edge.axis, FALSE, runs);
+}
+
 static gboolean
 trace_edge (Tracer *tracer, Edge edge)
 {
   const DsTensor *tensor = edge.visit->node->inputs[edge.input];
   const DsGraph *graph = tensor->graph;
+  DsTrace trace = ds_trace_of (edge.visit, tensor);
 
   tracer->factors = edge.factors;
   tracer->size = ds_factors_size (edge.factors);
@@ -326,12 +337,12 @@ trace_edge (Tracer *tracer, Edge edge)
   if (!ds_is_int (tracer->old) || !ds_same (ds_old (tracer->size), tracer->old))
     return FALSE;
   if (ds_attempt_is_constant (tracer->attempt, tensor))
-    return add_growth (tracer, edge.visit, edge.input, edge.axis, FALSE,
-                       ds_find_extension (tracer->attempt, tensor, edge.axis, edge.factors, &tracer->steps));
+    return extend (tracer, edge);
   if (!g_hash_table_add (tracer->seen, GSIZE_TO_POINTER ((gsize) tensor->id * DS_MAX_RANK + edge.axis)))
     return TRUE;
   if (tensor->producer != NULL)
-    return trace_producer (tracer, tensor, edge.axis);
+    return trace_producer (tracer, tensor, edge.axis)
+           || (!trace.is_fed && !trace.is_tainted && !ds_is (tracer->old, 1) && extend (tracer, edge));
   if (graph->owner == NULL)
     return tensor->role == DS_ROLE_INPUT && trace_input (tracer, tensor, edge.axis);
 

@@ -124,7 +124,11 @@ ds_note_tensor (DsAttempt *attempt, const DsTensor *tensor, guint order)
       if (known == NULL)
         continue;
       if (known->tensor == NULL && tensor->graph->owner == NULL)
-        *known = (DsKnownSize){ known->size, known->old, known->factors, known->runs, tensor, axis, order };
+        {
+          known->tensor = tensor;
+          known->axis = axis;
+          known->order = order;
+        }
       if (factors != NULL && factors[axis].length > 0)
         known->factors = factors[axis];
       if (ds_is_int (known->old) && !ds_is_batch (size))

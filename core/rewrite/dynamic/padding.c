@@ -32,6 +32,11 @@ decide_padding (Padding padding, DsOdds odds, const char *clause, gint64 modulus
     return;
   ds_change_item (visit, 1, padding.head_item, head);
   ds_change_item (visit, 1, padding.tail_item, tail);
+
+  DsKnownSize *filled = ds_note_size (visit->sizes, ds_simplify (ds_add (padding.live.size, tail)));
+
+  if (filled != NULL && ds_is (head, 0))
+    filled->unfilled = padding.live.size;
 }
 
 /* A reader as far as it is known before the Pad's rule runs: with the Pad's input for its output. */
@@ -77,56 +82,88 @@ pad_for_window (Padding padding)
   return TRUE;
 }
 
-/* The length of the windows that the first reader cuts the axis into, once it is `size`, by reshaping it or
- * by stepping along it. 0 unless that is more than `least`. */
+static int
+count_padded_axes (const DsVisit *visit)
+{
+  return ds_operation_has (&visit->operation, 3) ? ds_operation_items (&visit->operation, 3).length
+                                                 : ds_visit_shape (visit, 0).rank;
+}
+
+/* What the Pad adds at the head of an axis, or at its tail. */
+static DsExpr
+get_amount (const DsVisit *visit, int axis, gboolean at_tail)
+{
+  int item = ds_operation_find_item (&visit->operation, axis);
+
+  return item < 0
+             ? ds_int (0)
+             : ds_operation_item (&visit->operation, "pads", 1, item + at_tail * count_padded_axes (visit));
+}
+
+/* The length of the windows that a Reshape cuts the axis into, once it is `size`. Of several pairs that
+ * multiply to that, it is the one with as many elements behind it as the axis has. */
+static gint64
+find_reshaped_length (DsLiveAxis live, DsList target, gint64 size, gint64 least)
+{
+  DsShape shape = ds_visit_shape (live.visit, 0);
+  DsExpr behind = ds_int (1);
+  gint64 length = 0;
+
+  for (int axis = live.axis + 1; axis < shape.rank; axis++)
+    behind =
+        ds_mul (behind, ds_add (ds_old (shape.dims[axis]), ds_add (get_amount (live.visit, axis, FALSE),
+                                                                   get_amount (live.visit, axis, TRUE))));
+  for (int i = 1; i < target.length; i++)
+    if (ds_is (ds_mul (target.items[i - 1], target.items[i]), size) && target.items[i].constant > least
+        && (length == 0 || ds_same (ds_factors_product (target, i + 1, target.length), behind)))
+      length = target.items[i].constant;
+  return length;
+}
+
+/* The length of the windows that the first readers cut the axis into, once it is `size`, by reshaping it or
+ * by stepping along it. 0 unless that is more than `least`. They may slice and join first, as a roll does. */
 static gint64
 find_window_length (DsLiveAxis live, gint64 size, gint64 least)
 {
-  DsOperation reader = live.visit->operation;
+  const DsNode *node = live.visit->node;
 
-  /* Slices along the other axes may come first. */
-  for (int i = 0; i == 0
-                  || (i < DS_MAX_RANK && ds_node_acts_as (reader.node, "Slice")
-                      && ds_operation_find_item (&reader, live.axis) < 0);
+  for (int i = 0; i < DS_MAX_RANK && node->n_outputs > 0 && node->outputs[0] != NULL
+                  && node->outputs[0]->n_consumers > 0;
        i++)
     {
-      const DsTensor *output = reader.node->n_outputs > 0 ? reader.node->outputs[0] : NULL;
+      node = node->outputs[0]->consumers[0];
 
-      if (output == NULL || output->n_consumers == 0)
-        return 0;
-      reader = foresee (live.visit, output->consumers[0]);
+      DsOperation reader = foresee (live.visit, node);
+      DsExpr step =
+          ds_list_item (ds_operation_items (&reader, 4), ds_operation_find_item (&reader, live.axis));
+
+      if (ds_node_acts_as (node, "Reshape"))
+        return find_reshaped_length (live, ds_operation_items (&reader, 1), size, MAX (least, 1));
+      if (ds_node_acts_as (node, "Slice") && ds_is_int (step) && step.constant > 1)
+        return step.constant > least && size % step.constant == 0 ? step.constant : 0;
+      if (!ds_node_acts_as (node, "Slice") && !ds_node_acts_as (node, "Split")
+          && !ds_node_acts_as (node, "Concat"))
+        break;
     }
-
-  DsList target = ds_operation_items (&reader, 1);
-  DsExpr step = ds_list_item (ds_operation_items (&reader, 4), ds_operation_find_item (&reader, live.axis));
-
-  if (ds_node_acts_as (reader.node, "Slice") && ds_is_int (step) && step.constant > MAX (least, 1)
-      && size % step.constant == 0)
-    return step.constant;
-  for (int i = 1; ds_node_acts_as (reader.node, "Reshape") && i < target.length; i++)
-    if (ds_is (ds_mul (target.items[i - 1], target.items[i]), size)
-        && target.items[i].constant > MAX (least, 1))
-      return target.items[i].constant;
   return 0;
 }
 
 /* Whether it adds to no axis, or to the end alone of a live one. */
 static gboolean
-may_pad_live_axes (const DsVisit *visit, int n_axes)
+may_pad_live_axes (const DsVisit *visit)
 {
   DsShape shape = ds_visit_shape (visit, 0);
   gboolean adds = FALSE;
 
   for (int axis = 0; axis < shape.rank; axis++)
-    for (int item = ds_operation_find_item (&visit->operation, axis); item >= 0 && item < 2 * n_axes;
-         item += n_axes)
-      if (!ds_is (ds_operation_item (&visit->operation, "pads", 1, item), 0))
-        {
-          if (ds_is_live (shape.dims[axis]) && item >= n_axes
-              && ds_is (ds_operation_item (&visit->operation, "pads", 1, item - n_axes), 0))
-            return TRUE;
-          adds = TRUE;
-        }
+    {
+      gboolean has_head = !ds_is (get_amount (visit, axis, FALSE), 0);
+      gboolean has_tail = !ds_is (get_amount (visit, axis, TRUE), 0);
+
+      if (ds_is_live (shape.dims[axis]) && has_tail && !has_head)
+        return TRUE;
+      adds |= has_head || has_tail;
+    }
   return !adds;
 }
 
@@ -155,13 +192,9 @@ pad_to_fill (Padding padding)
 void
 ds_free_pad (DsLiveAxis live)
 {
-  const DsOperation *operation = &live.visit->operation;
-  int n_axes = ds_operation_has (operation, 3) ? ds_operation_items (operation, 3).length
-                                               : ds_visit_shape (live.visit, 0).rank;
-  int item = ds_operation_find_item (operation, live.axis);
-  DsExpr head = ds_operation_item (operation, "pads", 1, item),
-         tail = ds_operation_item (operation, "pads", 1, n_axes + item);
-  Padding padding = { live, item, n_axes + item, head.constant, tail.constant };
+  int item = ds_operation_find_item (&live.visit->operation, live.axis);
+  DsExpr head = get_amount (live.visit, live.axis, FALSE), tail = get_amount (live.visit, live.axis, TRUE);
+  Padding padding = { live, item, count_padded_axes (live.visit) + item, head.constant, tail.constant };
 
   if (item < 0 || !ds_is_int (head) || !ds_is_int (tail) || live.old > G_MAXINT32
       || MAX (padding.head, padding.tail) > G_MAXINT32 || MIN (padding.head, padding.tail) < -G_MAXINT32
@@ -171,7 +204,7 @@ ds_free_pad (DsLiveAxis live)
   /* A Pad that works on other axes does not meet this one. */
   if (padding.head == 0 && padding.tail == 0
       && (ds_is_batch (live.size)
-          || (!may_pad_live_axes (live.visit, n_axes) && find_window_length (live, live.old, 0) == 0)))
+          || (!may_pad_live_axes (live.visit) && find_window_length (live, live.old, 0) == 0)))
     return;
   if (padding.head == 0 && padding.tail >= 0)
     pad_to_fill (padding);

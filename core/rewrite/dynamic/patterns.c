@@ -1,8 +1,6 @@
 /* The patterns that a constant may follow along an axis. */
 #include "rewrite/dynamic/patterns.h"
 
-#include "model/array.h"
-
 #include <math.h>
 
 enum
@@ -23,9 +21,9 @@ typedef struct
 
 /* The numbers are NULL if they cannot be read. */
 static Contents
-read_contents (DsModel *model, const DsTensor *constant, int axis)
+read_contents (DsCalculator *calculator, const DsTensor *constant, int axis)
 {
-  g_autoptr (DsArray) array = ds_array_open (model, constant, NULL);
+  g_autoptr (DsArray) array = ds_calculator_open (calculator, constant);
 
   if (array == NULL || array->count < 1 || array->count > MOST_ELEMENTS)
     return (Contents){ 0 };
@@ -77,9 +75,56 @@ classify_row (const double *row, gint64 length, gint64 stride, double *greatest_
   return DS_PATTERN_STEPS;
 }
 
+/* The rows along one factor of an axis. They come in blocks, in each of which `stride` of them interleave. */
+typedef struct
+{
+  const Contents *all;
+  gint64 start, n_blocks; /* of the run on the axis, and within it */
+  gint64 length, stride;
+} Rows;
+
+static gint64
+count_rows (Rows rows)
+{
+  return rows.all->outer * rows.n_blocks * rows.stride;
+}
+
+static const double *
+get_row (Rows rows, gint64 index)
+{
+  gint64 block = index / rows.stride;
+
+  return rows.all->numbers + (block / rows.n_blocks * rows.all->length + rows.start) * rows.all->inner
+         + block % rows.n_blocks * rows.length * rows.stride + index % rows.stride;
+}
+
+/* At least half of the places must be alike. No learned table is of whole numbers, unless it is quantised. */
+static DsPattern
+find_borders (Rows rows)
+{
+  g_autofree gboolean *differs = g_new0 (gboolean, rows.length); /* from the place before */
+
+  for (gint64 i = 0; i < count_rows (rows); i++)
+    for (gint64 place = 0; place < rows.length; place++)
+      {
+        const double *at = get_row (rows, i) + place * rows.stride;
+
+        if (*at != floor (*at))
+          return (DsPattern){ DS_PATTERN_NONE };
+        differs[place] |= place > 0 && *at != at[-rows.stride];
+      }
+  for (gint64 start = 0, place = 0; place < rows.length; place++)
+    {
+      start = differs[place] ? place : start;
+      if (2 * (place - start + 1) >= rows.length && (place > start || rows.all->can_count))
+        return (DsPattern){ DS_PATTERN_BORDERS, .border = start };
+    }
+  return (DsPattern){ DS_PATTERN_NONE };
+}
+
 DsPattern
-ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *constant, int axis, DsRuns runs,
-                 int run, int factor)
+ds_find_pattern (DsCalculator *calculator, const DsTensor *constant, int axis, DsRuns runs, int run,
+                 int factor)
 {
   DsFactors factors = runs.runs[run];
   DsExpr old[] = {
@@ -88,40 +133,41 @@ ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *const
     ds_old (factors.items[factor]),
     ds_old (ds_factors_product (factors, factor + 1, factors.length)),
   };
-  gint64 start = old[0].constant, n_rows = old[1].constant, length = old[2].constant;
+  gint64 start = old[0].constant, length = old[2].constant;
 
   if (ds_is (old[2], 1))
     return (DsPattern){ DS_PATTERN_REPEATS };
 
-  Contents all = read_contents (model, constant, axis);
+  Contents all = read_contents (calculator, constant, axis);
   g_autofree double *numbers = all.numbers;
 
   if (numbers == NULL || !ds_list_is_ints ((DsList){ G_N_ELEMENTS (old), old }) || length < 2 || start < 0
       || !ds_is (ds_le (ds_old (ds_runs_sum (runs, 0, run + 1)), ds_int (all.length)), 1))
     return (DsPattern){ DS_PATTERN_NONE };
 
-  gint64 stride = old[3].constant * all.inner;
+  Rows rows = { &all, start, old[1].constant, length, old[3].constant * all.inner };
   DsPattern pattern = { DS_PATTERN_REPEATS, numbers[start * all.inner] };
+  gboolean is_batch = ds_is_batch (factors.items[factor]), has_many_steps = FALSE;
 
-  for (gint64 row = 0; row < all.outer * n_rows; row++)
-    for (gint64 i = 0; i < stride; i++)
-      {
-        const double *at =
-            numbers + (row / n_rows * all.length + start) * all.inner + row % n_rows * length * stride;
-        DsPatternKind kind = classify_row (at + i, length, stride, &pattern.step);
+  for (gint64 i = 0; i < count_rows (rows); i++)
+    {
+      const double *row = get_row (rows, i);
+      double greatest = pattern.step;
+      DsPatternKind kind = classify_row (row, length, rows.stride, &pattern.step);
 
-        if (kind == DS_PATTERN_NONE || (kind != DS_PATTERN_REPEATS && !all.can_count))
-          return (DsPattern){ DS_PATTERN_NONE };
-        pattern.kind = MAX (pattern.kind, kind);
-        pattern.may_rescale |= kind != DS_PATTERN_REPEATS && (at[i] < 0 || at[i + stride] - at[i] != 1);
-      }
-  return pattern;
+      if (kind == DS_PATTERN_NONE || (kind != DS_PATTERN_REPEATS && !all.can_count))
+        return is_batch ? (DsPattern){ DS_PATTERN_NONE } : find_borders (rows);
+      pattern.kind = MAX (pattern.kind, kind);
+      pattern.may_rescale |= kind != DS_PATTERN_REPEATS && (row[0] < 0 || row[rows.stride] - row[0] != 1);
+      has_many_steps |= greatest != 0 && greatest != pattern.step;
+    }
+  return pattern.kind == DS_PATTERN_PAIR && has_many_steps && !is_batch ? find_borders (rows) : pattern;
 }
 
 gboolean
-ds_is_causal_mask (DsModel *model, const DsTensor *constant, int axis)
+ds_is_causal_mask (DsCalculator *calculator, const DsTensor *constant, int axis)
 {
-  Contents all = read_contents (model, constant, -2);
+  Contents all = read_contents (calculator, constant, -2);
   g_autofree double *numbers = all.numbers;
   gint64 n_rows = all.length, n_columns = all.inner;
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "rewrite/dynamic/sizes.h"
+#include "rewrite/simplify/calculator.h"
 
 typedef enum
 {
@@ -13,6 +14,7 @@ typedef enum
   DS_PATTERN_ENDS,    /* from 0 or -1 to 1 */
   DS_PATTERN_CORNERS, /* those of cells that share out that range */
   DS_PATTERN_CENTRES, /* likewise */
+  DS_PATTERN_BORDERS, /* whole numbers that repeat except near the ends, as in the mask of shifted windows */
 } DsPatternKind;
 
 typedef struct
@@ -20,12 +22,13 @@ typedef struct
   DsPatternKind kind;
   double first, step;   /* of the first element, and the greatest of all */
   gboolean may_rescale; /* it starts below 0 or skips numbers, so its start or its step may hold the size */
+  gint64 border;        /* the places before those that repeat, if it has borders */
 } DsPattern;
 
 /* The pattern along one factor of one of the runs that make up `axis`. */
-DsPattern ds_find_pattern (const DsLiveSizes *sizes, DsModel *model, const DsTensor *constant, int axis,
-                           DsRuns runs, int run, int factor);
+DsPattern ds_find_pattern (DsCalculator *calculator, const DsTensor *constant, int axis, DsRuns runs, int run,
+                           int factor);
 
 /* Whether `axis` is one of the last two, and these hold a causal mask: one value up to the diagonal that ends
  * in the last corner, and another beyond it. */
-gboolean ds_is_causal_mask (DsModel *model, const DsTensor *constant, int axis);
+gboolean ds_is_causal_mask (DsCalculator *calculator, const DsTensor *constant, int axis);

@@ -32,17 +32,20 @@ get_bound (const DsVisit *visit, int input, int item)
   return ds_operation_item (&visit->operation, input == STARTS ? "starts" : "ends", input, item);
 }
 
-/* What a place in the axis may stand for: a seam, the edge of one of several equal chunks, the size of
- * another tensor or, in the second half, a distance from the end. DS_UNKNOWN if it just counts from the
- * start. */
+/* What a place in the axis may stand for: the start of its padding, a seam, the edge of one of several equal
+ * chunks, the size of another tensor or, in the second half, a distance from the end. DS_UNKNOWN if it just
+ * counts from the start. */
 static DsExpr
 read_place (DsLiveAxis live, gint64 place, gint64 chunk, DsOdds *odds)
 {
   const DsTensor *data = live.visit->node->inputs[0];
+  const DsKnownSize *known = ds_find_known (live.size);
   gboolean is_chunk = chunk > 1 && live.old % chunk == 0 && place % chunk == 0;
   DsExpr size = find_seam (live, place), other = ds_recall_size (live.visit->sizes, place, live.size);
 
   *odds = DS_ODDS_LIKELY;
+  if (known != NULL && ds_is (ds_old (known->unfilled), place))
+    return ds_simplify (known->unfilled);
   if (!ds_is_unknown (size))
     return size;
   if (is_chunk && data->n_consumers >= live.old / chunk)

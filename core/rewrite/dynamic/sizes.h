@@ -31,6 +31,7 @@ typedef struct
   DsExpr size, old;
   DsFactors factors;      /* as last seen; may have none */
   DsRuns runs;            /* as last joined; may have none */
+  DsExpr unfilled;        /* what a Pad last filled up to it, or 0 */
   const DsTensor *tensor; /* the first of the main graph that has it, on `axis`; may be NULL */
   int axis;
   guint order; /* of the visit to that tensor's producer */

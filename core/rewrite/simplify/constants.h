@@ -9,7 +9,6 @@ enum
   DS_MAX_GROWTH = 1 << 20, /* in bytes: what one new constant may add to the file */
 };
 
-/* `bytes_in_memory` counts the new constants of all rounds. */
 DsConstants *ds_constants_new (DsModel *model, gint64 *bytes_in_memory);
 void ds_constants_free (DsConstants *constants);
 

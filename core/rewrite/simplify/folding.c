@@ -126,8 +126,8 @@ widens_weights (DsRound *round, const DsNode *node, gint64 size)
          && value->elem != DS_ELEM_BOOL;
 }
 
-static gboolean
-store_outputs (DsRound *round, const DsNode *node)
+gboolean
+ds_store_outputs (DsRound *round, const DsNode *node)
 {
   g_autofree DsBlock *blocks = g_new0 (DsBlock, node->n_outputs);
   gboolean is_done = TRUE;
@@ -154,7 +154,7 @@ fold_by_computing (DsRound *round, const DsNode *node)
   for (guint i = 0; i < node->n_inputs && size - freed > DS_MAX_GROWTH / 2; i++)
     freed += ds_count_freed_bytes (round, node, i);
   if (size - freed <= DS_MAX_GROWTH)
-    return store_outputs (round, node);
+    return ds_store_outputs (round, node);
   for (guint i = 0; i < node->n_outputs; i++)
     {
       ds_round_notes (round, node->outputs[i])->is_computable = TRUE;

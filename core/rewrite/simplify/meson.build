@@ -1,6 +1,7 @@
 core_sources += files(
   'arguments.c',
   'block.c',
+  'calculator.c',
   'constants.c',
   'control.c',
   'folding.c',

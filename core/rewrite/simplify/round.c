@@ -1,7 +1,41 @@
 /* What rewrites ask of a round: the tensors as they stand now, and what is known of them. */
 #include "rewrite/simplify/round.h"
 
+#include "rewrite/simplify/constants.h"
+
 #include <math.h>
+
+DsRound *
+ds_round_new (const DsAnalysis *analysis, gint64 *bytes_in_memory)
+{
+  DsModel *model = ds_analysis_get_model (analysis);
+  DsArena *arena = ds_arena_new ();
+  DsRound round = { analysis,
+                    model,
+                    ds_rebuild_new (model),
+                    arena,
+                    g_array_sized_new (FALSE, TRUE, sizeof (DsNotes), model->n_tensors),
+                    ds_arena_alloc (arena, model->n_nodes + 1),
+                    .undo = g_ptr_array_new (),
+                    ds_twins_new (),
+                    ds_constants_new (model, bytes_in_memory),
+                    ds_shape_values_new () };
+
+  return ds_arena_copy (arena, &round, sizeof round);
+}
+
+void
+ds_round_free (DsRound *round)
+{
+  ds_shape_values_free (round->shape_values);
+  ds_constants_free (round->constants);
+  g_hash_table_unref (round->twins);
+  g_ptr_array_unref (round->undo);
+  g_array_unref (round->notes);
+  g_clear_error (&round->error);
+  ds_rebuild_free (round->rebuild);
+  ds_arena_free (round->arena);
+}
 
 DsNotes *
 ds_round_notes (DsRound *round, const DsTensor *tensor)

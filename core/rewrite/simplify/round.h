@@ -50,6 +50,12 @@ typedef gboolean (*DsSimplification) (DsRound *round, const DsNode *node);
 
 /* round.c */
 
+/* It borrows both. `bytes_in_memory` counts the new constants of all rounds. */
+DsRound *ds_round_new (const DsAnalysis *analysis, gint64 *bytes_in_memory);
+void ds_round_free (DsRound *round);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsRound, ds_round_free)
+
 /* The pointer lasts until the next tensor is added. */
 DsNotes *ds_round_notes (DsRound *round, const DsTensor *tensor);
 
@@ -129,6 +135,9 @@ const DsTensor *ds_compute_sizes (DsRound *round, const DsNode *user, DsList siz
 
 /* folding.c */
 gboolean ds_fold_constants (DsRound *round, const DsNode *node);
+
+/* For a node whose outputs are computable: stores them, however large. */
+gboolean ds_store_outputs (DsRound *round, const DsNode *node);
 
 /* The other rewrites, by the operator that they start from. Each table ends with an empty row. */
 typedef struct

@@ -108,32 +108,16 @@ walk_graph (const Job *job, DsRound *round, const DsGraph *graph)
 static DsModel *
 run_round (Job *job, const DsAnalysis *analysis, GError **error)
 {
-  DsModel *model = ds_analysis_get_model (analysis);
-  g_autoptr (DsRebuild) rebuild = ds_rebuild_new (model);
-  g_autoptr (DsArena) arena = ds_arena_new ();
-  g_autoptr (GArray) notes = g_array_sized_new (FALSE, TRUE, sizeof (DsNotes), model->n_tensors);
-  g_autoptr (GPtrArray) undo = g_ptr_array_new ();
-  g_autoptr (GHashTable) twins = ds_twins_new ();
-  DsRound round = { analysis,
-                    model,
-                    rebuild,
-                    arena,
-                    notes,
-                    ds_arena_alloc (arena, model->n_nodes + 1),
-                    .undo = undo,
-                    twins,
-                    ds_constants_new (model, &job->bytes_in_memory),
-                    ds_shape_values_new () };
+  g_autoptr (DsRound) round = ds_round_new (analysis, &job->bytes_in_memory);
 
-  walk_graph (job, &round, model->graphs[0]);
-  ds_shape_values_free (round.shape_values);
-  ds_constants_free (round.constants);
-  if (round.error != NULL)
+  walk_graph (job, round, round->model->graphs[0]);
+  if (round->error != NULL)
     {
-      g_propagate_error (error, round.error);
+      g_propagate_error (error, g_steal_pointer (&round->error));
       return NULL;
     }
-  return round.n_changes > 0 ? ds_rebuild_finish (rebuild, TRUE, NULL, error) : ds_model_ref (model);
+  return round->n_changes > 0 ? ds_rebuild_finish (round->rebuild, TRUE, NULL, error)
+                              : ds_model_ref (round->model);
 }
 
 static gboolean

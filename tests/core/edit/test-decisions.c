@@ -246,6 +246,7 @@ TEST (the_ends_of_the_model_are_looked_at)
       "input x: float[1,1,2,3]; const t: float[18,4] = external; y = Identity(t); output x; output y;",
       "--dynamic x:2=H,x:3=W", "y:rows=keep");
   check_open ("input x: float[2,5]; y = Identity(5); output x; output y;", LENGTH, "y:value=keep");
+  check_open ("input x: float[2,5]; y = Resize({5.0}, , , {3}); output x; output y;", LENGTH, "y:value=keep");
 }
 
 TEST (a_decision_in_a_loop_outlasts_its_passes)
