@@ -195,7 +195,7 @@ join_initials (DsNotation *notation, const char *text, char **names)
         g_string_append_unichar (stem, initial);
     }
   if (stem->len == 0)
-    g_string_append_unichar (stem, find_initial (notation, names[0]));
+    g_string_append_unichar (stem, names[0] != NULL ? find_initial (notation, names[0]) : 'd');
   return g_string_free (stem, FALSE);
 }
 

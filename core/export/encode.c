@@ -165,7 +165,7 @@ put_header (Encoder *encoder, guint32 number, ProtobufCWireType type, gint64 siz
 static void
 put_values (Encoder *encoder, const ProtobufCFieldDescriptor *field, gconstpointer values, gsize count)
 {
-  if (values == encoder->file_nodes)
+  if (encoder->node_span != NULL && values == encoder->file_nodes)
     {
       const DsNodeSpan *span = encoder->node_span;
 

@@ -148,7 +148,7 @@ DsModel *ds_model_derive (DsModel *parent, const Onnx__ModelProto *proto, DsAren
 DsModel *ds_model_get_root (const DsModel *model);
 
 /* For hash tables. Names are long paths, on which g_str_hash() is slow. */
-guint ds_name_hash (gconstpointer name);
+guint ds_name_hash (gconstpointer key);
 
 /* NULL unless the main graph of `proto` has the very nodes that the model's file has. */
 const DsNodeSpan *ds_model_find_node_span (const DsModel *model, const Onnx__ModelProto *proto);

@@ -97,7 +97,7 @@ find_operand (const DsOperator *row, int input)
     if (row->operands[count] == input)
       return count;
 
-  int last = row->operands[count - 1];
+  int last = find_input (row, count - 1);
   int step = find_input (row, count) - last;
 
   return step > 0 && input > last && (input - last) % step == 0 ? count - 1 + (input - last) / step : -1;

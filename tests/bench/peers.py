@@ -3,6 +3,7 @@
 Python's start and its imports are not counted.
 """
 
+import logging
 import statistics
 import sys
 import time
@@ -33,6 +34,7 @@ def main() -> None:
     peer, source, target = sys.argv[1:]
     run, n_runs = {"onnx": (run_onnx, 11), "script": (run_script, 1)}[peer]
     stand_in_for_weights(source)
+    logging.disable(logging.WARNING)
     samples = []
     for _ in range(n_runs):
         start = time.perf_counter()

@@ -75,7 +75,7 @@ void ds_window_set_up_editing (DsWindow *self);
 void ds_window_set_up_surgery (DsWindow *self);
 void ds_window_set_up_navigation (DsWindow *self);
 void ds_window_set_up_listing (DsWindow *self);
-void ds_window_set_up_shading (DsWindow *self);
+void ds_window_set_up_shading (DsWindow *window);
 void ds_window_set_up_view (DsWindow *self);
 void ds_window_set_up_focus (DsWindow *self);
 

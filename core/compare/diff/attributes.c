@@ -130,7 +130,7 @@ format_attribute (const DsNode *node, const char *name)
 static gboolean
 is_default (const Onnx__AttributeProto *attribute, const char *text, const char *fallback)
 {
-  if (fallback == NULL)
+  if (attribute == NULL || fallback == NULL)
     return FALSE;
   if (attribute->has_f)
     return (float) g_ascii_strtod (fallback, NULL) == attribute->f;

@@ -12,7 +12,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsChecker, ds_checker_free)
 
 /* Runs the plan. Gives a table of DsTensor -> DsSample for the main graph, in which only the outputs have
  * elements. A false claim settles the verdict. The error is a refusal also if an assumption does not hold. */
-GHashTable *ds_checker_run (DsChecker *checker, const DsRunPlan *plan, gboolean *holds, GError **error);
+GHashTable *ds_checker_run (DsChecker *checker, const DsRunPlan *plan, gboolean *all_hold, GError **error);
 
 /* How many tensors were checked so far. It notes those that cannot be. */
 guint ds_checker_conclude (DsChecker *checker);

@@ -59,6 +59,8 @@ find_constant (const DsJob *job, const DsTensor *first, const DsTensor *other)
   const DsTensor *input = first != NULL ? first : other;
   const DsSubject *opposite = &job->subjects[!side];
 
+  if (input == NULL)
+    return NULL;
   if (job->edited != NULL)
     return read_constant (job->edited, ds_model_map_tensor (ds_analysis_get_model (job->edited), input));
 
@@ -124,7 +126,7 @@ couple_inputs (DsJob *job)
   g_autofree int *places = pair_ends (other, first);
   g_autoptr (GHashTable) taken = g_hash_table_new (NULL, NULL);
 
-  for (guint i = 0; i < other->len; i++)
+  for (guint i = 0; job->partners != NULL && i < other->len; i++)
     {
       const DsTensor *input = other->pdata[i];
       const DsTensor *partner = job->edited != NULL ? job->partners[input->id]

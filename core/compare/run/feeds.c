@@ -147,18 +147,19 @@ read_feed (DsJob *job, const DsFeed *feed, GError **error)
     return FALSE;
 
   g_autoptr (GList) names = g_list_sort (g_hash_table_get_keys (arrays), (GCompareFunc) strcmp);
-  const char *wanted = feed->input != NULL && g_hash_table_size (arrays) == 1 ? names->data : feed->input;
+  gboolean is_single = g_hash_table_size (arrays) == 1;
 
-  if (names == NULL || (wanted != NULL && !g_hash_table_contains (arrays, wanted)))
+  if (names == NULL || (feed->input != NULL && !is_single && !g_hash_table_contains (arrays, feed->input)))
     {
       g_set_error (error, DS_ERROR, DS_ERROR_RUN, _ ("%s holds no array that is named after the input."),
                    file);
       return FALSE;
     }
-  if (wanted == NULL && g_hash_table_contains (arrays, ""))
+  if (feed->input != NULL)
+    return give (job, feed->input, g_hash_table_lookup (arrays, is_single ? names->data : feed->input), file,
+                 error);
+  if (g_hash_table_contains (arrays, ""))
     return give (job, find_namesake (job, file), g_hash_table_lookup (arrays, ""), file, error);
-  if (wanted != NULL)
-    return give (job, feed->input, g_hash_table_lookup (arrays, wanted), file, error);
   for (const GList *name = names; name != NULL; name = name->next)
     if (!give (job, name->data, g_hash_table_lookup (arrays, name->data), file, error))
       return FALSE;

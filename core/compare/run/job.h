@@ -173,7 +173,7 @@ gboolean ds_job_provide_weights (DsJob *job, GError **error);
 
 /* fit.c: sizes that both models accept. */
 DsRunPlan *ds_run_plan_new (const DsSizes *first, const DsSizes *other);
-void ds_run_plan_free (gpointer plan);
+void ds_run_plan_free (gpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (DsRunPlan, ds_run_plan_free)
 

@@ -66,6 +66,15 @@ get_seen (const Observer *observer, guint run, const DsTensor *tensor)
   return sample != NULL ? sample : &unseen;
 }
 
+/* -1 if the run did not show it. */
+static gint64
+get_seen_dim (const Observer *observer, guint run, const DsTensor *tensor, int axis)
+{
+  const DsSample *sample = g_hash_table_lookup (observer->tables->pdata[run], tensor);
+
+  return sample != NULL ? sample->dims[axis] : -1;
+}
+
 static gboolean
 follows (const Observer *observer, const DsTensor *tensor, int axis, const DsTensor *model, int model_axis)
 {
@@ -74,7 +83,7 @@ follows (const Observer *observer, const DsTensor *tensor, int axis, const DsTen
       const DsRunPlan *plan = observer->plans->pdata[i];
 
       if (ds_analysis_evaluate_dim (observer->analysis, model, model_axis, plan->sizes[DS_SIDE_MODEL])
-          != get_seen (observer, i, tensor)->dims[axis])
+          != get_seen_dim (observer, i, tensor, axis))
         return FALSE;
     }
   return TRUE;
@@ -98,11 +107,11 @@ append_dim (GString *text, const Observer *observer, const DsTensor *tensor, int
   const DsGraph *graph = tensor->graph;
   const char *like =
       find_like_dim (observer, tensor, axis, tensor->producer->inputs, tensor->producer->n_inputs);
-  gint64 size = get_seen (observer, 0, tensor)->dims[axis];
+  gint64 size = get_seen_dim (observer, 0, tensor, axis);
   gboolean varies = FALSE;
 
   for (guint i = 1; i < observer->plans->len; i++)
-    varies |= get_seen (observer, i, tensor)->dims[axis] != size;
+    varies |= get_seen_dim (observer, i, tensor, axis) != size;
   if (like == NULL)
     like = find_like_dim (observer, tensor, axis, graph->inputs, graph->n_inputs);
   if (like == NULL && !varies)

@@ -177,7 +177,7 @@ stage_inputs (Stage *stage, Onnx__GraphProto *graph)
       const DsValue *value =
           input != NULL ? ds_analysis_get_value (stage->subject->analysis, input) : &ds_value_unknown;
 
-      if (value->kind != DS_KIND_TENSOR || input->role != DS_ROLE_INPUT)
+      if (input == NULL || value->kind != DS_KIND_TENSOR || input->role != DS_ROLE_INPUT)
         continue;
 
       const char *carrier = name_carrier (arena, stage->subject, input, "feed");

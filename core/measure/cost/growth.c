@@ -50,7 +50,7 @@ static void
 sort_terms (Growth *growth)
 {
   const DsTally *total = &growth->costs->total_macs;
-  g_autofree int *degrees = g_new (int, total->count + 1);
+  g_autofree int *degrees = g_new0 (int, total->count + 1);
 
   for (guint i = 0; i < total->count; i++)
     {

@@ -97,7 +97,7 @@ ds_tally_is_number (const DsTally *tally)
 }
 
 /* These give DS_SHARE_TOO_LARGE, or DS_SHARE_UNKNOWN if a symbol has no size. `sizes` may be NULL. */
-gint64 ds_factor_evaluate (const DsLedger *ledger, guint factor, const DsSizes *sizes);
+gint64 ds_factor_evaluate (const DsLedger *ledger, guint number, const DsSizes *sizes);
 gint64 ds_share_evaluate (const DsLedger *ledger, DsShare share, const DsSizes *sizes);
 
 /* Leaves out the terms that are unknown, and then clears `is_whole`. */

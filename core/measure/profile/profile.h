@@ -38,7 +38,7 @@ typedef struct
 /* ranges.c */
 
 DsProfileEntry *ds_profile_entry_new (const char *name);
-void ds_profile_entry_free (gpointer entry);
+void ds_profile_entry_free (gpointer data);
 
 /* Whether no number falls from one point to the next. */
 gboolean ds_profile_entry_rises (const DsProfileEntry *entry);

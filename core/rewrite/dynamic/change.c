@@ -176,9 +176,11 @@ ds_change_output_dim (DsVisit *visit, guint output, int rank, int axis, DsExpr s
     return;
   if (visit->outputs[output].dims == NULL)
     {
-      visit->outputs[output] = ds_shape_along (visit, rank, 0, DS_UNKNOWN);
+      DsExpr *dims = ds_arena_array (visit->arena, DsExpr, rank);
+
       for (int i = 0; i < rank; i++)
-        visit->outputs[output].dims[i] = DS_UNKNOWN;
+        dims[i] = DS_UNKNOWN;
+      visit->outputs[output] = (DsShape){ rank, dims };
     }
   ds_shape_set (visit->outputs[output], axis, size);
 }

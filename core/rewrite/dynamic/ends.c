@@ -318,12 +318,15 @@ ds_check_ends (DsAttempt *attempt)
   for (guint i = 0; i < model->graphs[0]->n_outputs; i++)
     {
       const DsTensor *output = model->graphs[0]->outputs[i];
-      DsVisit *visit =
-          output != NULL && output->producer != NULL ? &attempt->visits[output->producer->id] : nowhere;
+
+      if (output == NULL)
+        continue;
+
+      DsVisit *visit = output->producer != NULL ? &attempt->visits[output->producer->id] : nowhere;
       DsShape shape = ds_attempt_value (attempt, output)->shape;
       DsTrace trace = ds_trace_of (nowhere, output);
 
-      if (output != NULL && !trace.is_fed && !trace.is_tainted)
+      if (!trace.is_fed && !trace.is_tainted)
         {
           check_constant_items (visit, output);
           check_constant_output (visit, output);

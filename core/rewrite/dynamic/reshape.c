@@ -285,7 +285,7 @@ free_as_transpose (Reshape *reshape)
 {
   DsVisit *visit = reshape->visit;
   DsShape input = ds_visit_shape (visit, 0);
-  gint64 order[DS_MAX_RANK];
+  gint64 order[DS_MAX_RANK] = { 0 };
   gboolean differs = FALSE;
 
   if (!ds_list_is_ints (ds_visit_items (visit, 1)) || !find_transposition (reshape, order))
@@ -341,10 +341,13 @@ ds_free_reshape (DsVisit *visit)
   /* Where there are no elements, none can be followed. */
   if (!read_target (&reshape, visit, target, ds_operation_int (&visit->operation, "allowzero") == 0)
       || ds_is (reshape.before[reshape.rank], 0))
-    keep_target (visit);
-  else if (free_as_transpose (&reshape))
+    {
+      keep_target (visit);
+      return;
+    }
+  if (free_as_transpose (&reshape))
     return;
-  else if (lay_out (&reshape))
+  if (lay_out (&reshape))
     correct_target (&reshape);
   else if (reshape.open_axis < 0 && reshape.rank > 0 && ds_list_is_ints (target))
     ds_decide_item (visit, 1, reshape.cursor, ds_int (-1), DS_ODDS_SOMEHOW);
