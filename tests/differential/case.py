@@ -61,7 +61,8 @@ class Case:
         source = self.inputs[name]
         shape = [sizes.get(dim, dim) for dim in source.dims]
         rng = np.random.default_rng([seed, *name.encode()])
-        return np.asarray(source.fill(rng, shape)).astype(source.dtype)
+        contents = np.asarray(source.fill(rng, shape))
+        return (contents.astype(str) if source.dtype == object else contents).astype(source.dtype)
 
     def without(self, doomed):
         """A copy that lacks one node, all that depends on it, and what is then unused."""

@@ -4,7 +4,7 @@
 gboolean
 ds_freed_is_in (const DsFreed *freed, DsExpr e)
 {
-  if (ds_is_int (e) || ds_is_unknown (e))
+  if (freed == NULL || ds_is_int (e) || ds_is_unknown (e))
     return FALSE;
 
   guint count;

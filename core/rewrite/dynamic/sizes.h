@@ -51,6 +51,7 @@ typedef struct
   for (DsFreed *name = (DsFreed *) (sizes)->freed->data, *name##_end = name + (sizes)->freed->len;           \
        name < name##_end; name++)
 
+/* `freed` may be NULL. */
 gboolean ds_freed_is_in (const DsFreed *freed, DsExpr e);
 
 /* Whether its places are taken for samples, which no node should combine. That holds of a first axis, and of

@@ -49,7 +49,8 @@ fold_sources (DsRound *round, const DsTensor *tensor, int depth)
 {
   const DsNode *node = tensor != NULL ? tensor->producer : NULL;
 
-  if (tensor != NULL && tensor->role == DS_ROLE_CONSTANT && tensor->initializer != NULL)
+  if (tensor != NULL && tensor->role == DS_ROLE_CONSTANT && tensor->initializer != NULL
+      && !tensor->is_trained)
     ds_round_notes (round, tensor)->constant = tensor->initializer;
   if (node == NULL || depth > MOST_DEPTH || round->is_touched[node->id]
       || !ds_round_understands (round, node))

@@ -160,7 +160,8 @@ remember (DsRound *round, Stored stored, const DsTensor *tensor, const Onnx__Ten
 static gboolean
 may_be_merged (const DsTensor *tensor)
 {
-  return !tensor->is_output && !tensor->is_mentioned && !tensor->graph->in_function;
+  return !tensor->is_output && !tensor->is_mentioned && !tensor->graph->in_function
+         && !ds_tensor_is_overwritten (tensor);
 }
 
 /* TRUE if it gave way to an equal one. */

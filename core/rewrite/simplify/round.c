@@ -131,6 +131,20 @@ ds_round_sole_producer (DsRound *round, const DsNode *node, guint index, const c
   return ds_round_producer (round, tensor, op);
 }
 
+gboolean
+ds_tensor_is_overwritten (const DsTensor *tensor)
+{
+  for (guint i = 0; i < tensor->n_consumers; i++)
+    {
+      const DsNode *reader = tensor->consumers[i];
+
+      for (guint k = 3; k < reader->n_inputs && reader->n_outputs > 1; k++)
+        if (reader->inputs[k] == tensor && ds_node_is (reader, "BatchNormalization"))
+          return TRUE;
+    }
+  return FALSE;
+}
+
 static gboolean
 must_keep_name (const DsTensor *tensor)
 {
@@ -140,7 +154,7 @@ must_keep_name (const DsTensor *tensor)
 gboolean
 ds_round_replace (DsRound *round, const DsTensor *old, const DsTensor *tensor)
 {
-  if (tensor == NULL || tensor == old)
+  if (tensor == NULL || tensor == old || ds_tensor_is_overwritten (old) || ds_tensor_is_overwritten (tensor))
     return FALSE;
   if (must_keep_name (old))
     {

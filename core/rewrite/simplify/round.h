@@ -79,7 +79,10 @@ const DsNode *ds_round_producer (DsRound *round, const DsTensor *tensor, const c
 /* Likewise for an input of `node`, if nothing else reads it. */
 const DsNode *ds_round_sole_producer (DsRound *round, const DsNode *node, guint index, const char *op);
 
-/* FALSE if nothing would be gained, since an output must keep its name. */
+/* ONNX Runtime updates the mean and the variance of a BatchNormalization in place while it trains. */
+gboolean ds_tensor_is_overwritten (const DsTensor *tensor);
+
+/* FALSE if either is overwritten, or if nothing would be gained, since an output must keep its name. */
 gboolean ds_round_replace (DsRound *round, const DsTensor *old, const DsTensor *tensor);
 
 /* Replaces the first output by a new node, which is returned for its attributes. */

@@ -88,6 +88,23 @@ TEST (what_may_be_random_never_merges)
               "F F Sub Bernoulli Bernoulli");
 }
 
+/* ONNX Runtime writes the running statistics over them. */
+TEST (the_statistics_of_a_training_layer_stay_its_own)
+{
+  g_autoptr (DsAnalysis) analysis = simplify (
+      "input x: float[N,1,3]; const one: float[1] = {1.0}; const mean: float[1] = {1.0};"
+      "const var: float[1] = {1.0}; y, m, v = BatchNormalization<training_mode=1>(x, one, one, mean, var);"
+      "output y; output m; output v;",
+      NULL);
+  const DsNode *node = ds_model_find_tensor (ds_analysis_get_model (analysis), "y", NULL)->producer;
+
+  g_assert_cmpstr (node->inputs[3]->name, ==, "mean");
+  g_assert_cmpstr (node->inputs[4]->name, ==, "var");
+  check_left ("input x: float[N,1,3]; input a: float[1];"
+              "y, m, v = BatchNormalization<training_mode=1>(x, a, a, Identity(a), Identity(a)); output y;",
+              "Identity Identity BatchNormalization");
+}
+
 TEST (surviving_nodes_keep_their_names)
 {
   g_autoptr (DsAnalysis) analysis = simplify (
