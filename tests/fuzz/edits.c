@@ -84,14 +84,56 @@ append_tensor_edit (GString *text, const DsAnalysis *analysis, DsEditKind kind, 
     }
 }
 
+static void
+append_surgery (GString *text, const DsModel *model, DsEditKind kind, GRand *random)
+{
+  guint n_tensors, n_nodes;
+  const DsTensor *const *tensors = ds_model_get_tensors (model, &n_tensors);
+  const DsNode *const *nodes = ds_model_get_nodes (model, &n_nodes);
+
+  if (n_tensors == 0 || n_nodes == 0)
+    return;
+  g_string_append (text, kind == DS_EDIT_BYPASS ? ds_node_get_name (nodes[pick (random, n_nodes)])
+                                                : ds_tensor_get_name (tensors[pick (random, n_tensors)]));
+  if (kind == DS_EDIT_RENAME)
+    g_string_append_printf (text, "=%s",
+                            pick (random, 4) > 0 ? "renamed"
+                                                 : ds_tensor_get_name (tensors[pick (random, n_tensors)]));
+}
+
+/* Frees several fixed axes together, as height and width are. Equal sizes share a name. */
+static void
+free_axes (DsEdits *edits, const DsAnalysis *analysis, GRand *random)
+{
+  guint count;
+  const DsTensor *const *inputs =
+      ds_graph_get_inputs (ds_model_get_graph (ds_analysis_get_model (analysis)), &count);
+
+  for (guint i = 0; i < count; i++)
+    for (int axis = 0; axis < ds_analysis_get_rank (analysis, inputs[i]); axis++)
+      {
+        gint64 size = -1;
+
+        ds_analysis_get_dim (analysis, inputs[i], axis, &size);
+
+        g_autofree char *text =
+            g_strdup_printf ("%s:%d=was%" G_GINT64_FORMAT, ds_tensor_get_name (inputs[i]), axis, size);
+
+        if (size > 0 && pick (random, 2) == 0)
+          ds_edits_add (edits, DS_EDIT_DYNAMIC, text, NULL);
+      }
+}
+
 DsEdits *
 make_up_edits (const DsAnalysis *analysis, GRand *random)
 {
   DsEdits *edits = ds_edits_new ();
 
-  for (guint i = 1 + pick (random, MOST_EDITS); i > 0; i--)
+  if (pick (random, 3) == 0)
+    free_axes (edits, analysis, random);
+  for (guint i = pick (random, MOST_EDITS) + (ds_edits_get_count (edits) == 0); i > 0; i--)
     {
-      DsEditKind kind = pick (random, DS_EDIT_ASSUME + 1);
+      DsEditKind kind = pick (random, DS_EDIT_BYPASS + 1);
       g_autoptr (GString) text = g_string_new (NULL);
 
       if (kind == DS_EDIT_SET)
@@ -101,6 +143,10 @@ make_up_edits (const DsAnalysis *analysis, GRand *random)
         }
       else if (kind == DS_EDIT_ASSUME)
         append_condition (text, analysis, random);
+      else if (kind == DS_EDIT_DECIDE)
+        g_string_append (text, pick (random, 2) == 0 ? "*=follow" : "*=keep");
+      else if (kind >= DS_EDIT_FROM)
+        append_surgery (text, ds_analysis_get_model (analysis), kind, random);
       else if (kind != DS_EDIT_FREEZE_DEFAULTS)
         append_tensor_edit (text, analysis, kind, random);
       ds_edits_add (edits, kind, text->str, NULL);
