@@ -20,8 +20,8 @@ typedef struct
 static void
 consider (const Mender *mender, Move *best, const DsInputDim *dim, gint64 old, gint64 size)
 {
-  double cost =
-      (double) ABS (size - old) + (size < old && (size <= 1 || mender->goes_up) ? (double) G_MAXINT32 : 0);
+  double cost = ABS ((double) size - (double) old)
+                + (size < old && (size <= 1 || mender->goes_up) ? (double) G_MAXINT32 : 0);
 
   if (size >= 0 && (!best->dim || cost <= best->cost))
     *best = (Move){ dim, size, cost };

@@ -42,3 +42,11 @@ TEST (an_input_that_is_listed_twice)
   check_edited ("input x: float[]; input x: float[]; Relu(x)", "--declare x=float[1,4] --dynamic x:0=N",
                 "float[N,4]");
 }
+
+TEST (a_model_with_two_nameless_inputs_equals_its_copy)
+{
+  g_autoptr (GBytes) bytes = sketch_bytes (
+      "input \"\": float[1]; input \"\": float[1]; const \"\": float[1] = {1.0}; input y: float[1]; Relu(y)");
+
+  fuzz_engine (bytes);
+}

@@ -274,12 +274,18 @@ ds_pair_ends (const DsTensor *const *ends, guint count, const DsTensor *const *o
   int *partners = g_new (int, count + 1);
   guint next = 0;
 
+  /* A name may be listed twice, so those that have kept their place pair first. */
   for (guint i = n_others; i-- > 0;)
-    g_hash_table_insert (by_name, (gpointer) others[i]->name, GUINT_TO_POINTER (i + 1));
+    if (i < count && g_str_equal (ends[i]->name, others[i]->name))
+      is_taken[i] = TRUE;
+    else
+      g_hash_table_insert (by_name, (gpointer) others[i]->name, GUINT_TO_POINTER (i + 1));
   for (guint i = 0; i < count; i++)
     {
-      partners[i] = GPOINTER_TO_INT (g_hash_table_lookup (by_name, ends[i]->name)) - 1;
-      if (g_hash_table_remove (by_name, ends[i]->name))
+      gboolean has_stayed = i < n_others && g_str_equal (ends[i]->name, others[i]->name);
+
+      partners[i] = has_stayed ? (int) i : GPOINTER_TO_INT (g_hash_table_lookup (by_name, ends[i]->name)) - 1;
+      if (!has_stayed && g_hash_table_remove (by_name, ends[i]->name))
         is_taken[partners[i]] = TRUE;
     }
 
