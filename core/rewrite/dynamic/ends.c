@@ -5,14 +5,25 @@
 
 /* Inputs. */
 
+/* Whether it was 1, and no axis that was asked for before it has its name and its place. */
+static gboolean
+is_first_one (const DsSearch *search, guint index)
+{
+  const DsFreedAxis *axes = (const DsFreedAxis *) search->axes->data;
+
+  if (index >= search->n_asked || axes[index].size != 1)
+    return FALSE;
+  for (guint i = 0; i < index; i++)
+    if (axes[i].axis == axes[index].axis && g_str_equal (axes[i].name, axes[index].name))
+      return FALSE;
+  return TRUE;
+}
+
 /* The axis of `input` that may belong with the freed one although it is 1, and so broadcasts; or -1. A
  * recurrent state has the batch on its second axis. */
 static int
 find_left_axis (const DsSearch *search, const DsTensor *input, const DsFreedAxis *freed)
 {
-  if (freed->size != 1)
-    return -1;
-
   const DsTensorPremise *premise = g_hash_table_lookup (search->premises->tensors, input);
 
   if (input->role != DS_ROLE_INPUT || input->n_consumers == 0 || premise == NULL || premise->type == NULL
@@ -45,7 +56,7 @@ ds_free_stated_inputs (DsSearch *search)
   const DsGraph *graph = search->model->graphs[0];
 
   for (guint i = 0; i < search->n_asked; i++)
-    for (guint k = 0; k < graph->n_inputs; k++)
+    for (guint k = 0; k < graph->n_inputs && is_first_one (search, i); k++)
       {
         DsFreedAxis freed = g_array_index (search->axes, DsFreedAxis, i);
 
@@ -85,7 +96,7 @@ check_inputs (DsVisit *visit)
       if (i >= search->n_asked)
         decide_input (visit, freed->input, freed->axis, freed->name,
                       i < search->n_stated ? DS_ODDS_UNLIKELY : DS_ODDS_PROVED);
-      for (guint k = 0; i < search->n_asked && k < graph->n_inputs; k++)
+      for (guint k = 0; k < graph->n_inputs && is_first_one (search, i); k++)
         if (find_left_axis (search, graph->inputs[k], freed) >= 0)
           decide_input (visit, graph->inputs[k], find_left_axis (search, graph->inputs[k], freed),
                         freed->name, DS_ODDS_UNLIKELY);
