@@ -45,10 +45,13 @@ need_tested_features (DsRule *rule)
 {
   DsShape x = ds_rule_input_shape (rule, 0);
   const Onnx__AttributeProto *features = ds_node_find_attribute (ds_rule_node (rule), "nodes_featureids");
+  const Onnx__AttributeProto *modes = ds_node_find_attribute (ds_rule_node (rule), "nodes_modes");
   gint64 last = -1;
 
   for (gsize i = 0; features && i < features->n_ints; i++)
-    last = MAX (last, features->ints[i]);
+    if (!modes || i >= modes->n_strings || modes->strings[i].len != 4
+        || memcmp (modes->strings[i].data, "LEAF", 4) != 0)
+      last = MAX (last, features->ints[i]);
   ds_rule_at_most (rule, ds_add (ds_int (last), ds_int (1)), ds_shape_dim (x, -1),
                    N_ ("the features that the trees test and those of the input"));
 }

@@ -32,3 +32,10 @@ TEST (trees)
   check ("opset ai.onnx.ml 3; ai.onnx.ml::TreeEnsembleRegressor<n_targets=2>(double[N,4])", "float[N,2]");
   check ("ai.onnx.ml::TreeEnsemble<n_targets=2>(double[N,4])", "double[N,2]");
 }
+
+TEST (a_leaf_tests_no_feature)
+{
+  check_requires (
+      "ai.onnx.ml::TreeEnsembleRegressor<n_targets=1, nodes_featureids=[1,5], nodes_modes=[\"BRANCH_LEQ\",\"LEAF\"]>(float[N,F])",
+      "F >= 2");
+}

@@ -21,6 +21,7 @@ TEST (an_empty_part_is_not_compared)
   check_requires ("Concat<axis=1>(float[N,P], float[4,2])", "N == 4");
   check_assumes ("Concat<axis=1>(float[N,P], float[4,2])", "N == 4 or N >= 1 and P >= 1");
   check_assumes ("Concat<axis=1>(float[M,0], float[N,P])", "M == N");
+  check_assumes ("Concat<axis=1>(Reshape(float[A,B], {-1,2}), float[1,2])", "A*B >= 2");
   check ("Concat<axis=0>(float[0], float)", "float");
 }
 
