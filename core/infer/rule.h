@@ -121,11 +121,11 @@ void ds_rule_conflict (DsRule *rule, const char *format, ...) G_GNUC_PRINTF (2, 
 void ds_rule_invalid (DsRule *rule, const char *format, ...) G_GNUC_PRINTF (2, 3); /* whatever the dims */
 gboolean ds_rule_failed (DsRule *rule);
 
-/* The result follows ONNX Runtime, and the specification says otherwise. `what` is a clause. */
+/* The result follows ONNX Runtime, and the specification says otherwise. `what` is a clause; or NULL, and
+ * nothing is reported, where only onnx's own inference says otherwise. */
 void ds_rule_portability (DsRule *rule, const char *what);
 
-/* Likewise, but only for one size, which the rule then takes from here. `what` is NULL, and nothing is
- * reported, where the specification agrees and only onnx's own inference does not. */
+/* Likewise, but only for one size, which the rule then takes from here. */
 DsExpr ds_rule_unportable_size (DsRule *rule, DsExpr size, const char *what);
 
 /* The text of a dim, for a format's arguments. */

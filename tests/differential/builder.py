@@ -134,7 +134,9 @@ class Builder:
 
     def const(self, value, dtype=np.int64):
         name = self.name("c")
-        self.case.constants[name] = np.array(value, dtype)
+        self.case.constants[name] = np.array(
+            np.array(value, str) if np.dtype(dtype).kind == "O" else value, dtype
+        )
         return Tensor(name, self.case.constants[name])
 
     def weights(self, shape, dtype=np.float32):

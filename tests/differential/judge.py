@@ -140,7 +140,10 @@ def is_onnx_at_fault(objection):
 def was_invalid_already(model, objection):
     """Before opset 11 an If's branches must agree in shape. An export can show onnx that they do not."""
     is_old = any(not opset.domain and opset.version < 11 for opset in model.opset_import)
-    return is_old and re.search(r"\(op_type:If\b.*Mismatch between number of", str(objection)) is not None
+    return (
+        is_old
+        and re.search(r"\(op_type:If\b.*(Mismatch between number of|Can't merge)", str(objection)) is not None
+    )
 
 
 def check_export(cli, case, flags, sizes):

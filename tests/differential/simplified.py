@@ -81,10 +81,15 @@ def multiplies_empty_tensor(case, run):
     )
 
 
-def frames_complex_signal(case, run):
-    """ONNX Runtime's STFT then takes steps of twice the length, and reads beyond the signal."""
+def reads_beyond_signal(case, run):
+    """ONNX Runtime's STFT takes steps of twice the length in a complex signal, and its DFT takes one of
+    rank 2 for a batch, whatever the axis."""
     values = case.constants | run.values
-    return any(node.op_type == "STFT" and values[node.input[0]].shape[-1] == 2 for node in case.nodes)
+    return any(
+        (node.op_type == "STFT" and values[node.input[0]].shape[-1] == 2)
+        or (node.op_type == "DFT" and values[node.input[0]].ndim == 2)
+        for node in case.nodes
+    )
 
 
 def compare(case, outputs, written, runs):
@@ -102,7 +107,7 @@ def compare(case, outputs, written, runs):
             if not reduces_empty_tensor(case, run):
                 raise Fault("the simplified model fails", f"at {run.sizes}: {error}") from None
             continue
-        by_shape_alone = is_random or multiplies_empty_tensor(case, run) or frames_complex_signal(case, run)
+        by_shape_alone = is_random or multiplies_empty_tensor(case, run) or reads_beyond_signal(case, run)
         for name, one, other in zip(outputs, actual, expected, strict=True):
             if differs(one, other, by_shape_alone) and not reduces_empty_tensor(case, run):
                 raise Fault(

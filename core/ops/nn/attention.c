@@ -88,8 +88,13 @@ infer_attention (DsRule *rule)
   if (ds_rule_has_input (rule, INPUT_PAST_KEY))
     total = ds_add (ds_rule_input_ranked (rule, INPUT_PAST_KEY, 4).dims[2], total);
 
+  /* onnx takes 0 for a width that is a symbol. */
+  DsExpr width = ds_mul (q.heads, v.size);
+
   if (rank == 3)
-    ds_rule_output (rule, 0, elem, DS_SHAPE (batch, q.length, ds_mul (q.heads, v.size)));
+    ds_rule_output (
+        rule, 0, elem,
+        DS_SHAPE (batch, q.length, ds_is_int (v.size) ? width : ds_rule_unportable_size (rule, width, NULL)));
   else
     ds_rule_output (rule, 0, elem, rank == 4 ? DS_SHAPE (batch, q.heads, q.length, v.size) : DS_UNRANKED);
   ds_rule_output (rule, 1, elem, DS_SHAPE (batch, k.heads, total, q.size));

@@ -135,6 +135,10 @@ ds_conv_transpose_shape (DsRule *rule, DsShape x, DsShape w, const DsList *pads)
       else
         size = transposed_size (rule, ds_shape_dim (x, i), axis, window.padding,
                                 extra.length > 0 ? ds_list_item (extra, i - 2) : ds_int (0));
+
+      /* onnx drops this axis and the rest. */
+      if (given.length > 0 && ds_is_int (ds_shape_dim (x, i)) && ds_shape_dim (x, i).constant > size.constant)
+        ds_rule_portability (rule, NULL);
       if (ds_rule_require (rule, ds_le (ds_int (1), size),
                            N_ ("the output must not be empty along a spatial axis")))
         out.dims[i] = size;

@@ -69,6 +69,9 @@ bind_operand (DsRule *rule, int index, const Term *term, Subscripts *known)
 
       if (first < i)
         ds_rule_equal (rule, dim_of_letter (term, shape, first), dim, N_ ("the sides of a diagonal"));
+      /* onnx keeps the size that it met first. */
+      else if (known->uses[letter] > 0 && ds_is (known->sizes[letter], 1) && !ds_is (dim, 1))
+        known->sizes[letter] = ds_rule_unportable_size (rule, dim, NULL);
       else if (known->uses[letter] > 0)
         known->sizes[letter] = ds_rule_broadcast_dims (rule, known->sizes[letter], dim);
       else

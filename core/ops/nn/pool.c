@@ -34,8 +34,9 @@ pooled_size_same (DsRule *rule, DsExpr size, DsWindowAxis axis, gboolean ceil_mo
 {
   DsExpr target = ds_ceildiv (size, axis.stride);
 
+  /* onnx finds a window in an empty axis. */
   if (ds_same (axis.span, axis.kernel))
-    return ceil_mode ? ds_rule_unportable_size (rule, target, NULL) : target;
+    return ceil_mode || ds_is (size, 0) ? ds_rule_unportable_size (rule, target, NULL) : target;
 
   DsExpr padded = ds_add (ds_mul (ds_sub (target, ds_int (1)), axis.stride), axis.kernel);
   DsExpr count = ceil_mode ? count_begun_windows (padded, axis) : count_whole_windows (rule, padded, axis);
@@ -70,7 +71,9 @@ pooled_size_ceil (DsRule *rule, DsExpr padded, DsWindowAxis axis, DsPadding padd
     return ds_rule_unportable_size (rule, count,
                                     N_ ("ceil_mode drops a last window that starts in the padding, which the "
                                         "specification counts before opset 22"));
-  return count;
+
+  /* onnx rounds towards zero. */
+  return ds_proves (ds_lt (padded, axis.span)) ? ds_rule_unportable_size (rule, count, NULL) : count;
 }
 
 static DsExpr

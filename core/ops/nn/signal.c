@@ -83,6 +83,10 @@ infer_stft (DsRule *rule)
 
   DsExpr frames = ds_add (ds_floordiv (ds_sub (length, frame), step), ds_int (1));
   DsExpr bins = count_bins (frame, ds_rule_int (rule, "onesided", 1) != 0);
+
+  /* onnx has another default than its specification. */
+  if (ds_rule_int (rule, "onesided", -1) < 0)
+    bins = ds_rule_unportable_size (rule, bins, NULL);
   ds_rule_output (rule, 0, ds_rule_input_type (rule, 0),
                   DS_SHAPE (ds_shape_dim (signal, 0), ds_need_size (rule, frames), ds_need_size (rule, bins),
                             ds_int (2)));

@@ -334,6 +334,15 @@ squeeze_axes (DsRule *rule, DsShape in, DsList list)
   return drop_axes (rule, in, axes);
 }
 
+/* onnx passes over these. */
+static void
+note_early_negative_axes (DsRule *rule, DsList axes)
+{
+  for (int i = 0; i < axes.length && ds_rule_opset (rule) < 11; i++)
+    if (axes.items[i].constant < 0)
+      ds_rule_portability (rule, NULL);
+}
+
 static void
 infer_squeeze (DsRule *rule)
 {
@@ -342,7 +351,7 @@ infer_squeeze (DsRule *rule)
 
   if (ds_rule_list (rule, "axes", 1, &list) && list.length == 0)
     ds_rule_portability (rule, N_ ("an empty list of axes removes every dim of size 1"));
-
+  note_early_negative_axes (rule, list);
   if (list.length == 0)
     squeeze_all (rule, data);
   else
@@ -358,6 +367,7 @@ ds_infer_unsqueeze (DsRule *rule)
 
   if (!ds_rule_list (rule, "axes", 1, &list))
     ds_rule_need_attribute (rule, "axes");
+  note_early_negative_axes (rule, list);
 
   DsShape out =
       ds_rule_new_shape (rule, in.rank < 0 || list.length < 0 ? -1 : (gint64) in.rank + list.length);

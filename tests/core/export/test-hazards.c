@@ -63,6 +63,30 @@ TEST (number_that_the_checker_disputes_gets_a_name)
   expect_second_export_alike ();
 }
 
+/* onnx 1.21 infers another size or rank for each of these than ONNX Runtime gives. */
+TEST (the_mistakes_of_the_checker_are_not_contradicted)
+{
+  static const char *const cases[][2] = {
+    { "input x: float[1,8,1]; a = STFT(x, 2, , 4);", "float[1,3,fixed__3,2]" },
+    { "input x: float[2,1]; input z: float[6]; a = Einsum<equation=\"ae,e->ae\">(x, z);",
+      "float[2,fixed__6]" },
+    { "opset 22; input x: float[1,2,3]; a = AveragePool<ceil_mode=1, kernel_shape=[7], strides=[3]>(x);",
+      "float[1,2,fixed__0]" },
+    { "opset 9; input x: float[1,2]; a = Squeeze<axes=[-2]>(x);", "float" },
+    { "input x: float[1,1,2,5]; const w: float[1,1,2,4]; a = ConvTranspose<output_shape=[3,4]>(x, w);",
+      "float" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autoptr (Folder) folder = folder_enter ();
+      g_autofree char *text = g_strconcat (cases[i][0], "y = Size(a); output y: int64[];", NULL);
+      g_autoptr (DsModel) model = export_sketch (text, NULL);
+
+      expect_stated (model, "a", cases[i][1]);
+    }
+}
+
 TEST (number_that_the_file_declares_stays)
 {
   g_autoptr (Folder) folder = folder_enter ();
