@@ -134,7 +134,7 @@ def annotate_if_valid(case):
 
 def is_onnx_at_fault(objection):
     """Told that a ConvTranspose's input is larger than its output_shape, onnx infers too few axes."""
-    return re.search(r"\(op_type:ConvTranspose\b.*differ in rank: \(2\)", str(objection)) is not None
+    return re.search(r"\(op_type:ConvTranspose\b.*differ in rank", str(objection)) is not None
 
 
 def was_invalid_already(model, objection):

@@ -25,8 +25,10 @@ read_filter (DsRule *rule, DsShape x, DsShape w, DsWindow *window)
 static DsExpr
 convolved_size (DsRule *rule, DsExpr size, DsWindowAxis axis, DsPadding padding)
 {
-  if (padding == DS_PADDING_SAME && ds_rule_assume (rule, ds_le (ds_int (1), axis.kernel)))
+  if (padding == DS_PADDING_SAME)
     {
+      if (!ds_rule_assume (rule, ds_le (ds_int (1), axis.kernel)))
+        return DS_UNKNOWN;
       ds_rule_require (rule, ds_le (ds_int (1), size),
                        N_ ("the input must not be empty along a spatial axis"));
       return ds_ceildiv (size, axis.stride);

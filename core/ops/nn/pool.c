@@ -72,8 +72,12 @@ pooled_size_ceil (DsRule *rule, DsExpr padded, DsWindowAxis axis, DsPadding padd
                                     N_ ("ceil_mode drops a last window that starts in the padding, which the "
                                         "specification counts before opset 22"));
 
-  /* onnx rounds towards zero. */
-  return ds_proves (ds_lt (padded, axis.span)) ? ds_rule_unportable_size (rule, count, NULL) : count;
+  /* onnx rounds towards zero, and counts every begun window with VALID too. */
+  gboolean is_disputed =
+      ds_proves (ds_lt (padded, axis.span))
+      || (padding == DS_PADDING_VALID && !ds_proves_equal (count, count_begun_windows (padded, axis)));
+
+  return is_disputed ? ds_rule_unportable_size (rule, count, NULL) : count;
 }
 
 static DsExpr

@@ -31,7 +31,8 @@ match_other_dims (DsRule *rule, DsShape first, DsShape part, int axis, DsShape o
     {
       DsExpr a = out.dims[i], b = part.dims[i];
 
-      if (i == axis || ds_same (a, b) || ds_proves_equal (a, b))
+      if (i == axis || ds_same (a, b) || ds_proves_equal (a, b)
+          || (ds_is_unknown (a) && ds_shape_is_empty (part)))
         continue;
 
       if (ds_shape_is_empty (part) && !ds_rule_assume (rule, ds_eq (a, b)))

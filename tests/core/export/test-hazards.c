@@ -72,6 +72,8 @@ TEST (the_mistakes_of_the_checker_are_not_contradicted)
       "float[2,fixed__6]" },
     { "opset 22; input x: float[1,2,3]; a = AveragePool<ceil_mode=1, kernel_shape=[7], strides=[3]>(x);",
       "float[1,2,fixed__0]" },
+    { "opset 14; input x: float[1,2,8]; a = MaxPool<auto_pad=\"VALID\", ceil_mode=1, kernel_shape=[2], strides=[4]>(x);",
+      "float[1,2,fixed__2]" },
     { "opset 9; input x: float[1,2]; a = Squeeze<axes=[-2]>(x);", "float" },
     { "input x: float[1,1,2,5]; const w: float[1,1,2,4]; a = ConvTranspose<output_shape=[3,4]>(x, w);",
       "float" },

@@ -16,9 +16,9 @@ TEST (pads_by_itself)
   check ("Conv<auto_pad=\"VALID\", strides=[2]>(float[N,3,T], float[8,3,3])", "float[N, 8, (T - 1)//2]");
 }
 
-TEST (an_empty_kernel_gets_no_padding)
+TEST (the_size_from_an_empty_kernel_stays_open)
 {
-  check ("ConvInteger<auto_pad=\"SAME_UPPER\">(uint8[1,1,8], uint8[2,1,0])", "int32[1,2,9]");
+  check ("ConvInteger<auto_pad=\"SAME_UPPER\">(uint8[1,1,8], uint8[2,1,0])", "int32[1,2,?]");
 }
 
 TEST (the_kernel_must_fit)

@@ -23,6 +23,9 @@ TEST (an_empty_part_is_not_compared)
   check_assumes ("Concat<axis=1>(float[M,0], float[N,P])", "M == N");
   check_assumes ("Concat<axis=1>(Reshape(float[A,B], {-1,2}), float[1,2])", "A*B >= 2");
   check ("Concat<axis=0>(float[0], float)", "float");
+  check (
+      "ConcatFromSequence<axis=0>(SplitToSequence<axis=1>(float[1,4], Concat<axis=0>(int64[1], int64[1], {0})))",
+      "float[3,?]");
 }
 
 TEST (splits_by_sizes)
