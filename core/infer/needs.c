@@ -171,7 +171,7 @@ DsExpr
 ds_rule_equal_where (DsRule *rule, DsExpr is_checked, DsExpr a, DsExpr b, const char *what)
 {
   DsExpr equal = ds_eq (a, b);
-  DsCondition assumed = { ds_or (equal, is_checked), NULL, rule->node, .backs_requirement = TRUE };
+  DsCondition assumed = { ds_or (equal, is_checked), NULL, rule->node };
 
   if (ds_symbol_kinds (equal) != DS_SYMBOL_INPUT || ds_is_unknown (assumed.condition))
     ds_rule_assume_on (rule, DS_GROUND_SPECIFIED, ds_is (is_checked, 1) ? is_checked : equal);

@@ -55,8 +55,7 @@ struct DsCondition
   DsExpr condition;
   const char *text;
   const DsNode *node;
-  gboolean is_among_facts;    /* for an assumption, until its scope ends */
-  gboolean backs_requirement; /* so it is listed although that requirement proves it */
+  gboolean is_among_facts; /* for an assumption, until its scope ends */
   gboolean is_routine;
 };
 

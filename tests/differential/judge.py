@@ -146,8 +146,15 @@ def was_invalid_already(model, objection):
     )
 
 
-def check_export(cli, case, flags, sizes):
-    """A model that passes onnx.checker, also with its inputs at `sizes`, must pass after export."""
+def objects_to_empty_operand(objection, pinned):
+    """ONNX Runtime overlooks the dims of one, against the specification. An export shows them to onnx."""
+    is_empty = pinned and any(getattr(value, "size", 1) == 0 for value in pinned.values.values())
+    return is_empty and re.search(r"\(op_type:(Concat|MatMul)\b", str(objection)) is not None
+
+
+def check_export(cli, case, flags, pinned):
+    """A model that passes onnx.checker, also at the sizes of the run `pinned`, must pass after export."""
+    sizes = pinned.sizes if pinned else {}
     inputs = {
         name: replace(i, dims=tuple(sizes.get(d, d) for d in i.dims)) for name, i in case.inputs.items()
     }
@@ -160,7 +167,12 @@ def check_export(cli, case, flags, sizes):
         if subprocess.run(command, capture_output=True, timeout=10, check=False).returncode != 0:
             return
         objection = find_objection(f"{folder}/out.onnx")
-        if objection and not is_onnx_at_fault(objection) and not was_invalid_already(model, objection):
+        is_excused = (
+            is_onnx_at_fault(objection)
+            or was_invalid_already(model, objection)
+            or objects_to_empty_operand(objection, pinned)
+        )
+        if objection and not is_excused:
             raise Fault("export fails the checker", objection)
 
 

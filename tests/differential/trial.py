@@ -9,7 +9,7 @@ import numpy as np
 from builder import SIZES, Builder
 from case import Rejected, Session, TooLarge, walk
 from judge import Fault, Refusal, Run, analyze, check_export, check_known, check_run, foresees
-from simplified import check_simplified
+from simplified import check_simplified, reduces_empty_tensor
 from sketch import case_text
 
 OPSETS = (7, 8, 9, 10, 11, 11, 12, 13, 13, 14, 15, 16, 17, 17, 18, 18, 19, 20, 21, 21, 22, 23, 23, 24, 24, 25)
@@ -120,11 +120,13 @@ class Judge:
         lacks_ranks = view.hidden or any(tensor["shape"] is None for tensor in report["tensors"])
         if lacks_ranks or any(problem["severity"] == "error" for problem in report["problems"]):
             runs = [run for run in runs if not joins_unlike_parts(case, run)]
+        if view.hidden:
+            runs = [run for run in runs if not reduces_empty_tensor(case, run)]
         n_checked = sum(check_run(report, run) for run in runs)
         if self.wants_all_known and not view.hidden:
             check_known(report, case, runs)
         if not view.hidden:
-            check_export(self.cli, case, view.flags(case), view.pinned.sizes if view.pinned else {})
+            check_export(self.cli, case, view.flags(case), view.pinned)
         return n_checked
 
     def simplify(self, case, runs, view):

@@ -87,3 +87,13 @@ TEST (a_body_needs_nothing_if_it_never_runs)
                         "3", "Greater(n, 2)"),
                   "N <= 2 or N >= 5");
 }
+
+/* At M = 1 the target holds a -1, and the model runs. */
+TEST (an_assumption_in_the_body_outlasts_the_requirement_that_rests_on_it)
+{
+  check_assumes ("input x: float[N,M]; input k: int64[1]; input one: float[];"
+                 "a, b = Loop<body=graph { input i: int64[]; input go: bool[]; input s: float;"
+                 "t = Reshape(one, Concat<axis=0>(k, Sub(Shape<start=1>(x), {2}))); r = Relu(x);"
+                 "output go; output s; output r; }>(Sub(Gather(Shape(x), 0), 10), , x)",
+                 "N >= 11; M >= 2");
+}
