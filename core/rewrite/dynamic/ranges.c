@@ -44,7 +44,7 @@ read_place (DsLiveAxis live, gint64 place, gint64 chunk, DsOdds *odds)
   DsExpr size = find_seam (live, place), other = ds_recall_size (live.visit->sizes, place, live.size);
 
   *odds = DS_ODDS_LIKELY;
-  if (known != NULL && ds_is (ds_old (known->unfilled), place))
+  if (known != NULL && place > 1 && ds_is (ds_old (known->unfilled), place))
     return ds_simplify (known->unfilled);
   if (!ds_is_unknown (size))
     return size;
