@@ -89,18 +89,16 @@ infer_attention (DsRule *rule)
     total = ds_add (ds_rule_input_ranked (rule, INPUT_PAST_KEY, 4).dims[2], total);
 
   /* onnx takes 0 for a width that is a symbol. */
-  DsExpr width = ds_mul (q.heads, v.size);
+  DsExpr width = ds_is_int (v.size) ? v.size : ds_rule_unportable_size (rule, v.size, NULL);
 
   if (rank == 3)
-    ds_rule_output (
-        rule, 0, elem,
-        DS_SHAPE (batch, q.length, ds_is_int (v.size) ? width : ds_rule_unportable_size (rule, width, NULL)));
+    ds_rule_output (rule, 0, elem, DS_SHAPE (batch, q.length, ds_mul (q.heads, width)));
   else
-    ds_rule_output (rule, 0, elem, rank == 4 ? DS_SHAPE (batch, q.heads, q.length, v.size) : DS_UNRANKED);
+    ds_rule_output (rule, 0, elem, rank == 4 ? DS_SHAPE (batch, q.heads, q.length, width) : DS_UNRANKED);
   ds_rule_output (rule, 1, elem, DS_SHAPE (batch, k.heads, total, q.size));
   ds_rule_output (rule, 2, ds_rule_input_type (rule, INPUT_VALUE), DS_SHAPE (batch, k.heads, total, v.size));
   /* onnx takes the value's length here, and 0 for a length that is a symbol. */
-  if (ds_rule_has_output (rule, 3) && ds_is_int (total) && !ds_is_int (v.length))
+  if (ds_rule_has_output (rule, 3) && !ds_is_int (v.length))
     total = ds_rule_unportable_size (rule, total, NULL);
   ds_rule_output (rule, 3, elem, DS_SHAPE (batch, q.heads, q.length, total));
 }

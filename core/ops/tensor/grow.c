@@ -109,6 +109,16 @@ pad_value (DsRule *rule)
   return ds_rule_input_scalar (rule, 2, ds_real (ds_rule_float (rule, "value", 0)));
 }
 
+/* ONNX Runtime takes the last axis that is padded together with all after it. */
+static DsExpr
+count_reflected (DsShape in, DsShape out, int axis)
+{
+  for (int later = axis + 1; later < in.rank; later++)
+    if (ds_proves (ds_lt (in.dims[later], out.dims[later])))
+      return in.dims[axis];
+  return ds_shape_product (in, axis, in.rank);
+}
+
 /* A reflection leaves out the element at the edge, so it needs another. An empty output needs nothing. */
 static void
 need_room_to_reflect (DsRule *rule, DsShape out, DsExpr size, DsExpr head, DsExpr tail)
@@ -162,8 +172,8 @@ ds_infer_pad (DsRule *rule)
   for (int i = 0; i < out.rank; i++)
     out.dims[i] = ds_need_size (rule, out.dims[i]);
   for (int i = 0; i < axes.length && g_str_equal (ds_rule_string (rule, "mode", ""), "reflect"); i++)
-    need_room_to_reflect (rule, out, in.dims[ds_axis_at (axes, i, in.rank)], ds_list_item (pads, i),
-                          ds_list_item (pads, axes.length + i));
+    need_room_to_reflect (rule, out, count_reflected (in, out, ds_axis_at (axes, i, in.rank)),
+                          ds_list_item (pads, i), ds_list_item (pads, axes.length + i));
 
   DsExpr *items = ds_output_with_room (rule, 0, data->elem, out, ds_has_items (data));
 

@@ -35,3 +35,10 @@ TEST (completes_a_window)
 }
 
 TEST (crops_or_pads_to_a_size) { check ("CenterCropPad<axes=[1,2]>(float[N,H,W], {8,9})", "float[N,8,9]"); }
+
+TEST (a_reflection_needs_two_elements_where_the_runtime_looks)
+{
+  check_conflict ("Pad<mode=\"reflect\">(float[2,1], {0,1,0,0})", "at least two");
+  check_conflict ("Pad<mode=\"reflect\">(float[1,16], {1,1,0,0})", "at least two");
+  check ("Pad<mode=\"reflect\">(float[2,1,16], {0,2,0,0,1,0})", "float[2,4,16]");
+}
