@@ -1,9 +1,10 @@
 /* The result of a query, as a list for GTK's list widgets. */
 #include "panels/matches.h"
 
-/* GTK makes widgets for some 200 rows around those in view, all at once. So a list grows by a few rows in
- * each turn of the main loop, until it has that many. */
-#define ROWS_PER_TURN 12
+/* GTK makes widgets for some 200 rows around those in view, and measures all the new ones in the next frame.
+ * So a list grows by a few rows for each frame, until it has that many. */
+#define ROWS_PER_FRAME 16
+#define FRAME_MS 16
 #define ROWS_WITH_WIDGETS 220
 
 struct _DsMatches
@@ -70,7 +71,7 @@ grow (gpointer data)
 
   set_length (self, self->n_items >= ROWS_WITH_WIDGETS
                         ? self->matches->len
-                        : MIN (self->n_items + ROWS_PER_TURN, self->matches->len));
+                        : MIN (self->n_items + ROWS_PER_FRAME, self->matches->len));
   if (self->n_items == self->matches->len)
     self->growing = 0;
   return self->growing != 0;
@@ -90,7 +91,7 @@ publish (DsMatches *self, DsAnalysis *analysis, GArray *matches)
   g_clear_handle_id (&self->growing, g_source_remove);
   grow (self);
   if (self->n_items < matches->len)
-    self->growing = g_idle_add (grow, self);
+    self->growing = g_timeout_add_full (G_PRIORITY_DEFAULT_IDLE, FRAME_MS, grow, self, NULL);
   g_signal_emit_by_name (self, "updated");
 }
 

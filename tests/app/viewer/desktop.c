@@ -62,7 +62,8 @@ is_searching (GtkWidget *widget, gconstpointer unused)
   if (DS_IS_PANEL (widget) && ds_panel_get_document (widget) != NULL
       && ds_document_is_counting (ds_panel_get_document (widget)))
     return TRUE;
-  return DS_IS_MATCHES (rows) && ds_matches_is_searching (rows);
+  return DS_IS_MATCHES (rows)
+         && (ds_matches_is_searching (rows) || g_list_model_get_n_items (rows) < ds_matches_get_count (rows));
 }
 
 static gboolean
