@@ -47,7 +47,7 @@ refresh (Annotator *annotator, const DsGraph *graph, const DsTensor *tensor, Onn
 
   /* Nothing is inferred in a dead branch, and after an edit its old shapes might keep the model from loading.
    */
-  if (ds_analysis_is_live (annotator->analysis, graph))
+  if (ds_analysis_can_finish (annotator->analysis, graph))
     type = ds_type_writer_inferred (annotator->types, tensor, type);
   else if (annotator->is_edited && !is_read_without_trips (graph, tensor))
     type = ds_type_writer_unshaped (annotator->types, type);
@@ -97,7 +97,7 @@ make_value_info (Annotator *annotator, const DsTensor *tensor, GHashTable *old_i
                                                 ds_type_writer_stated (annotator->types, tensor, info->type))
                                    : refresh (annotator, tensor->graph, tensor, info);
   if (tensor->producer == NULL || (tensor->is_output && g_hash_table_contains (outputs, tensor))
-      || !ds_analysis_is_live (annotator->analysis, tensor->graph))
+      || !ds_analysis_can_finish (annotator->analysis, tensor->graph))
     return NULL;
 
   Onnx__TypeProto *type = ds_type_writer_inferred (annotator->types, tensor, NULL);
@@ -216,22 +216,12 @@ annotate_functions (Annotator *annotator, const DsModel *model, Onnx__ModelProto
     }
 }
 
-static gboolean
-has_edits (const DsPremises *premises)
-{
-  return (premises->tensors != NULL && g_hash_table_size (premises->tensors) > 0)
-         || (premises->symbols != NULL && g_hash_table_size (premises->symbols) > 0)
-         || (premises->assumptions != NULL && premises->assumptions->len > 0)
-         || (premises->rewrites != NULL && premises->rewrites->len > 0);
-}
-
 const Onnx__ModelProto *
 ds_annotate (const DsAnalysis *analysis, DsArena *arena, gboolean clear, DsAnnotationCounts *counts)
 {
   const DsModel *model = ds_analysis_get_model (analysis);
   g_autoptr (DsTypeWriter) types = ds_type_writer_new (analysis, arena);
-  Annotator annotator = { analysis, arena, types, clear, has_edits (ds_analysis_get_premises (analysis)),
-                          counts };
+  Annotator annotator = { analysis, arena, types, clear, ds_analysis_is_edited (analysis), counts };
   Onnx__ModelProto *proto = ds_build_copy (arena, model->proto);
 
   proto->graph = annotate_graph (&annotator, model->graphs[0]);

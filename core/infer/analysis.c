@@ -66,7 +66,37 @@ ds_analysis_is_portable (const DsAnalysis *analysis)
 gboolean
 ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph)
 {
+  for (guint i = 0; i < graph->n_nodes; i++)
+    for (guint k = 0; k < graph->nodes[i]->n_subgraphs; k++)
+      if (ds_analysis_is_invalid (analysis, graph->nodes[i]->subgraphs[k]))
+        return TRUE;
   return analysis->reaches[graph->id] == DS_REACH_INVALID;
+}
+
+gboolean
+ds_analysis_is_doomed (const DsAnalysis *analysis, const DsGraph *graph)
+{
+  return analysis->doomed != NULL && analysis->doomed[graph->id];
+}
+
+gboolean
+ds_analysis_can_finish (const DsAnalysis *analysis, const DsGraph *graph)
+{
+  for (const DsGraph *outer = graph; outer->owner; outer = outer->owner->graph)
+    if (ds_analysis_is_doomed (analysis, outer))
+      return FALSE;
+  return ds_analysis_is_live (analysis, graph);
+}
+
+gboolean
+ds_analysis_is_edited (const DsAnalysis *analysis)
+{
+  const DsPremises *premises = analysis->premises;
+
+  return (premises->tensors != NULL && g_hash_table_size (premises->tensors) > 0)
+         || (premises->symbols != NULL && g_hash_table_size (premises->symbols) > 0)
+         || (premises->assumptions != NULL && premises->assumptions->len > 0)
+         || (premises->rewrites != NULL && premises->rewrites->len > 0);
 }
 
 gboolean

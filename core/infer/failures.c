@@ -56,6 +56,20 @@ have_one_cause (const Traced *a, const Traced *b)
   return FALSE;
 }
 
+/* The branch that the node's failure dooms, or NULL. */
+static const DsGraph *
+find_doomed (const DsAnalysis *analysis, const DsNode *node)
+{
+  const DsGraph *doomed = NULL;
+
+  for (const DsGraph *graph = node->graph; graph->owner; graph = graph->owner->graph)
+    if (graph->in_function || !ds_node_acts_as (graph->owner, "If"))
+      return NULL;
+    else if (!doomed && analysis->reaches[graph->id] == DS_REACH_MAYBE)
+      doomed = graph;
+  return doomed;
+}
+
 static void
 word_failure (DsAnalysis *analysis, const Traced *traced)
 {
@@ -76,6 +90,13 @@ word_failure (DsAnalysis *analysis, const Traced *traced)
     if (traced->origins[i])
       ds_problem_add_detail (analysis, problem, "%s", traced->origins[i]);
   list_inputs (analysis, problem);
+
+  const DsGraph *doomed = find_doomed (analysis, problem->node);
+
+  if (doomed && ds_analysis_is_edited (analysis))
+    ds_problem_add_detail (analysis, problem,
+                           _ ("Exporting replaces %s by its other branch, whatever its condition."),
+                           doomed->owner->name);
 }
 
 /* `earlier` has the first conflicts that were reported. */
@@ -130,7 +151,15 @@ ds_collect_failures (DsAnalysis *analysis)
   g_autoptr (GPtrArray) failures = g_ptr_array_new ();
   g_autoptr (GArray) earlier = g_array_new (FALSE, FALSE, sizeof (Traced));
 
+  analysis->doomed = ds_arena_array (analysis->arena, gboolean, analysis->model->n_graphs);
   collect (analysis, analysis->model->graphs[0], failures);
+  for (guint i = 0; i < failures->len; i++)
+    {
+      const DsGraph *doomed = find_doomed (analysis, ((const DsProblem *) failures->pdata[i])->node);
+
+      if (doomed)
+        analysis->doomed[doomed->id] = TRUE;
+    }
   if (analysis->n_conflicts)
     ds_explain_broken_requirements (analysis, failures);
   for (guint i = 0; i < failures->len; i++)

@@ -81,8 +81,19 @@ void ds_analysis_unlock (const DsAnalysis *analysis);
 /* Whether an analysis with `portable_only` would be the same. */
 gboolean ds_analysis_is_portable (const DsAnalysis *analysis);
 
-/* Whether a dead graph is dead because it cannot run on its inputs, and so would not load. */
+/* Whether a dead graph, or one inside it, cannot run on its inputs, and so would not load. */
 gboolean ds_analysis_is_invalid (const DsAnalysis *analysis, const DsGraph *graph);
+
+/* Whether `graph` is a branch that the data may choose, and that then fails. Inside a loop or a function none
+ * is, since it may run on another trip or call. */
+gboolean ds_analysis_is_doomed (const DsAnalysis *analysis, const DsGraph *graph);
+
+/* Whether it is live, and neither doomed nor inside a graph that is. What is inferred elsewhere holds on no
+ * run. */
+gboolean ds_analysis_can_finish (const DsAnalysis *analysis, const DsGraph *graph);
+
+/* Whether the premises hold any edit. */
+gboolean ds_analysis_is_edited (const DsAnalysis *analysis);
 
 /* For an analysis that is only drawn, before anyone else sees it. */
 void ds_analysis_set_status (DsAnalysis *analysis, const DsTensor *tensor, DsStatus status);

@@ -94,6 +94,7 @@ struct DsAnalysis
   GHashTable *moot_decisions; /* IDs */
   const char **rewrites;
   gboolean has_unportable; /* some rule has met a size in which runtimes differ */
+  gboolean *doomed;        /* by graph; may be NULL */
   guint n_suggested;       /* names that advice has made up */
   guint n_definitions;     /* later ones come from queries, and must not change an export */
   guint counts[DS_STATUS_CONFLICT + 1];

@@ -80,9 +80,11 @@ fold_branches (Folder *folder, const DsNode *node, gboolean fold_all)
   for (guint i = 0; i < 2 && node->n_subgraphs == 2 && ds_node_is (node, "If"); i++)
     {
       const DsGraph *other = node->subgraphs[1 - i];
+      gboolean should_go = ds_analysis_is_live (analysis, other)
+                               ? ds_analysis_is_doomed (analysis, other) && ds_analysis_is_edited (analysis)
+                               : fold_all || ds_analysis_is_invalid (analysis, other);
 
-      if (ds_analysis_is_live (analysis, node->subgraphs[i]) && !ds_analysis_is_live (analysis, other)
-          && (fold_all || ds_analysis_is_invalid (analysis, other)))
+      if (should_go && ds_analysis_can_finish (analysis, node->subgraphs[i]))
         {
           ds_rebuild_inline (ensure_rebuild (folder), node->subgraphs[i]);
           folder->counts.branches++;
@@ -138,7 +140,7 @@ fold_graph (Folder *folder, const DsGraph *graph, gboolean fold_all)
         continue;
       fold_branches (folder, node, fold_all);
       for (guint k = 0; k < node->n_subgraphs; k++)
-        if (ds_analysis_is_live (folder->analysis, node->subgraphs[k]))
+        if (ds_analysis_can_finish (folder->analysis, node->subgraphs[k]))
           fold_graph (folder, node->subgraphs[k], fold_all);
     }
 }

@@ -59,7 +59,7 @@ static void
 walk_subgraphs (const Job *job, DsRound *round, const DsNode *node)
 {
   for (guint i = 0; i < node->n_subgraphs; i++)
-    if (ds_analysis_is_live (round->analysis, node->subgraphs[i]))
+    if (ds_analysis_can_finish (round->analysis, node->subgraphs[i]))
       walk_graph (job, round, node->subgraphs[i]);
 }
 

@@ -82,6 +82,27 @@ TEST (a_branch_that_cannot_load_always_goes)
   check_left (CHOICE ("Squeeze(x, {1})"), "--set T=7", FALSE, "Neg");
 }
 
+TEST (so_does_a_dead_branch_around_it)
+{
+  check_left (
+      CHOICE (
+          "If<then_branch=graph { c = Squeeze(x, {1}); output c; }, else_branch=graph { d = Abs(x); output d; }>(one)"),
+      "--set T=7", FALSE, "Neg");
+}
+
+TEST (a_branch_that_the_data_chooses_goes_if_an_edit_dooms_it)
+{
+  const char *model =
+      "input x: float[N,T]; input c: bool[];"
+      "y = If<then_branch=graph { a = Squeeze(x, {1}); output a; }, else_branch=graph { b = Neg(x); output b; }>(c);";
+  g_autoptr (DsAnalysis) analysis = analyze (model, "--set T=7");
+  guint count;
+
+  check_left (model, "--set T=7", FALSE, "Neg");
+  g_assert_nonnull (strstr (ds_problem_get_message (ds_analysis_get_problems (analysis, &count)[0]),
+                            "by its other branch"));
+}
+
 TEST (a_call_that_folds_is_inlined)
 {
   check_left ("function local::F(p) { r = Reshape(p, Shape(p)); output r; }"

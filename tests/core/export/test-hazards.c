@@ -130,3 +130,16 @@ TEST (newer_element_type_gets_its_dims)
   g_assert_cmpint (output->elem_type, ==, 99);
   g_assert_cmpint (output->shape->dim[1]->dim_value, ==, 5);
 }
+
+/* They would show a runtime that it cannot run, and it would refuse the whole model. */
+TEST (a_branch_that_always_fails_gets_no_shapes)
+{
+  g_autoptr (Folder) folder = folder_enter ();
+  g_autoptr (DsModel) model = export_sketch (
+      "input x: float[2,7]; input c: bool[];"
+      "y = If<then_branch=graph { r = Relu(x); a = Squeeze(r, {1}); output a; }, else_branch=graph { n = Neg(x); b = Abs(n); output b; }>(c);",
+      NULL);
+
+  g_assert_null (ds_model_find_tensor (model, "r", NULL)->declared);
+  g_assert_nonnull (ds_model_find_tensor (model, "n", NULL)->declared);
+}
