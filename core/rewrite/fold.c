@@ -71,6 +71,28 @@ fold_inputs (Folder *folder, const DsGraph *graph)
     }
 }
 
+/* Whether an If is inside another, or holds one. */
+static gboolean
+is_nested (const DsNode *node)
+{
+  for (guint i = 0; i < node->n_subgraphs; i++)
+    for (guint k = 0; k < node->subgraphs[i]->n_nodes; k++)
+      if (ds_node_is (node->subgraphs[i]->nodes[k], "If"))
+        return TRUE;
+  return node->graph->owner != NULL && ds_node_is (node->graph->owner, "If");
+}
+
+/* Whether a branch would keep ONNX Runtime from loading the model. Its optimiser also breaks a nested If that
+ * an edit has decided. */
+static gboolean
+does_harm (const DsAnalysis *analysis, const DsGraph *branch)
+{
+  if (ds_analysis_is_live (analysis, branch))
+    return ds_analysis_is_edited (analysis) && ds_analysis_is_doomed (analysis, branch);
+  return ds_analysis_is_invalid (analysis, branch)
+         || (ds_analysis_is_edited (analysis) && is_nested (branch->owner));
+}
+
 /* Inlines the only branch of an If that runs, if the other should go. */
 static void
 fold_branches (Folder *folder, const DsNode *node, gboolean fold_all)
@@ -80,11 +102,9 @@ fold_branches (Folder *folder, const DsNode *node, gboolean fold_all)
   for (guint i = 0; i < 2 && node->n_subgraphs == 2 && ds_node_is (node, "If"); i++)
     {
       const DsGraph *other = node->subgraphs[1 - i];
-      gboolean should_go = ds_analysis_is_live (analysis, other)
-                               ? ds_analysis_is_doomed (analysis, other) && ds_analysis_is_edited (analysis)
-                               : fold_all || ds_analysis_is_invalid (analysis, other);
 
-      if (should_go && ds_analysis_can_finish (analysis, node->subgraphs[i]))
+      if (ds_analysis_can_finish (analysis, node->subgraphs[i])
+          && ((fold_all && !ds_analysis_is_live (analysis, other)) || does_harm (analysis, other)))
         {
           ds_rebuild_inline (ensure_rebuild (folder), node->subgraphs[i]);
           folder->counts.branches++;

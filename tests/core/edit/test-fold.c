@@ -90,6 +90,18 @@ TEST (so_does_a_dead_branch_around_it)
       "--set T=7", FALSE, "Neg");
 }
 
+TEST (an_edit_resolves_a_decided_if_inside_another)
+{
+  const char *model =
+      "input x: float[N,T]; input c: bool[]; one = Equal(Gather(Shape(x), 1), 1);"
+      "y = If<then_branch=graph { a = If<then_branch=graph { p = Abs(x); output p; }, else_branch=graph { q = Relu(x); output q; }>(one);"
+      "output a; }, else_branch=graph { b = Neg(x); output b; }>(c);";
+  g_autoptr (DsAnalysis) folded = fold (model, "--set T=7", FALSE);
+
+  g_assert_null (ds_model_find_tensor (ds_analysis_get_model (folded), "p", NULL));
+  g_assert_nonnull (ds_model_find_tensor (ds_analysis_get_model (folded), "b", NULL));
+}
+
 TEST (a_branch_that_the_data_chooses_goes_if_an_edit_dooms_it)
 {
   const char *model =
