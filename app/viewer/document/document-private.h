@@ -28,6 +28,7 @@ struct _DsDocument
 
   gboolean has_file;
   GFileMonitor *monitor;
+  char *version; /* of the file, as it was loaded */
   gboolean outdated;
 
   GQueue requests; /* of GTask; the first one is running */

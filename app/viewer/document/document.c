@@ -177,10 +177,28 @@ set_outdated (DsDocument *self, gboolean outdated)
   g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_OUTDATED]);
 }
 
+/* A text that changes whenever the file is written or replaced. NULL if it is gone. */
+static char *
+read_version (GFile *file)
+{
+  g_autoptr (GFileInfo) info = g_file_query_info (
+      file, G_FILE_ATTRIBUTE_ETAG_VALUE "," G_FILE_ATTRIBUTE_ID_FILE, G_FILE_QUERY_INFO_NONE, NULL, NULL);
+
+  return info != NULL ? g_strconcat (g_file_info_get_etag (info), " ",
+                                     g_file_info_get_attribute_string (info, G_FILE_ATTRIBUTE_ID_FILE), NULL)
+                      : NULL;
+}
+
+/* A new monitor may still hear of the change that led to the reload. */
 static void
 on_file_changed (DsDocument *self, GFile *file, GFile *other, GFileMonitorEvent event)
 {
-  if (event == G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+  if (event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+    return;
+
+  g_autofree char *version = read_version (file);
+
+  if (g_strcmp0 (version, self->version) != 0)
     set_outdated (self, TRUE);
 }
 
@@ -190,6 +208,7 @@ ds_document_stop_watching (DsDocument *self)
   if (self->monitor != NULL)
     g_file_monitor_cancel (self->monitor);
   g_clear_object (&self->monitor);
+  g_clear_pointer (&self->version, g_free);
 }
 
 void
@@ -207,6 +226,7 @@ ds_document_set_source (DsDocument *self, char *path, gboolean regular)
     {
       g_autoptr (GFile) file = g_file_new_for_path (path);
 
+      self->version = read_version (file);
       self->monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, NULL);
     }
   if (self->monitor != NULL)
