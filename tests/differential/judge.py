@@ -146,9 +146,13 @@ def was_invalid_already(model, objection):
     )
 
 
+def has_empty_tensor(run):
+    return any(getattr(value, "size", 1) == 0 for value in run.values.values())
+
+
 def objects_to_empty_operand(objection, pinned):
     """ONNX Runtime overlooks the dims of one, against the specification. An export shows them to onnx."""
-    is_empty = pinned and any(getattr(value, "size", 1) == 0 for value in pinned.values.values())
+    is_empty = pinned and has_empty_tensor(pinned)
     return is_empty and re.search(r"\(op_type:(Concat|MatMul)\b", str(objection)) is not None
 
 

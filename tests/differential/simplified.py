@@ -10,7 +10,7 @@ from dataclasses import replace
 import numpy as np
 import onnx
 from case import Rejected, open_session, uses, walk
-from judge import Fault
+from judge import Fault, has_empty_tensor
 
 RANDOM = (
     "Random",
@@ -55,10 +55,6 @@ def differs(actual, expected, by_shape_alone):
 
 def show(value):
     return f"{np.shape(value)} {np.ravel(value)[:8]}" if isinstance(value, np.ndarray) else str(value)[:80]
-
-
-def has_empty_tensor(run):
-    return any(getattr(value, "size", 1) == 0 for value in run.values.values())
 
 
 def reduces_empty_tensor(case, run):

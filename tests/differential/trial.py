@@ -8,7 +8,17 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from builder import SIZES, Builder
 from case import Rejected, Session, TooLarge, walk
-from judge import Fault, Refusal, Run, analyze, check_export, check_known, check_run, foresees
+from judge import (
+    Fault,
+    Refusal,
+    Run,
+    analyze,
+    check_export,
+    check_known,
+    check_run,
+    foresees,
+    has_empty_tensor,
+)
 from simplified import check_simplified, reduces_empty_tensor
 from sketch import case_text
 
@@ -95,7 +105,7 @@ def joins_unlike_parts(case, run):
 
     def differ(node):
         if not all(name in values for name in node.input):  # in a subgraph
-            return any(getattr(value, "size", 1) == 0 for value in run.values.values())
+            return has_empty_tensor(run)
         attributes = {attribute.name: attribute.i for attribute in node.attribute}
         names = node.input[2::3] if node.op_type == "QLinearConcat" else node.input
         parts = values[names[0]] if node.op_type == "ConcatFromSequence" else [values[name] for name in names]

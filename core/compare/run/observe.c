@@ -70,9 +70,9 @@ get_seen (const Observer *observer, guint run, const DsTensor *tensor)
 static gint64
 get_seen_dim (const Observer *observer, guint run, const DsTensor *tensor, int axis)
 {
-  const DsSample *sample = g_hash_table_lookup (observer->tables->pdata[run], tensor);
+  const DsSample *sample = get_seen (observer, run, tensor);
 
-  return sample != NULL ? sample->dims[axis] : -1;
+  return sample->dims != NULL ? sample->dims[axis] : -1;
 }
 
 static gboolean

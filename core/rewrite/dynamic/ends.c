@@ -56,16 +56,17 @@ ds_free_stated_inputs (DsSearch *search)
   const DsGraph *graph = search->model->graphs[0];
 
   for (guint i = 0; i < search->n_asked; i++)
-    for (guint k = 0; k < graph->n_inputs && is_first_one (search, i); k++)
-      {
-        DsFreedAxis freed = g_array_index (search->axes, DsFreedAxis, i);
+    if (is_first_one (search, i))
+      for (guint k = 0; k < graph->n_inputs; k++)
+        {
+          DsFreedAxis freed = g_array_index (search->axes, DsFreedAxis, i);
 
-        freed.axis = find_left_axis (search, graph->inputs[k], &freed);
-        freed.input = graph->inputs[k];
-        if (freed.axis >= 0
-            && ds_find_stated_for_tensor (search, freed.input, freed.name) == DS_STATED_FOLLOW)
-          g_array_append_val (search->axes, freed);
-      }
+          freed.axis = find_left_axis (search, graph->inputs[k], &freed);
+          freed.input = graph->inputs[k];
+          if (freed.axis >= 0
+              && ds_find_stated_for_tensor (search, freed.input, freed.name) == DS_STATED_FOLLOW)
+            g_array_append_val (search->axes, freed);
+        }
   search->n_stated = search->axes->len;
 }
 
@@ -96,7 +97,9 @@ check_inputs (DsVisit *visit)
       if (i >= search->n_asked)
         decide_input (visit, freed->input, freed->axis, freed->name,
                       i < search->n_stated ? DS_ODDS_UNLIKELY : DS_ODDS_PROVED);
-      for (guint k = 0; k < graph->n_inputs && is_first_one (search, i); k++)
+      if (!is_first_one (search, i))
+        continue;
+      for (guint k = 0; k < graph->n_inputs; k++)
         if (find_left_axis (search, graph->inputs[k], freed) >= 0)
           decide_input (visit, graph->inputs[k], find_left_axis (search, graph->inputs[k], freed),
                         freed->name, DS_ODDS_UNLIKELY);
