@@ -186,7 +186,7 @@ ds_edit_popover_ask (DsEditPopover *self, DsPrompt prompt, const char *text)
   g_autofree char *initial = ds_prompt_dup_text (&prompt);
 
   self->prompt.analysis = NULL;
-  gtk_editable_set_text (GTK_EDITABLE (self->entry), text ? text : initial);
+  ds_editable_replace_text (GTK_EDITABLE (self->entry), text ? text : initial);
   self->prompt = prompt;
   ds_label_set_text (self->title, title);
   ds_set_accessible_name (self->entry, title);

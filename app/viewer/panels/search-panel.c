@@ -147,7 +147,7 @@ ds_search_panel_start (DsSearchPanel *self, const char *text)
 {
   gtk_widget_show (GTK_WIDGET (self));
   if (text != NULL)
-    gtk_editable_set_text (self->entry, text);
+    ds_editable_replace_text (self->entry, text);
   gtk_widget_grab_focus (GTK_WIDGET (self->entry));
   gtk_editable_select_region (self->entry, 0, -1);
 }

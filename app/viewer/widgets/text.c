@@ -88,6 +88,16 @@ ds_line_new (const char *text, const char *style)
   return GTK_WIDGET (label);
 }
 
+/* An entry whose selection ends gives up X11's primary selection. The server's word of that comes late, and
+ * GTK takes it for the loss of a selection made in the same millisecond. So the program keeps hold of it. */
+void
+ds_editable_replace_text (GtkEditable *editable, const char *text)
+{
+  if (gtk_editable_get_selection_bounds (editable, NULL, NULL))
+    gdk_clipboard_set_text (gtk_widget_get_primary_clipboard (GTK_WIDGET (editable)), "");
+  gtk_editable_set_text (editable, text);
+}
+
 void
 ds_set_accessible_name (gpointer widget, const char *name)
 {

@@ -21,6 +21,9 @@ GtkWidget *ds_formula_label_new (const char *formula, const char *style);
 /* A flat button whose tooltip is also its accessible name. */
 GtkWidget *ds_icon_button_new (const char *icon, const char *name);
 
+/* Sets an entry's text so that a selection made right after it stays. */
+void ds_editable_replace_text (GtkEditable *editable, const char *text);
+
 void ds_set_accessible_name (gpointer widget, const char *name);
 
 /* Gives each control under `root` that has a tooltip the same accessible name. */

@@ -33,6 +33,22 @@ TEST (nothing_moves_after_an_edit)
   g_assert_true (gdk_rectangle_equal (&before, &after));
 }
 
+/* The selection was lost only when the change took under a millisecond, so it is made many times. */
+TEST (a_new_question_keeps_its_text_selected)
+{
+  g_autoptr (Scenario) s = open_sketch (STATIC_MODEL);
+
+  click_dim (s, "x", 1);
+  for (int i = 0; i < 30; i++)
+    {
+      gtk_widget_activate_action (GTK_WIDGET (s->window), "win.ask-edit", "(us)", DS_EDIT_SET,
+                                  i % 2 ? "a=SIZE" : "b=SIZE");
+      settle ();
+      g_assert_true (gtk_editable_get_selection_bounds (
+          find_type (find_type (s->window, GTK_TYPE_POPOVER), GTK_TYPE_ENTRY), NULL, NULL));
+    }
+}
+
 TEST (a_name_renames_and_tab_completes_it)
 {
   g_autoptr (Scenario) s =

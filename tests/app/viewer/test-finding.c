@@ -190,3 +190,16 @@ TEST (a_very_long_name_is_shortened_but_copied_whole)
   copied = read_clipboard ();
   expect_text (copied, name);
 }
+
+TEST (a_new_search_keeps_its_text_selected)
+{
+  g_autoptr (Scenario) s = open_sketch (PLAIN_MODEL);
+
+  for (int i = 0; i < 30; i++)
+    {
+      gtk_widget_activate_action (GTK_WIDGET (s->window), "win.search-for", "s", i % 2 ? "x" : "y");
+      settle ();
+      g_assert_true (gtk_editable_get_selection_bounds (
+          GTK_EDITABLE (gtk_window_get_focus (GTK_WINDOW (s->window))), NULL, NULL));
+    }
+}
