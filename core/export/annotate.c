@@ -31,7 +31,7 @@ with_type (DsArena *arena, Onnx__ValueInfoProto *info, Onnx__TypeProto *type)
 static gboolean
 is_read_without_trips (const DsGraph *graph, const DsTensor *tensor)
 {
-  if (graph->owner == NULL || !ds_node_is (graph->owner, "Loop") || graph->n_inputs < 2)
+  if (graph->owner == NULL || !ds_node_has_trait (graph->owner, DS_TRAIT_LOOPS) || graph->n_inputs < 2)
     return FALSE;
   for (guint i = graph->n_inputs - 1; i < graph->n_outputs; i++)
     if (graph->outputs[i] == tensor)

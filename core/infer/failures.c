@@ -2,6 +2,7 @@
 #include "infer/state.h"
 
 #define MAX_SHOWN_INPUTS 4
+#define MAX_SHOWN_IFS 8
 
 /* Tracing a size takes a walk back through the graph, so only the first conflicts get one. */
 #define MAX_TRACED 32
@@ -63,7 +64,7 @@ find_doomed (const DsAnalysis *analysis, const DsNode *node)
   const DsGraph *doomed = NULL;
 
   for (const DsGraph *graph = node->graph; graph->owner; graph = graph->owner->graph)
-    if (graph->in_function || !ds_node_acts_as (graph->owner, "If"))
+    if (graph->in_function || !ds_node_has_trait (graph->owner, DS_TRAIT_BRANCHES))
       return NULL;
     else if (!doomed && analysis->reaches[graph->id] == DS_REACH_MAYBE)
       doomed = graph;
@@ -90,13 +91,55 @@ word_failure (DsAnalysis *analysis, const Traced *traced)
     if (traced->origins[i])
       ds_problem_add_detail (analysis, problem, "%s", traced->origins[i]);
   list_inputs (analysis, problem);
+}
 
-  const DsGraph *doomed = find_doomed (analysis, problem->node);
+static void
+word_replaced (gpointer problem, gpointer owners, gpointer data)
+{
+  DsAnalysis *analysis = data;
+  const GPtrArray *replaced = owners;
+  g_autoptr (GString) list = g_string_new (NULL);
 
-  if (doomed && ds_analysis_is_edited (analysis))
+  for (guint i = 0; i < MIN (replaced->len, MAX_SHOWN_IFS); i++)
+    g_string_append_printf (list, "%s%s", i ? ", " : "", ((const DsNode *) replaced->pdata[i])->name);
+  if (replaced->len == 1)
     ds_problem_add_detail (analysis, problem,
                            _ ("Exporting replaces %s by its other branch, whatever its condition."),
-                           doomed->owner->name);
+                           list->str);
+  else
+    ds_problem_add_detail (
+        analysis, problem,
+        ds_ngettext ("Exporting replaces %u If by its other branch, whatever its condition: %s%s.",
+                     "Exporting replaces %u Ifs by their other branches, whatever their conditions: %s%s.",
+                     replaced->len),
+        replaced->len, list->str, replaced->len > MAX_SHOWN_IFS ? ", …" : "");
+}
+
+/* Failures with one cause are reported once, and that report must tell of all their Ifs. */
+static void
+announce_replaced (DsAnalysis *analysis, const GPtrArray *failures)
+{
+  g_autoptr (GHashTable) by_report =
+      g_hash_table_new_full (NULL, NULL, NULL, (GDestroyNotify) g_ptr_array_unref);
+  g_autoptr (GHashTable) told = g_hash_table_new (NULL, NULL);
+
+  for (guint i = 0; i < failures->len; i++)
+    {
+      DsProblem *problem = failures->pdata[i];
+      const DsGraph *doomed = find_doomed (analysis, problem->node);
+      const DsNode *owner = doomed ? doomed->owner : NULL;
+
+      if (!owner || owner->n_subgraphs != 2
+          || !ds_analysis_can_finish (analysis, owner->subgraphs[owner->subgraphs[0] == doomed])
+          || !g_hash_table_add (told, (gpointer) owner))
+        continue;
+      while (problem->same_as)
+        problem = problem->same_as;
+      if (!g_hash_table_contains (by_report, problem))
+        g_hash_table_insert (by_report, problem, g_ptr_array_new ());
+      g_ptr_array_add (g_hash_table_lookup (by_report, problem), (gpointer) owner);
+    }
+  g_hash_table_foreach (by_report, word_replaced, analysis);
 }
 
 /* `earlier` has the first conflicts that were reported. */
@@ -165,4 +208,6 @@ ds_collect_failures (DsAnalysis *analysis)
   for (guint i = 0; i < failures->len; i++)
     if (!((DsProblem *) failures->pdata[i])->same_as)
       report_failure (analysis, failures->pdata[i], earlier, i);
+  if (ds_analysis_is_edited (analysis))
+    announce_replaced (analysis, failures);
 }

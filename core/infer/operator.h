@@ -25,6 +25,20 @@ typedef enum
   DS_TRAIT_BRANCHES = 1 << 13,             /* runs just one of its subgraphs */
   DS_TRAIT_SOFTMAX = 1 << 14,              /* turns scores into weights, alone or as a part of attention */
   DS_TRAIT_PACKS = 1 << 15,                /* its weights lie several to a byte, in tensors of uint8 */
+  DS_TRAIT_LOOPS = 1 << 16,          /* runs its body with a counter and a condition, its first two inputs */
+  DS_TRAIT_JOINS = 1 << 17,          /* lays its operands end to end */
+  DS_TRAIT_REGROUPS = 1 << 18,       /* gives the same elements any other shape */
+  DS_TRAIT_CONVERTS = 1 << 19,       /* gives the same values in another type */
+  DS_TRAIT_LOOKS_UP = 1 << 20,       /* takes whole slices of a table */
+  DS_TRAIT_INDEX_TUPLES = 1 << 21,   /* the last axis of `indices` has an index for each of several axes */
+  DS_TRAIT_MATRIX_PRODUCT = 1 << 22, /* of its first two operands; `transB` turns the second */
+  DS_TRAIT_ADDS = 1 << 23,
+  DS_TRAIT_SCALES = 1 << 24,         /* multiplies or divides */
+  DS_TRAIT_DIVIDES = 1 << 25,        /* by its second operand */
+  DS_TRAIT_FIRST_POSITIVE = 1 << 26, /* may give no number unless its first operand is above 0 */
+  DS_TRAIT_EQUATES = 1 << 27,        /* tells whether its operands are equal */
+  DS_TRAIT_ORDERS = 1 << 28,         /* tells which operand is the larger */
+  DS_TRAIT_INTEGER_SEED = 1 << 29,   /* other random operators take a float */
 } DsTraits;
 
 /* A node with what is known of its tensors. */

@@ -90,7 +90,7 @@ tie_operands (const Finder *finder, const DsNode *node)
         route = ds_operation_route (&operation, i, axis);
         for (guint k = 0; k < node->n_outputs && route.to >= 0; k++)
           tie (finder, input, axis, node->outputs[k], route.to);
-        if (i == 0 && ds_node_acts_as (node, "Reshape"))
+        if (i == 0 && ds_node_has_trait (node, DS_TRAIT_REGROUPS))
           tie_reshaped (finder, input, axis, node->outputs[0]);
 
         /* The two sides of a product are summed over one dim. */

@@ -110,7 +110,7 @@ look_up_ports (Search *search, const DsNode *node, const DsTensor *tensor)
         continue;
       if (use->kind == DS_MEANING_LENGTH && get_rank (search, tensor) > 1)
         offer (search, DS_MEANING_MASK, 0);
-      else if (ds_node_acts_as (node, "GatherND") || ds_node_acts_as (node, "ScatterND"))
+      else if (ds_node_has_trait (node, DS_TRAIT_INDEX_TUPLES))
         for (gint64 k = 0; k < get_dim (search, tensor, -1); k++)
           offer (search, use->kind, get_dim (search, measured, get_attribute (node, "batch_dims", 0) + k));
       else
@@ -141,16 +141,6 @@ look_up_totals (Search *search, const DsNode *node, const DsTensor *tensor)
     offer (search, DS_MEANING_EXACT, 0);
 }
 
-static gboolean
-acts_as_any (const DsNode *node, const char *const *names)
-{
-  while (*names != NULL && !ds_node_acts_as (node, *names))
-    names++;
-  return *names != NULL;
-}
-
-#define ACTS_AS(node, ...) acts_as_any (node, (const char *[]){ __VA_ARGS__, NULL })
-
 static void
 look_at_arithmetic (Search *search, const DsNode *node, guint index)
 {
@@ -158,18 +148,18 @@ look_at_arithmetic (Search *search, const DsNode *node, guint index)
   const DsValue *value = get_value (search, beside);
   gboolean is_real = ds_elem_is_float (get_value (search, search->input)->elem);
 
-  if (ACTS_AS (node, "Log", "Sqrt", "Reciprocal") || (index == 0 && ACTS_AS (node, "Pow"))
-      || (index == 1 && ACTS_AS (node, "Div")))
+  if (ds_node_has_trait (node, index == 0 ? DS_TRAIT_FIRST_POSITIVE : DS_TRAIT_DIVIDES))
     offer (search, DS_MEANING_POSITIVE, 0);
   if (is_real)
     return;
 
   /* A switch, such as a sampling rate, and a length that positions are compared with. */
-  if (ACTS_AS (node, "Equal") && ds_shape_count_items (get_value (search, search->input)->shape) == 1)
+  if (ds_node_has_trait (node, DS_TRAIT_EQUATES)
+      && ds_shape_count_items (get_value (search, search->input)->shape) == 1)
     offer (search, DS_MEANING_EXACT, get_scalar (search, beside));
-  if (ACTS_AS (node, "Less", "LessOrEqual", "Greater", "GreaterOrEqual") && value->extremes != NULL)
+  if (ds_node_has_trait (node, DS_TRAIT_ORDERS) && value->extremes != NULL)
     offer (search, DS_MEANING_LENGTH, evaluate (search, ds_add (value->extremes->most, ds_int (1))));
-  if (ACTS_AS (node, "Cast") && get_attribute (node, "to", 0) == DS_ELEM_BOOL)
+  if (ds_node_has_trait (node, DS_TRAIT_CONVERTS) && get_attribute (node, "to", 0) == DS_ELEM_BOOL)
     offer (search, DS_MEANING_MASK, 0);
 }
 
@@ -182,17 +172,19 @@ follow (Search *search, const DsTensor *tensor, guint n_steps)
     for (guint k = 0; k < tensor->consumers[i]->n_inputs; k++)
       {
         const DsNode *node = tensor->consumers[i];
-        gboolean moves =
-            ds_node_get_family (node) == DS_FAMILY_SHAPE || ACTS_AS (node, "Cast", "CastLike", "Identity");
+        gboolean moves = ds_node_get_family (node) == DS_FAMILY_SHAPE
+                         || ds_node_has_trait (node, DS_TRAIT_CONVERTS | DS_TRAIT_COPIES);
 
         if (node->inputs[k] != tensor || ds_node_has_trait (node, DS_TRAIT_READS_SHAPE))
           continue;
         look_up_ports (search, node, tensor);
         look_up_totals (search, node, tensor);
         look_at_arithmetic (search, node, k);
-        for (guint j = 0; j < node->n_outputs && moves && (k == 0 || ACTS_AS (node, "Concat")); j++)
+        for (guint j = 0;
+             j < node->n_outputs && moves && (k == 0 || ds_node_has_trait (node, DS_TRAIT_JOINS)); j++)
           follow (search, node->outputs[j], n_steps + 1);
-        if (node->n_subgraphs == 1 && k < node->subgraphs[0]->n_inputs && (k > 1 || !ACTS_AS (node, "Loop")))
+        if (node->n_subgraphs == 1 && k < node->subgraphs[0]->n_inputs
+            && (k > 1 || !ds_node_has_trait (node, DS_TRAIT_LOOPS)))
           follow (search, node->subgraphs[0]->inputs[k], n_steps + 1);
       }
 }
@@ -215,7 +207,7 @@ static gboolean
 is_added (const DsTensor *input)
 {
   for (guint i = 0; i < input->n_consumers; i++)
-    if (!ds_node_acts_as (input->consumers[i], "Add")
+    if (!ds_node_has_trait (input->consumers[i], DS_TRAIT_ADDS)
         && ds_node_get_input_named (input->consumers[i], "attn_mask") != input)
       return FALSE;
   return TRUE;

@@ -35,7 +35,8 @@ typedef struct
 static gboolean
 is_followed (const DsNode *owner)
 {
-  return ds_node_acts_as (owner, "If") || (ds_node_acts_as (owner, "Loop") && owner->opset >= SLICE_OPSET);
+  return ds_node_has_trait (owner, DS_TRAIT_BRANCHES)
+         || (ds_node_has_trait (owner, DS_TRAIT_LOOPS) && owner->opset >= SLICE_OPSET);
 }
 
 gboolean
@@ -107,7 +108,7 @@ static void
 log_subgraph (Page *page, const DsGraph *graph, Onnx__NodeProto *node, Onnx__GraphProto *proto)
 {
   DsArena *arena = page->logger->arena;
-  gboolean is_loop = ds_node_acts_as (graph->owner, "Loop");
+  gboolean is_loop = ds_node_has_trait (graph->owner, DS_TRAIT_LOOPS);
   char *carried = is_loop ? make_name (page->logger) : NULL;
   char *log = log_graph (page->logger, graph, proto, carried);
 
@@ -128,7 +129,7 @@ is_well_formed (const DsNode *node)
 {
   const DsGraph *first = node->subgraphs[0];
 
-  if (ds_node_acts_as (node, "If"))
+  if (ds_node_has_trait (node, DS_TRAIT_BRANCHES))
     return node->n_subgraphs == 2 && first->n_outputs == node->n_outputs
            && node->subgraphs[1]->n_outputs == node->n_outputs;
   return node->n_subgraphs == 1 && first->n_inputs >= MAX (node->n_inputs, 2)
@@ -139,7 +140,7 @@ static void
 log_subgraphs (Page *page, const DsNode *node, Onnx__NodeProto *proto)
 {
   char *log = make_name (page->logger);
-  gsize place = ds_node_acts_as (node, "Loop") ? node->subgraphs[0]->n_inputs - 2 : proto->n_output;
+  gsize place = ds_node_has_trait (node, DS_TRAIT_LOOPS) ? node->subgraphs[0]->n_inputs - 2 : proto->n_output;
 
   for (gsize i = 0; i < proto->n_attribute; i++)
     if (proto->attribute[i]->g != NULL && proto->attribute[i]->name != NULL

@@ -69,7 +69,7 @@ is_cache (const DsAnalysis *analysis, const DsSymbol *symbol)
                              : DS_UNKNOWN;
 
           if (takes_past ? symbol->axis == ds_analysis_get_rank (analysis, input) - 2
-                         : ds_node_acts_as (node, "Concat") && !ds_is_unknown (grown)
+                         : ds_node_has_trait (node, DS_TRAIT_JOINS) && !ds_is_unknown (grown)
                                && !ds_same (grown, ds_analysis_get_final_dim (analysis, input, symbol->axis)))
             return TRUE;
         }

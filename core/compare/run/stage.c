@@ -57,7 +57,7 @@ set_seed (DsArena *arena, Onnx__NodeProto *proto, const DsNode *node)
 {
   Onnx__AttributeProto *seed = ds_build_message (arena, &onnx__attribute_proto__descriptor);
 
-  if (strstr (node->op, "Dropout") != NULL)
+  if (ds_node_has_trait (node, DS_TRAIT_INTEGER_SEED))
     {
       ds_build_set_int (arena, proto, "seed", SEED);
       return;

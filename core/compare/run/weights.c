@@ -131,7 +131,7 @@ is_absent (const Stock *stock, const Onnx__TensorProto *weight)
   return location != NULL && g_hash_table_contains (stock->absent, location);
 }
 
-/* Whether it multiplies or divides a signal, and so should be near 1. */
+/* Whether it multiplies or divides a signal, or must be positive, and so should be near 1. */
 static gboolean
 is_factor (const DsNode *node, const DsTensor *tensor)
 {
@@ -140,7 +140,7 @@ is_factor (const DsNode *node, const DsTensor *tensor)
   for (guint i = 0; i < G_N_ELEMENTS (ports); i++)
     if (ds_node_get_input_named (node, ports[i]) == tensor)
       return TRUE;
-  return ds_node_acts_as (node, "Mul") || ds_node_acts_as (node, "Div") || ds_node_acts_as (node, "Sqrt");
+  return ds_node_has_trait (node, DS_TRAIT_SCALES | DS_TRAIT_FIRST_POSITIVE);
 }
 
 /* How many products go into each element of a layer's output. */
@@ -149,12 +149,10 @@ count_summed (const Onnx__TensorProto *weight, const DsNode *node)
 {
   gint64 count = ds_tensor_proto_count (weight);
 
-  if (node != NULL && ds_node_acts_as (node, "Gather"))
+  if (node != NULL && ds_node_has_trait (node, DS_TRAIT_LOOKS_UP))
     return 1;
-  if (node != NULL
-      && (ds_node_acts_as (node, "MatMul")
-          || (ds_node_acts_as (node, "Gemm")
-              && !ds_operation_int (&(DsOperation){ node, ds_find_operator (node) }, "transB"))))
+  if (node != NULL && ds_node_has_trait (node, DS_TRAIT_MATRIX_PRODUCT)
+      && !ds_operation_int (&(DsOperation){ node, ds_find_operator (node) }, "transB"))
     return weight->dims[weight->n_dims - 2];
   if (node != NULL && ds_node_get_input_named (node, "R") != NULL)
     return weight->dims[weight->n_dims - 1];
@@ -171,8 +169,8 @@ find_gain (const DsNode *layer)
   for (guint step = 0; step < MOST_STEPS && signal != NULL && signal->n_consumers > 0; step++)
     {
       const DsNode *next = signal->consumers[0];
-      gboolean is_sum = ds_node_acts_as (next, "Add") && next->n_inputs == 2 && next->inputs[0] != NULL
-                        && next->inputs[1] != NULL;
+      gboolean is_sum = ds_node_has_trait (next, DS_TRAIT_ADDS) && next->n_inputs == 2
+                        && next->inputs[0] != NULL && next->inputs[1] != NULL;
 
       if (ds_node_get_family (next) == DS_FAMILY_ACTIVATION)
         return 2;

@@ -77,8 +77,8 @@ is_about_trips (const DsProblem *problem)
 {
   const DsNode *node = problem->node;
 
-  return ds_problem_is_data (problem) && node && node->n_inputs > 0 && *node->domain == '\0'
-         && g_str_equal (node->op, "Loop");
+  return ds_problem_is_data (problem) && node && node->n_inputs > 0
+         && ds_node_has_trait (node, DS_TRAIT_LOOPS);
 }
 
 static void

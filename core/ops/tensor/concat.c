@@ -308,7 +308,7 @@ route_split (DsStart start)
 
 static const DsOperator rows[] = {
   { "Concat", 1, "T*", "inputs* -> concat_result", infer_concat, DS_FAMILY_SHAPE, route_concat,
-    DS_TRAIT_ALIGNS, N_ ("Joins tensors end to end along one axis.") },
+    DS_TRAIT_ALIGNS | DS_TRAIT_JOINS, N_ ("Joins tensors end to end along one axis.") },
   { "Split", 1, "T|T", "input split -> outputs*", infer_split, DS_FAMILY_SHAPE, route_split, 0,
     N_ ("Cuts a tensor into pieces along one axis.") },
   { "Split", 2, "T", "input -> outputs*", .defaults = "axis=0" },

@@ -419,12 +419,12 @@ route_tensor_scatter (DsStart start)
 }
 
 static const DsOperator rows[] = {
-  { "Gather", 1, "Ti", "data indices -> output", infer_gather, DS_FAMILY_SHAPE, route_gather, 0,
-    N_ ("Picks slices along one axis, by their indices."), "axis=0" },
+  { "Gather", 1, "Ti", "data indices -> output", infer_gather, DS_FAMILY_SHAPE, route_gather,
+    DS_TRAIT_LOOKS_UP, N_ ("Picks slices along one axis, by their indices."), "axis=0" },
   { "GatherElements", 11, "Ti", "data indices -> output", infer_gather_elements, DS_FAMILY_SHAPE,
     route_gather_elements, 0, N_ ("Picks one element for each index, along one axis."), "axis=0" },
-  { "GatherND", 11, "Ti", "data indices -> output", ds_infer_gather_nd, DS_FAMILY_SHAPE, route_gather_nd, 0,
-    N_ ("Picks elements or slices by tuples of coordinates.") },
+  { "GatherND", 11, "Ti", "data indices -> output", ds_infer_gather_nd, DS_FAMILY_SHAPE, route_gather_nd,
+    DS_TRAIT_INDEX_TUPLES, N_ ("Picks elements or slices by tuples of coordinates.") },
   { "GatherND", 12, .defaults = "batch_dims=0" },
   { "Scatter", 9, "TiT", "data indices updates -> output", infer_scatter_elements, DS_FAMILY_SHAPE,
     .twin = "ScatterElements", .defaults = "axis=0" },
@@ -432,7 +432,7 @@ static const DsOperator rows[] = {
     route_scatter_elements, 0, N_ ("Writes one element for each index into a copy of the data."), "axis=0" },
   { "ScatterElements", 16, .defaults = "axis=0 reduction=none" },
   { "ScatterND", 11, "TlT", "data indices updates -> output", infer_scatter_nd, DS_FAMILY_SHAPE,
-    route_scatter_nd, 0,
+    route_scatter_nd, DS_TRAIT_INDEX_TUPLES,
     N_ ("Writes elements or slices into a copy of the data, at tuples of coordinates.") },
   { "ScatterND", 16, .defaults = "reduction=none" },
   { "TensorScatter", 24, "TT|l", "past_cache update write_indices -> present_cache", infer_tensor_scatter,

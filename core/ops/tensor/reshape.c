@@ -422,7 +422,7 @@ route_unsqueeze (DsStart start)
 static const DsOperator rows[] = {
   { "Flatten", 1, "T", "input -> output", infer_flatten, DS_FAMILY_SHAPE, route_flatten, 0,
     N_ ("Makes a matrix: the axes before one axis become its rows, and the rest its columns."), "axis=1" },
-  { "Reshape", 1, "T", "data -> reshaped", infer_reshape, DS_FAMILY_SHAPE,
+  { "Reshape", 1, "T", "data -> reshaped", infer_reshape, DS_FAMILY_SHAPE, .traits = DS_TRAIT_REGROUPS,
     .summary = N_ ("Gives the same elements, in the same order, another shape."),
     .unrouted = "its target regroups the axes, so the shapes on both sides tell where each goes" },
   { "Reshape", 5, "Tl", "data shape -> reshaped" },

@@ -115,6 +115,21 @@ TEST (a_branch_that_the_data_chooses_goes_if_an_edit_dooms_it)
                             "by its other branch"));
 }
 
+TEST (one_report_names_every_if_that_its_cause_dooms)
+{
+  const char *model =
+      "input x: float[N]; input w: float[4]; input c: bool[];"
+      "y = If<then_branch=graph { a = Add(x, w); output a; }, else_branch=graph { b = Neg(x); output b; }>(c);"
+      "z = If<then_branch=graph { p = Mul(x, w); output p; }, else_branch=graph { q = Abs(y); output q; }>(c);";
+  g_autoptr (DsAnalysis) analysis = analyze (model, "--set N=3");
+  guint count;
+  const DsProblem *const *problems = ds_analysis_get_problems (analysis, &count);
+
+  check_left (model, "--set N=3", FALSE, "Neg Abs");
+  g_assert_cmpuint (count, ==, 1);
+  g_assert_nonnull (strstr (ds_problem_get_message (problems[0]), "whatever their conditions: /y, /z."));
+}
+
 TEST (a_call_that_folds_is_inlined)
 {
   check_left ("function local::F(p) { r = Reshape(p, Shape(p)); output r; }"
