@@ -158,10 +158,10 @@ remember (DsRound *round, Stored stored, const DsTensor *tensor, const Onnx__Ten
 }
 
 static gboolean
-may_be_merged (const DsTensor *tensor)
+may_be_merged (DsRound *round, const DsTensor *tensor)
 {
   return !tensor->is_output && !tensor->is_mentioned && !tensor->graph->in_function
-         && !ds_tensor_is_overwritten (tensor);
+         && !ds_round_notes (round, tensor)->is_overwritten;
 }
 
 /* TRUE if it gave way to an equal one. */
@@ -169,7 +169,8 @@ static gboolean
 note_stored (DsRound *round, const DsTensor *tensor, const Onnx__TensorProto *proto)
 {
   Stored stored = { 0 };
-  const DsTensor *equal = may_be_merged (tensor) ? find_equal (round, tensor->graph, proto, &stored) : NULL;
+  const DsTensor *equal =
+      may_be_merged (round, tensor) ? find_equal (round, tensor->graph, proto, &stored) : NULL;
 
   if (equal == NULL)
     remember (round, stored, tensor, proto);
@@ -215,7 +216,7 @@ ds_note_constant_node (DsRound *round, const DsNode *node)
     return;
   if (note_stored (round, tensor, proto))
     round->n_changes++;
-  else if (may_be_merged (tensor) && ds_rebuild_takes_initializers (round->rebuild, node->graph))
+  else if (may_be_merged (round, tensor) && ds_rebuild_takes_initializers (round->rebuild, node->graph))
     {
       ds_rebuild_make_constant (round->rebuild, tensor, proto);
       round->n_changes++;
@@ -313,8 +314,9 @@ void
 ds_store_block (DsRound *round, const DsTensor *tensor, const DsBlock *block)
 {
   Stored stored = { 0 };
-  const DsTensor *equal =
-      may_be_merged (tensor) ? find_equal (round, tensor->graph, wrap_block (round, block), &stored) : NULL;
+  const DsTensor *equal = may_be_merged (round, tensor)
+                              ? find_equal (round, tensor->graph, wrap_block (round, block), &stored)
+                              : NULL;
 
   if (equal != NULL)
     {

@@ -5,6 +5,15 @@
 
 #include <math.h>
 
+/* ONNX Runtime updates the mean and the variance of a BatchNormalization in place while it trains. */
+static void
+note_overwritten (DsRound *round, const DsNode *node)
+{
+  for (guint k = 3; k < node->n_inputs && node->n_outputs > 1; k++)
+    if (node->inputs[k] != NULL && ds_node_is (node, "BatchNormalization"))
+      ds_round_notes (round, node->inputs[k])->is_overwritten = TRUE;
+}
+
 DsRound *
 ds_round_new (const DsAnalysis *analysis, gint64 *bytes_in_memory)
 {
@@ -21,6 +30,8 @@ ds_round_new (const DsAnalysis *analysis, gint64 *bytes_in_memory)
                     ds_constants_new (model, bytes_in_memory),
                     ds_shape_values_new () };
 
+  for (guint i = 0; i < model->n_nodes; i++)
+    note_overwritten (&round, model->nodes[i]);
   return ds_arena_copy (arena, &round, sizeof round);
 }
 
@@ -131,20 +142,6 @@ ds_round_sole_producer (DsRound *round, const DsNode *node, guint index, const c
   return ds_round_producer (round, tensor, op);
 }
 
-gboolean
-ds_tensor_is_overwritten (const DsTensor *tensor)
-{
-  for (guint i = 0; i < tensor->n_consumers; i++)
-    {
-      const DsNode *reader = tensor->consumers[i];
-
-      for (guint k = 3; k < reader->n_inputs && reader->n_outputs > 1; k++)
-        if (reader->inputs[k] == tensor && ds_node_is (reader, "BatchNormalization"))
-          return TRUE;
-    }
-  return FALSE;
-}
-
 static gboolean
 must_keep_name (const DsTensor *tensor)
 {
@@ -154,7 +151,8 @@ must_keep_name (const DsTensor *tensor)
 gboolean
 ds_round_replace (DsRound *round, const DsTensor *old, const DsTensor *tensor)
 {
-  if (tensor == NULL || tensor == old || ds_tensor_is_overwritten (old) || ds_tensor_is_overwritten (tensor))
+  if (tensor == NULL || tensor == old || ds_round_notes (round, old)->is_overwritten
+      || ds_round_notes (round, tensor)->is_overwritten)
     return FALSE;
   if (must_keep_name (old))
     {

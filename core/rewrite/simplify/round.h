@@ -25,6 +25,7 @@ typedef struct
   gboolean is_computable;            /* from constants alone, but too large to store */
   gboolean is_holder;                /* the first tensor to have some size, as a dim or as an element */
   gboolean is_name_given;            /* it takes over the name of an output */
+  gboolean is_overwritten;           /* a node that reads it also writes to it */
   gint64 freed_bytes;                /* of a computable one: the stored constants that only it needs */
 } DsNotes;
 
@@ -78,9 +79,6 @@ const DsNode *ds_round_producer (DsRound *round, const DsTensor *tensor, const c
 
 /* Likewise for an input of `node`, if nothing else reads it. */
 const DsNode *ds_round_sole_producer (DsRound *round, const DsNode *node, guint index, const char *op);
-
-/* ONNX Runtime updates the mean and the variance of a BatchNormalization in place while it trains. */
-gboolean ds_tensor_is_overwritten (const DsTensor *tensor);
 
 /* FALSE if either is overwritten, or if nothing would be gained, since an output must keep its name. */
 gboolean ds_round_replace (DsRound *round, const DsTensor *old, const DsTensor *tensor);
