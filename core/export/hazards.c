@@ -58,7 +58,7 @@ find_real_producer (const DsTensor *tensor)
 {
   const DsNode *node = tensor->producer;
 
-  if (node == NULL || node->n_subgraphs != 1 || node->subgraphs[0]->function == NULL)
+  if (node == NULL || !ds_node_is_call (node))
     return node;
   for (guint i = 0; i < MIN (node->n_outputs, node->subgraphs[0]->n_outputs); i++)
     if (node->outputs[i] == tensor && node->subgraphs[0]->outputs[i] != NULL)

@@ -12,7 +12,7 @@ typedef struct
 const DsGraph *
 ds_slice_get_callee (const DsNode *node)
 {
-  return node->n_subgraphs == 1 && node->subgraphs[0]->function != NULL ? node->subgraphs[0] : NULL;
+  return ds_node_is_call (node) ? node->subgraphs[0] : NULL;
 }
 
 /* The tensor in `to` at the place that `tensor` has in `from`. */

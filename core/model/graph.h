@@ -91,6 +91,12 @@ struct DsGraph
   const DsTensor **tensors; /* all that it defines */
 };
 
+static inline gboolean
+ds_node_is_call (const DsNode *node)
+{
+  return node->n_subgraphs > 0 && node->subgraphs[0]->function != NULL;
+}
+
 /* A flaw in the graph's wiring, found while indexing. */
 typedef enum
 {

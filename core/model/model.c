@@ -128,7 +128,7 @@ ds_model_count_nodes (const DsModel *model, const char *op)
     {
       const DsNode *node = model->nodes[i];
 
-      if (node->n_subgraphs == 0 || node->subgraphs[0]->function == NULL)
+      if (!ds_node_is_call (node))
         count += op != NULL ? g_str_equal (node->op, op) : !g_str_equal (node->op, "Constant");
     }
   return count;

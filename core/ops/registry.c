@@ -142,7 +142,7 @@ find_aten_row (const DsNode *node)
 const DsOperator *
 ds_find_operator (const DsNode *node)
 {
-  if (node->n_subgraphs == 1 && node->subgraphs[0]->function)
+  if (ds_node_is_call (node))
     return &call_row;
   if (g_str_equal (node->op, "ATen"))
     return find_aten_row (node);

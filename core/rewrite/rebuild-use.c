@@ -85,8 +85,7 @@ follow_inputs (DsRebuild *rebuild, GPtrArray *waiting)
           enter_graph (rebuild, node->subgraphs[i], waiting);
 
       /* A graph that is handed to a function may read the caller's tensors. */
-      for (guint i = 0; i < node->n_captures && node->n_subgraphs > 0 && node->subgraphs[0]->function != NULL;
-           i++)
+      for (guint i = 0; i < node->n_captures && ds_node_is_call (node); i++)
         keep (rebuild, node->captures[i], waiting);
     }
 }

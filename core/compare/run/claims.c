@@ -279,9 +279,8 @@ ds_checker_conclude (DsChecker *checker)
   /* An export is about its outputs, which cover these. */
   if (n_unreached > 0 && checker->job->edited == NULL)
     ds_verdict_note (checker->job->verdict,
-                     ds_ngettext ("Not checked: %u tensor inside a Scan, a SequenceMap or a function.",
-                                  "Not checked: %u tensors inside a Scan, a SequenceMap or a function.",
-                                  n_unreached),
+                     ds_ngettext ("Not checked: %u tensor inside a Scan or a SequenceMap.",
+                                  "Not checked: %u tensors inside a Scan or a SequenceMap.", n_unreached),
                      n_unreached);
   if (n_untaken > 0 && checker->job->edited == NULL)
     ds_verdict_note (checker->job->verdict,

@@ -1,11 +1,12 @@
-/* An entry of the log is a tensor's dims, and then -1 - its id. A branch hands its log out as one more
- * output, and a loop carries it from trip to trip. */
+/* An entry of the log is a tensor's dims, and then -1 - its id. A branch or a function hands its log out as
+ * one more output, and a loop carries it from trip to trip. */
 #include "compare/run/shape-log.h"
 
 #include "base/limits.h"
 #include "infer/operator.h"
 #include "model/build.h"
 #include "model/numbers.h"
+#include "model/visit.h"
 
 /* Ends the log of a loop, and with it an entry that was cut short. */
 #define CUT G_MININT64
@@ -20,6 +21,7 @@ enum
 typedef struct
 {
   DsArena *arena;
+  Onnx__ModelProto *proto;
   GHashTable *tensors;
   guint n_names;
 } Logger;
@@ -32,17 +34,29 @@ typedef struct
   GPtrArray *parts; /* the names of the pieces of its log */
 } Page;
 
+/* A function's node may be handed its subgraphs by the call. */
+static gboolean
+holds_its_subgraphs (const DsNode *owner)
+{
+  for (gsize i = 0; i < owner->proto->n_attribute; i++)
+    if (owner->proto->attribute[i]->g == NULL)
+      return FALSE;
+  return TRUE;
+}
+
 static gboolean
 is_followed (const DsNode *owner)
 {
-  return ds_node_has_trait (owner, DS_TRAIT_BRANCHES)
-         || (ds_node_has_trait (owner, DS_TRAIT_LOOPS) && owner->opset >= SLICE_OPSET);
+  return ds_node_is_call (owner)
+         || (holds_its_subgraphs (owner)
+             && (ds_node_has_trait (owner, DS_TRAIT_BRANCHES)
+                 || (ds_node_has_trait (owner, DS_TRAIT_LOOPS) && owner->opset >= SLICE_OPSET)));
 }
 
 gboolean
 ds_shape_log_reaches (const DsGraph *graph)
 {
-  while (graph->owner != NULL && graph->proto != NULL && is_followed (graph->owner))
+  while (graph->owner != NULL && is_followed (graph->owner))
     graph = graph->owner->graph;
   return graph->owner == NULL;
 }
@@ -152,6 +166,55 @@ log_subgraphs (Page *page, const DsNode *node, Onnx__NodeProto *proto)
   g_ptr_array_add (page->parts, add_number (page, CUT));
 }
 
+static Onnx__OperatorSetIdProto *
+find_standard_opset (Onnx__OperatorSetIdProto **opsets, gsize count)
+{
+  for (gsize i = 0; i < count; i++)
+    if (opsets[i]->domain == NULL || *opsets[i]->domain == '\0' || g_str_equal (opsets[i]->domain, "ai.onnx"))
+      return opsets[i];
+  return NULL;
+}
+
+static gconstpointer
+copy_graph (gconstpointer message, gpointer arena)
+{
+  Onnx__GraphProto *graph = ds_build_copy (arena, message);
+
+  graph->node = ds_arena_copy (arena, graph->node, graph->n_node * sizeof (gpointer));
+  for (gsize i = 0; i < graph->n_node; i++)
+    graph->node[i] = ds_build_copy (
+        arena, ds_visit_messages (arena, graph->node[i], &onnx__graph_proto__descriptor, copy_graph, arena));
+  return graph;
+}
+
+/* Each call has tensors of its own, and so gets a function of its own. */
+static void
+log_call (Page *page, const DsGraph *body, Onnx__NodeProto *call)
+{
+  Logger *logger = page->logger;
+  DsArena *arena = logger->arena;
+  Onnx__FunctionProto *function = ds_build_copy (arena, body->function);
+  Onnx__GraphProto shared = ONNX__GRAPH_PROTO__INIT;
+
+  shared.node = function->node;
+  shared.n_node = function->n_node;
+
+  Onnx__GraphProto *own = (gpointer) copy_graph (&shared, arena);
+  char *log = log_graph (logger, body, own, NULL);
+
+  function->node = own->node;
+  function->n_node = own->n_node;
+  function->n_value_info = 0;
+  function->name = call->op_type = make_name (logger);
+  function->output = insert (arena, function->output, &function->n_output, 0, log);
+  call->output = insert (arena, call->output, &call->n_output, 0, make_name (logger));
+  if (find_standard_opset (function->opset_import, function->n_opset_import) == NULL)
+    ds_build_append (arena, function, opset_import,
+                     find_standard_opset (logger->proto->opset_import, logger->proto->n_opset_import));
+  ds_build_append (arena, logger->proto, functions, function);
+  g_ptr_array_add (page->parts, call->output[0]);
+}
+
 static void
 log_node (Page *page, GHashTable *tensors, Onnx__NodeProto *proto)
 {
@@ -162,7 +225,9 @@ log_node (Page *page, GHashTable *tensors, Onnx__NodeProto *proto)
       g_ptr_array_add (outputs, g_hash_table_lookup (tensors, proto->output[k]));
 
   const DsNode *node = outputs->len > 0 ? ds_tensor_get_producer (outputs->pdata[0]) : NULL;
-  if (node != NULL && node->n_subgraphs > 0 && is_followed (node) && is_well_formed (node))
+  if (node != NULL && ds_node_is_call (node))
+    log_call (page, node->subgraphs[0], proto);
+  else if (node != NULL && node->n_subgraphs > 0 && is_followed (node) && is_well_formed (node))
     log_subgraphs (page, node, proto);
   g_ptr_array_add (page->nodes, proto);
   for (guint k = 0; k < outputs->len; k++)
@@ -205,17 +270,18 @@ log_graph (Logger *logger, const DsGraph *graph, Onnx__GraphProto *proto, const 
 void
 ds_shape_log_add (DsArena *arena, const DsModel *model, Onnx__ModelProto *proto, GHashTable *tensors)
 {
-  Onnx__OperatorSetIdProto *standard = ds_build_message (arena, &onnx__operator_set_id_proto__descriptor);
+  Logger logger = { arena, proto, tensors };
 
-  log_graph (&(Logger){ arena, tensors }, model->graphs[0], proto->graph, NULL);
+  if (find_standard_opset (proto->opset_import, proto->n_opset_import) == NULL)
+    {
+      Onnx__OperatorSetIdProto *standard = ds_build_message (arena, &onnx__operator_set_id_proto__descriptor);
+
+      standard->has_version = TRUE;
+      standard->version = ANY_OPSET;
+      ds_build_append (arena, proto, opset_import, standard);
+    }
+  log_graph (&logger, model->graphs[0], proto->graph, NULL);
   ds_build_append (arena, proto->graph, output, declare (arena, DS_SHAPE_LOG));
-  for (gsize i = 0; i < proto->n_opset_import; i++)
-    if (proto->opset_import[i]->domain == NULL || *proto->opset_import[i]->domain == '\0'
-        || g_str_equal (proto->opset_import[i]->domain, "ai.onnx"))
-      return;
-  standard->has_version = TRUE;
-  standard->version = ANY_OPSET;
-  ds_build_append (arena, proto, opset_import, standard);
 }
 
 void

@@ -1,12 +1,12 @@
 /* Makes a model write down its own shapes, in one list of numbers. The runtime need not keep the tensors for
- * that, and the list also reaches into branches and loops. */
+ * that, and the list also reaches into branches, loops and functions. */
 #pragma once
 
 #include "compare/run/sample.h"
 
 #define DS_SHAPE_LOG "dimscope.log"
 
-/* Whether the shapes in `graph` can be logged: not those of a Scan or a function. */
+/* Whether the shapes in `graph` can be logged: not those of a Scan or a SequenceMap. */
 gboolean ds_shape_log_reaches (const DsGraph *graph);
 
 /* Adds the nodes that compute DS_SHAPE_LOG for the set `tensors`. The graphs of `proto`, and their nodes,

@@ -66,7 +66,7 @@ static void
 play_node (Run *run, const DsNode *node)
 {
   gboolean runs_once =
-      node->n_subgraphs > 0 && (node->subgraphs[0]->function || ds_node_has_trait (node, DS_TRAIT_BRANCHES));
+      ds_node_is_call (node) || (node->n_subgraphs > 0 && ds_node_has_trait (node, DS_TRAIT_BRANCHES));
 
   for (guint i = 0; i < node->n_outputs && !runs_once; i++)
     give_life (run, node->outputs[i]);

@@ -11,7 +11,7 @@ look_through_call (const DsTensor *tensor)
   for (guint i = 0; graph->function != NULL && i < MIN (graph->n_inputs, graph->owner->n_inputs); i++)
     if (graph->inputs[i] == tensor)
       return graph->owner->inputs[i];
-  if (producer == NULL || producer->n_subgraphs != 1 || producer->subgraphs[0]->function == NULL)
+  if (producer == NULL || !ds_node_is_call (producer))
     return NULL;
   for (guint i = 0; i < MIN (producer->n_outputs, producer->subgraphs[0]->n_outputs); i++)
     if (producer->outputs[i] == tensor)

@@ -105,12 +105,6 @@ gboolean ds_shapes_are_equal (DsShape a, DsShape b);
 gboolean ds_value_is_spelled_out (const DsValue *value);
 
 static inline gboolean
-ds_node_is_call (const DsNode *node)
-{
-  return node->n_subgraphs > 0 && node->subgraphs[0]->function != NULL;
-}
-
-static inline gboolean
 ds_tensor_is_read (const DsTensor *tensor)
 {
   return tensor != NULL && (tensor->n_consumers > 0 || tensor->is_output || tensor->is_mentioned);

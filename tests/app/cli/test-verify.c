@@ -138,6 +138,32 @@ TEST (a_false_claim_is_caught_inside_a_loop)
   expect_out (shell, "differs is inner, at /inner");
 }
 
+TEST (a_false_claim_is_caught_inside_a_function)
+{
+  SHELL (
+      shell, OPSET
+      "function local::F(p, axes) { inner = Squeeze(p, axes); r = Neg(inner); output r; }"
+      "input x: float[N,1,4]; axes = Reshape(NonZero(Cast<to=9>(Mul(ReduceMax<keepdims=0>(Exp(x)), {0.0,1.0}))), {-1});"
+      "y = ReduceSum<keepdims=0>(local::F(x, axes));");
+
+  run (shell, 1, "dimscope-cli infer m.onnx --declare 'inner=float[N,5]' --verify -o out.onnx");
+  expect_out (shell, "differs is inner");
+}
+
+/* The calls differ in rank. */
+TEST (each_call_of_a_function_is_checked)
+{
+  SHELL (
+      shell, OPSET
+      "function local::F(p) { n = Neg(p); r = Relu(n); output r; }"
+      "function local::G(p, c) { r = If<then_branch=graph { a = local::F(p); output a; },"
+      "else_branch=graph { b = Abs(p); output b; }>(c); output r; }"
+      "input x: float[N,4]; input z: float[M]; y = local::G(x, true); w = local::F(z); output y; output w;");
+
+  run (shell, 0, "dimscope-cli verify m.onnx");
+  expect_out (shell, "8 tensors");
+}
+
 TEST (an_unknown_shape_is_offered_as_observed)
 {
   SHELL (shell, SQUEEZED);
