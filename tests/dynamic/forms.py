@@ -284,6 +284,13 @@ def causal_mask(g):
     return g("Add", "x", np.triu(np.full((g.h, g.w), -9.0), g.w - g.h + 1))
 
 
+@form((7, 7), (12, 12), (2, 2), (3, 9), variants=((2, 0), (2, 99), (1, 3), (99, 1)))
+@form((5, 8), (12, 12), (1, 7), variants=((2, 0),))
+def sliding_window_mask(reach, g):
+    ahead = np.arange(g.w) - np.arange(g.w - g.h, g.w)[:, None]
+    return g("Add", "x", np.where((-reach[0] <= ahead) & (ahead <= reach[1]), 0.0, -9.0))
+
+
 @form((6, 8), (9, 5), (3, 12), opsets=(9, 17))
 def taps_inside_the_image(g):
     """What an average that leaves its padding out divides by."""

@@ -58,7 +58,7 @@ ds_find_extension (const DsAttempt *attempt, const DsTensor *constant, int axis,
     return whole;
   if (has_patterns (attempt, constant, axis, each, steps, FALSE))
     return each;
-  if (factors.length == 1 && ds_is_causal_mask (attempt->search->calculator, constant, axis))
+  if (factors.length == 1 && ds_find_band (attempt->search->calculator, constant, axis, &(DsBand){ 0 }))
     return whole;
   if (has_patterns (attempt, constant, axis, joined, steps, FALSE))
     return joined;
@@ -172,13 +172,17 @@ emit_run (Extension *extension, int run, const DsTensor *tensor)
                             : tensor;
 }
 
-/* The first row of the constant holds both of its values. */
 static const DsTensor *
-emit_causal_mask (const Extension *extension)
+emit_shifted (DsVisit *visit, const DsTensor *places, DsExpr shift)
+{
+  return DS_EMIT (visit, "Add", places, ds_emit_scalar (visit, DS_ELEM_INT64, shift));
+}
+
+static const DsTensor *
+emit_band (const Extension *extension, DsBand band)
 {
   DsVisit *visit = extension->visit;
   DsShape shape = extension->value->shape;
-  DsExpr old_columns = ds_old (ds_shape_dim (shape, -1));
 
   shape.dims = ds_arena_copy (visit->arena, shape.dims, shape.rank * sizeof (DsExpr));
   shape.dims[extension->axis] = ds_runs_sum (extension->runs, 0, 1);
@@ -186,14 +190,19 @@ emit_causal_mask (const Extension *extension)
   DsExpr rows = ds_shape_dim (shape, -2), columns = ds_shape_dim (shape, -1);
   const DsTensor *values =
       DS_EMIT (visit, "Gather", ds_emit_reshape (visit, extension->constant, DS_SHAPE (ds_int (-1))),
-               ds_emit_shape (visit, DS_SHAPE (ds_int (0), ds_sub (old_columns, ds_int (1)))));
-  const DsTensor *diagonal = DS_EMIT (visit, "Add", ds_emit_places (visit, DS_ELEM_INT64, 2, 0, rows),
-                                      ds_emit_scalar (visit, DS_ELEM_INT64, ds_sub (columns, rows)));
-  const DsTensor *is_beyond =
-      DS_EMIT (visit, "Less", diagonal, ds_emit_places (visit, DS_ELEM_INT64, 1, 0, columns));
+               ds_emit_shape (visit, DS_SHAPE (ds_int (band.inside), ds_int (band.outside))));
+  const DsTensor *row = ds_emit_places (visit, DS_ELEM_INT64, 2, 0, rows);
+  const DsTensor *column = ds_emit_places (visit, DS_ELEM_INT64, 1, 0, columns);
+  const DsTensor *first = emit_shifted (visit, row, ds_sub (ds_sub (columns, rows), ds_int (band.back)));
+  const DsTensor *last = emit_shifted (visit, row, ds_add (ds_sub (columns, rows), ds_int (band.ahead)));
+  const DsTensor *is_before = DS_EMIT (visit, "Less", column, first);
+  const DsTensor *is_beyond = DS_EMIT (visit, "Less", last, column);
+  const DsTensor *is_outside = band.back < 0    ? is_beyond
+                               : band.ahead < 0 ? is_before
+                                                : DS_EMIT (visit, "Or", is_before, is_beyond);
 
   return DS_EMIT (visit, "Expand",
-                  DS_EMIT (visit, "Gather", values, ds_emit_cast (visit, is_beyond, DS_ELEM_INT32)),
+                  DS_EMIT (visit, "Gather", values, ds_emit_cast (visit, is_outside, DS_ELEM_INT32)),
                   ds_emit_shape (visit, shape));
 }
 
@@ -203,12 +212,14 @@ ds_emit_extension (DsVisit *visit, const DsTensor *constant, const DsTensor *ten
 {
   Extension extension = { visit, constant, value, axis, runs };
   const DsTensor **pieces = ds_arena_array (visit->arena, const DsTensor *, runs.count);
+  DsBand band;
 
   if (runs.count == 1 && runs.runs[0].length == 1
-      && ds_is_causal_mask (visit->search->calculator, constant, axis))
+      && ds_find_band (visit->search->calculator, constant, axis, &band))
     {
-      *is_guess = ds_is (ds_old (ds_shape_dim (value->shape, -2)), 2);
-      return emit_causal_mask (&extension);
+      /* Unless the mask is just causal, the width of its band may have come from the size. */
+      *is_guess = band.back >= 0 || band.ahead != 0 || ds_is (ds_old (ds_shape_dim (value->shape, -2)), 2);
+      return emit_band (&extension, band);
     }
   for (int i = 0; i < runs.count; i++)
     pieces[i] = emit_run (&extension, i, tensor);

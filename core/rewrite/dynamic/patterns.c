@@ -164,19 +164,37 @@ ds_find_pattern (DsCalculator *calculator, const DsTensor *constant, int axis, D
   return pattern.kind == DS_PATTERN_PAIR && has_many_steps && !is_batch ? find_borders (rows) : pattern;
 }
 
+/* How many elements before `corner`, at steps of `stride`, are equal to it; -1 if all `count` are. */
+static gint64
+measure_reach (const double *corner, gint64 stride, gint64 count)
+{
+  for (gint64 i = 0; i < count; i++)
+    if (corner[-(i + 1) * stride] != *corner)
+      return i;
+  return -1;
+}
+
 gboolean
-ds_is_causal_mask (DsCalculator *calculator, const DsTensor *constant, int axis)
+ds_find_band (DsCalculator *calculator, const DsTensor *constant, int axis, DsBand *band)
 {
   Contents all = read_contents (calculator, constant, -2);
   g_autofree double *numbers = all.numbers;
   gint64 n_rows = all.length, n_columns = all.inner;
 
-  if (numbers == NULL || axis < all.rank - 2 || n_rows < 2 || n_columns < n_rows
-      || numbers[0] == numbers[n_columns - 1])
+  if (numbers == NULL || axis < all.rank - 2 || n_rows < 2 || n_columns < n_rows)
     return FALSE;
+  band->inside = n_rows * n_columns - 1;
+  band->back = measure_reach (numbers + band->inside, 1, n_columns - 1);
+  band->ahead = measure_reach (numbers + band->inside, n_columns, n_rows - 1);
+  band->outside = band->ahead >= 0 ? n_columns - 1 : (n_rows - 1) * n_columns;
   for (gint64 i = 0; i < all.outer * n_rows * n_columns; i++)
-    if (numbers[i]
-        != numbers[i % n_columns > i / n_columns % n_rows + n_columns - n_rows ? n_columns - 1 : 0])
-      return FALSE;
-  return TRUE;
+    {
+      gint64 ahead = i % n_columns - (i / n_columns % n_rows + n_columns - n_rows);
+      gboolean is_outside =
+          (band->ahead >= 0 && ahead > band->ahead) || (band->back >= 0 && -ahead > band->back);
+
+      if (numbers[i] != numbers[is_outside ? band->outside : band->inside])
+        return FALSE;
+    }
+  return band->back >= 0 || band->ahead >= 0;
 }

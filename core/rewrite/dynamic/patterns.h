@@ -29,6 +29,13 @@ typedef struct
 DsPattern ds_find_pattern (DsCalculator *calculator, const DsTensor *constant, int axis, DsRuns runs, int run,
                            int factor);
 
-/* Whether `axis` is one of the last two, and these hold a causal mask: one value up to the diagonal that ends
- * in the last corner, and another beyond it. */
-gboolean ds_is_causal_mask (DsCalculator *calculator, const DsTensor *constant, int axis);
+/* An attention mask: one value in a band around the diagonal that ends in the last corner, and another
+ * outside. A causal mask reaches 0 columns ahead, and a sliding window only so many back. */
+typedef struct
+{
+  gint64 back, ahead;     /* -1 for no end */
+  gint64 inside, outside; /* an element that has each value */
+} DsBand;
+
+/* Whether `axis` is one of the last two, and these hold such a mask. */
+gboolean ds_find_band (DsCalculator *calculator, const DsTensor *constant, int axis, DsBand *band);
