@@ -1,5 +1,5 @@
-/* Suggests the sizes at which faults show: all different, 1, an empty cache, and both sides of each rounding.
- */
+/* Suggests the sizes at which faults show: all different, 1, an empty cache, both sides of each rounding, and
+ * a long sequence. */
 #include "compare/run/meaning.h"
 
 #include "measure/space.h"
@@ -9,6 +9,7 @@ enum
   IMAGE_REACH = 257,     /* how far one side of an image may grow in search of a rounding */
   SEQUENCE_REACH = 1025, /* likewise for the axes of inputs of rank 2 or less */
   MOST_PICKS = 4,
+  LONG_SEQUENCE = 131, /* just beyond 128, at which windows and tables of positions often end */
 };
 
 /* Where a size stands among the steps of a formula. */
@@ -315,6 +316,36 @@ suggest (const Picker *picker, const gint64 *wishes, GPtrArray *suggestions)
   g_ptr_array_add (suggestions, sizes);
 }
 
+/* The one open axis of its input, the first aside. */
+static gboolean
+is_sequence (const Picker *picker, const Dim *dim)
+{
+  const DsSymbol *symbol = dim->input->symbol;
+
+  for (int axis = 1; axis < ds_analysis_get_rank (picker->subject->analysis, symbol->tensor); axis++)
+    if (axis != symbol->axis && ds_subject_find_symbol (picker->subject, symbol->tensor, axis) != NULL)
+      return FALSE;
+  return symbol->axis > 0 && !dim->is_cache;
+}
+
+/* A mask or a table may go wrong only beyond some distance, which no shape tells. */
+static void
+suggest_long (const Picker *picker, gint64 *wishes, GPtrArray *suggestions)
+{
+  gboolean is_new = FALSE;
+
+  for (guint i = 0; i < picker->dims->len; i++)
+    {
+      const Dim *dim = get_dim (picker, i);
+      gboolean grows = dim->roomy < LONG_SEQUENCE && is_sequence (picker, dim);
+
+      wishes[i] = grows ? LONG_SEQUENCE : dim->roomy;
+      is_new |= grows;
+    }
+  if (is_new)
+    suggest (picker, wishes, suggestions);
+}
+
 /* Dims that round alike start at different picks, so that they still differ. The others are even there. */
 static void
 suggest_all (Picker *picker, GPtrArray *suggestions)
@@ -346,6 +377,7 @@ suggest_all (Picker *picker, GPtrArray *suggestions)
         }
       suggest (picker, wishes, suggestions);
     }
+  suggest_long (picker, wishes, suggestions);
 }
 
 GPtrArray *

@@ -164,6 +164,17 @@ TEST (each_call_of_a_function_is_checked)
   expect_out (shell, "8 tensors");
 }
 
+TEST (a_difference_far_along_a_sequence_is_caught)
+{
+#define POSITIONS(most)                                                                                      \
+  OPSET "input x: float[N,T]; y = Add(x, Cast<to=1>(Min(Range(0, Gather(Shape(x), 1), 1), " most ")));"
+  SHELL (shell, POSITIONS ("128"));
+
+  shell_write_model (shell, "other.onnx", POSITIONS ("512"));
+  run (shell, 1, "dimscope-cli verify m.onnx other.onnx");
+  expect_out (shell, "differ at N=3,T=131");
+}
+
 TEST (an_unknown_shape_is_offered_as_observed)
 {
   SHELL (shell, SQUEEZED);
