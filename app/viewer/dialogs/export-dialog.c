@@ -3,6 +3,7 @@
 
 #include "canvas/canvas.h"
 #include "panels/panel.h"
+#include "run/feeds-row.h"
 #include "run/runtime-row.h"
 #include "settings.h"
 #include "widgets/section.h"
@@ -266,6 +267,7 @@ ds_export_dialog_class_init (DsExportDialogClass *klass)
   G_OBJECT_CLASS (klass)->dispose = ds_export_dialog_dispose;
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
+  g_type_ensure (DS_TYPE_FEEDS_ROW);
   g_type_ensure (DS_TYPE_RUNTIME_ROW);
   g_type_ensure (DS_TYPE_SECTION);
   g_type_ensure (DS_TYPE_SWATCH);

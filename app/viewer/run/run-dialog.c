@@ -1,15 +1,14 @@
 /* Asks for the sizes and the inputs of a run. */
 #include "run/run-dialog.h"
 
-#include "dialogs/file-chooser.h"
 #include "panels/panel.h"
+#include "run/feeds-row.h"
 #include "run/runtime-row.h"
 #include "widgets/text.h"
 
 #include <glib/gi18n.h>
 
 #define SIZES_KEY "run-sizes"
-#define FEEDS_KEY "run-feeds"
 
 struct _DsRunDialog
 {
@@ -18,56 +17,13 @@ struct _DsRunDialog
   GtkWidget *run_button;
   AdwActionRow *sizes_row;
   GtkEditable *sizes;
-  AdwActionRow *feeds_row;
-  GtkWidget *forget_button;
   GtkWidget *complaint;
 
   DsAnalysis *analysis, *other;
   DsRunDone done;
-  GPtrArray *feeds; /* paths, shared with the parent */
 };
 
 G_DEFINE_FINAL_TYPE (DsRunDialog, ds_run_dialog, ADW_TYPE_WINDOW)
-
-static void
-show_feeds (DsRunDialog *self)
-{
-  g_autoptr (GString) names = g_string_new (NULL);
-
-  for (guint i = 0; i < self->feeds->len; i++)
-    {
-      g_autofree char *name = g_filename_display_basename (self->feeds->pdata[i]);
-
-      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
-    }
-  adw_action_row_set_subtitle (
-      self->feeds_row, names->len > 0
-                           ? names->str
-                           : _ ("Seeded, unless you add a .npz file, or a .npy file named after its input"));
-  gtk_widget_set_visible (self->forget_button, names->len > 0);
-}
-
-static void
-on_feed_chosen (GtkWindow *window, const char *path, gboolean option, GVariant *context)
-{
-  g_ptr_array_add (DS_RUN_DIALOG (window)->feeds, g_strdup (path));
-  show_feeds (DS_RUN_DIALOG (window));
-}
-
-static void
-add_feed (DsRunDialog *self)
-{
-  DsFileQuestion question = { _ ("Add Inputs"), .kind = _ ("NumPy Arrays"), .suffixes = { "npy", "npz" } };
-
-  ds_choose_file (GTK_WINDOW (self), &question, on_feed_chosen, NULL);
-}
-
-static void
-forget_feeds (DsRunDialog *self)
-{
-  g_ptr_array_set_size (self->feeds, 0);
-  show_feeds (self);
-}
 
 static void
 withdraw_complaint (DsRunDialog *self)
@@ -93,7 +49,7 @@ go_on (DsRunDialog *self)
     }
 
   DsRunWork work = { self->analysis, self->other, .flags = DS_RUNNER_EVERY_TENSOR, .sizes = sizes,
-                     .feeds = (char **) self->feeds->pdata };
+                     .feeds = ds_get_feeds (parent) };
   g_object_set_data_full (G_OBJECT (parent), SIZES_KEY, g_steal_pointer (&text), g_free);
   gtk_window_destroy (GTK_WINDOW (self));
   ds_run_with_progress (parent, &work, self->done, NULL);
@@ -122,10 +78,6 @@ ds_run_dialog_present (GtkWindow *parent, DsAnalysis *analysis, DsAnalysis *othe
   g_autofree char *example = format_example (analysis);
   g_autofree char *hint = g_strdup_printf (_ ("Such as %s"), example);
 
-  if (g_object_get_data (G_OBJECT (parent), FEEDS_KEY) == NULL)
-    g_object_set_data_full (G_OBJECT (parent), FEEDS_KEY, g_ptr_array_new_null_terminated (1, g_free, TRUE),
-                            (GDestroyNotify) g_ptr_array_unref);
-  self->feeds = g_ptr_array_ref (g_object_get_data (G_OBJECT (parent), FEEDS_KEY));
   self->analysis = ds_analysis_ref (analysis);
   self->other = other != NULL ? ds_analysis_ref (other) : NULL;
   self->done = done;
@@ -134,7 +86,6 @@ ds_run_dialog_present (GtkWindow *parent, DsAnalysis *analysis, DsAnalysis *othe
   gtk_editable_set_text (self->sizes, last_sizes != NULL && *example != '\0' ? last_sizes : "");
   adw_action_row_set_subtitle (self->sizes_row, hint);
   gtk_widget_set_visible (GTK_WIDGET (self->sizes_row), *example != '\0');
-  show_feeds (self);
   gtk_window_present (GTK_WINDOW (self));
   gtk_widget_grab_focus (*example != '\0' ? GTK_WIDGET (self->sizes) : self->run_button);
 }
@@ -143,7 +94,7 @@ void
 ds_run_dialog_forget (GtkWindow *parent)
 {
   g_object_set_data (G_OBJECT (parent), SIZES_KEY, NULL);
-  g_object_set_data (G_OBJECT (parent), FEEDS_KEY, NULL);
+  ds_forget_feeds (parent);
 }
 
 static void
@@ -153,7 +104,6 @@ ds_run_dialog_finalize (GObject *object)
 
   ds_analysis_unref (self->analysis);
   g_clear_pointer (&self->other, ds_analysis_unref);
-  g_ptr_array_unref (self->feeds);
   G_OBJECT_CLASS (ds_run_dialog_parent_class)->finalize (object);
 }
 
@@ -165,16 +115,13 @@ ds_run_dialog_class_init (DsRunDialogClass *klass)
   G_OBJECT_CLASS (klass)->finalize = ds_run_dialog_finalize;
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Escape, 0, "window.close", NULL);
 
+  g_type_ensure (DS_TYPE_FEEDS_ROW);
   g_type_ensure (DS_TYPE_RUNTIME_ROW);
   gtk_widget_class_set_template_from_resource (widget_class, DS_UI ("run/run-dialog"));
   gtk_widget_class_bind_template_child (widget_class, DsRunDialog, run_button);
   gtk_widget_class_bind_template_child (widget_class, DsRunDialog, sizes_row);
   gtk_widget_class_bind_template_child (widget_class, DsRunDialog, sizes);
-  gtk_widget_class_bind_template_child (widget_class, DsRunDialog, feeds_row);
-  gtk_widget_class_bind_template_child (widget_class, DsRunDialog, forget_button);
   gtk_widget_class_bind_template_child (widget_class, DsRunDialog, complaint);
-  gtk_widget_class_bind_template_callback (widget_class, add_feed);
-  gtk_widget_class_bind_template_callback (widget_class, forget_feeds);
   gtk_widget_class_bind_template_callback (widget_class, go_on);
   gtk_widget_class_bind_template_callback (widget_class, withdraw_complaint);
 }

@@ -2,6 +2,7 @@
 #include "window/window-private.h"
 
 #include "dialogs/edit-popover.h"
+#include "run/feeds-row.h"
 
 #include <glib/gi18n.h>
 
@@ -169,6 +170,11 @@ copy_command (GSimpleAction *action, GVariant *target, gpointer data)
       append_argument (command, options[i].option);
   if (was_verified)
     append_argument (command, "--verify");
+  for (char **feed = ds_get_feeds (GTK_WINDOW (self)); was_verified && feed != NULL && *feed != NULL; feed++)
+    {
+      append_argument (command, "--feed");
+      append_argument (command, *feed);
+    }
   append_argument (command, "-o");
   append_argument (command, output ? output : suggested);
 

@@ -2,6 +2,7 @@
 #include "window/window-private.h"
 
 #include "dialogs/message.h"
+#include "run/feeds-row.h"
 #include "run/readings.h"
 #include "run/run-dialog.h"
 
@@ -155,7 +156,8 @@ on_verified (GtkWindow *window, DsVerdict *verdict, GVariant *context)
 static void
 verify (DsWindow *self, GVariant *context)
 {
-  DsRunWork work = { ds_document_get_analysis (self->document), .is_export = TRUE };
+  DsRunWork work = { ds_document_get_analysis (self->document), .is_export = TRUE,
+                     .feeds = ds_get_feeds (GTK_WINDOW (self)) };
 
   g_variant_get_child (context, 1, "u", &work.export_flags);
   self->running = work.analysis;

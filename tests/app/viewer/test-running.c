@@ -44,6 +44,35 @@ TEST (an_export_is_verified_before_it_is_written)
   expect_clipboard ("* --verify -o *");
 }
 
+/* Seeded inputs make no valid target for the Reshape. */
+TEST (an_export_is_verified_on_the_files_of_the_runs)
+{
+  if (need_runtime () == NULL)
+    return;
+
+  g_autoptr (Scenario) s =
+      open_verifying ("opset 18; input x: float[7,11]; input to: int64[2]; y = Reshape(x, to);");
+
+  run (s->shell, 0, "\"$DIMSCOPE_PYTHON\" -c 'import numpy; numpy.save(\"to.npy\", [11, 7])'");
+  start_export (s);
+  expect_shown ("Could Not Verify the Export");
+  press ("Escape");
+
+  press ("ctrl+shift+r");
+  click ("Add File…");
+  choose_file (s->shell->folder, "to.npy");
+  expect_shown ("to.npy");
+  click ("Cancel");
+
+  press ("ctrl+e");
+  expect_shown ("to.npy");
+  click ("Export…");
+  choose_file (s->shell->folder, "out.onnx");
+  expect_shown ("Verified and saved “out.onnx”");
+  gtk_widget_activate_action (GTK_WIDGET (s->window), "win.copy-command", NULL);
+  expect_clipboard ("* --verify --feed */to.npy -o *");
+}
+
 TEST (a_failure_leads_to_its_node_and_writes_nothing)
 {
   if (need_runtime () == NULL)
