@@ -55,11 +55,23 @@ rewrite_node (const Job *job, DsRound *round, const DsNode *node)
 
 static void walk_graph (const Job *job, DsRound *round, const DsGraph *graph);
 
+/* It may never be entered. With more of it constant, the runtime would see the fault and not load the model.
+ */
+static gboolean
+holds_failure (const DsAnalysis *analysis, const DsGraph *graph)
+{
+  for (guint i = 0; i < graph->n_nodes; i++)
+    if (ds_analysis_has_failed (analysis, graph->nodes[i]))
+      return TRUE;
+  return FALSE;
+}
+
 static void
 walk_subgraphs (const Job *job, DsRound *round, const DsNode *node)
 {
   for (guint i = 0; i < node->n_subgraphs; i++)
-    if (ds_analysis_can_finish (round->analysis, node->subgraphs[i]))
+    if (ds_analysis_can_finish (round->analysis, node->subgraphs[i])
+        && !holds_failure (round->analysis, node->subgraphs[i]))
       walk_graph (job, round, node->subgraphs[i]);
 }
 

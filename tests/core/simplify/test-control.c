@@ -75,6 +75,13 @@ TEST (a_condition_that_counts_becomes_a_limit)
               "Shape Gather Loop Tanh");
 }
 
+TEST (a_body_that_cannot_run_is_left_as_it_is)
+{
+  check_left ("input x: float[4]; input z: float[3]; Loop<body=graph { " BODY
+              "w = Reshape(x, Shape(z)); output go; output w; }>(int64[], bool[], x)",
+              "Loop Shape Reshape");
+}
+
 TEST (subgraphs_and_functions_are_simplified)
 {
   check_left (X "Loop<body=graph { " BODY
