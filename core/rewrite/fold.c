@@ -3,6 +3,7 @@
 
 #include "rewrite/premises.h"
 #include "rewrite/rebuild.h"
+#include "rewrite/truncations.h"
 
 typedef struct
 {
@@ -198,5 +199,5 @@ ds_fold (const DsAnalysis *analysis, gboolean fold_all, DsFoldCounts *counts, GC
 
   if (counts != NULL)
     *counts = folder.counts;
-  return folded;
+  return ds_shield_truncations (folded, cancellable, error);
 }

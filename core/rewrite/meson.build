@@ -7,6 +7,7 @@ core_sources += files(
   'rebuild-use.c',
   'rebuild-write.c',
   'rebuild.c',
+  'truncations.c',
 )
 subdir('dynamic')
 subdir('simplify')

@@ -4,6 +4,7 @@
 #include "rewrite/fold.h"
 #include "rewrite/premises.h"
 #include "rewrite/simplify/constants.h"
+#include "rewrite/truncations.h"
 
 enum
 {
@@ -219,6 +220,7 @@ ds_analysis_simplify (const DsAnalysis *analysis, GCancellable *cancellable, GEr
   DsAnalysis *simplified =
       model != NULL ? ds_infer (model, ds_premises_carry (premises, model), cancellable, error) : NULL;
 
+  simplified = ds_shield_truncations (simplified, cancellable, error);
   if (simplified != NULL)
     ds_analysis_carry_decisions (simplified, analysis);
   return simplified;

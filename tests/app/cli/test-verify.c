@@ -175,6 +175,18 @@ TEST (a_difference_far_along_a_sequence_is_caught)
   expect_out (shell, "differ at N=3,T=131");
 }
 
+/* With the Shape gone, the runtime would skip the first Cast, and take 0.5 for true. */
+TEST (a_truncation_survives_the_loss_of_its_other_reader)
+{
+  SHELL (shell,
+         OPSET "input x: float[N,32]; whole = Cast<to=7>(Mul(x, 3.0)); y = Cast<to=1>(Cast<to=9>(whole));"
+               "s = Shape(whole); output y; output s;");
+
+  run (shell, 0, "dimscope-cli infer m.onnx --simplify --verify -o out.onnx");
+  run (shell, 0, "dimscope-cli infer m.onnx --to y --verify -o out.onnx");
+  run (shell, 0, "dimscope-cli infer m.onnx --set N=2 --verify -o out.onnx");
+}
+
 TEST (an_unknown_shape_is_offered_as_observed)
 {
   SHELL (shell, SQUEEZED);

@@ -37,9 +37,15 @@ TEST (casts_merge_unless_one_loses_something)
   check_left ("Relu(Cast<to=1>(Cast<to=11>(float[N])))", "Relu");
   check_left ("Cast<to=1>(Cast<to=7>(bool[N]))", "Cast");
   check_left ("Cast<to=1>(Cast<to=10>(float[N]))", "Cast Cast");
-  check_left ("Cast<to=9>(Cast<to=6>(Cast<to=2>(float[N])))", "Cast Cast Cast");
   check_left ("Cast<to=7>(Cast<to=6>(int64[N]))", "Cast Cast");
   check_left ("Cast<to=7>(Cast<to=12>(int8[N]))", "Cast Cast");
+}
+
+TEST (a_truncation_is_not_newly_left_just_before_a_cast_to_bool)
+{
+  check_left ("Cast<to=9>(Cast<to=6>(Cast<to=2>(float[N])))", "Cast Abs Cast");
+  check_left ("Cast<to=9>(Identity(Cast<to=2>(int64[N])))", "Cast Abs Cast");
+  check_left ("Cast<to=9>(Cast<to=7>(float[N]))", "Cast Cast");
 }
 
 TEST (views_merge)
