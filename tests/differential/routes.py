@@ -17,6 +17,7 @@ import numpy as np
 import onnxruntime
 from case import Case, Input, Rejected, Session
 from main import load_generators, try_all
+from simplified import pads_itself
 from trial import Outcome, build
 
 # These choose one scale for the whole tensor, so places do touch each other, by rounding.
@@ -116,6 +117,7 @@ def try_seed(program, generators, seed, least_size=0):
         return outcome
     nodes = [n for n in case.nodes if n.output[0] and n.op_type not in ROUNDS_TOGETHER | TRUSTS_INDICES]
     isolated = [(node, inputs) for node in nodes if (inputs := isolate(node, values, rng))]
+    isolated = [(node, inputs) for node, inputs in isolated if not pads_itself(node)]
     for number, routes in list_routes(program, case.opset, isolated).items() if isolated else []:
         with contextlib.suppress(Rejected):
             check_node(case.opset, *isolated[number], routes, outcome)

@@ -64,10 +64,15 @@ def reduces_empty_tensor(case, run):
     )
 
 
-def is_unrepeatable(node):
+def pads_itself(node):
     """Where it works out its own padding, ONNX Runtime's ConvTranspose may read beyond its buffer."""
-    pads_itself = any(attribute.name in ("output_shape", "auto_pad") for attribute in node.attribute)
-    return node.op_type.startswith(RANDOM) or (node.op_type == "ConvTranspose" and pads_itself)
+    return node.op_type == "ConvTranspose" and any(
+        attribute.name in ("output_shape", "auto_pad") for attribute in node.attribute
+    )
+
+
+def is_unrepeatable(node):
+    return node.op_type.startswith(RANDOM) or pads_itself(node)
 
 
 def multiplies_empty_tensor(case, run):
@@ -88,6 +93,25 @@ def reads_beyond_signal(case, run):
     )
 
 
+def reflects_beyond_axis(case, run):
+    """ONNX Runtime's Pad reads what lies there, if it is to reflect as many places as the axis has."""
+    values = case.constants | run.values
+
+    def overreaches(node):
+        attributes = {a.name: onnx.helper.get_attribute_value(a) for a in node.attribute}
+        if attributes.get("mode") != b"reflect":
+            return False
+        shape = values[node.input[0]].shape
+        axes = values[node.input[3]] if any(node.input[3:]) else range(len(shape))
+        pads = np.reshape(attributes["pads"] if "pads" in attributes else values[node.input[1]], (2, -1))
+        return any(
+            max(ends) > 0 and max(ends) >= shape[axis] + min(*ends, 0)
+            for axis, ends in zip(axes, pads.T, strict=False)
+        )
+
+    return any(overreaches(node) for node in case.nodes if node.op_type == "Pad")
+
+
 def compare(case, outputs, written, runs):
     is_random = any(map(is_unrepeatable, walk(case.nodes)))
     try:
@@ -103,7 +127,10 @@ def compare(case, outputs, written, runs):
             if not reduces_empty_tensor(case, run):
                 raise Fault("the simplified model fails", f"at {run.sizes}: {error}") from None
             continue
-        by_shape_alone = is_random or multiplies_empty_tensor(case, run) or reads_beyond_signal(case, run)
+        by_shape_alone = is_random or any(
+            reads_stray_memory(case, run)
+            for reads_stray_memory in (multiplies_empty_tensor, reads_beyond_signal, reflects_beyond_axis)
+        )
         for name, one, other in zip(outputs, actual, expected, strict=True):
             if differs(one, other, by_shape_alone) and not reduces_empty_tensor(case, run):
                 raise Fault(
