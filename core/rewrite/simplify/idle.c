@@ -190,12 +190,23 @@ is_widening (DsElem from, DsElem to)
          && (ds_elem_is_signed (to) || !ds_elem_is_signed (from));
 }
 
+/* ONNX Runtime skips any Cast just before one to bool, also one that truncates, so no such pair is made. */
+static gboolean
+would_follow_cast (DsRound *round, const DsNode *node, const DsNode *inner)
+{
+  const DsNode *earlier = ds_round_input (round, inner, 0)->producer;
+
+  return ds_round_value (round, node->outputs[0])->elem == DS_ELEM_BOOL && earlier != NULL
+         && ds_node_is (earlier, "Cast");
+}
+
 static gboolean
 merge_casts (DsRound *round, const DsNode *node)
 {
   const DsNode *inner = ds_round_producer (round, ds_round_input (round, node, 0), "Cast");
 
-  if (inner == NULL || !ds_elem_is_plain (ds_round_value (round, node->outputs[0])->elem)
+  if (inner == NULL || would_follow_cast (round, node, inner)
+      || !ds_elem_is_plain (ds_round_value (round, node->outputs[0])->elem)
       || !is_widening (ds_round_value (round, inner->inputs[0])->elem,
                        ds_round_value (round, inner->outputs[0])->elem))
     return FALSE;

@@ -43,7 +43,8 @@ TEST (casts_merge_unless_one_loses_something)
 
 TEST (a_truncation_is_not_newly_left_just_before_a_cast_to_bool)
 {
-  check_left ("Cast<to=9>(Cast<to=6>(Cast<to=2>(float[N])))", "Cast Abs Cast");
+  check_left ("Cast<to=9>(Cast<to=6>(Cast<to=2>(float[N])))", "Cast Cast Cast");
+  check_left ("Cast<to=9>(Cast<to=1>(Cast<to=10>(float[N])))", "Cast Cast Cast");
   check_left ("Cast<to=9>(Identity(Cast<to=2>(int64[N])))", "Cast Abs Cast");
   check_left ("Cast<to=9>(Cast<to=7>(float[N]))", "Cast Cast");
 }
