@@ -7,7 +7,7 @@
 static const Onnx__FunctionProto *
 get_function (const DsNode *node)
 {
-  return node->n_subgraphs == 1 ? node->subgraphs[0]->function : NULL;
+  return ds_node_is_call (node) ? node->subgraphs[0]->function : NULL;
 }
 
 char *

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "infer/operator.h"
 #include "model/build.h"
+#include "model/functions.h"
 #include "model/numbers.h"
 #include "model/visit.h"
 
@@ -170,7 +171,7 @@ static Onnx__OperatorSetIdProto *
 find_standard_opset (Onnx__OperatorSetIdProto **opsets, gsize count)
 {
   for (gsize i = 0; i < count; i++)
-    if (opsets[i]->domain == NULL || *opsets[i]->domain == '\0' || g_str_equal (opsets[i]->domain, "ai.onnx"))
+    if (*ds_domain_normalize (opsets[i]->domain) == '\0')
       return opsets[i];
   return NULL;
 }
